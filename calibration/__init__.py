@@ -1,0 +1,1 @@
+"""From a picture to where things are, in millimetres."""

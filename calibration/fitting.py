@@ -1,0 +1,91 @@
+"""Fitting a camera to what was measured in a picture."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Array
+from calibration.camera import Camera, Lens
+from calibration.least_squares import minimise, softened
+
+# A view from straight above says nothing of the focal length, so each lens term has a prior.
+LOG_FOCAL_SIGMA = 0.5
+CENTRE_SIGMA = 0.03  # of the picture's long side; cropped pictures are off centre
+BEND_SIGMA = 0.1
+
+
+def camera_from_points(points_mm: Array, pixels: Array, lens: Lens, height_mm: float = 0.0) -> Camera:
+    """A first camera from four or more level points, whose world must turn anticlockwise in the picture.
+
+    The focal length is chosen to fit; the rest of the lens is kept.
+    """
+    homography, _ = cv2.findHomography(np.asarray(points_mm, float), lens.straighten(pixels))
+    if homography is None:
+        raise ValueError("the points do not span a plane")
+    guesses = lens.focal_px * np.exp(np.linspace(-1.2, 1.6, 29))
+    cameras = [_decompose(homography, replace(lens, focal_px=float(f)), height_mm) for f in guesses]
+
+    def misfit(camera: Camera) -> float:
+        miss_px = np.linalg.norm(camera.project(points_mm, height_mm) - pixels, axis=1).mean()
+        unusual = np.log(camera.lens.focal_px / lens.focal_px) / LOG_FOCAL_SIGMA
+        return float((miss_px / (0.003 * max(lens.size))) ** 2 + unusual**2)
+
+    return min(cameras, key=misfit)
+
+
+def _decompose(homography: Array, lens: Lens, height_mm: float) -> Camera:
+    columns = homography / [[lens.focal_px], [lens.focal_px], [1.0]]
+    left, stretch, right = np.linalg.svd(columns[:, :2] * np.sign(columns[2, 2]), full_matrices=False)
+    x_axis, y_axis = (left @ right).T
+    z_axis = np.cross(x_axis, y_axis)
+    translation = columns[:, 2] * np.sign(columns[2, 2]) / stretch.mean() - z_axis * height_mm
+    return Camera.posed(lens, cv2.Rodrigues(np.column_stack([x_axis, y_axis, z_axis]))[0], translation)
+
+
+def refine_camera(
+    camera: Camera,
+    misses: Callable[[Camera, Array], Array],
+    shape: ArrayLike = (),
+    shape_sigma: ArrayLike = (),
+    *,
+    keep_lens: bool = False,
+) -> tuple[Camera, Array]:
+    """Fits the camera together with the surface's own measures, `shape`, such as a ring's radius.
+
+    `misses` gives each measurement's error in standard deviations. Outliers count for little.
+    `shape` is both the first guess and the prior, with `shape_sigma` round it.
+    """
+    usual, lens = Lens.ordinary(camera.lens.size), camera.lens
+    usual_shape, spread = np.asarray(shape, float), np.asarray(shape_sigma, float)
+    distance_mm = float(np.linalg.norm(camera.translation_mm))
+    centre_sigma_px = CENTRE_SIGMA * max(lens.size)
+    lens_terms = [
+        np.log(lens.focal_px / usual.focal_px) / LOG_FOCAL_SIGMA,
+        *np.subtract(lens.centre_px, usual.centre_px) / centre_sigma_px,
+        lens.bend / BEND_SIGMA,
+    ]
+
+    def unpack(terms: Array) -> tuple[Camera, Array]:
+        fitted = lens
+        if not keep_lens:
+            zoom, right, down, bend = terms[6:10].tolist()
+            centre = (
+                usual.centre_px[0] + right * centre_sigma_px,
+                usual.centre_px[1] + down * centre_sigma_px,
+            )
+            focal_px = usual.focal_px * float(np.exp(np.clip(zoom * LOG_FOCAL_SIGMA, -3, 3)))
+            fitted = Lens(lens.size, focal_px, centre, bend * BEND_SIGMA)
+        # Distance follows the focal length, so that zooming alone keeps the picture's scale.
+        translation = terms[3:6] * distance_mm * (1, 1, fitted.focal_px / lens.focal_px)
+        own = terms[len(terms) - len(spread) :]
+        return Camera.posed(fitted, terms[:3], translation), usual_shape + own * spread
+
+    def residuals(terms: Array) -> Array:
+        return np.concatenate([softened(np.ravel(misses(*unpack(terms)))), terms[6:]])
+
+    pose = [*camera.rotation, *np.divide(camera.translation_mm, distance_mm)]
+    start = np.array([*pose, *([] if keep_lens else lens_terms), *np.zeros(len(spread))])
+    return unpack(minimise(residuals, start))

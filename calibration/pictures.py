@@ -1,0 +1,41 @@
+"""Reading values out of a picture."""
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Picture
+
+
+def size_of(picture: Array) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
+
+
+def shrunk(picture: Picture, long_side_px: int) -> Picture:
+    """The picture, made smaller if its long side is longer than this."""
+    scale = long_side_px / max(picture.shape[:2])
+    if scale >= 1:
+        return picture
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+def sample(picture: Array, pixels: Array) -> Array:
+    """Interpolated values at a grid (rows, columns, 2) of pixels. The border repeats outside the picture."""
+    grid = np.clip(pixels, -1e4, 3e4).astype(np.float32, copy=False)
+    return cv2.remap(picture, grid, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def within(pixels: Array, size: tuple[int, int], margin_px: float = 0.0) -> Array:
+    """Which of these pixels lie in a picture of this size."""
+    inside: Array = ((pixels >= margin_px) & (pixels <= np.subtract(size, 1 + margin_px))).all(-1)
+    return inside
+
+
+def median_picture(pictures: list[Picture]) -> Picture:
+    """The scene without whatever passes through it."""
+    layers = list(pictures)
+    # An odd-even sorting network on whole pictures is many times faster than NumPy's median.
+    for sweep in range(len(layers)):
+        for i in range(sweep % 2, len(layers) - 1, 2):
+            layers[i], layers[i + 1] = cv2.min(layers[i], layers[i + 1]), cv2.max(layers[i], layers[i + 1])
+    return layers[len(layers) // 2]

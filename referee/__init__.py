@@ -1,0 +1,1 @@
+"""A camera referee for Kikkeren and crokinole."""

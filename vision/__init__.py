@@ -1,0 +1,1 @@
+"""From timed frames to shots. Knows no rule."""

@@ -1,0 +1,38 @@
+"""What a game's vision offers to the shared pipeline."""
+
+from typing import Protocol
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from vision.events import Event
+from vision.frames import Frame
+
+
+class Watcher(Protocol):
+    """Turns a stream of frames into a stream of events, in bounded memory."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether a shot is under way, so that every frame matters."""
+
+    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+        """The events that this frame completes. The camera is the same object until it moves."""
+
+    def interrupt(self) -> list[Event]:
+        """The footage ends, or breaks off at a cut: gives whatever was under way. More frames may follow."""
+
+
+class Scene(Protocol):
+    """A calibrated surface with the look of its pieces: a frozen dataclass of plain values."""
+
+    @property
+    def camera(self) -> Camera: ...
+
+    @property
+    def error_mm(self) -> float:
+        """How far the fitted lines typically lie from those in the picture."""
+
+    def lines_mm(self) -> list[Array]:
+        """The fitted lines, as runs of (x, y, height). The first goes round the playing surface."""
+
+    def watcher(self) -> Watcher: ...
