@@ -71,7 +71,7 @@ class Camera:
 
     @cached_property
     def position_mm(self) -> Array:
-        return -self.axes.T @ np.array(self.translation_mm)
+        return np.asarray(-self.axes.T @ self.translation_mm)
 
     @property
     def elevation_deg(self) -> float:

@@ -27,8 +27,7 @@ def sample(picture: Array, pixels: Array) -> Array:
 
 def within(pixels: Array, size: tuple[int, int], margin_px: float = 0.0) -> Array:
     """Which of these pixels lie in a picture of this size."""
-    inside: Array = ((pixels >= margin_px) & (pixels <= np.subtract(size, 1 + margin_px))).all(-1)
-    return inside
+    return np.asarray(((pixels >= margin_px) & (pixels <= np.subtract(size, 1 + margin_px))).all(-1))
 
 
 def median_picture(pictures: list[Picture]) -> Picture:
