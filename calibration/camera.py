@@ -101,6 +101,4 @@ class Camera:
         """The same camera, for its picture scaled to another size."""
         scale = np.divide(size, self.lens.size)
         x, y = ((np.add(self.lens.centre_px, 0.5)) * scale - 0.5).tolist()
-        return replace(
-            self, lens=Lens(size, self.lens.focal_px * float(scale.mean()), (x, y), self.lens.bend)
-        )
+        return replace(self, lens=Lens(size, self.lens.focal_px * float(scale.mean()), (x, y), self.lens.bend))

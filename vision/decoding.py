@@ -7,8 +7,10 @@ import av
 import numpy as np
 from av.filter import Graph
 from av.video.frame import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.stream import VideoStream
 
+from calibration.arrays import Array
 from calibration.errors import UnusableInputError
 from vision.files import MOST_VIDEO_PIXELS
 from vision.frames import Frame
@@ -23,6 +25,11 @@ def check_size(width: int, height: int, name: str) -> None:
         raise UnusableInputError(
             f"{name} has pictures of {width} × {height} pixels, which is larger than 8K. Save it at 4K or less."
         )
+
+
+def _without_copying(plane: VideoPlane) -> Array:
+    padded = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]  # the stubs omit its buffer
+    return np.asarray(padded.reshape(-1, plane.line_size)[: plane.height, : plane.width])
 
 
 class Upright:
@@ -46,11 +53,7 @@ class Upright:
             self._form, self._graph = form, self._filters_for(decoded)
         for frame in self._filtered(decoded):
             if (time_s := self._timed(frame, origin_s)) is not None:
-                planes = (
-                    np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
-                    for plane in frame.planes
-                )
-                yield Frame(time_s, *planes)
+                yield Frame(time_s, *map(_without_copying, frame.planes))
 
     def _timed(self, frame: VideoFrame, origin_s: float) -> float | None:
         expected_s = 0.0 if self._last_s is None else self._last_s + self._step_s

@@ -28,9 +28,7 @@ class Frame:
             half = cv2.resize(chroma, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
             return cv2.convertScaleAbs(half, alpha=224 / 255, beta=128 * 31 / 255)
 
-        return cls(
-            time_s, cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16), halved(blueness), halved(redness)
-        )
+        return cls(time_s, cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16), halved(blueness), halved(redness))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -46,6 +44,4 @@ class Frame:
         """(luma, blueness, redness), 8 bits each, at a grid (rows, columns, 2) of pixels."""
         pixels = pixels.astype(np.float32, copy=False)
         halves = pixels * np.float32(0.5) - np.float32(0.25)
-        return cv2.merge(
-            [sample(self.luma, pixels), sample(self.blueness, halves), sample(self.redness, halves)]
-        )
+        return cv2.merge([sample(self.luma, pixels), sample(self.blueness, halves), sample(self.redness, halves)])
