@@ -52,11 +52,13 @@ def refine_camera(
     shape_sigma: ArrayLike = (),
     *,
     keep_lens: bool = False,
+    weight: float = 1.0,
 ) -> tuple[Camera, Array]:
     """Fits the camera together with the surface's own measures, `shape`, such as a ring's radius.
 
     `misses` gives each measurement's error in standard deviations. Outliers count for little.
     `shape` is both the first guess and the prior, with `shape_sigma` round it.
+    Give a `weight` under 1 when neighbouring measurements err together, so that they do not outvote the priors.
     """
     usual, lens = Lens.ordinary(camera.lens.size), camera.lens
     usual_shape, spread = np.asarray(shape, float), np.asarray(shape_sigma, float)
@@ -84,7 +86,7 @@ def refine_camera(
         return Camera.posed(fitted, terms[:3], translation), usual_shape + own * spread
 
     def residuals(terms: Array) -> Array:
-        return np.concatenate([softened(np.ravel(misses(*unpack(terms)))), terms[6:]])
+        return np.concatenate([weight * softened(np.ravel(misses(*unpack(terms)))), terms[6:]])
 
     pose = [*camera.rotation, *np.divide(camera.translation_mm, distance_mm)]
     start = np.array([*pose, *([] if keep_lens else lens_terms), *np.zeros(len(spread))])

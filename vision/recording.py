@@ -41,6 +41,7 @@ class Recording:
             self.origin_s = first.time or 0.0
             self.duration_s = self._stated_duration_s(container, stream)
             self.has_sound = bool(container.streams.audio)
+            self.pixels = first.width * first.height
         self.notices.clear()
 
     def frames(self, from_s: float = 0.0, to_s: float = float("inf")) -> Iterator[Frame]:

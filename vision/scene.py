@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from vision.events import Event
 from vision.frames import Frame
@@ -34,5 +34,11 @@ class Scene(Protocol):
 
     def lines_mm(self) -> list[Array]:
         """The fitted lines, as runs of (x, y, height). The first goes round the playing surface."""
+
+    def camera_in(self, picture: Picture) -> Camera:
+        """The camera of another view of this surface, turned as nearly as it can be like the present one.
+
+        Raises UnusableInputError if the surface is not in view.
+        """
 
     def watcher(self) -> Watcher: ...

@@ -1,0 +1,1 @@
+"""A carom table: its cloth, cushion noses and size."""

@@ -1,0 +1,69 @@
+"""Regions that could be a table's cloth: large, smooth and of one colour, whatever that colour is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Mask, Picture
+
+SMALLEST_SHARE = 0.02  # of the picture
+SMOOTH_STEP = 0.035  # change of log colour from pixel to pixel
+MOST_REGIONS = 4
+# (difference in tint, darkest, brightest) in log colour. Wide takes in shaded cushions; narrow keeps out a like floor.
+TOLERANCES = ((1.0, -0.9, 0.6), (0.5, -0.45, 0.35))
+
+
+@dataclass(frozen=True)
+class Region:
+    outline: Array  # pixels
+    round_holes: int  # things like balls on it
+
+
+def cloth_regions(picture: Picture) -> Iterator[Region]:
+    """The likeliest first. The picture should be small."""
+    logs = np.log(cv2.GaussianBlur(picture, (0, 0), 0.7).astype(np.float32) + 25)
+    brightness = cv2.transform(logs, np.full((1, 3), 1 / 3))
+    tint = logs - brightness[..., None]
+    seeds = _smooth_regions(logs)
+    for widening, darkest, brightest in TOLERANCES:
+        for seed in seeds:
+            usual_tint = np.median(tint[seed][::7], axis=0)
+            allowed = widening * (0.07 + 0.36 * np.linalg.norm(usual_tint))
+            lighter = brightness - np.median(brightness[seed][::7])
+            off_tint = cv2.transform(np.square(tint - usual_tint), np.ones((1, 3)))
+            alike = (off_tint < allowed**2) & (lighter > darkest) & (lighter < brightest)
+            if region := _region(alike, seed):
+                yield region
+
+
+def _smooth_regions(logs: Array) -> list[Mask]:
+    steps = cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    level = cv2.transform(steps, np.full((1, 3), 1 / 6)) < SMOOTH_STEP
+    smooth = cv2.erode(level.astype(np.uint8), np.ones((3, 3), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
+    areas = stats[:, cv2.CC_STAT_AREA]
+    border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    # A floor or wall runs out of the picture; a table seldom does.
+    promise = areas / (1 + 30 * np.bincount(border, minlength=len(areas)) / len(border))
+    large = [label for label in np.argsort(-promise) if label and areas[label] > SMALLEST_SHARE * smooth.size]
+    return [labels == label for label in large[:MOST_REGIONS]]
+
+
+def _region(alike: Mask, seed: Mask) -> Region | None:
+    # Closing bridges the shadow under the noses; opening cuts thin leaks over the rail.
+    mask = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    count, labels = cv2.connectedComponents(mask, connectivity=4)
+    votes = np.bincount(labels[seed], minlength=count)
+    if count < 2 or not votes[1:].any():
+        return None
+    region = (labels == 1 + votes[1:].argmax()).astype(np.uint8)
+    contours, _ = cv2.findContours(region, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    outline, *holes = sorted(contours, key=cv2.contourArea, reverse=True)
+    smallest_ball = 0.0004 * cv2.contourArea(outline)
+    round_holes = sum(
+        cv2.contourArea(hole) > max(smallest_ball, 0.7 * np.pi * cv2.minEnclosingCircle(hole)[1] ** 2) for hole in holes
+    )
+    return Region(np.asarray(outline[:, 0], np.float32), round_holes)

@@ -1,0 +1,55 @@
+"""A carom table as one camera sees it. The x axis runs along the table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+
+LENGTHS_MM = (2840.0, 2540.0, 2300.0, 2100.0, 1900.0)  # between the noses; the width is half
+NOSE_HEIGHT_MM = 37.0
+USUAL_CUSHION_MM = 50.0
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])  # anticlockwise; side n runs from corner n to the next
+OUTWARD = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])
+
+
+@dataclass(frozen=True)
+class Table:
+    camera: Camera
+    length_mm: float
+    cushion_mm: float = USUAL_CUSHION_MM  # from the nose to the edge of the cloth
+    error_mm: float = 0.0
+    aspect: float = 2.0  # as measured: a picture that was rescaled is often a little stretched
+
+    @property
+    def width_mm(self) -> float:
+        return self.length_mm / self.aspect
+
+    @property
+    def half_mm(self) -> Array:
+        return np.array([self.length_mm / 2, self.width_mm / 2])
+
+    def corner_pixels(self) -> Array:
+        return self.camera.project(CORNERS * self.half_mm, NOSE_HEIGHT_MM)
+
+    def outline_mm(self, beyond_noses_mm: float = 0.0, steps: int = 24) -> Array:
+        """A closed run of points round the table."""
+        corners = CORNERS * (self.half_mm + beyond_noses_mm)
+        sides = [np.linspace(corners[n], corners[(n + 1) % 4], steps, endpoint=False) for n in range(4)]
+        return np.concatenate([*sides, corners[:1]])
+
+    def beyond_mm(self, points_mm: Array, sides: Array) -> Array:
+        """How far each point lies outside the nose of its side."""
+        return np.asarray((points_mm * OUTWARD[sides]).sum(-1) - np.abs(OUTWARD[sides]) @ self.half_mm)
+
+    def resized(self, length_mm: float) -> "Table":
+        """The same picture, taken to show a table of another length."""
+        scale, camera = length_mm / self.length_mm, self.camera
+        lift = camera.axes[:, 2] * NOSE_HEIGHT_MM
+        translation = (camera.translation_mm + lift) * scale - lift
+        moved = Camera.posed(camera.lens, np.array(camera.rotation), translation)
+        return Table(moved, length_mm, self.cushion_mm * scale, self.error_mm * scale, self.aspect)
+
+    def seen_at(self, size: tuple[int, int]) -> "Table":
+        return replace(self, camera=self.camera.resized(size))

@@ -1,0 +1,1 @@
+"""Which figure a player announced for which shot."""

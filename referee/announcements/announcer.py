@@ -1,0 +1,65 @@
+"""Handing announcements to the shots that they belong to."""
+
+import math
+from collections.abc import Sequence
+
+from calibration.errors import UnusableInputError
+from referee.announcements.names import plain
+from referee.announcements.typed import Announcement
+from referee.rules.entries import Shooter, Word
+from referee.rules.kikkeren.words import Announced
+from referee.rules.sheet import Setup
+from vision.events import Notice
+
+
+def players_in(said: Sequence[Announcement], given: Sequence[str] | None) -> tuple[str, ...]:
+    """The players, starting with whoever shoots first. Names come from the announcements if none are given."""
+    named = {plain(each.player): each.player for each in reversed(said) if each.player}
+    in_order = [named[key] for key in dict.fromkeys(plain(each.player) for each in said if each.player)]
+    players = list(given or in_order[:4])
+    keys = [plain(player) for player in players]
+    for each in said:
+        if each.player and plain(each.player) not in keys:
+            raise UnusableInputError(
+                f'Line {each.line} of the announcements: "{each.player[:40]}" is not one of the players '
+                f"({', '.join(players)}). Correct the line, or name the players with --players."
+            )
+    if said and said[0].player:
+        first = keys.index(plain(said[0].player))
+        players = players[first:] + players[:first]
+    elif not given and len(players) == 1:
+        players.insert(0, Setup().players[0])
+    return (*players, *Setup().players[len(players) :])
+
+
+class Announcer:
+    def __init__(self, said: Sequence[Announcement], setup: Setup, from_s: float = 0.0) -> None:
+        self._sides = {plain(player): seat % len(setup.sides) for seat, player in enumerate(setup.players)}
+        self._from_s = from_s
+        self.notices: list[Notice] = []
+        # A line with no time follows the line before it.
+        waiting, after_s = [], -math.inf
+        for each in said:
+            after_s = after_s if each.time_s is None else each.time_s
+            waiting.append((after_s, each))
+        self._waiting = [each for _, each in sorted(waiting, key=lambda pair: pair[0])]
+
+    def words_for(self, start_s: float) -> tuple[Word, ...]:
+        """What was said for the next shot, which starts at this time."""
+        due = [place for place, each in enumerate(self._waiting) if each.time_s is not None and each.time_s <= start_s]
+        if not due and not (self._waiting and self._waiting[0].time_s is None):
+            return ()
+        last = max(due, default=0)
+        (*passed, said), self._waiting = self._waiting[: last + 1], self._waiting[last + 1 :]
+        self._report([each for each in passed if each.time_s is None or each.time_s >= self._from_s])
+        shooter = (Shooter(self._sides[plain(said.player)]),) if said.player else ()
+        return (Announced(said.figure), *shooter)
+
+    def finish(self, until_s: float) -> None:
+        self._report([each for each in self._waiting if (each.time_s or 0) <= until_s])
+
+    def _report(self, unused: list[Announcement]) -> None:
+        if unused:
+            more = f" and {len(unused) - 1} more" if len(unused) > 1 else ""
+            text = f"no shot was seen for the announcement on line {unused[0].line}{more}"
+            self.notices.append(Notice("announcements", unused[0].time_s, text))

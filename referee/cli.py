@@ -1,0 +1,36 @@
+"""The `referee` command."""
+
+import io
+import os
+import sys
+
+import typer
+
+from calibration.errors import UnusableInputError
+from referee.commands.inspect import inspect
+from referee.commands.score import score
+
+app = typer.Typer(
+    help="A camera referee for Kikkeren and crokinole.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (score, inspect):
+    app.command()(command)
+
+
+def main() -> None:
+    # The matrices here are tiny, and idle BLAS threads would spin on the cores that the decoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old console cannot show every name
+    try:
+        app(prog_name="referee")
+    except UnusableInputError as error:
+        from referee.commands.terminal import warn
+
+        warn(str(error))
+        sys.exit(1)

@@ -1,0 +1,58 @@
+"""Results go to standard output; progress and warnings go to standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from referee.games.game import Rows
+
+
+def say(line: str = "") -> None:
+    print(_printable(line), flush=True)
+
+
+def warn(line: str) -> None:
+    print(_printable(line), file=sys.stderr, flush=True)
+
+
+def show_rows(rows: Rows) -> None:
+    table = Table(box=None, pad_edge=False)
+    for place, heading in enumerate(rows[0]):
+        table.add_column(Text(_printable(heading)), justify="right" if place else "left")
+    for row in rows[1:]:
+        table.add_row(*(Text(_printable(cell)) for cell in row))
+    Console().print(table)
+
+
+@contextmanager
+def progress_bar(title: str, share_done: Callable[[], float]) -> Iterator[None]:
+    """Asks for the share as it redraws, so that the work need not report to it."""
+
+    class Title(ProgressColumn):
+        def render(self, task: Task) -> Text:
+            progress.update(task.id, completed=share_done())
+            return Text(_printable(title))
+
+    console = Console(stderr=True)
+    columns = Title(), BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("left")
+    progress = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not console.is_terminal,
+    )
+    with progress:
+        progress.add_task(title, total=1)
+        yield
+
+
+def _printable(text: str) -> str:
+    """Names and file names are users' text, and must not steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)

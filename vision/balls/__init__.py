@@ -1,0 +1,1 @@
+"""Carom balls: their colours, tracks and contacts."""

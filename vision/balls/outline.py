@@ -1,0 +1,152 @@
+"""A ball's centre to a fraction of a pixel, from whatever part of its outline lies against cloth.
+
+Rays are cast from a guess at the centre. Highlights and dots lie inside the outline, shadows count as cloth,
+and rays that end on a hand, a cue or another ball are left out.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from calibration.table.table import NOSE_HEIGHT_MM, Table
+from vision.balls.colours import CLOTH, OTHER
+from vision.frames import Frame
+
+RADIUS_MM = 61.5 / 2
+ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+STEP = 0.1  # lengths in this module are in ball radii
+REACHES = np.arange(0.35, 1.8, STEP)
+RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
+# An outline's terms: the centre, the radius, and stretch by blur.
+TERMS = np.column_stack([DIRECTIONS, np.ones(len(ANGLES)), np.cos(2 * ANGLES), np.sin(2 * ANGLES)])
+RAY_SIGMA = 0.05
+FEWEST_RAYS = 7
+FILLING = np.clip((np.arange(256) / 255 - 0.15) / 0.6, 0, 1).astype(np.float32)
+
+Classify: TypeAlias = Callable[[Array], tuple[Array, Array]]
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    """How a ball at some place looks: the unit circle, mapped onto the table and into the picture."""
+
+    point_mm: Array
+    to_mm: Array
+    pixel: Array
+    to_px: Array
+
+    @classmethod
+    def at(cls, camera: Camera, point_mm: Array) -> "Silhouette":
+        x, y, z = camera.position_mm.tolist()
+        away_x, away_y = float(point_mm[0]) - x + 1e-6, float(point_mm[1]) - y
+        level = math.hypot(away_x, away_y)
+        stretch = math.hypot(level, z - RADIUS_MM) / (z - RADIUS_MM)
+        axes = np.array([(0, 0), (away_y, -away_x), (away_x * stretch, away_y * stretch)]) * (RADIUS_MM / level)
+        pixels = camera.project(point_mm + 0.01 * axes, RADIUS_MM)
+        return cls(point_mm, axes[1:].T, pixels[0], 100 * (pixels[1:] - pixels[0]).T)
+
+    def in_radii(self, point_mm: Array) -> Array:
+        """Where another ball appears from here: sideways, and away from the camera."""
+        return np.asarray((point_mm - self.point_mm) @ self.to_mm / np.square(self.to_mm).sum(0))
+
+    @property
+    def radius_px(self) -> float:
+        (a, b), (c, d) = self.to_px.tolist()
+        return math.sqrt(abs(a * d - b * c))
+
+
+@dataclass(frozen=True)
+class Outline:
+    silhouette: Silhouette  # of the last guess
+    offset: Array  # from that guess
+    covariance: Array
+    radius: float
+    seen: float  # share of the outline that was found
+    crowded: float  # share of it that has something other than cloth just outside
+    roughness: float
+
+    @property
+    def point_mm(self) -> Array:
+        return np.asarray(self.silhouette.point_mm + self.silhouette.to_mm @ self.offset)
+
+
+def find_outline(
+    frame: Frame,
+    table: Table,
+    classify: Classify,
+    label: int,
+    guess_mm: Array,
+    radius: tuple[float, float],
+    blur: float = 0.0,
+    neighbours: Sequence[tuple[int, Array]] = (),
+) -> Outline | None:
+    """`radius` is the expected radius with its standard error, and `blur` the expected smear.
+
+    `neighbours` are the labels and places of the other balls.
+    """
+    for _ in range(4):
+        silhouette = Silhouette.at(table.camera, guess_mm)
+        pixels = RAYS @ silhouette.to_px.T.astype(np.float32) + silhouette.pixel.astype(np.float32)
+        labels, shares = classify(frame.colours_at(pixels))
+        own = labels == label
+        if np.count_nonzero(own) < 15:
+            return None
+        filled = FILLING.take(shares)
+        usable, blocked = own[:, :7].any(1) & ~_behind_nose(table, silhouette), labels[:, -1] != CLOTH
+        for other, other_mm in neighbours:
+            apart = silhouette.in_radii(other_mm)
+            if apart @ apart < (REACHES[-1] + 1.3) ** 2:
+                overlapped = np.square(RAYS - apart).sum(-1) < 1.25**2
+                blocked &= ~overlapped[:, -1]
+                if apart[1] > 0.5:  # it lies behind, so this ball's edge shows against it
+                    filled[overlapped & ((labels == other) | (labels == OTHER))] = 0
+                else:
+                    usable &= ~overlapped[:, 6:9].any(1)
+                    filled[:, 9:] *= ~overlapped[:, 9:]
+        usable &= filled[:, -1] < 0.3
+        lengths = REACHES[0] - STEP / 2 + STEP * filled.sum(1)
+        if np.count_nonzero(usable) < FEWEST_RAYS:
+            return None
+        outline = _fitted(silhouette, lengths, usable, radius, blur, int(blocked.sum()))
+        if outline.offset @ outline.offset < 0.17**2:
+            return outline if outline.seen * len(ANGLES) >= FEWEST_RAYS else None
+        guess_mm = outline.point_mm
+    return None
+
+
+def _fitted(
+    silhouette: Silhouette, lengths: Array, usable: Array, radius: tuple[float, float], blur: float, blocked: int
+) -> Outline:
+    stretch = 0.025 + 0.4 * blur
+    priors = np.diag(1 / np.square([1.0, 1.0, radius[1] + 0.3 * blur, stretch, stretch]))
+    lengths, weights = lengths - radius[0], usable / RAY_SIGMA**2
+    for tolerance in (0.2, 0.11, None):
+        weighted = TERMS.T * weights
+        covariance = np.linalg.inv(weighted @ TERMS + priors)
+        terms = covariance @ (weighted @ lengths)
+        misses = lengths - TERMS @ terms
+        if tolerance:
+            weights = usable / RAY_SIGMA**2 / (1 + (misses / tolerance) ** 4)
+    fitting = usable & (np.abs(misses) < 0.17)
+    roughness = math.sqrt(weights @ misses**2 / weights.sum())
+    seen = np.count_nonzero(fitting) / len(ANGLES)
+    return Outline(
+        silhouette, terms[:2], covariance[:2, :2], radius[0] + terms[2], float(seen), blocked / len(ANGLES), roughness
+    )
+
+
+def _behind_nose(table: Table, silhouette: Silhouette) -> Array:
+    """The near cushion hides the bottom of a ball, and has the colour of cloth."""
+    if (np.abs(silhouette.point_mm) + np.abs(silhouette.to_mm).sum(1) + 20 < table.half_mm).all():
+        return np.zeros(len(ANGLES), bool)
+    camera_mm = table.camera.position_mm
+    rim_mm = silhouette.point_mm + DIRECTIONS @ silhouette.to_mm.T
+    at_nose_mm = rim_mm + (camera_mm[:2] - rim_mm) * (NOSE_HEIGHT_MM - RADIUS_MM) / (camera_mm[2] - RADIUS_MM)
+    outside = (at_nose_mm * np.sign(camera_mm[:2]) > table.half_mm + 2) & (np.abs(camera_mm[:2]) > table.half_mm)
+    return np.asarray(outside.any(1))

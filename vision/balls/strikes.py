@@ -1,0 +1,90 @@
+"""Why each resting ball set off: another ball, a cue or a hand."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.balls.encounters import departure_span_s
+from vision.balls.outline import RADIUS_MM
+from vision.balls.path import Departure, Path
+
+IN_HAND = 0.2  # share of a ball's surroundings; a cue takes less
+SHORTEST_STROKE_MM = 25.0
+CARRIED_MM = 60.0
+
+
+@dataclass(frozen=True)
+class Start:
+    ball: str
+    departure: Departure
+    span_s: tuple[float, float]
+    strikers: tuple[str, ...]  # the balls that could have hit it, the nearest first
+    by_hand: bool
+    goes_far: bool
+
+    @property
+    def is_strike(self) -> bool:
+        return self.goes_far and not self.strikers and not self.by_hand
+
+
+def starts(paths: Mapping[str, Path]) -> list[Start]:
+    found = []
+    for ball, path in paths.items():
+        for departure in path.departures:
+            span_s = departure_span_s(path, departure)
+            shortfalls = {
+                other: _shortfall_mm(paths[other], path, departure, span_s) for other in paths if other != ball
+            }
+            strikers = tuple(
+                sorted((other for other in shortfalls if shortfalls[other] < 30), key=shortfalls.__getitem__)
+            )
+            found.append(
+                Start(ball, departure, span_s, strikers, _by_hand(path, departure), _goes_far(path, departure))
+            )
+    return sorted(found, key=lambda start: start.departure.by_s)
+
+
+def _goes_far(path: Path, departure: Departure) -> bool:
+    later_mm = path.points_mm[path.between(departure.by_s, math.inf)]
+    return bool(np.linalg.norm(later_mm - departure.from_mm, axis=1).max() > SHORTEST_STROKE_MM)
+
+
+def _shortfall_mm(striker: Path, path: Path, departure: Departure, span_s: tuple[float, float]) -> float:
+    """How much farther the striker would have had to travel between its sightings to touch this ball."""
+    if striker.rests_through(span_s[0], span_s[1] + 1.5 * striker.step_s) or _was_hit_by(striker, path, departure):
+        return math.inf
+    inside = striker.between(*span_s)
+    near = slice(max(inside.start - 1, 0), inside.stop + 1)
+    gaps_mm = np.linalg.norm(striker.points_mm[near] - departure.from_mm, axis=1) - 2 * RADIUS_MM
+    gaps_mm -= 3 * np.sqrt(np.trace(striker.covariances[near], axis1=1, axis2=2))
+    speeds = striker.speeds[max(near.start - 1, 0) : near.stop + 1].max() + path.speeds[path.between(*span_s)].max()
+    detours_mm = (gaps_mm[:-1] + gaps_mm[1:] - 1.2 * speeds * np.diff(striker.times_s[near])) / 2
+    return float(min(gaps_mm.min(), detours_mm.min(initial=math.inf)))
+
+
+def _was_hit_by(other: Path, path: Path, departure: Departure) -> bool:
+    """Whether the other ball was still at rest when this one set off, so that it cannot be the cause."""
+    for own in other.departures:
+        if own.after_s >= departure.by_s and other.rests_through(departure.after_s, departure.by_s):
+            return True
+        if own.after_s < departure.by_s and departure.after_s < own.by_s:
+            # Both left between the same two sightings. A ball that is hit flies away from the other's place.
+            return _away(other, own, departure) > _away(path, departure, own)
+    return False
+
+
+def _away(path: Path, departure: Departure, from_other: Departure) -> float:
+    step_mm, apart_mm = path.at(departure.by_s) - departure.from_mm, departure.from_mm - from_other.from_mm
+    return float(step_mm @ apart_mm / (np.linalg.norm(step_mm) + 1e-6))
+
+
+def _by_hand(path: Path, departure: Departure) -> bool:
+    """A hand stays with the ball as it sets off, or hides it until it lies somewhere else. A cue does neither."""
+    first = path.between(departure.by_s, math.inf).start
+    if path.rests_through(departure.by_s, departure.by_s + 0.2):
+        return True
+    away = np.flatnonzero(np.linalg.norm(path.points_mm[first:] - departure.from_mm, axis=1) > CARRIED_MM)
+    last = first + (int(away[0]) if len(away) else 0)
+    return bool(np.median(path.crowded[max(first - 2, 0) : last + 2]) > IN_HAND)

@@ -1,0 +1,94 @@
+"""Watching a carom table: gathering sightings while balls move, and giving the shots when all are at rest."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+from calibration.camera import Camera
+from calibration.table.table import Table
+from vision.balls.colours import Palette
+from vision.balls.events import BALLS
+from vision.balls.path import Path, Sighting
+from vision.balls.strokes import strokes
+from vision.balls.tracker import Tracker
+from vision.events import Event
+from vision.frames import Frame
+
+LEAD_IN_S = 0.8
+SETTLED_S = 0.3
+LONGEST_HIDDEN_S = 5.0
+LONGEST_SPELL_S = 45.0  # no shot lasts this long, and memory must stay bounded
+
+
+class _Ball:
+    def __init__(self) -> None:
+        self.sightings: deque[Sighting] = deque()
+        self.anchor: Sighting | None = None  # where it was when it last surely moved
+        self.moved_s = -math.inf
+
+    def add(self, sighting: Sighting) -> None:
+        self.sightings.append(sighting)
+        if self.anchor is None:
+            self.anchor = sighting
+        elif sighting.is_apart_from(self.anchor):
+            self.anchor, self.moved_s = sighting, sighting.time_s
+        elif sighting.sigma_mm < 0.6 * self.anchor.sigma_mm:
+            self.anchor = sighting
+
+    def may_be_moving(self, time_s: float) -> bool:
+        """A ball that was hidden at rest is taken to be still there."""
+        if not self.sightings or self.anchor is None:
+            return False
+        seen_s = self.sightings[-1].time_s
+        # The coarser the view, the longer a slow ball takes to show that it moves.
+        settled_s = SETTLED_S * min(max(math.sqrt(self.anchor.sigma_mm / 0.7), 1), 3)
+        return seen_s < self.moved_s + settled_s and time_s < seen_s + LONGEST_HIDDEN_S
+
+    def forget_before(self, time_s: float) -> None:
+        """Keeps enough to show where a hidden ball was resting."""
+        while self.sightings and self.sightings[0].time_s < min(time_s, self.sightings[-1].time_s) - LEAD_IN_S:
+            self.sightings.popleft()
+
+
+class BallWatcher:
+    def __init__(self, table: Table, palette: Palette) -> None:
+        self._tracker = Tracker(table, palette)
+        self._balls = {name: _Ball() for name in BALLS}
+        self._began_s: float | None = None
+        self._busy_since_s: float | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._busy_since_s is not None
+
+    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+        if self._began_s is None:
+            self._began_s = frame.time_s
+        for ball, sighting in zip(self._balls.values(), self._tracker.see(frame, camera) or (), strict=False):
+            if sighting:
+                ball.add(sighting)
+        moving = any(ball.may_be_moving(frame.time_s) for ball in self._balls.values())
+        if moving and self._busy_since_s is None:
+            self._busy_since_s = frame.time_s
+        if self._busy_since_s is not None and moving and frame.time_s < self._busy_since_s + LONGEST_SPELL_S:
+            return []
+        shots = self._shots(frame) if self.busy else []
+        for ball in self._balls.values():
+            ball.forget_before(frame.time_s)
+        return shots
+
+    def interrupt(self) -> list[Event]:
+        shots = self._shots(None) if self.busy else []
+        self._tracker.forget()
+        self._balls, self._began_s = {name: _Ball() for name in BALLS}, None
+        return shots
+
+    def _shots(self, last_frame: Frame | None) -> list[Event]:
+        """Without a last frame, the footage broke off."""
+        assert self._busy_since_s is not None and self._began_s is not None
+        under_way, self._busy_since_s = self._busy_since_s < self._began_s + LEAD_IN_S, None
+        paths = {name: Path(ball.sightings) for name, ball in self._balls.items() if ball.sightings}
+        shots = list(strokes(paths, self._tracker.table, under_way=under_way, gone=()))
+        if shots and last_frame is None:
+            shots[-1] = replace(shots[-1], end_seen=False)
+        return list(shots)

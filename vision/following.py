@@ -1,0 +1,119 @@
+"""Following a camera that is bumped, drifts or is held in the hand.
+
+Edges round the playing surface are remembered as short profiles of brightness. Each frame is compared with
+those same profiles, so errors never add up.
+"""
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from calibration.pictures import sample, within
+from vision.frames import Frame
+
+MOST_EDGES = 240
+BAND = (0.9, 1.13)  # of the outline: the rim, where no pieces lie for long
+WORK_SIDE_PX = 1280  # steps below are pixels of a picture this size
+PROFILE = np.arange(-4, 5)
+REACHES = (6, 20, 60)
+SAME_EDGE = 0.85  # correlation
+STILL_SHIFT = 0.3
+ENOUGH_IN_PLACE = 0.35  # players may hide the other edges
+POSE_STEPS = np.array([1e-3, 1e-3, 1e-3, 2.0, 2.0, 2.0])  # radians and millimetres that shift a picture alike
+
+
+class Follower:
+    def __init__(self, frame: Frame, camera: Camera, outline_mm: Array) -> None:
+        self.camera = camera
+        self._step_px = max(max(frame.size) / WORK_SIDE_PX, 0.75)
+        self._height_mm = float(outline_mm[0, 2])
+        pixels, self._normals = _edges(frame, camera, outline_mm)
+        self._points_mm = camera.locate(pixels, self._height_mm)
+        self._aim()
+        self._profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
+        slopes = np.gradient(self._profiles, axis=1)
+        slopes -= self._profiles * (slopes * self._profiles).sum(1, keepdims=True)
+        self._shift_weights = slopes / (np.square(slopes).sum(1, keepdims=True) + 1e-6)
+
+    def follow(self, frame: Frame) -> bool:
+        """Brings `camera` up to date. False if the surface is no longer where it can be followed."""
+        if frame.size != self.camera.lens.size:
+            return False
+        if self._has_not_moved(frame):
+            return True
+        for widest in range(len(REACHES)):
+            camera = self.camera
+            for reach in REACHES[widest::-1]:
+                camera, in_place = self._nudged(frame, camera, reach)
+            if in_place >= ENOUGH_IN_PLACE:
+                moved_px = np.abs(camera.project(self._points_mm, self._height_mm) - self._grid[:, len(PROFILE) // 2])
+                if np.percentile(moved_px, 90) > STILL_SHIFT * self._step_px:
+                    self.camera = camera
+                    self._aim()
+                return True
+        return False
+
+    def _aim(self) -> None:
+        self._grid = self._across(self.camera.project(self._points_mm, self._height_mm), PROFILE)
+
+    def _across(self, pixels: Array, steps: Array) -> Array:
+        return np.asarray(pixels[:, None] + self._normals[:, None] * steps[:, None] * self._step_px, np.float32)
+
+    def _has_not_moved(self, frame: Frame) -> bool:
+        profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
+        alike = np.einsum("ij,ij->i", profiles, self._profiles) > SAME_EDGE
+        in_place = alike & (np.abs(np.einsum("ij,ij->i", profiles, self._shift_weights)) < STILL_SHIFT)
+        return bool(np.count_nonzero(in_place) > max(0.7 * np.count_nonzero(alike), 0.55 * len(alike)))
+
+    def _nudged(self, frame: Frame, camera: Camera, reach: int) -> tuple[Camera, float]:
+        """The camera that best explains where the edges now are, and the share of them that it explains."""
+        pixels = camera.project(self._points_mm, self._height_mm)
+        shifts, found = self._shifts(frame, pixels, reach)
+        moved = np.array([_moved(camera, step).project(self._points_mm, self._height_mm) for step in np.eye(6)])
+        slopes = ((moved - pixels) * self._normals).sum(-1).T / self._step_px
+        change, weights = np.zeros(6), found.astype(float)
+        for tolerance in np.geomspace(reach / 2, 0.6, 6):
+            weighted = slopes.T * weights
+            change = np.linalg.solve(weighted @ slopes + 0.02 * np.eye(6), weighted @ shifts)
+            weights = found / (1 + ((shifts - slopes @ change) / tolerance) ** 2) ** 2
+        in_place = found & (np.abs(shifts - slopes @ change) < 1)
+        return _moved(camera, change), in_place.sum() / max(within(pixels, frame.size).sum(), len(pixels) / 2)
+
+    def _shifts(self, frame: Frame, pixels: Array, reach: int) -> tuple[Array, Array]:
+        steps = np.arange(PROFILE[0] - reach, PROFILE[-1] + reach + 1)
+        strips = sample(frame.luma, self._across(pixels, steps)).astype(np.float32)
+        windows = _standardised(sliding_window_view(strips, len(PROFILE), axis=1))
+        likeness = np.einsum("isj,ij->is", windows, self._profiles)
+        best = (likeness - 0.1 * np.abs(np.linspace(-1, 1, 2 * reach + 1))).argmax(1)
+        edges = np.arange(len(best))
+        fraction = -np.einsum("ij,ij->i", windows[edges, best], self._shift_weights)
+        return best - reach + np.clip(fraction, -1, 1), likeness[edges, best] > SAME_EDGE
+
+
+def _moved(camera: Camera, steps: Array) -> Camera:
+    """Turned about its own centre, as a knock or a hand does, and then shifted."""
+    change = steps * POSE_STEPS
+    turn = cv2.Rodrigues(change[:3])[0]
+    return Camera.posed(camera.lens, cv2.Rodrigues(turn @ camera.axes)[0], turn @ camera.translation_mm + change[3:])
+
+
+def _standardised(profiles: Array) -> Array:
+    """Free of the light's level and contrast."""
+    centred = profiles - (profiles @ np.full(len(PROFILE), 1 / len(PROFILE), np.float32))[..., None]
+    return np.asarray(centred / np.sqrt(np.einsum("...j,...j->...", centred, centred) + 4)[..., None])
+
+
+def _edges(frame: Frame, camera: Camera, outline_mm: Array) -> tuple[Array, Array]:
+    """The pixel and the normal of the sharpest edge on each of many spokes across the rim."""
+    along = np.linspace(0, len(outline_mm) - 1, MOST_EDGES, endpoint=False)
+    rim_mm = np.column_stack([np.interp(along, np.arange(len(outline_mm)), part) for part in outline_mm.T[:2]])
+    spokes = camera.project(rim_mm[:, None] * np.linspace(*BAND, 120)[:, None], float(outline_mm[0, 2]))
+    smooth = cv2.GaussianBlur(frame.luma, (0, 0), 1.2).astype(np.float32)
+    gradients = np.stack([sample(smooth, spokes + step) - sample(smooth, spokes - step) for step in np.eye(2)], -1)
+    strength = np.linalg.norm(gradients, axis=-1) * within(spokes, frame.size, margin_px=10)
+    spoke, best = np.arange(MOST_EDGES), strength.argmax(1)
+    usable = strength[spoke, best] >= min(4.0, np.percentile(strength[spoke, best], 80))
+    normals = gradients[spoke, best] / (strength[spoke, best, None] + 1e-6)
+    return spokes[spoke, best][usable], normals[usable]
