@@ -29,6 +29,8 @@ class Options:
     tournament: bool = False
     from_s: float = 0.0
     to_s: float = math.inf
+    calibration: str | None = None  # a saved profile's name or file
+    listen: str | None = None  # the language in which figures are announced aloud
 
 
 class Scoring:
@@ -74,7 +76,7 @@ class Scoring:
             if isinstance(event, Shot):
                 if match.sheet.status != Status.PLAYING:
                     self.matches.append(match := Match(match.game, match.scene, match.setup))
-                if words := self._announcer.words_for(event.start_s):
+                if words := self._announcer.words_for(event):
                     match.add(Said(match.next_number, words))
             match.add(Seen(event))
             on_event(match)

@@ -9,7 +9,7 @@ from referee.announcements.typed import Announcement
 from referee.rules.entries import Shooter, Word
 from referee.rules.kikkeren.words import Announced
 from referee.rules.sheet import Setup
-from vision.events import Notice
+from vision.events import Notice, Shot
 
 
 def players_in(said: Sequence[Announcement], given: Sequence[str] | None) -> tuple[str, ...]:
@@ -44,8 +44,9 @@ class Announcer:
             waiting.append((after_s, each))
         self._waiting = [each for _, each in sorted(waiting, key=lambda pair: pair[0])]
 
-    def words_for(self, start_s: float) -> tuple[Word, ...]:
-        """What was said for the next shot, which starts at this time."""
+    def words_for(self, shot: Shot) -> tuple[Word, ...]:
+        """What was said for this shot. Shots must come in order."""
+        start_s = shot.start_s
         due = [place for place, each in enumerate(self._waiting) if each.time_s is not None and each.time_s <= start_s]
         if not due and not (self._waiting and self._waiting[0].time_s is None):
             return ()
