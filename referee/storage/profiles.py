@@ -1,0 +1,101 @@
+"""Calibration profiles: one JSON file each, with the fit, the colours and the picture that they were made on."""
+
+import base64
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from calibration.arrays import Picture
+from calibration.errors import UnusableInputError
+from calibration.pictures import shrunk, size_of
+from referee.games.registry import GAMES
+from referee.saving import save_json
+from referee.storage.codec import encoded, from_data
+from referee.storage.home import data_folder
+from referee.storage.jpeg import from_jpeg, to_jpeg
+from referee.storage.refitting import refitted, resized
+from referee.survey import Survey
+from vision.files import check_readable
+
+FORMAT = 1
+NAME = re.compile(r"\w[\w -]{0,39}")
+PICTURE_SIDE_PX = 1920
+MOST_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    saved: datetime
+    survey: Survey
+
+
+def survey_with(name_or_file: str, pictures: list[Picture]) -> Survey:
+    """A saved calibration, checked against these pictures, and refitted if the camera has moved."""
+    return refitted(load_profile(name_or_file).survey, pictures)
+
+
+def save_profile(name: str, survey: Survey) -> Path:
+    path, kept = profile_path(name), resized(survey, size_of(shrunk(survey.picture, PICTURE_SIDE_PX)))
+    content = {
+        "format": FORMAT,
+        "saved": datetime.now(UTC).isoformat(timespec="seconds"),
+        "game": kept.game.name,
+        "scene": json.loads(encoded(kept.scene)),
+        "picture": base64.b64encode(to_jpeg(kept.picture)).decode(),
+    }
+    save_json(path, content)
+    return path
+
+
+def load_profile(name_or_file: str) -> Profile:
+    is_name = NAME.fullmatch(name_or_file) and (name_or_file in profile_names() or not Path(name_or_file).is_file())
+    path = _existing(name_or_file) if is_name else Path(name_or_file)
+    check_readable(path)
+    try:
+        with path.open("rb") as file:
+            content = json.loads(file.read(MOST_BYTES))
+        if content["format"] > FORMAT:
+            raise UnusableInputError(f"{path} was saved by a newer referee. Update this one, or calibrate again.")
+        survey = Survey(
+            GAMES[content["game"]], from_data(content["scene"]), from_jpeg(base64.b64decode(content["picture"]))
+        )
+        if size_of(survey.picture) != survey.scene.camera.lens.size:
+            raise ValueError("the picture is not the camera's")
+        return Profile(path.stem, datetime.fromisoformat(content["saved"]), survey)
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise UnusableInputError(
+            f"{path} is damaged or is not a calibration. Make one with `referee calibrate`."
+        ) from error
+
+
+def profile_names() -> list[str]:
+    return sorted(path.stem for path in _folder().glob("*.json") if NAME.fullmatch(path.stem))
+
+
+def remove_profile(name: str) -> None:
+    try:
+        _existing(name).unlink()
+    except OSError as error:
+        raise UnusableInputError(
+            f'"{name}" cannot be removed: {error.strerror}. Check that you may write to {_folder()}.'
+        ) from error
+
+
+def profile_path(name: str) -> Path:
+    if not NAME.fullmatch(name):
+        raise UnusableInputError("That name cannot be used. Give up to 40 letters, digits, spaces and hyphens.")
+    return _folder() / f"{name}.json"
+
+
+def _existing(name: str) -> Path:
+    if not (path := profile_path(name)).is_file():
+        others = f"Choose from {', '.join(names)}, or make" if (names := profile_names()) else "Make"
+        raise UnusableInputError(f'No calibration is called "{name}". {others} one with `referee calibrate`.')
+    return path
+
+
+def _folder() -> Path:
+    return data_folder() / "calibrations"
