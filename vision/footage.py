@@ -40,7 +40,7 @@ class Footage:
     def samples(self, count: int) -> list[Frame]:
         """From the file that has the most of the chosen part."""
         recording, offset_s = max(
-            self._parts(), key=lambda part: min(self.to_s, part[1] + part[0].duration_s) - max(self.from_s, part[1])
+            self.parts(), key=lambda part: min(self.to_s, part[1] + part[0].duration_s) - max(self.from_s, part[1])
         )
         return list(recording.samples(count, max(self.from_s - offset_s, 0), self.to_s - offset_s))
 
@@ -74,7 +74,8 @@ class Footage:
                 ahead.get()
             reader.join()
 
-    def _parts(self) -> list[tuple[Recording, float]]:
+    def parts(self) -> list[tuple[Recording, float]]:
+        """The files that hold some of the chosen part, each with the time at which it begins."""
         return [
             (recording, offset_s)
             for recording, offset_s in zip(self.recordings, self._offsets_s, strict=True)
@@ -83,7 +84,7 @@ class Footage:
 
     def _frames(self) -> Iterator[Frame]:
         last_s = -math.inf
-        for recording, offset_s in self._parts():
+        for recording, offset_s in self.parts():
             shift_s = max(offset_s, last_s + 0.001)
             for frame in recording.frames(self.from_s - offset_s, self.to_s - offset_s):
                 last_s = frame.time_s + shift_s

@@ -6,7 +6,7 @@ from calibration.errors import UnusableInputError
 from vision.events import Event, Notice
 from vision.following import Follower
 from vision.frames import Frame
-from vision.scene import Scene
+from vision.scene import Scene, Watcher
 
 PATIENCE_S = 0.25  # a knocked camera blurs a few frames
 FIRST_RETRY_S = 0.2
@@ -15,10 +15,10 @@ WORTH_A_WARNING_S = 1.0
 
 
 class Pipeline:
-    def __init__(self, scene: Scene, picture: Picture) -> None:
-        """`picture` shows the scene as it was calibrated."""
+    def __init__(self, scene: Scene, picture: Picture, watcher: Watcher | None = None) -> None:
+        """`picture` shows the scene as it was calibrated. `watcher` takes the place of the scene's own."""
         self._scene = scene
-        self._watcher = scene.watcher()
+        self._watcher = watcher or scene.watcher()
         self._follower = Follower(Frame.from_picture(picture), scene.camera, scene.lines_mm()[0])
         self._lost_since_s: float | None = None
         self._retry_s = 0.0
