@@ -1,8 +1,10 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -13,11 +15,11 @@ from referee.games.game import Rows
 
 
 def say(line: str = "") -> None:
-    print(_printable(line), flush=True)
+    _write(sys.stdout, f"{_printable(line)}\n")
 
 
 def warn(line: str) -> None:
-    print(_printable(line), file=sys.stderr, flush=True)
+    _write(sys.stderr, f"{_printable(line)}\n")
 
 
 def show_rows(rows: Rows) -> None:
@@ -26,7 +28,10 @@ def show_rows(rows: Rows) -> None:
         table.add_column(Text(_printable(heading)), justify="right" if place else "left")
     for row in rows[1:]:
         table.add_row(*(Text(_printable(cell)) for cell in row))
-    Console().print(table)
+    console = Console()
+    with console.capture() as captured:
+        console.print(table)
+    _write(sys.stdout, captured.get())
 
 
 @contextmanager
@@ -51,6 +56,14 @@ def progress_bar(title: str, share_done: Callable[[], float]) -> Iterator[None]:
     with progress:
         progress.add_task(title, total=1)
         yield
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """A reader that leaves early, as `head` does, must not cost the files that are still to be saved."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _printable(text: str) -> str:
