@@ -15,6 +15,11 @@ class GameName(StrEnum):
     CROKINOLE = "crokinole"
 
 
+class Language(StrEnum):
+    ENGLISH = "en"
+    DUTCH = "nl"
+
+
 def table_length_mm(text: str) -> float:
     """From "2300x1150", or the same in centimetres or metres."""
     found = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*[x×*]\s*(\d+(?:[.,]\d+)?)\s*(?:mm|cm|m)?\s*", text, re.IGNORECASE)
@@ -56,6 +61,12 @@ PlayersOption = Annotated[
 ]
 AnnouncementsOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Kikkeren: a text file with the announced figures, one a line.")
+]
+ListenOption = Annotated[
+    Language | None, typer.Option(case_sensitive=False, help="Kikkeren: hear the figures announced in this language.")
+]
+CalibrationOption = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_FILE", help="Use a calibration that `referee calibrate` saved.")
 ]
 HouseOption = Annotated[
     bool,
