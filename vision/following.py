@@ -20,7 +20,8 @@ PROFILE = np.arange(-4, 5)
 REACHES = (6, 20, 60)
 SAME_EDGE = 0.85  # correlation
 STILL_SHIFT = 0.3
-ENOUGH_IN_PLACE = 0.35  # players may hide the other edges
+MOSTLY_IN_PLACE = 0.55
+ENOUGH_IN_PLACE = 0.25  # players may hide the other edges
 POSE_STEPS = np.array([1e-3, 1e-3, 1e-3, 2.0, 2.0, 2.0])  # radians and millimetres that shift a picture alike
 
 
@@ -31,6 +32,9 @@ class Follower:
         self._height_mm = float(outline_mm[0, 2])
         pixels, self._normals = _edges(frame, camera, outline_mm)
         self._points_mm = camera.locate(pixels, self._height_mm)
+        angles = np.linspace(0, np.pi, 6, endpoint=False)
+        facing = np.square(self._normals @ [np.cos(angles), np.sin(angles)])
+        self._facing = facing / (facing.sum(0) + 1e-6)
         self._aim()
         self._profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
         slopes = np.gradient(self._profiles, axis=1)
@@ -43,17 +47,26 @@ class Follower:
             return False
         if self._has_not_moved(frame):
             return True
+        best, best_share = self.camera, 0.0
         for widest in range(len(REACHES)):
             camera = self.camera
             for reach in REACHES[widest::-1]:
-                camera, in_place = self._nudged(frame, camera, reach)
-            if in_place >= ENOUGH_IN_PLACE:
-                moved_px = np.abs(camera.project(self._points_mm, self._height_mm) - self._grid[:, len(PROFILE) // 2])
-                if np.percentile(moved_px, 90) > STILL_SHIFT * self._step_px:
-                    self.camera = camera
-                    self._aim()
-                return True
-        return False
+                camera, share = self._nudged(frame, camera, reach)
+            if share > best_share + 0.05:
+                best, best_share = camera, share
+            if best_share > MOSTLY_IN_PLACE:
+                break
+        if best_share < ENOUGH_IN_PLACE:
+            return False
+        moved_px = np.abs(best.project(self._points_mm, self._height_mm) - self._grid[:, len(PROFILE) // 2])
+        if np.percentile(moved_px, 90) > STILL_SHIFT * self._step_px:
+            self.camera = best
+            self._aim()
+        return True
+
+    def _share(self, chosen: Array) -> float:
+        """The share of the edges that these are, in the direction where it is least: an edge hides a slide along it."""
+        return float((chosen @ self._facing).min())
 
     def _aim(self) -> None:
         self._grid = self._across(self.camera.project(self._points_mm, self._height_mm), PROFILE)
@@ -65,7 +78,7 @@ class Follower:
         profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
         alike = np.einsum("ij,ij->i", profiles, self._profiles) > SAME_EDGE
         in_place = alike & (np.abs(np.einsum("ij,ij->i", profiles, self._shift_weights)) < STILL_SHIFT)
-        return bool(np.count_nonzero(in_place) > max(0.7 * np.count_nonzero(alike), 0.55 * len(alike)))
+        return self._share(in_place) > max(0.65 * self._share(alike), ENOUGH_IN_PLACE)
 
     def _nudged(self, frame: Frame, camera: Camera, reach: int) -> tuple[Camera, float]:
         """The camera that best explains where the edges now are, and the share of them that it explains."""
@@ -79,7 +92,7 @@ class Follower:
             change = np.linalg.solve(weighted @ slopes + 0.02 * np.eye(6), weighted @ shifts)
             weights = found / (1 + ((shifts - slopes @ change) / tolerance) ** 2) ** 2
         in_place = found & (np.abs(shifts - slopes @ change) < 1)
-        return _moved(camera, change), in_place.sum() / max(within(pixels, frame.size).sum(), len(pixels) / 2)
+        return _moved(camera, change), self._share(in_place) / max(self._share(within(pixels, frame.size)), 0.5)
 
     def _shifts(self, frame: Frame, pixels: Array, reach: int) -> tuple[Array, Array]:
         steps = np.arange(PROFILE[0] - reach, PROFILE[-1] + reach + 1)

@@ -25,6 +25,7 @@ ASPECT_SIGMA = 0.015
 CORRELATED = 0.3  # the weight of an edge point, since its neighbours share its error
 LEAST_SQUARENESS = 0.87  # share of its bounding quadrilateral that the cloth fills; a circle fills 0.79
 OVAL_WITHIN = 0.035  # of the radius; a rectangle misses its best ellipse by about 0.1
+UNSEEN_EDGE_MM = 30.0  # what an edge that was not found adds to the error
 MANY_BALLS = 7
 SURE_SUPPORT = 0.92
 GOOD_SUPPORT = 0.8
@@ -142,7 +143,8 @@ def _snapped(picture: Picture, table: Table, reaches_mm: tuple[float, ...]) -> t
     if table.camera.elevation_deg < LOWEST_VIEW_DEG or outer_shares.min() < 0.2 or not cushion_is_likely:
         return table, 0.0
     # Any rug has four edges. Noses make it a table.
-    return table, float(0.45 * outer_shares.mean() + 0.55 * np.sort(inner_shares)[-2:].mean())
+    support = float(0.45 * outer_shares.mean() + 0.55 * np.sort(inner_shares)[-2:].mean())
+    return replace(table, error_mm=float(np.hypot(table.error_mm, UNSEEN_EDGE_MM * (1 - support)))), support
 
 
 def _fitted(table: Table, outer: Edges, inner: Edges) -> tuple[Table, Array]:

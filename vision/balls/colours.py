@@ -13,6 +13,7 @@ BLACK = np.array([16, 128, 128], np.float32)
 # Labels 0 to 2 are the balls, in the order of BALLS.
 CLOTH, DARK, OTHER = 3, 4, 5
 CHROMA_WEIGHT = np.array([1, 1.6, 1.6], np.float32)  # shading and highlights disturb luma most
+PLACE_VALUES = np.array([[1 << 12, 1 << 6, 1]], np.float32)
 FAINTEST_SHARE = 0.15
 DARKEST_SHADOW = 0.4  # of the cloth's usual light
 BRIGHTEST_CLOTH = 1.3
@@ -49,54 +50,47 @@ def unlikeness(colours: Array, cloth: Colour) -> Array:
 
 
 class Classifier:
-    """Gives each colour a label and the share of it that is not cloth. Colours are worked out when first seen."""
+    """Gives each colour a label, and the share of it that is not cloth, from a table of six bits a channel."""
 
     def __init__(self, palette: Palette) -> None:
         self.palette = palette
-        self._known = np.zeros(1 << 21, np.uint16)  # (label + 1) << 8 | share, by seven bits of each channel
+        levels = np.arange(64, dtype=np.float32) * 4 + 1.5
+        colours = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1).reshape(-1, 3)
+        # In parts small enough for the processor's cache.
+        labels, shares = zip(*map(self._classified, np.array_split(colours, 32)), strict=True)
+        self._labels, self._shares = np.concatenate(labels), np.concatenate(shares).astype(np.uint8)
 
     def __call__(self, colours: Array, excess: Array | None = None) -> tuple[Array, Array]:
         """Labels, and shares from 0 to 255, for a picture of 8-bit colours, less any excess light."""
         if excess is not None:
-            colours = cv2.subtract(colours, np.append(excess, 0.0))
-        keys = cv2.transform((colours >> 1).astype(np.float32), np.array([[1 << 14, 1 << 7, 1]])).astype(np.intp)
-        found = self._known.take(keys)
-        if not found.all():
-            new = np.unique(keys[found == 0])
-            labels, shares = self._classified(np.column_stack([new >> 14, new >> 7 & 127, new & 127]) * 2 + 0.5)
-            self._known[new] = (labels + 1) << 8 | np.rint(shares * 255).astype(int)
-            found = self._known.take(keys)
-        return (found >> 8).astype(np.uint8) - 1, found.astype(np.uint8)
+            colours = cv2.subtract(colours, np.array([*excess, 0.0]))
+        keys = cv2.transform((colours >> 2).astype(np.float32), PLACE_VALUES).astype(np.intp)
+        return self._labels.take(keys), self._shares.take(keys)
 
     def _classified(self, colours: Array) -> tuple[Array, Array]:
-        seen, cloth = light(colours), light(self.palette.cloth)
-        strength = np.linalg.norm(seen, axis=1)
-        misfits, shares = np.array([_as_mixture(seen, light(ball), cloth) for ball in self.palette.balls]).swapaxes(
-            0, 1
-        )
-        misfits = misfits / (5 + 0.09 * strength)
-        labels = misfits.argmin(0)
-        misfit, share = (part[labels, np.arange(len(labels))] for part in (misfits, shares))
-        like_cloth = unlikeness(colours, self.palette.cloth) < 0.13
-        labels[misfit > 2.5], share[misfit > 2.5] = OTHER, 1
-        share[like_cloth & (labels == OTHER)] = 0
-        labels[share < FAINTEST_SHARE] = CLOTH
+        seen, cloth = np.ascontiguousarray(light(colours).T), light(self.palette.cloth)
+        strength = np.sqrt(np.square(seen).sum(0))
+        labels = np.full(len(colours), OTHER, np.uint8)
+        shares = (unlikeness(colours, self.palette.cloth) > 0.13).astype(np.float32)
+        least_misfit = np.square(12 + 0.22 * strength)
+        for label, ball in enumerate(self.palette.balls):
+            misfit, share = _as_mixture(seen, light(ball), cloth)
+            better = misfit < least_misfit
+            labels[better], shares[better], least_misfit[better] = label, share[better], misfit[better]
+        labels[shares < FAINTEST_SHARE] = CLOTH
         dark = strength < DARKEST_SHADOW * np.linalg.norm(cloth)
-        labels[dark], share[dark] = DARK, 0
-        return labels, share
+        labels[dark], shares[dark] = DARK, 0
+        return labels, shares * 255
 
 
 def _as_mixture(seen: Array, ball: Array, cloth: Array) -> tuple[Array, Array]:
-    """Explains colours as part ball and part cloth, in some light. Gives the misfit and the ball's share."""
+    """Explains colours (3, n) as part ball and part cloth, in some light: the squared misfit and the ball's share."""
     # White on grey cloth could be any mixture in the right light, so usual light is weakly preferred.
     pull = 0.12 * float(np.linalg.norm(cloth))
-    sources = np.array([[*ball, pull], [*cloth, pull]])
-    wanted = np.column_stack([seen, np.full(len(seen), pull)])
-    parts = wanted @ np.linalg.pinv(sources)
-    for absent, present in ((0, 1), (1, 0)):
-        alone = parts[:, absent] < 0
-        parts[alone, absent] = 0
-        parts[alone, present] = np.maximum(wanted[alone] @ sources[present] / (sources[present] @ sources[present]), 0)
-    gain = parts.sum(1) + 1e-6
-    parts *= (np.clip(gain, 0.3, 1.2) / gain)[:, None]
-    return np.linalg.norm(seen - parts @ sources[:, :3], axis=1), parts[:, 0] / (parts.sum(1) + 1e-6)
+    sources = np.array([ball, cloth])
+    overlap, wanted = sources @ sources.T + pull**2, sources @ seen + pull**2
+    parts = np.linalg.pinv(overlap) @ wanted
+    alone = np.maximum(wanted / np.diag(overlap)[:, None], 0)
+    parts = np.where(parts[::-1] < 0, alone, np.maximum(parts, 0))
+    gain = parts.sum(0) + 1e-6
+    return np.square(seen - sources.T @ (parts * np.clip(gain, 0.3, 1.2) / gain)).sum(0), parts[0] / gain

@@ -9,6 +9,7 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.table.table import OUTWARD, Table
 from vision.balls.events import CUSHION
+from vision.balls.kinks import speed_near
 from vision.balls.outline import RADIUS_MM
 from vision.balls.path import Departure, Path
 
@@ -23,11 +24,18 @@ class Encounter:
     from_s: float
     to_s: float
     side: int = -1  # which cushion
-    sets_off: str | None = None  # a ball that was at rest and leaves now, so that something must have hit it
+    unseen: bool = False  # no sighting shows the gap closing, but there was time for it between two of them
+    sets_off: bool = False  # `other` was at rest and leaves now, so something must have hit it
 
     @property
     def balls(self) -> tuple[str, ...]:
         return (self.ball,) if self.other == CUSHION else (self.ball, self.other)
+
+    def is_like(self, other: "Encounter") -> bool:
+        return set(self.balls) == set(other.balls) and self.side == other.side
+
+    def repeats(self, other: "Encounter") -> bool:
+        return self.is_like(other) and self.from_s < other.to_s and other.from_s < self.to_s
 
 
 def cushion_gaps_mm(points_mm: Array, table: Table) -> Array:
@@ -46,9 +54,9 @@ def with_cushions(ball: str, path: Path, table: Table) -> Iterator[Encounter]:
 
 def between_balls(paths: Mapping[str, Path]) -> Iterator[Encounter]:
     for (ball, path), (other, other_path) in combinations(paths.items(), 2):
-        times_s = np.intersect1d(path.times_s, other_path.times_s) if path.moves and other_path.moves else None
-        if times_s is None:
-            times_s = path.times_s if path.moves else other_path.times_s
+        if not (path.moves or other_path.moves):
+            continue
+        times_s = np.unique(np.concatenate([each.times_s for each in (path, other_path) if each.moves]))
         gaps_mm = np.linalg.norm(path.at(times_s) - other_path.at(times_s), axis=1) - 2 * RADIUS_MM
         speeds = sum(np.interp(times_s, each.times_s, each.speeds) for each in (path, other_path))
         variances = sum(
@@ -58,6 +66,19 @@ def between_balls(paths: Mapping[str, Path]) -> Iterator[Encounter]:
         for from_s, to_s in _dips(times_s, gaps_mm, np.sqrt(variances), np.asarray(speeds)):
             if not (path.rests_through(from_s, to_s) and other_path.rests_through(from_s, to_s)):
                 yield Encounter(ball, other, from_s, to_s)
+
+
+def unseen_near(paths: Mapping[str, Path], ball: str, table: Table, from_s: float, to_s: float) -> Iterator[Encounter]:
+    """What a ball could have reached and come back from in this span, with no sighting to show it."""
+    path = paths[ball]
+    points_mm = path.at(np.linspace(from_s, to_s, 5))
+    reach_mm = 0.6 * speed_near(path, from_s) * path.step_s
+    for side in np.flatnonzero(cushion_gaps_mm(points_mm, table).min(0) < reach_mm).tolist():
+        yield Encounter(ball, CUSHION, from_s, to_s, side, unseen=True)
+    for other in sorted(paths.keys() - {ball}):
+        gaps_mm = np.linalg.norm(points_mm - paths[other].at(np.linspace(from_s, to_s, 5)), axis=1) - 2 * RADIUS_MM
+        if gaps_mm.min() < reach_mm and not paths[other].rests_through(from_s, to_s):
+            yield Encounter(ball, other, from_s, to_s, unseen=True)
 
 
 def departure_span_s(path: Path, departure: Departure) -> tuple[float, float]:

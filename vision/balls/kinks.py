@@ -27,12 +27,13 @@ WALK_STEPS = 14
 
 @dataclass(frozen=True)
 class Knot:
-    """A known contact on this path. If it has a `normal`, the ball was then on the line normal · x = level."""
+    """A known kick on this path."""
 
     time_s: float
     sigma_s: float
-    normal: Array | None = None
-    level_mm: float = 0.0
+    normal: Array | None = None  # its direction, if that is known
+    sideways: float = 0.08  # share of it that may be across that direction
+    level_mm: float | None = None  # the ball was then on the line normal · x = level
     sigma_mm: float = 0.0
 
 
@@ -49,47 +50,40 @@ class Kink:
 def kink(path: Path, moments_s: Array, knots: Sequence[Knot], kick_mm_s: float, clock_sigma_s: float) -> Kink:
     chosen = _nearby(path, moments_s[0], moments_s[-1])
     times_s, origin_mm = path.times_s[chosen], path.at(float(moments_s.mean()))
-    span_s = min(times_s[0], moments_s[0]), max(times_s[-1], moments_s[-1])
-    basis = _Basis(path, span_s, knots)
-    pins = [knot for knot in basis.knots if knot.normal is not None]
+    basis = _Basis(path, (min(times_s[0], moments_s[0]), max(times_s[-1], moments_s[-1])), knots)
+    pins = [knot for knot in basis.knots if knot.level_mm is not None]
 
     # Each row observes the position at one time along one direction.
-    row_times_s = np.concatenate([np.repeat(times_s, 2), [pin.time_s for pin in pins]])
-    directions = np.concatenate(
-        [np.tile(np.eye(2), (len(times_s), 1)), np.reshape([pin.normal for pin in pins], (-1, 2))]
-    )
-    observed = np.concatenate([path.points_mm[chosen].ravel(), [pin.level_mm for pin in pins]]) - directions @ origin_mm
-    noise = np.diag(
-        [0.0] * 2 * len(times_s) + [pin.sigma_mm**2 + (basis.speed_near(pin) * pin.sigma_s) ** 2 for pin in pins]
-    )
-    noise[: 2 * len(times_s), : 2 * len(times_s)] = _noise(
-        path, chosen, [*(k.time_s for k in basis.knots), moments_s.mean()], clock_sigma_s
-    )
-    rows = basis.at(row_times_s)
-    smooth = (rows[:, :, None] * directions[:, None]).reshape(len(rows), -1)
-    inverse = np.linalg.inv(smooth @ smooth.T + noise)
+    row_times_s = np.array([*np.repeat(times_s, 2), *(pin.time_s for pin in pins)])
+    directions = np.array([*np.tile(np.eye(2), (len(times_s), 1)), *(pin.normal for pin in pins)])
+    observed = np.array([*path.points_mm[chosen].flat, *(pin.level_mm for pin in pins)]) - directions @ origin_mm
+    pinned = [pin.sigma_mm**2 + (speed_near(path, pin.time_s) * pin.sigma_s) ** 2 for pin in pins]
+    noise = np.diag([0.0] * 2 * len(times_s) + pinned)
+    contacts_s = [float(moments_s.mean()), *(knot.time_s for knot in basis.knots)]
+    noise[: 2 * len(times_s), : 2 * len(times_s)] = _noise(path, chosen, contacts_s, clock_sigma_s)
+    rows = basis.at(row_times_s) * (directions @ basis.directions)
+    # Whitened, the observations are independent, and the sums below lose no precision.
+    whiten = np.linalg.inv(np.linalg.cholesky(rows @ rows.T + noise))
+    rows, observed = whiten @ rows, whiten @ observed
 
     # The trial jump: a change of velocity, and the slide that follows it.
     since_s = np.maximum(row_times_s - moments_s[:, None], 0)
-    shapes = np.stack([kick_mm_s * since_s, _slide(since_s, kick_mm_s)], -1)
-    jump = (shapes[..., None] * directions[:, None]).reshape(len(moments_s), len(rows), 4)
-    weighted = inverse @ jump
-    precision = jump.swapaxes(1, 2) @ weighted + np.eye(4)
-    covariance, pull = np.linalg.inv(precision), observed @ weighted
+    jump = np.stack([kick_mm_s * since_s, _slide(since_s, kick_mm_s)], -1)[..., None] * directions[:, None]
+    jump = whiten @ jump.reshape(len(moments_s), len(rows), 4)
+    precision = jump.swapaxes(1, 2) @ jump + np.eye(4)
+    covariance, pull = np.linalg.inv(precision), observed @ jump
     terms = (covariance @ pull[..., None])[..., 0]
     evidence = ((terms * pull).sum(1) - np.linalg.slogdet(precision)[1]) / 2
 
-    left = inverse @ observed - (weighted @ terms[..., None])[..., 0]
-    here = basis.at(moments_s)
-    motion = np.stack([here, (here - basis.at(moments_s - 1e-4)) / 1e-4], 1)
-    shared = ((motion @ rows.T)[:, :, None] * directions.T).reshape(len(moments_s), 4, -1)
+    left = observed - (jump @ terms[..., None])[..., 0]
+    here, earlier = np.split(basis.at(np.append(moments_s, moments_s - 1e-4)), 2)
+    motion = (np.stack([here, (here - earlier) / 1e-4], 1)[:, :, None] * basis.directions).reshape(len(here), 4, -1)
+    shared = motion @ rows.T
     state = np.concatenate([(shared @ left[..., None])[..., 0], kick_mm_s * terms[:, :2]], 1)
     state[:, :2] += origin_mm
-    from_jump = np.concatenate([-shared @ weighted, np.broadcast_to(kick_mm_s * np.eye(2, 4), (len(state), 2, 4))], 1)
+    from_jump = np.concatenate([-shared @ jump, np.broadcast_to(kick_mm_s * np.eye(2, 4), (len(state), 2, 4))], 1)
     state_covariance = from_jump @ covariance @ from_jump.swapaxes(1, 2)
-    state_covariance[:, :4, :4] += np.kron(
-        motion @ motion.swapaxes(1, 2), np.eye(2)
-    ) - shared @ inverse @ shared.swapaxes(1, 2)
+    state_covariance[:, :4, :4] += motion @ motion.swapaxes(1, 2) - shared @ shared.swapaxes(1, 2)
     return Kink(evidence, state, state_covariance, float(left[evidence.argmax()] @ observed / len(observed)))
 
 
@@ -97,10 +91,10 @@ class _Basis:
     """The shapes that a path is a sum of, each scaled to its likely size."""
 
     def __init__(self, path: Path, span_s: tuple[float, float], knots: Sequence[Knot]) -> None:
-        self._path, self._middle_s = path, sum(span_s) / 2
+        self._middle_s = sum(span_s) / 2
         self.knots = [knot for knot in knots if span_s[0] - knot.sigma_s < knot.time_s < span_s[1]]
         self._knots_s = np.array([knot.time_s for knot in self.knots])
-        self._kicks = np.array([1.2 * self.speed_near(knot) for knot in self.knots])
+        self._kicks = np.array([1.2 * speed_near(path, knot.time_s) for knot in self.knots])
         self._knot_sigmas_s = np.array([knot.sigma_s for knot in self.knots])
         self._steps_s, step_s = np.linspace(*span_s, WALK_STEPS, retstep=True)
         self._speed = float(path.speeds[path.between(span_s[0], span_s[1])].max(initial=0)) + 50
@@ -109,16 +103,19 @@ class _Basis:
         for knot in knots:
             if span_s[0] - SLIDE_LASTS_S < knot.time_s < span_s[1]:
                 sliding = (self._steps_s > knot.time_s) & (self._steps_s < knot.time_s + SLIDE_LASTS_S)
-                wander = np.maximum(wander, sliding * min(SLIDING_WANDER * self.speed_near(knot), MOST_WANDER_MM_S))
+                wander = np.maximum(
+                    wander, sliding * min(SLIDING_WANDER * speed_near(path, knot.time_s), MOST_WANDER_MM_S)
+                )
         self._wander = wander * np.sqrt(step_s)
-
-    def speed_near(self, knot: Knot) -> float:
-        return speed_near(self._path, knot.time_s)
+        # Each shape is used twice, along two directions. Those of a kick are its normal and across it.
+        kicks = [_axes(knot) for knot in self.knots]
+        axes = np.array([np.eye(2)] * (3 + WALK_STEPS) + kicks + kicks + [np.eye(2)] * len(kicks))
+        self.directions = np.concatenate([axes[:, 0], axes[:, 1]]).T
 
     def at(self, times_s: Array) -> Array:
         t = (times_s - self._middle_s)[:, None]
         since_s = np.maximum(times_s[:, None] - self._knots_s, 0)
-        return np.concatenate(
+        shapes = np.concatenate(
             [
                 np.full_like(t, 300.0),
                 self._speed * t,
@@ -130,6 +127,14 @@ class _Basis:
             ],
             axis=1,
         )
+        return np.hstack([shapes, shapes])
+
+
+def _axes(knot: Knot) -> Array:
+    if knot.normal is None:
+        return np.eye(2)
+    x, y = knot.normal
+    return np.array([(x, y), (-y * knot.sideways, x * knot.sideways)])
 
 
 def speed_near(path: Path, time_s: float) -> float:

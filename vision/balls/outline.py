@@ -14,7 +14,7 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import NOSE_HEIGHT_MM, Table
-from vision.balls.colours import CLOTH, OTHER
+from vision.balls.colours import CLOTH, DARK, OTHER
 from vision.frames import Frame
 
 RADIUS_MM = 61.5 / 2
@@ -25,6 +25,8 @@ REACHES = np.arange(0.35, 1.8, STEP)
 RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
 # An outline's terms: the centre, the radius, and stretch by blur.
 TERMS = np.column_stack([DIRECTIONS, np.ones(len(ANGLES)), np.cos(2 * ANGLES), np.sin(2 * ANGLES)])
+NO_RAYS = np.zeros(len(ANGLES), bool)
+IN_OWN_SHADOW = DIRECTIONS[:, 1] < -0.2  # seen from the side, a ball stands on its shadow
 RAY_SIGMA = 0.05
 FEWEST_RAYS = 7
 FILLING = np.clip((np.arange(256) / 255 - 0.15) / 0.6, 0, 1).astype(np.float32)
@@ -75,6 +77,9 @@ class Outline:
     def point_mm(self) -> Array:
         return np.asarray(self.silhouette.point_mm + self.silhouette.to_mm @ self.offset)
 
+    def radii_from(self, point_mm: Array) -> float:
+        return math.dist(self.offset, self.silhouette.in_radii(point_mm))
+
 
 def find_outline(
     frame: Frame,
@@ -98,7 +103,9 @@ def find_outline(
         if np.count_nonzero(own) < 15:
             return None
         filled = FILLING.take(shares)
-        usable, blocked = own[:, :7].any(1) & ~_behind_nose(table, silhouette), labels[:, -1] != CLOTH
+        behind_nose, on_rail = _at_cushions(table, silhouette)
+        usable = own[:, :7].any(1) & ~behind_nose
+        blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
         for other, other_mm in neighbours:
             apart = silhouette.in_radii(other_mm)
             if apart @ apart < (REACHES[-1] + 1.3) ** 2:
@@ -110,8 +117,9 @@ def find_outline(
                     usable &= ~overlapped[:, 6:9].any(1)
                     filled[:, 9:] *= ~overlapped[:, 9:]
         usable &= filled[:, -1] < 0.3
+        votes = np.bincount(labels[usable, :4].ravel(), minlength=CLOTH)[:CLOTH]
         lengths = REACHES[0] - STEP / 2 + STEP * filled.sum(1)
-        if np.count_nonzero(usable) < FEWEST_RAYS:
+        if np.count_nonzero(usable) < FEWEST_RAYS or votes[label] < 0.6 * votes.max():
             return None
         outline = _fitted(silhouette, lengths, usable, radius, blur, int(blocked.sum()))
         if outline.offset @ outline.offset < 0.17**2:
@@ -137,16 +145,23 @@ def _fitted(
     roughness = math.sqrt(weights @ misses**2 / weights.sum())
     seen = np.count_nonzero(fitting) / len(ANGLES)
     return Outline(
-        silhouette, terms[:2], covariance[:2, :2], radius[0] + terms[2], float(seen), blocked / len(ANGLES), roughness
+        silhouette,
+        terms[:2],
+        covariance[:2, :2],
+        radius[0] + float(terms[2]),
+        float(seen),
+        blocked / len(ANGLES),
+        roughness,
     )
 
 
-def _behind_nose(table: Table, silhouette: Silhouette) -> Array:
-    """The near cushion hides the bottom of a ball, and has the colour of cloth."""
-    if (np.abs(silhouette.point_mm) + np.abs(silhouette.to_mm).sum(1) + 20 < table.half_mm).all():
-        return np.zeros(len(ANGLES), bool)
+def _at_cushions(table: Table, silhouette: Silhouette) -> tuple[Array, Array]:
+    """The rays on which the near cushion hides the ball's edge, and those that end on a rail."""
+    (x, y), (across, along) = silhouette.point_mm.tolist(), np.abs(silhouette.to_mm).sum(1).tolist()
+    if abs(x) + 2 * across < table.length_mm / 2 and abs(y) + 2 * along < table.width_mm / 2:
+        return NO_RAYS, NO_RAYS
     camera_mm = table.camera.position_mm
-    rim_mm = silhouette.point_mm + DIRECTIONS @ silhouette.to_mm.T
-    at_nose_mm = rim_mm + (camera_mm[:2] - rim_mm) * (NOSE_HEIGHT_MM - RADIUS_MM) / (camera_mm[2] - RADIUS_MM)
-    outside = (at_nose_mm * np.sign(camera_mm[:2]) > table.half_mm + 2) & (np.abs(camera_mm[:2]) > table.half_mm)
-    return np.asarray(outside.any(1))
+    points_mm = silhouette.point_mm + np.multiply.outer((1, REACHES[-1]), DIRECTIONS @ silhouette.to_mm.T)
+    rim_mm, end_mm = points_mm + (camera_mm[:2] - points_mm) * (NOSE_HEIGHT_MM - RADIUS_MM) / (camera_mm[2] - RADIUS_MM)
+    hidden = (rim_mm * np.sign(camera_mm[:2]) > table.half_mm + 2) & (np.abs(camera_mm[:2]) > table.half_mm)
+    return np.asarray(hidden.any(1)), np.asarray((np.abs(end_mm) > table.half_mm - 10).any(1))

@@ -1,5 +1,6 @@
 """A coarse view of the whole table from above, to find a ball that is not where it was expected."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,6 +30,23 @@ class Blob:
     length: float
     crowded: float  # share of its surroundings that is not cloth
 
+    @property
+    def may_be_ball(self) -> bool:
+        return 0.3 < self.amount < 2.2 and 0.55 < self.width < 1.5 and self.length < 6
+
+    @property
+    def smear(self) -> float:
+        return self.length - self.width
+
+    @property
+    def oddness(self) -> float:
+        return self.crowded + abs(math.log(self.amount))
+
+    @property
+    def sigma(self) -> float:
+        """Of its centre, in radii."""
+        return 0.08 + 0.08 * self.smear + 0.5 * self.crowded + 0.4 * max(0.8 - self.amount, 0)
+
 
 class Grid:
     """The cells of the overview, at the height of a ball's centre."""
@@ -55,13 +73,16 @@ class Overview:
         self._covered = (self._labels != CLOTH) & grid.on_table
 
     def blobs(self, label: int) -> Iterator[Blob]:
-        mask = cv2.morphologyEx((self._labels == label) & self._grid.on_table, cv2.MORPH_OPEN, THICKER_THAN_A_CUE)
+        # Closing fills highlights and dots; opening removes the cue.
+        mask = cv2.morphologyEx((self._labels == label) & self._grid.on_table, cv2.MORPH_CLOSE, THICKER_THAN_A_CUE)
+        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, THICKER_THAN_A_CUE)
         for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(contour)
             if max(width, height) * CELL_MM < 600:
                 corner = max(left - 5, 0), max(top - 5, 0)
                 window = np.s_[corner[1] : top + height + 5, corner[0] : left + width + 5]
-                yield self._blob(contour, corner, window)
+                if (blob := self._blob(contour, corner, window)).may_be_ball:
+                    yield blob
 
     def cover_near(self, point_mm: Array, reach_mm: float) -> float:
         """How much that is not cloth lies near this point, in balls."""

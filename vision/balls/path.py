@@ -12,6 +12,7 @@ from calibration.arrays import Array
 
 LEAST_MOVE_MM = 1.5
 MOVE_SIGMAS = 4.0
+ROLL_MM = 40.0
 SHORTEST_REST_S = 0.25
 LONGEST_CREEP_S = 1.0
 
@@ -78,7 +79,7 @@ class Path:
             if last + 1 < len(self.sightings):
                 # A slow start hides within the tolerance of the rest.
                 place_mm = np.median(self.points_mm[first : last + 1], axis=0)
-                found.append(Departure(self.times_s[last], self.times_s[last + 1], place_mm))
+                found.append(Departure(float(self.times_s[last]), float(self.times_s[last + 1]), place_mm))
         return found
 
     @property
@@ -86,8 +87,9 @@ class Path:
         return self.rests != [(0, len(self.sightings) - 1)]
 
     @property
-    def moving_at_first(self) -> bool:
-        return not self.rests or self.rests[0][0] > 0
+    def rolling_at_first(self) -> bool:
+        first_rest = self.rests[0][0] if self.rests else len(self.sightings) - 1
+        return bool(np.ptp(self.points_mm[: first_rest + 1], axis=0).max() > ROLL_MM) and first_rest > 1
 
     @property
     def stopped_s(self) -> float | None:
@@ -136,7 +138,8 @@ def _with_rests(sightings: list[Sighting]) -> tuple[list[Sighting], list[tuple[i
     for (_, last, surest), (next_first, _, next_surest) in pairwise(runs):
         if not sightings[next_surest].is_apart_from(sightings[surest]) and next_first > last + 1:
             strayed_mm = max(
-                math.dist(each.point_mm, sightings[surest].point_mm) for each in sightings[last:next_first]
+                math.dist(each.point_mm, sightings[surest].point_mm) - MOVE_SIGMAS * each.sigma_mm
+                for each in sightings[last:next_first]
             )
             if strayed_mm < 25 or next_first - last <= 3:
                 return _with_rests(sightings[: last + 1] + sightings[next_first:])

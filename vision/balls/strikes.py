@@ -3,16 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from vision.balls.encounters import departure_span_s
+from vision.balls.kinks import Knot, kink, speed_near
 from vision.balls.outline import RADIUS_MM
 from vision.balls.path import Departure, Path
 
 IN_HAND = 0.2  # share of a ball's surroundings; a cue takes less
 SHORTEST_STROKE_MM = 25.0
+SLOWEST_STROKE_MM_S = 80.0
 CARRIED_MM = 60.0
+FREE_WITHIN_S = 0.8
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,11 @@ class Start:
     strikers: tuple[str, ...]  # the balls that could have hit it, the nearest first
     by_hand: bool
     goes_far: bool
+    rolls_freely: bool
 
     @property
     def is_strike(self) -> bool:
-        return self.goes_far and not self.strikers and not self.by_hand
+        return self.goes_far and self.rolls_freely and not self.strikers and not self.by_hand
 
 
 def starts(paths: Mapping[str, Path]) -> list[Start]:
@@ -41,9 +46,29 @@ def starts(paths: Mapping[str, Path]) -> list[Start]:
                 sorted((other for other in shortfalls if shortfalls[other] < 30), key=shortfalls.__getitem__)
             )
             found.append(
-                Start(ball, departure, span_s, strikers, _by_hand(path, departure), _goes_far(path, departure))
+                Start(
+                    ball,
+                    departure,
+                    span_s,
+                    strikers,
+                    _by_hand(path, departure),
+                    _goes_far(path, departure),
+                    _rolls_freely(path, departure),
+                )
             )
     return sorted(found, key=lambda start: start.departure.by_s)
+
+
+def timed_strike(path: Path, strike: Start, clock_sigma_s: float) -> Knot:
+    moments_s, step_s = np.linspace(*strike.span_s, 21, retstep=True)
+    found = kink(path, moments_s, [], speed_near(path, strike.departure.by_s), clock_sigma_s)
+    weights = np.exp((found.evidence - found.evidence.max()) / max(found.misfit, 1))
+    time_s = float(np.average(moments_s, weights=weights))
+    sigma_s = math.sqrt(np.average((moments_s - time_s) ** 2, weights=weights)) + float(step_s)
+    # The first sighting shows which way the ball left, unless it had time to hit something first.
+    step_mm = path.at(strike.departure.by_s) - strike.departure.from_mm
+    length_mm = float(np.linalg.norm(step_mm))
+    return Knot(time_s, sigma_s, step_mm / length_mm if 8 < length_mm < 2 * RADIUS_MM else None)
 
 
 def _goes_far(path: Path, departure: Departure) -> bool:
@@ -83,8 +108,18 @@ def _away(path: Path, departure: Departure, from_other: Departure) -> float:
 def _by_hand(path: Path, departure: Departure) -> bool:
     """A hand stays with the ball as it sets off, or hides it until it lies somewhere else. A cue does neither."""
     first = path.between(departure.by_s, math.inf).start
-    if path.rests_through(departure.by_s, departure.by_s + 0.2):
-        return True
     away = np.flatnonzero(np.linalg.norm(path.points_mm[first:] - departure.from_mm, axis=1) > CARRIED_MM)
     last = first + (int(away[0]) if len(away) else 0)
     return bool(np.median(path.crowded[max(first - 2, 0) : last + 2]) > IN_HAND)
+
+
+def _rolls_freely(path: Path, departure: Departure) -> bool:
+    """Whether it is soon seen on its way, clear of hands, for several sightings in a row."""
+    soon = path.between(departure.by_s, departure.by_s + FREE_WITHIN_S)
+    sightings = path.sightings[soon]
+    free = [
+        later.is_apart_from(earlier) and later.crowded < IN_HAND and later.time_s - earlier.time_s < 0.21
+        for earlier, later in pairwise(sightings)
+    ]
+    fast = path.speeds[soon][:3].max() > SLOWEST_STROKE_MM_S
+    return bool(fast) and (sum(free) >= 3 or (soon.stop == len(path.sightings) and len(free) > 0 and all(free)))

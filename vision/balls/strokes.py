@@ -7,149 +7,114 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.table.table import Table
-from vision.balls.contacts import Judge, Trial
-from vision.balls.encounters import Encounter, between_balls, cushion_gaps_mm, with_cushions
-from vision.balls.events import BALLS, CUSHION, Doubt, NearMiss, Stroke
-from vision.balls.kinks import Knot, clock_sigma_s, kink, speed_near
-from vision.balls.outline import RADIUS_MM
+from vision.balls import doubts
+from vision.balls.contacts import Judge
+from vision.balls.encounters import Encounter, between_balls, with_cushions
+from vision.balls.events import BALLS, NearMiss, Stroke
+from vision.balls.interference import jolts
+from vision.balls.kinks import Knot, clock_sigma_s
 from vision.balls.path import Path
-from vision.balls.strikes import Start, starts
-from vision.events import Contact, Trail
+from vision.balls.strikes import Start, starts, timed_strike
+from vision.events import Trail
 
-SURE_ODDS = 2.0
-DOUBTFUL_SIGMAS = 2.0
 NEAR_MISS_MM = 30.0
 ROLLING_MM_S = 40.0
+TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 
 
-def strokes(paths: Mapping[str, Path], table: Table, *, under_way: bool, gone: Sequence[str]) -> Iterator[Stroke]:
-    """`under_way`: the paths begin where the footage does. `gone`: balls that are nowhere on the table at the end."""
-    set_off = starts(paths)
-    strikes: list[Start | None] = [start for start in set_off if start.is_strike]
-    if under_way and any(path.moving_at_first for path in paths.values()):
-        strikes.insert(0, None)
-    for strike, following in zip(strikes, [*strikes[1:], None], strict=False):
-        yield _stroke(paths, table, set_off, strike, following, gone)
+class Spell:
+    """From the moment that a ball moves until all are at rest. It holds one shot, more, or only hands at work."""
 
+    def __init__(self, paths: Mapping[str, Path], table: Table) -> None:
+        self._paths, self._table = paths, table
+        self._starts = starts(paths)
+        self._clock_s = clock_sigma_s(list(paths.values()))
 
-def _stroke(
-    paths: Mapping[str, Path],
-    table: Table,
-    set_off: list[Start],
-    strike: Start | None,
-    following: Start | None,
-    gone: Sequence[str],
-) -> Stroke:
-    clock_s = clock_sigma_s(list(paths.values()))
-    if strike:
-        cue_ball, struck = strike.ball, _timed_strike(paths[strike.ball], strike, clock_s)
-        from_s = strike.span_s[0]
-    else:
-        cue_ball = max(paths, key=lambda ball: paths[ball].speeds[0] * paths[ball].moving_at_first)
-        from_s = min(path.times_s[0] for path in paths.values())
-        struck = Knot(from_s, 0.0)
-    to_s = following.span_s[0] if following else max(path.stopped_s or path.times_s[-1] for path in paths.values())
-    during = [start for start in set_off if start is not strike and from_s < start.departure.by_s <= to_s + 1e-6]
-    judge = Judge(paths, table, clock_s, {cue_ball: struck})
-    hits, misses = judge.sorted_out(_encounters(paths, table, during, from_s, to_s, 2 * clock_s))
-    misses = [_closest(paths, table, miss) for miss in misses]
-    start_s = min([struck.time_s, *(hit.time_s - 0.001 for hit in hits)])
-    return Stroke(
-        start_s=float(start_s),
-        end_s=float(to_s),
-        cue_ball=cue_ball,
-        contacts=tuple(map(_contact, hits)),
-        trails=tuple(_trail(ball, path, start_s, to_s) for ball, path in paths.items()),
-        start_seen=strike is not None,
-        near_misses=tuple(
-            NearMiss(miss.time_s, miss.encounter.ball, miss.encounter.other, miss.gap_mm, miss.gap_sigma_mm)
-            for miss in sorted(misses, key=lambda miss: miss.time_s)
-            if miss.gap_mm < NEAR_MISS_MM
-        ),
-        doubts=tuple(_doubts(hits, misses)),
-        unclear=next((f"{ball} was not in view" for ball in BALLS if ball not in paths), None),
-        left_table=() if following else tuple(gone),
-        moved_by_hand=tuple(start.ball for start in during if start.by_hand and start.goes_far and not start.strikers),
-        still_rolling=tuple(
-            ball for ball, path in paths.items() if strike and ball != cue_ball and _rolling(path, from_s)
-        ),
-    )
+    def strokes(self, *, under_way: bool) -> Iterator[Stroke]:
+        """`under_way`: the footage began with this spell, so its first strike may not be in it."""
+        strikes = [start for start in self._starts if start.is_strike]
+        stopped_s = max(path.stopped_s or path.times_s[-1] for path in self._paths.values())
+        ends_s = [*(strike.span_s[0] for strike in strikes), float(stopped_s)]
+        rolling = {ball: path for ball, path in self._paths.items() if path.rolling_at_first}
+        if under_way and rolling:
+            from_s = float(min(path.times_s[0] for path in self._paths.values()))
+            fastest = max(rolling, key=lambda ball: rolling[ball].speeds[0])
+            stroke = self._stroke(fastest, Knot(from_s, 0.0), (from_s, ends_s[0]))
+            # With no strike seen, balls that end in someone's hands were only being gathered.
+            if ends_s[0] > from_s and not stroke.moved_by_hand:
+                yield replace(stroke, start_seen=False)
+        for strike, to_s in zip(strikes, ends_s[1:], strict=True):
+            struck = timed_strike(self._paths[strike.ball], strike, self._clock_s)
+            stroke = self._stroke(strike.ball, struck, (strike.span_s[0], to_s))
+            yield replace(stroke, still_rolling=tuple(self._rolling(strike)))
 
-
-def _timed_strike(path: Path, strike: Start, clock_s: float) -> Knot:
-    moments_s = np.linspace(*strike.span_s, 21)
-    found = kink(path, moments_s, [], speed_near(path, strike.departure.by_s), clock_s)
-    weights = np.exp((found.evidence - found.evidence.max()) / max(found.misfit, 1))
-    time_s = float(np.average(moments_s, weights=weights))
-    return Knot(time_s, math.sqrt(np.average((moments_s - time_s) ** 2, weights=weights)) + moments_s[1] - moments_s[0])
-
-
-def _encounters(
-    paths: Mapping[str, Path], table: Table, during: list[Start], from_s: float, to_s: float, slack_s: float
-) -> list[Encounter]:
-    hits = [
-        Encounter(start.strikers[0], start.ball, *start.span_s, sets_off=start.ball)
-        for start in during
-        if start.strikers
-    ]
-
-    def is_new(encounter: Encounter) -> bool:
-        return not any(
-            set(hit.balls) == set(encounter.balls) and hit.from_s < encounter.to_s and encounter.from_s < hit.to_s
-            for hit in hits
+    def _stroke(self, cue_ball: str, struck: Knot, span_s: tuple[float, float]) -> Stroke:
+        paths, table = self._paths, self._table
+        during = [
+            start for start in self._starts if not start.is_strike and span_s[0] < start.departure.by_s <= span_s[1]
+        ]
+        judge = Judge(paths, table, self._clock_s, {cue_ball: struck})
+        hits, dropped = judge.sorted_out(self._encounters(during, *span_s))
+        misses = sorted((doubts.at_narrowest(miss, paths, table) for miss in dropped), key=lambda miss: miss.time_s)
+        jolted = [
+            (ball, jolt)
+            for ball, path in paths.items()
+            for jolt in jolts(path, judge.knots_of(ball, hits), span_s, self._clock_s)
+        ]
+        handled = [start.ball for start in during if start.by_hand and start.goes_far and not start.strikers]
+        handled += [ball for ball, jolt in jolted if jolt.by_hand]
+        unclear = [f"{ball} was not in view" for ball in BALLS if ball not in paths]
+        unclear += [f"{ball} changed course with nothing near it" for ball, jolt in jolted if not jolt.by_hand]
+        start_s = min([struck.time_s, *(hit.time_s - 0.001 for hit in hits)])
+        return Stroke(
+            start_s=start_s,
+            end_s=max([span_s[1], start_s, *(hit.time_s for hit in hits)]),
+            cue_ball=cue_ball,
+            contacts=tuple(hit.contact for hit in hits),
+            trails=tuple(_trail(ball, path, start_s, span_s[1]) for ball, path in paths.items()),
+            near_misses=tuple(
+                NearMiss(miss.time_s, miss.encounter.ball, miss.encounter.other, miss.gap_mm, miss.gap_sigma_mm)
+                for miss in misses
+                if miss.gap_mm < NEAR_MISS_MM and not miss.encounter.unseen
+            ),
+            doubts=(*doubts.of_contacts(hits, misses), *doubts.while_hidden(paths, table, hits, span_s)),
+            unclear=next(iter(unclear), None),
+            moved_by_hand=tuple(dict.fromkeys(handled)),
         )
 
-    found = [*hits, *filter(is_new, between_balls(paths))]
-    found += [encounter for ball, path in paths.items() for encounter in with_cushions(ball, path, table)]
-    return [
-        replace(each, from_s=max(each.from_s - slack_s, from_s), to_s=each.to_s + slack_s)
-        for each in found
-        if each.to_s > from_s + 0.005 and each.from_s < to_s
-    ]
+    def _encounters(self, during: Sequence[Start], from_s: float, to_s: float) -> list[Encounter]:
+        hits = [Encounter(each.strikers[0], each.ball, *each.span_s, sets_off=True) for each in during if each.strikers]
+        found = [*hits, *(each for each in between_balls(self._paths) if not any(map(each.repeats, hits)))]
+        found += [each for ball, path in self._paths.items() for each in with_cushions(ball, path, self._table)]
+        slack_s = 2 * self._clock_s
+        return [
+            replace(each, from_s=max(each.from_s - slack_s, from_s), to_s=each.to_s + slack_s)
+            for each in found
+            if each.to_s > from_s + 0.005 and each.from_s < to_s
+        ]
 
-
-def _closest(paths: Mapping[str, Path], table: Table, miss: Trial) -> Trial:
-    """The miss at its narrowest."""
-    encounter = miss.encounter
-    moments_s = np.linspace(encounter.from_s, encounter.to_s, 41)
-    points_mm = paths[encounter.ball].at(moments_s)
-    if encounter.other == CUSHION:
-        gaps_mm = cushion_gaps_mm(points_mm, table)[:, encounter.side]
-    else:
-        gaps_mm = np.linalg.norm(points_mm - paths[encounter.other].at(moments_s), axis=1) - 2 * RADIUS_MM
-    return replace(miss, time_s=float(moments_s[gaps_mm.argmin()]), gap_mm=float(gaps_mm.min()))
-
-
-def _doubts(hits: list[Trial], misses: list[Trial]) -> Iterator[Doubt]:
-    for hit in hits:
-        if hit.odds < SURE_ODDS:
-            yield Doubt(f"{hit.encounter.ball} may not have touched {_other(hit)}", without=(_contact(hit),))
-    for miss in misses:
-        if miss.gap_mm < DOUBTFUL_SIGMAS * miss.gap_sigma_mm:
-            margin = f"{max(miss.gap_mm, 0):.0f} ± {miss.gap_sigma_mm:.0f} mm"
-            text = f"{miss.encounter.ball} passed {margin} from {_other(miss)}"
-            yield Doubt(text, extra=(_contact(miss),))
-
-
-def _other(trial: Trial) -> str:
-    return "a cushion" if trial.encounter.other == CUSHION else trial.encounter.other
-
-
-def _contact(trial: Trial) -> Contact:
-    return Contact(trial.time_s, trial.sigma_s, trial.encounter.ball, trial.encounter.other, trial.place_mm)
-
-
-def _rolling(path: Path, time_s: float) -> bool:
-    travelled_mm = np.linalg.norm(path.at(time_s) - path.at(time_s - 0.25))
-    return not path.rests_through(time_s - 0.1, time_s - 0.05) and bool(travelled_mm > 0.25 * ROLLING_MM_S)
+    def _rolling(self, strike: Start) -> Iterator[str]:
+        time_s = strike.span_s[0]
+        for ball, path in self._paths.items():
+            recent = path.between(time_s - 0.25, time_s)
+            if (
+                ball != strike.ball
+                and recent.stop - recent.start > 1
+                and not path.rests_through(time_s - 0.1, time_s - 0.05)
+            ):
+                first, last = path.sightings[recent.start], path.sightings[recent.stop - 1]
+                speed = math.dist(first.point_mm, last.point_mm) / (last.time_s - first.time_s)
+                if speed > ROLLING_MM_S and last.is_apart_from(first):
+                    yield ball
 
 
 def _trail(ball: str, path: Path, from_s: float, to_s: float) -> Trail:
     times_s = np.append(from_s, path.times_s[path.between(from_s, to_s)])
     points_mm = path.at(times_s)
-    # One point every 15 mm draws well and keeps stored matches small.
     travelled_mm = np.cumsum(np.linalg.norm(np.diff(points_mm, axis=0, prepend=points_mm[:1]), axis=1)) * path.moves
-    kept = np.unique(travelled_mm // 15, return_index=True)[1]
+    kept = np.unique(np.ceil(travelled_mm / TRAIL_STEP_MM), return_index=True)[1]
+    # The last sighting before a ball sets off keeps it in its place until then.
+    kept = np.unique([*kept, *(kept[1:2] - 1), *([len(times_s) - 1] if path.moves else [])])
     return Trail(
         ball, tuple(times_s[kept].round(3).tolist()), tuple((x, y) for x, y in points_mm[kept].round(1).tolist())
     )

@@ -9,7 +9,7 @@ from calibration.table.table import Table
 from vision.balls.colours import Palette
 from vision.balls.events import BALLS
 from vision.balls.path import Path, Sighting
-from vision.balls.strokes import strokes
+from vision.balls.strokes import Spell
 from vision.balls.tracker import Tracker
 from vision.events import Event
 from vision.frames import Frame
@@ -17,6 +17,8 @@ from vision.frames import Frame
 LEAD_IN_S = 0.8
 SETTLED_S = 0.3
 LONGEST_HIDDEN_S = 5.0
+JUMPING_MM_S = 400.0
+HIDING_REACH_MM = 800.0
 LONGEST_SPELL_S = 45.0  # no shot lasts this long, and memory must stay bounded
 
 
@@ -52,9 +54,10 @@ class _Ball:
 
 class BallWatcher:
     def __init__(self, table: Table, palette: Palette) -> None:
-        self._tracker = Tracker(table, palette)
+        self._table, self._palette = table, palette
+        self._tracker: Tracker | None = None
         self._balls = {name: _Ball() for name in BALLS}
-        self._began_s: float | None = None
+        self._began_s = 0.0
         self._busy_since_s: float | None = None
 
     @property
@@ -62,9 +65,10 @@ class BallWatcher:
         return self._busy_since_s is not None
 
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
-        if self._began_s is None:
+        if self._tracker is None:
+            self._tracker = Tracker(replace(self._table, camera=camera), self._palette, frame)
             self._began_s = frame.time_s
-        for ball, sighting in zip(self._balls.values(), self._tracker.see(frame, camera) or (), strict=False):
+        for ball, sighting in zip(self._balls.values(), self._tracker.see(frame, camera), strict=True):
             if sighting:
                 ball.add(sighting)
         moving = any(ball.may_be_moving(frame.time_s) for ball in self._balls.values())
@@ -79,16 +83,22 @@ class BallWatcher:
 
     def interrupt(self) -> list[Event]:
         shots = self._shots(None) if self.busy else []
-        self._tracker.forget()
-        self._balls, self._began_s = {name: _Ball() for name in BALLS}, None
+        self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
         return shots
 
     def _shots(self, last_frame: Frame | None) -> list[Event]:
         """Without a last frame, the footage broke off."""
-        assert self._busy_since_s is not None and self._began_s is not None
+        assert self._busy_since_s is not None
         under_way, self._busy_since_s = self._busy_since_s < self._began_s + LEAD_IN_S, None
         paths = {name: Path(ball.sightings) for name, ball in self._balls.items() if ball.sightings}
-        shots = list(strokes(paths, self._tracker.table, under_way=under_way, gone=()))
-        if shots and last_frame is None:
-            shots[-1] = replace(shots[-1], end_seen=False)
+        shots = list(Spell(paths, self._table).strokes(under_way=under_way))
+        if shots:
+            gone = tuple(name for name, path in paths.items() if last_frame and self._has_left(path, last_frame))
+            shots[-1] = replace(shots[-1], end_seen=last_frame is not None, left_table=gone)
         return list(shots)
+
+    def _has_left(self, path: Path, frame: Frame) -> bool:
+        """It vanished at speed, and nothing is there that could hide it."""
+        assert self._tracker
+        vanished = path.times_s[-1] <= frame.time_s - LONGEST_HIDDEN_S and path.speeds[-1] > JUMPING_MM_S
+        return bool(vanished) and self._tracker.view.overview.cover_near(path.points_mm[-1], HIDING_REACH_MM) < 2

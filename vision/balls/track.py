@@ -1,0 +1,88 @@
+"""What is known of one ball between frames: where to expect it, and whether it needs a look."""
+
+import math
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array
+from vision.balls.outline import Outline
+from vision.balls.path import Sighting
+from vision.frames import Frame
+
+CREEPING_MM_S = 25.0
+TRUSTED_MOTION_S = 0.35  # how long a ball's last velocity is worth extrapolating
+RECHECK_S = 1.0  # a resting ball is measured this often, even if its pixels do not change
+CHANGED_LEVELS = 14
+CUSHION_RETURN = 0.75
+CENTRE_SIGMA_PX = 0.1
+SHAKE_SIGMA_PX = 0.35
+
+
+class Track:
+    def __init__(self, radius: float = 1.0) -> None:
+        self.radius = radius  # as it looks, in true radii
+        self.last: Sighting | None = None
+        self.velocity = np.zeros(2)
+        self.speed_mm_s = 0.0
+        self.steady = False  # whether the last two steps agree
+        self.home_mm: Array | None = None  # where it last lay in full view, unless it has plainly left
+        self.searched_s = -math.inf
+        self._snapshot: tuple[float, tuple[slice, slice], list[Array]] | None = None
+
+    def unseen_s(self, time_s: float) -> float:
+        return time_s - self.last.time_s if self.last else math.inf
+
+    def expected_mm(self, time_s: float, limit_mm: Array) -> Array:
+        """Straight on, or off a cushion."""
+        assert self.last
+        if self.speed_mm_s < CREEPING_MM_S:
+            return self.last.point_mm
+        free_mm = self.last.point_mm + self.velocity * min(self.unseen_s(time_s), TRUSTED_MOTION_S)
+        inside_mm = np.minimum(np.maximum(free_mm, -limit_mm), limit_mm)
+        return np.asarray(inside_mm + CUSHION_RETURN * (inside_mm - free_mm))
+
+    def undisturbed(self, frame: Frame, camera_moved_s: float) -> bool:
+        """Whether the pixels round a resting ball are as they were when it was measured."""
+        if self._snapshot:
+            taken_s, window, planes = self._snapshot
+            if max(camera_moved_s, frame.time_s - RECHECK_S) < taken_s and all(
+                cv2.norm(now, before, cv2.NORM_INF) < CHANGED_LEVELS
+                for now, before in zip(_cut(frame, window), planes, strict=True)
+            ):
+                return True
+        self._snapshot = None
+        return False
+
+    def sighting(self, frame: Frame, outline: Outline, *, shaken: bool) -> Sighting:
+        silhouette, point_mm = outline.silhouette, outline.point_mm
+        if outline.seen > 0.9 and self.speed_mm_s < 500:
+            self.radius += 0.2 * (outline.radius - self.radius)
+        if self.speed_mm_s < CREEPING_MM_S:
+            reach_px = 1.2 * np.abs(silhouette.to_px).max()
+            (left, top), (right, bottom) = np.maximum(silhouette.pixel + np.array([[-reach_px], [reach_px]]), 0) // 2
+            window = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
+            self._snapshot = frame.time_s, window, [plane.copy() for plane in _cut(frame, window)]
+        if outline.seen > 0.8 and outline.crowded < 0.1:
+            self.home_mm = point_mm if self.speed_mm_s < CREEPING_MM_S else None
+        # Rays err together, the more so when they are rough, all on one side, or next to a hand.
+        mistrust = 0.6 + outline.roughness / 0.06 + 3 * (1 - outline.seen) + 10 * max(outline.crowded - 0.05, 0)
+        floor = (SHAKE_SIGMA_PX if shaken else CENTRE_SIGMA_PX) / silhouette.radius_px
+        spread = mistrust**2 / 2 * outline.covariance + floor**2 * np.eye(2)
+        return Sighting(frame.time_s, point_mm, silhouette.to_mm @ spread @ silhouette.to_mm.T, outline.crowded)
+
+    def advance(self, sighting: Sighting) -> None:
+        last, self.last = self.last, sighting
+        if last is None or (sighting.point_mm is last.point_mm and not self.speed_mm_s):
+            return
+        step_mm, step_s = sighting.point_mm - last.point_mm, sighting.time_s - last.time_s
+        noise_mm = 1.5 * sighting.sigma_mm
+        self.steady = math.hypot(*(step_mm - self.velocity * step_s)) < 2 * noise_mm + 0.1 * self.speed_mm_s * step_s
+        self.velocity = step_mm / step_s * (step_s < TRUSTED_MOTION_S and math.hypot(*step_mm) > noise_mm)
+        self.speed_mm_s = math.hypot(*self.velocity)
+
+
+def _cut(frame: Frame, window: tuple[slice, slice]) -> tuple[Array, Array]:
+    """The window is in chroma pixels. Red on green cloth shows little in luma."""
+    rows, columns = window
+    return frame.luma[2 * rows.start : 2 * rows.stop, 2 * columns.start : 2 * columns.stop], frame.redness[window]

@@ -1,0 +1,65 @@
+"""The table as it looks now: through the present camera, in the present light."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from calibration.table.table import Table
+from vision.balls.cloth import Cloth
+from vision.balls.colours import Classifier, Palette, light
+from vision.balls.outline import Outline, find_outline
+from vision.balls.overview import Grid, Overview
+from vision.frames import Frame
+
+RELIGHT_S = 2.0
+NEW_LIGHT = 0.08  # relative change of the cloth's colour
+RADIUS_SIGMA = 0.03
+
+
+class View:
+    def __init__(self, table: Table, palette: Palette, frame: Frame) -> None:
+        self.table, self.frame = table, frame
+        self.camera_moved_s = -math.inf
+        self._classifier = Classifier(palette)
+        self._grid: Grid | None = None
+        self._overview: Overview | None = None
+        self.relight()
+
+    def show(self, frame: Frame, camera: Camera) -> None:
+        self.frame, self._overview = frame, None
+        if camera is not self.table.camera:
+            self.table, self.camera_moved_s, self._grid = replace(self.table, camera=camera), frame.time_s, None
+        if frame.time_s > self._relit_s + RELIGHT_S:
+            self.relight()
+
+    def relight(self) -> None:
+        cloth, palette = Cloth.measured(self.frame, self.table), self._classifier.palette
+        was, now = light(palette.cloth), light(cloth.usual)
+        if np.linalg.norm(now - was) > NEW_LIGHT * np.linalg.norm(was):
+            self._classifier = Classifier(palette.relit(cloth.usual))
+        self._cloth: Cloth = cloth.relative_to(self._classifier.palette.cloth)
+        self._relit_s: float = self.frame.time_s
+        self._grid = None
+
+    @property
+    def overview(self) -> Overview:
+        self._grid = self._grid or Grid(self.table, self._cloth)
+        self._overview = self._overview or Overview(self.frame, self._grid, self._classifier)
+        return self._overview
+
+    def outline(
+        self, label: int, guess_mm: Array, radius: float, blur: float, neighbours: Sequence[tuple[int, Array]]
+    ) -> Outline | None:
+        classify = partial(self._classifier, excess=self._cloth.excess_at(guess_mm))
+        found = find_outline(
+            self.frame, self.table, classify, label, guess_mm, (radius, RADIUS_SIGMA), blur, neighbours
+        )
+        if found is None or not 0.7 < found.radius < 1.45:
+            return None
+        x, y = found.point_mm.tolist()
+        return found if abs(x) < self.table.length_mm / 2 + 10 and abs(y) < self.table.width_mm / 2 + 10 else None
