@@ -1,12 +1,16 @@
 """The list of games, and telling from a picture which one is being played."""
 
+from contextlib import suppress
+
 from calibration.arrays import Picture
 from calibration.errors import NotInViewError
+from referee.games.crokinole import Crokinole
 from referee.games.game import AnyGame
 from referee.games.kikkeren import Kikkeren
 from vision.scene import Scene
 
-GAMES: dict[str, AnyGame] = {game.name: game for game in [Kikkeren()]}
+GAMES: dict[str, AnyGame] = {Kikkeren.name: Kikkeren(), Crokinole.name: Crokinole()}
+CONVINCING_MM = 5.0  # a looser fit than this may be another game's surface, mistaken
 
 
 def recognise(
@@ -14,11 +18,14 @@ def recognise(
 ) -> tuple[AnyGame, Scene]:
     """The game in these pictures, which are from one camera position, and its calibrated scene."""
     games = [GAMES[name]] if name else list(GAMES.values())
+    found: list[tuple[AnyGame, Scene]] = []
     for game in games:
-        try:
-            return game, game.find_scene(pictures, length_mm)
-        except NotInViewError:
-            continue
+        with suppress(NotInViewError):
+            found.append((game, game.find_scene(pictures, length_mm)))
+            if found[-1][1].error_mm < CONVINCING_MM:
+                break
+    if found:
+        return min(found, key=lambda fit: fit[1].error_mm)
     raise NotInViewError(
         f"No {' or '.join(game.surface for game in games)} is in view. "
         "Hold the camera higher, in good light, with the whole playing surface in the picture."

@@ -6,10 +6,13 @@ from typing import Any
 import cattrs
 import numpy as np
 
+from referee.rules.crokinole.words import DiscValue, RoundOver, Twenties
 from referee.rules.entries import Added, Confirmed, Dismissed, Foul, Said, Seen, Shooter, Undo, Word
 from referee.rules.kikkeren.words import Announced, Overruled
 from vision.balls.events import Stroke
 from vision.balls.scene import TableScene
+from vision.discs.events import Flick, Sweep
+from vision.discs.scene import BoardScene
 from vision.events import Event, Notice, Shot
 
 # These names are in users' files. A class may move or be renamed; its name here may not change.
@@ -28,6 +31,12 @@ KINDS: dict[str, type] = {
     "shot": Shot,
     "stroke": Stroke,
     "table": TableScene,
+    "twenties": Twenties,
+    "disc value": DiscValue,
+    "round over": RoundOver,
+    "flick": Flick,
+    "sweep": Sweep,
+    "board": BoardScene,
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -1,0 +1,106 @@
+"""One attempt to fit a board: how well it went, and the board that it gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array, Picture
+from calibration.board.marks import CLEAR, Repeat, find_pegs, find_quadrant_lines
+from calibration.board.model import STANDARD_RADII_MM, STARTING_LINE_MM, Board, Ring, directions
+from calibration.board.rings import BEARINGS, OTHERS, RADIUS_SIGMAS_MM, STEP_MM, Tracing, snap
+from calibration.camera import Camera
+from calibration.pictures import sample
+
+RIM_MM = 11.0
+NARROWEST_LINE_MM = 1.0
+WIDEST_LINE_MM = 3.5
+BLUR_PX = 1.6  # the width that a hairline has in a sharp picture
+WOBBLE_SPAN = np.radians(10)
+UNSEEN_LINE_ERROR_MM = 2.0
+FIRST_QUADRANT_LINE_DEG = 45.0  # so that the players sit on the axes
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    picture: Picture
+    tracing: Tracing
+    pegs: Repeat
+
+    @property
+    def oddness(self) -> float:
+        """How far the proportions are from standard, in standard deviations."""
+        return float(np.linalg.norm((self.tracing.radii_mm - STANDARD_RADII_MM)[OTHERS] / RADIUS_SIGMAS_MM))
+
+    @property
+    def merit(self) -> float:
+        pegs = min(self.pegs.clarity / CLEAR, 3) / 6
+        return float(self.tracing.cover.sum() + pegs - self.oddness**2 / 12 - min(3 * self.rim_contrast, 1))
+
+    @property
+    def rim_contrast(self) -> float:
+        """The same wood lies on both sides of the starting line, unless the surface's edge was taken for it."""
+        radii_mm = STARTING_LINE_MM + np.array([-RIM_MM, RIM_MM])
+        pixels = self.tracing.camera.project(radii_mm[:, None, None] * directions(BEARINGS))
+        inner, outer = sample(self.picture, pixels).astype(float)
+        return float(np.median(np.abs(outer - inner).max(-1) / (inner.max(-1) + 1)))
+
+    @property
+    def is_a_board(self) -> bool:
+        """Faint lines will do if there are pegs on the 15 line."""
+        cover = self.tracing.cover
+        lines = cover[:3].mean() > 0.75 or (cover.max() > 0.75 and self.pegs.clarity > CLEAR)
+        return bool(lines and self.oddness < 4 and self.tracing.camera.elevation_deg > 0)
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        cover = self.tracing.cover
+        return bool(self.is_a_board and (cover.min() > 0.9 or (cover[:3].mean() > 0.8 and self.oddness < 1.3)))
+
+    def board(self) -> Board:
+        tracing = self.tracing
+        fifteen_mm, ten_mm, start_mm, edge_mm = tracing.radii_mm.tolist()
+        quadrant_lines = find_quadrant_lines(self.picture, tracing.camera, ten_mm, start_mm).bearings_deg
+        pegs_mm = fifteen_mm * directions(np.radians(self.pegs.bearings_deg))
+        board = Board(
+            tracing.camera,
+            tuple(_ring(tracing, circle) for circle in range(3)),
+            edge_mm,
+            _line_width_mm(tracing),
+            tuple((x, y) for x, y in pegs_mm.tolist()),
+            quadrant_lines,
+            float(np.sqrt(np.mean(tracing.misses_mm[tracing.found] ** 2))),
+        )
+        marks_deg = quadrant_lines or self.pegs.bearings_deg
+        return board.turned(FIRST_QUADRANT_LINE_DEG - marks_deg[0]) if marks_deg else board
+
+
+def fit_from(picture: Picture, camera: Camera, reaches_mm: tuple[float, ...] = (16, 7, 4)) -> Fit:
+    """Snaps a rough camera to the lines, looking less far each time."""
+    radii_mm = np.array(STANDARD_RADII_MM)
+    for reach_mm in reaches_mm:
+        tracing = snap(picture, camera, radii_mm, reach_mm)
+        camera, radii_mm = tracing.camera, tracing.radii_mm
+    return Fit(picture, tracing, find_pegs(picture, camera, float(radii_mm[0])))
+
+
+def _ring(tracing: Tracing, circle: int) -> Ring:
+    found, misses_mm = tracing.found[circle], tracing.misses_mm[circle]
+    weights = np.exp((np.cos(BEARINGS[:, None] - BEARINGS) - 1) / WOBBLE_SPAN**2) * found
+    wobble_mm = weights @ misses_mm / (weights.sum(1) + 1)
+    scatter_mm = float(np.median(np.abs(misses_mm - wobble_mm)))
+    unseen_mm = UNSEEN_LINE_ERROR_MM * (1 - float(tracing.cover[circle])) ** 2
+    return Ring(float(tracing.radii_mm[circle]), scatter_mm + unseen_mm, tuple(wobble_mm.round(2).tolist()))
+
+
+def _line_width_mm(tracing: Tracing) -> float:
+    """From the lines' width at half their depth, where the picture is sharpest."""
+    found, pixel_mm = tracing.found[:3], tracing.pixel_mm[:3]
+    if not found.any():
+        return NARROWEST_LINE_MM
+    sharp = found & (pixel_mm <= np.median(pixel_mm[found]))
+    profile: Array = np.median(tracing.profiles[:3][sharp], axis=0)
+    depth = np.abs(profile - (profile[0] + profile[-1]) / 2)
+    fine = np.interp(np.arange(0, len(depth) - 1, 0.1), np.arange(len(depth)), depth)
+    seen_mm = np.count_nonzero(fine > depth.max() / 2) * 0.1 * STEP_MM
+    blur_mm = np.hypot(BLUR_PX * pixel_mm[sharp].mean(), 2.4 * STEP_MM)  # the tracing smooths by one step too
+    return float(np.clip(np.sqrt(max(seen_mm**2 - 0.6 * blur_mm**2, 0)), NARROWEST_LINE_MM, WIDEST_LINE_MM))

@@ -1,0 +1,94 @@
+"""From one ellipse to a rough view of the whole board.
+
+A circle's picture and the picture of its centre fix the perspective, all but a turn. So each possible centre is
+tried, and the edges say whether circles in a board's proportions lie round it.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.board.ellipses import Edges, Ellipse
+from calibration.board.model import HOLE_RADIUS_MM, STANDARD_RADII_MM, STARTING_LINE_MM, directions, full_turn
+
+MOST_EDGE_POINTS = 2500
+FURTHEST_CENTRE = 0.5  # all lengths here are in radii of the ellipse
+REACH = 1.8
+SECTORS = 24
+SCALES = np.exp(np.arange(np.log(0.66), np.log(1.62), 0.012))  # of the starting line: the ellipse is any circle
+HANDLES = directions(full_turn(8))
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    score: float
+    pixels: Array  # of the starting line, at even bearings
+
+
+def guess_views(ellipse: Ellipse, edges: Edges) -> list[Guess]:
+    """The likeliest view, and the likeliest that takes another circle for the starting line."""
+    points = ellipse.unit_points(edges.pixels).astype(np.float32)
+    radii = np.linalg.norm(points, axis=1)
+    near = np.flatnonzero(radii < REACH)
+    # Small circles have few points, and say most about the centre.
+    chance = np.random.default_rng(0).random(len(near)) * np.maximum(radii[near], 0.4) ** 3
+    chosen = near[np.argsort(chance)[:MOST_EDGE_POINTS]]
+    normals = edges.normals[chosen] @ ellipse.axes.astype(np.float32)
+    tangents = normals[:, ::-1] * np.array((1, -1), np.float32) / np.linalg.norm(normals, axis=1, keepdims=True)
+
+    centres = _grid(FURTHEST_CENTRE, 0.04)
+    coarse = _scores(points[chosen], tangents, centres, 0.03).max(1)
+    centres = (centres[np.argsort(-coarse)[:3], None] + _grid(0.036, 0.012)).reshape(-1, 2)
+    scores = _scores(points[chosen], tangents, centres, 0.014)
+    guesses = []
+    for _ in range(2):
+        centre, scale = np.unravel_index(scores.argmax(), scores.shape)
+        handles = _seen_round(centres[centre], SCALES[scale] * HANDLES)
+        guesses.append(Guess(float(scores[centre, scale]), ellipse.pixels(handles)))
+        scores[:, np.abs(np.log(SCALES / SCALES[scale])) < 0.05] = 0
+    return guesses
+
+
+def _grid(reach: float, step: float) -> Array:
+    steps = np.arange(-round(reach / step), round(reach / step) + 1) * step
+    grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2).astype(np.float32)
+    return np.asarray(grid[np.linalg.norm(grid, axis=1) <= reach * 1.01])
+
+
+def _seen_round(centre: Array, points: Array) -> Array:
+    """The perspective map that keeps the unit circle and moves the origin to this centre."""
+    squash = np.sqrt(1 - centre @ centre)
+    along = (points @ centre)[:, None]
+    return np.asarray((squash * points + centre * (1 + along / (1 + squash))) / (1 + along))
+
+
+def _scores(points: Array, tangents: Array, centres: Array, step: float) -> Array:
+    """For each centre and scale, how much of a board's circles the edges cover."""
+    cover = _cover(points, tangents, centres, step)
+    cover -= cv2.blur(cover, (round(0.2 / step) | 1, 1))  # grain covers every radius alike
+    roughly = cv2.dilate(cover, np.ones((1, round(0.04 / step) | 1), np.uint8))
+
+    def at(radius_mm: float, table: Array) -> Array:
+        return np.asarray(table[:, (SCALES * radius_mm / STARTING_LINE_MM / step).astype(int)])
+
+    fifteen_mm, ten_mm, start_mm, edge_mm = STANDARD_RADII_MM
+    inner = at(HOLE_RADIUS_MM, cover) / 2 + at(fifteen_mm, roughly) + at(ten_mm, roughly)
+    return np.asarray(inner + at(start_mm, cover) / 2 + at(edge_mm, roughly) / 2)
+
+
+def _cover(points: Array, tangents: Array, centres: Array, step: float) -> Array:
+    """For each centre and radius, the share of that circle that has an edge along it."""
+    depth = 1 - centres @ points.T
+    inside = 1 - (points**2).sum(1)
+    across, down = (points[:, axis] * depth - centres[:, axis, None] * inside for axis in (0, 1))
+    slant = across * tangents[:, 0] + down * tangents[:, 1]
+    which, point = np.nonzero((slant**2 < 0.05 * (across**2 + down**2)) & (depth > 0.2))
+    squares = 1 - inside[point] * (1 - (centres**2).sum(1))[which] / depth[which, point] ** 2
+    bins = round(REACH / step)
+    ring = np.minimum((np.sqrt(np.abs(squares)) / step).astype(int), bins)
+    bearing = np.arctan2(down[which, point], across[which, point])
+    covered = np.zeros((SECTORS, len(centres), bins + 1), np.uint8)
+    covered[((bearing + np.pi) * (SECTORS / 2 / np.pi)).astype(int) % SECTORS, which, ring] = 1
+    return np.asarray(covered.sum(0, dtype=np.uint8)[:, :bins] / np.float32(SECTORS))

@@ -1,0 +1,84 @@
+"""A round: how it stands, when it is over, and what it gives."""
+
+from dataclasses import dataclass
+
+from referee.rules.crokinole.sheet import Lying, Pair, Round, added
+from referee.rules.crokinole.values import TWENTY
+from referee.rules.sheet import Setup
+from vision.discs.events import Flick
+
+DISCS_A_SIDE = 12
+TOURNAMENT_SINGLES_DISCS = 8
+
+
+@dataclass
+class OpenRound:
+    """The round that is being played. Seats go clockwise, and a seat's side is its number's parity."""
+
+    setup: Setup
+    first_seat: int = 0
+    turns: int = 0
+    shots: Pair = (0, 0)
+    twenties: Pair = (0, 0)
+    lying: tuple[Lying, ...] = ()
+    partial: bool = False
+
+    @property
+    def seat(self) -> int:
+        """Whose turn it is."""
+        return (self.first_seat + self.turns) % len(self.setup.players)
+
+    @property
+    def discs_a_side(self) -> int:
+        return TOURNAMENT_SINGLES_DISCS if self.setup.tournament and not self.setup.in_teams else DISCS_A_SIDE
+
+    @property
+    def discs_left(self) -> Pair:
+        return max(self.discs_a_side - self.shots[0], 0), max(self.discs_a_side - self.shots[1], 0)
+
+    @property
+    def points(self) -> Pair:
+        first, second = (sum(disc.value for disc in self.lying if disc.side == side) for side in (0, 1))
+        return first + TWENTY * self.twenties[0], second + TWENTY * self.twenties[1]
+
+    @property
+    def is_shot_out(self) -> bool:
+        return sum(self.shots) >= 2 * self.discs_a_side
+
+    @property
+    def may_be_complete(self) -> bool:
+        """Though the count says otherwise."""
+        return self.partial or self.shots == (TOURNAMENT_SINGLES_DISCS, TOURNAMENT_SINGLES_DISCS)
+
+    @property
+    def is_ended_by_sweep(self) -> bool:
+        """Lifting one side's last disc or two may be the players' own ruling on a foul, and then the round goes on."""
+        is_clearing = len({disc.side for disc in self.lying}) == 2 or len(self.lying) > 2
+        return is_clearing or bool(self.lying and self.may_be_complete)
+
+    def goes_on_with(self, flick: Flick) -> bool:
+        """Whether this shot is played among the same discs. One alone may just have been forgotten."""
+        still_there = {disc.id for disc in flick.before} & {lying.disc.id for lying in self.lying}
+        return len(still_there) > max(1, len(self.lying) // 2)
+
+    def count(self, side: int, twenties: Pair, lying: tuple[Lying, ...]) -> None:
+        self.turns += 1
+        self.shots = added(self.shots, (1 - side, side))
+        self.twenties = added(self.twenties, twenties)
+        self.lying = lying
+
+    def miscount(self) -> str | None:
+        """Says so if a round that was seen whole ends after the wrong number of shots."""
+        if self.partial or sum(self.shots) == 2 * self.discs_a_side:
+            return None
+        hint = ", which suggests the tournament option" if self.may_be_complete and not self.setup.in_teams else ""
+        return f"the round ended after {sum(self.shots)} shots, not {2 * self.discs_a_side}{hint}"
+
+    def finished(self, time_s: float) -> Round:
+        first, second = self.points
+        if self.setup.tournament:
+            lead = (first > second) - (first < second)
+            awarded = 1 + lead, 1 - lead
+        else:
+            awarded = max(first - second, 0), max(second - first, 0)
+        return Round(self.points, awarded, self.twenties, self.first_seat % 2, time_s, self.partial)

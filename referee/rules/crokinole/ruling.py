@@ -1,0 +1,126 @@
+"""The ruling on one shot: valid or foul, its twenties, and which discs stay."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.rules.crokinole.values import doubt_mm, reaches_middle, value, value_doubt
+from vision.discs.events import PEG, Disc, Flick
+
+
+class Reason(StrEnum):
+    HIT = "an opposing disc was hit"
+    MIDDLE = "played to the middle"
+    ALLOWED = "the players allowed it"
+    NO_HIT = "no opposing disc was hit"
+    SHORT = "no disc ended in or on the 15 line"
+    OWN_FIRST = "the shot did not reach an opposing disc directly"
+    CALLED = "the players called it"
+
+    @property
+    def valid(self) -> bool:
+        return self in (Reason.HIT, Reason.MIDDLE, Reason.ALLOWED)
+
+
+@dataclass(frozen=True)
+class Position:
+    """A shot as the rules see it."""
+
+    flick: Flick
+    colour: int  # the shooter's
+    dead: frozenset[str] = frozenset()  # discs that are out, though nobody has lifted them off
+    house_rules: bool = False
+
+    @property
+    def opposing(self) -> set[str]:
+        return {disc.id for disc in self.flick.before if disc.colour != self.colour and disc.id not in self.dead}
+
+    @property
+    def played(self) -> list[Disc]:
+        """The shot disc and the discs in play that it moved, where they ended."""
+        names = {self.flick.disc, *self.flick.moved} - self.dead - self.rebounded
+        return [disc for disc in self.flick.after if disc.id in names]
+
+    @property
+    def rebounded(self) -> set[str]:
+        return {rebound.disc for rebound in self.flick.rebounds}
+
+    @property
+    def fairly_struck(self) -> set[str]:
+        """The discs that were moved, but not by way of a disc that had come back from the ditch."""
+        out_since_s = {rebound.disc: rebound.time_s for rebound in self.flick.rebounds}
+        unfair: set[str] = set()
+        for contact in self.flick.contacts:
+            if contact.piece in unfair or contact.time_s > out_since_s.get(contact.piece, contact.time_s):
+                unfair.add(contact.other)
+        return set(self.flick.moved) - unfair
+
+
+@dataclass(frozen=True)
+class Ruling:
+    reason: Reason
+    twenties: tuple[Disc, ...]  # that count
+    staying: tuple[Disc, ...]
+    to_lift: tuple[Disc, ...]  # on the surface or in the hole, but out of play
+
+
+def judge(position: Position, give_mm: float = 0.0) -> Reason:
+    if not position.opposing:
+        return Reason.MIDDLE if any(reaches_middle(disc, give_mm) for disc in position.played) else Reason.SHORT
+    if not position.opposing & position.fairly_struck:
+        return Reason.NO_HIT
+    return Reason.OWN_FIRST if position.house_rules and not _is_direct(position) else Reason.HIT
+
+
+def _is_direct(position: Position) -> bool:
+    touched = (contact.partner_of(position.flick.disc) for contact in position.flick.contacts)
+    return next((name for name in touched if name not in (None, PEG, *position.dead)), None) in position.opposing
+
+
+def rule(position: Position, reason: Reason, values: Mapping[str, int]) -> Ruling:
+    """`values` has those that the players have settled."""
+    flick = position.flick
+    out = {disc.id for disc in flick.after if not values.get(disc.id, value(disc))}
+    out |= position.dead | position.rebounded
+    if not reason.valid:
+        out |= {disc.id for disc in position.played if disc.colour == position.colour}
+    if position.house_rules and not position.opposing:
+        out |= {disc.id for disc in position.played if not reaches_middle(disc)}
+    return Ruling(
+        reason,
+        twenties=tuple(disc for disc in flick.after if disc.in_hole and disc.id not in out),
+        staying=tuple(disc for disc in flick.after if not disc.in_hole and disc.id not in out),
+        to_lift=tuple(disc for disc in flick.after if disc.in_hole or disc.id in out),
+    )
+
+
+def validity_doubt(position: Position) -> str | None:
+    """Why the call of valid or foul might go the other way."""
+    flick = position.flick
+    give_mm = max((doubt_mm(disc) for disc in position.played), default=0.0)
+    if judge(position, give_mm) != judge(position, -give_mm):
+        return "a disc is too near the 15 line to be sure whether it touches"
+    hits = position.opposing & position.fairly_struck
+    if hits and hits <= set(flick.grazed):
+        return "the opposing disc hardly moved, so it may not have been hit"
+    if judge(position) not in (Reason.NO_HIT, Reason.SHORT):
+        return None
+    struck = {disc.id for disc in flick.before if disc.colour != position.colour and disc.id in flick.moved}
+    if struck & position.dead:
+        return "the disc that was hit was out, but had not been lifted off"
+    return "the hit came after a rebound from the ditch" if struck else None
+
+
+def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -> str | None:
+    """What the camera could not settle about where the discs ended."""
+    flick = position.flick
+    if not (flick.start_seen and flick.end_seen):
+        return "the video shows only part of this shot"
+    if flick.hidden:
+        return "a hand hid where a disc ended"
+    deciding = [disc for disc in position.played if disc in ruling.staying or not value(disc)]
+    for disc in deciding:
+        is_fouled = not ruling.reason.valid and disc.colour == position.colour
+        if disc.id not in values and not is_fouled and (doubt := value_doubt(disc)):
+            return f"a disc {doubt}"
+    return None

@@ -1,0 +1,1 @@
+"""Crokinole: discs at rest and in flight."""

@@ -1,0 +1,129 @@
+"""What the board looks like at rest, and what differs from that in a frame: hands, and discs on the move."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Mask
+from calibration.board.model import Board
+from vision.discs.plan import CELL_MM, PLACES_MM, RADII_MM, PlanView, apart, grown, solid, square, wood_of
+
+LEAST_CHANGE = 0.028  # of the wood's brightness; a natural disc differs from the board by little more
+HAND_CHANGE = 0.05
+CHANGE_IN_SHADOW = 0.13
+NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
+DEEPEST_SHADOW = 0.45
+NARROWEST_SHADOW_MM = 52.0  # wider than a disc
+FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
+BLOB_DISCS = (0.4, 6.0)  # the least and most area of a moving disc: a hard shot is a long smear
+FAINTEST_DISC = 0.033  # of the wood's brightness; the blotches of compression are fainter
+FURNITURE_S = 8.0  # what has lain still for so long is no hand
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Something of a disc's size that was not there at rest."""
+
+    place_mm: Array
+    contrast: Array  # that it would have with the wood, if it were one disc without blur
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    plan: Array  # in the backdrop's own light
+    changed: Mask
+    hands: Mask
+    shaded: Mask  # hands, their shadows, and whatever touches those
+    sightings: list[Sighting]
+
+
+class Backdrop:
+    def __init__(self, plan: Array, board: Board, time_s: float) -> None:
+        self.wood = wood_of(plan, board)
+        self._board = board
+        self._at_rest = plan.copy()
+        self._bare = plan.copy()  # the same without discs
+        self._earlier = plan
+        self._stirred_s = np.full(RADII_MM.shape, time_s)
+        self._surface = board.edge_mm - CELL_MM > RADII_MM
+        self._probes = np.flatnonzero(self._surface)[::53]
+        self._brightness = max(float(np.median(self.wood[0][self._surface])), 8.0)
+
+    def paint_out(self, cells: Mask) -> None:
+        """The bare board has not been seen here, so the wood round about stands in for it."""
+        np.copyto(self._bare, self.wood, where=cells & self._surface)
+
+    def lift(self, cells: Mask) -> None:
+        """What lay here no longer belongs to the board at rest."""
+        np.copyto(self._at_rest, self._bare, where=cells)
+
+    def look(self, plan: Array, view: PlanView) -> Look:
+        plan, noise = self._relit(plan)
+        threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
+        differs = solid(apart(plan, self._at_rest) > threshold)
+        if not differs.any():
+            return Look(plan, differs, differs, differs, [])
+        shaded = view.hands_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
+        expected, hands, changed = self._at_rest, shaded, differs
+        if shaded.any():
+            # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
+            expected = self._at_rest * self._shade(plan)
+            change = apart(plan, expected)
+            hands = view.hands_among(
+                solid(change > max(threshold, HAND_CHANGE * self._brightness)) & shaded, self._board
+            )
+            changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | hands
+        free = changed & self._surface & ~grown(hands, FINGERS_MM)
+        return Look(plan, changed, hands, shaded, self._sightings(free, plan, expected, view) if free.any() else [])
+
+    def settle(self, look: Look, discs: Mask) -> None:
+        """Takes this look for the board at rest, with discs on these cells."""
+        clear = ~grown(look.shaded, FINGERS_MM)
+        np.copyto(self._at_rest, look.plan, where=clear | (discs & ~grown(look.hands, FINGERS_MM)))
+        np.copyto(self._bare, look.plan, where=clear & ~discs)
+
+    def drift(self, look: Look, discs: Mask, time_s: float) -> None:
+        """Follows the light, the discs in the ditch, and whatever was wrongly taken for a hand or for the board."""
+        steady = apart(look.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness
+        self._earlier = look.plan
+        self._stirred_s[~steady] = time_s
+        uncovered = 2 * apart(look.plan, self.wood) < apart(self._at_rest, self.wood)
+        lasting = (
+            steady & (uncovered | ~(self._surface | look.shaded) | (self._stirred_s < time_s - FURNITURE_S)) & ~discs
+        )
+        differs = look.changed | look.shaded
+        step = np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4))
+        self._at_rest += step * (look.plan - self._at_rest)
+        np.copyto(self._bare, self._at_rest, where=(step > 0) & ~discs)
+
+    def _relit(self, plan: Array) -> tuple[Array, float]:
+        """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
+        now, then = plan.reshape(3, -1)[:, self._probes], self._at_rest.reshape(3, -1)[:, self._probes]
+        middle = len(self._probes) // 2
+        gain = float(np.sort(np.maximum(then[0], 1) / np.maximum(now[0], 1))[middle])
+        misses = now * gain - then
+        cast = np.sort(misses)[:, middle]
+        noise = np.sort(np.linalg.norm(misses - cast[:, None], axis=0))[2 * middle // 3]
+        return plan * gain - cast[:, None, None], float(noise)
+
+    def _shade(self, plan: Array) -> Array:
+        """The share of the light that broad shadows leave."""
+        light = (plan[0] + 1) / np.maximum(self._at_rest[0] + 1, 1)
+        packed = cv2.convertScaleAbs(np.clip(light, 1 - DEEPEST_SHADOW, 1), alpha=255)
+        return np.asarray(cv2.morphologyEx(packed, cv2.MORPH_CLOSE, square(NARROWEST_SHADOW_MM)) / np.float32(255))
+
+    def _sightings(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Sighting]:
+        # A natural disc shows as a pale top and a dark rim, with no change in between.
+        joined = cv2.morphologyEx(free.view(np.uint8), cv2.MORPH_CLOSE, square(3 * CELL_MM))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+        found = []
+        for label, (left, top, width, height, area) in enumerate(stats.tolist()):
+            if label and BLOB_DISCS[0] < area / view.disc_cells < BLOB_DISCS[1]:
+                rows, columns = np.nonzero(labels[top : top + height, left : left + width] == label)
+                cells = rows + top, columns + left
+                difference = plan[:, *cells] - expected[:, *cells]
+                weights = np.sqrt(np.linalg.norm(difference, axis=0)) + 1e-6
+                contrast = (difference / np.maximum(self.wood[0][cells], 8)).sum(1) / view.disc_cells
+                found.append(Sighting(weights @ PLACES_MM[cells] / weights.sum(), contrast))
+        return [sighting for sighting in found if np.linalg.norm(sighting.contrast) > FAINTEST_DISC]

@@ -1,0 +1,73 @@
+"""A stretch of time in which something moves on the board: a shot, or hands tidying up."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.board.model import Board
+from vision.discs.backdrop import Sighting
+from vision.discs.outline import length
+from vision.frames import Frame
+
+AT_REST_S = 0.25  # long enough for a disc to come back from the ditch
+AT_REST_MM = 3.0
+SEEN_TO_STOP_S = 0.08
+LONGEST_S = 6.0
+FIDGET_S = 0.6
+FIDGET_MM = 30.0  # what stirs this near to a hand is fingers, or their shadow
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    frame: Frame
+    board: Board  # with the camera of that moment
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    time_s: float
+    sightings: list[Sighting]
+    hands_mm: Array  # places that hands cover, or covered a moment ago
+
+    def hand_gap_mm(self, place_mm: Array) -> float:
+        return float(length(self.hands_mm - place_mm).min(initial=np.inf))
+
+
+@dataclass
+class Episode:
+    before: Snapshot
+    glimpses: list[Glimpse] = field(default_factory=list)
+    stirred_s: dict[str, float] = field(default_factory=dict)  # when each resting disc first looked different
+    moving_until_s: float = 0.0
+    patience_s: float = AT_REST_S
+    _fidgeting_until_s: float = 0.0
+    _resting_mm: list[Array] = field(default_factory=list)
+
+    def add(self, glimpse: Glimpse, stirred: list[str]) -> None:
+        self.stirred_s.update(dict.fromkeys(stirred, glimpse.time_s))
+        # Each place is compared with where it was first seen, since a slow disc hardly moves between frames.
+        places_mm = [sighting.place_mm for sighting in glimpse.sightings]
+        known_mm = np.reshape(self._resting_mm, (-1, 2))
+        arrived_mm = [place_mm for place_mm in places_mm if (length(known_mm - place_mm) > AT_REST_MM).all()]
+        if stirred or not self.glimpses or any(glimpse.hand_gap_mm(place_mm) > FIDGET_MM for place_mm in arrived_mm):
+            self.moving_until_s = glimpse.time_s
+        if arrived_mm:
+            self._fidgeting_until_s = glimpse.time_s
+        self._resting_mm = [*self._resting_mm[-24:], *arrived_mm]
+        self.glimpses.append(glimpse)
+
+    @property
+    def is_at_rest(self) -> bool:
+        return self.glimpses[-1].time_s - self.moving_until_s >= SEEN_TO_STOP_S
+
+    @property
+    def is_over(self) -> bool:
+        now_s = self.glimpses[-1].time_s
+        # What stirs at a hand may be a flick that is just beginning.
+        patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
+        return now_s - self.moving_until_s >= patience_s or now_s - self.glimpses[0].time_s > LONGEST_S
+
+    def hand_gap_mm(self, place_mm: Array, until_s: float = np.inf) -> float:
+        """How near a hand came to this place."""
+        return min((g.hand_gap_mm(place_mm) for g in self.glimpses if g.time_s <= until_s), default=np.inf)

@@ -1,0 +1,54 @@
+"""What vision reports of crokinole. Plain values, so that the rules can import them."""
+
+from dataclasses import dataclass
+
+from vision.events import Event, Point, Shot
+
+PEG = "peg"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disc:
+    """A disc at rest on the playing surface. Margins are measured at its bottom edge."""
+
+    id: str
+    colour: int  # 0 or 1, in the order in which the camera met them
+    place_mm: Point
+    inside_mm: tuple[float, ...]  # how far it is clear inside the 15, 10 and starting lines; negative if it is not
+    reach_mm: float  # how far it reaches over the outer edge of the 15 line; negative if it falls short
+    sigma_mm: float = 0.0  # the standard error of those margins
+    in_hole: bool = False  # lying flat in it
+    pixel: tuple[float, float] = (0.0, 0.0)  # of its middle
+
+
+@dataclass(frozen=True)
+class Rebound:
+    """A disc came back from the ditch."""
+
+    disc: str
+    time_s: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flick(Shot):
+    """One shot, with the board as it really stood, dead discs included. A disc keeps its id until it is lifted."""
+
+    disc: str = ""  # the one that was shot
+    colour: int | None = None  # None if it could not be made out
+    colour_names: tuple[str, ...] = ()  # such as "red", as far as they are known
+    origin_mm: Point | None = None
+    quadrant: int | None = None  # where it started, anticlockwise; None unless that is clear
+    off_line_mm: float = 0.0  # by how much it certainly did not touch the starting line
+    before: tuple[Disc, ...] = ()
+    after: tuple[Disc, ...] = ()  # with a disc in the hole only if this shot sank it
+    moved: tuple[str, ...] = ()  # the discs of `before` that were struck
+    grazed: tuple[str, ...] = ()  # those of them that shifted so little that it may be an error of measurement
+    hidden: tuple[str, ...] = ()  # those whose end was not seen, for a hand was in the way
+    rebounds: tuple[Rebound, ...] = ()
+    hole_in_doubt: bool = False  # whether a disc sank is a guess
+    follows_break: bool = False  # the footage began or broke off since the last flick, so play may have been missed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Event):
+    """Hands took the last disc off the playing surface."""

@@ -1,0 +1,169 @@
+"""From an episode and the counts before and after it to the account of one shot.
+
+The counts say what moved. The flight only says which disc is which, and in what order things happened.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.board.model import HOLE_RADIUS_MM
+from vision.discs.census import Census, Resting
+from vision.discs.contacts import find_rebound, first_hits, light_touches, peg_hits
+from vision.discs.episode import Episode, Snapshot
+from vision.discs.events import Disc, Flick
+from vision.discs.flight import Track, follow
+from vision.discs.hole import HOLE_FILLED, find_sinking, hole_change
+from vision.discs.launch import Launch, find_launch, inferred_launch, is_shove
+from vision.discs.margins import measured_disc, sunk_disc
+from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.palette import Palette
+from vision.discs.spotting import Spot
+from vision.discs.stock import nearest_first
+from vision.events import Point, Trail
+
+OUT_OF_REACH_MM = 40.0  # what happens this far from any hand is not a hand's doing
+SHORTEST_FLIGHT_MM = 80.0
+QUADRANT_DOUBT_DEG = 4.0
+OFF_LINE_DOUBT_MM = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    flick: Flick
+    landed: list[tuple[Disc, Spot]]  # the discs that are now somewhere else on the surface
+
+
+def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette, name: str) -> Outcome | None:
+    """None if nothing was shot. `name` is for the shot disc."""
+    line_mm = now.board.starting_line.radius_mm
+    change = hole_change(episode.before, now, census.places_mm)
+    has_effect = _acts_at_a_distance(episode, census, is_hole_filled=change > HOLE_FILLED)
+    launch = find_launch(episode, census, line_mm) or (
+        inferred_launch(episode, census, line_mm) if has_effect else None
+    )
+    if launch is None or is_shove(launch, episode, census):
+        return None
+    reading = _Reading(episode, census, now, launch, name)
+    return reading.outcome(palette, change) if has_effect or reading.flies_free else None
+
+
+def _acts_at_a_distance(episode: Episode, census: Census, *, is_hole_filled: bool) -> bool:
+    """Whether a disc came or went far from any hand. A leaner may drop by itself."""
+    places_mm = [old.spot.place_mm for old in census.gone] + [spot.place_mm for spot in census.new]
+    places_mm += [np.zeros(2)] * is_hole_filled
+    if census.gone and all(length(place_mm) < HOLE_RADIUS_MM for place_mm in places_mm):
+        return False
+    return any(episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm)
+
+
+class _Reading:
+    def __init__(self, episode: Episode, census: Census, now: Snapshot, launch: Launch, name: str) -> None:
+        self._episode, self._census, self._now, self._launch = episode, census, now, launch
+        self._struck = [old for old in census.gone if old is not launch.placed and not self._was_lifted(old)]
+        self._shot = Track(name, [launch.time_s], [launch.origin_mm])
+        self._tracks = [self._shot, *map(self._track_of, self._struck)]
+        follow(self._tracks, episode.glimpses, launch, now.board.edge_mm)
+
+    @property
+    def flies_free(self) -> bool:
+        """Unlike a finger or its shadow, a disc goes much further than the hand does."""
+        places_mm = self._shot.places_mm
+        clear = sum(self._episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm[1:12])
+        return bool(clear >= 2 and length(np.array(places_mm) - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
+
+    def outcome(self, palette: Palette, change_in_hole: float) -> Outcome:
+        episode, census, board, launch = self._episode, self._census, self._now.board, self._launch
+        landed = self._landed(palette)
+        missing = [track for track in self._tracks if all(disc.id != track.name for disc, _ in landed)]
+        sinking = find_sinking(missing, self._now, change_in_hole, palette)
+        sunk = [sunk_disc(sinking.track.name, sinking.colour, board)] if sinking else []
+        lost = [track for track in missing if not sinking or track is not sinking.track]
+        nudged, grazed = light_touches(self._tracks, census, is_steady=episode.before.board is board)
+        landed += [(measured_disc(old.disc.id, old.disc.colour, s.outline, board), s) for old, s in census.shifted]
+        after = [old.disc for old in census.kept] + [disc for disc, _ in landed] + sunk
+        moved = [*self._tracks[1:], *map(self._track_of, nudged)]
+        contacts = first_hits(self._shot, moved, episode.stirred_s)
+        contacts += [contact for track in self._tracks for contact in peg_hits(track, board)]
+        flick = Flick(
+            start_s=round(launch.time_s, 4),
+            end_s=max(episode.moving_until_s, launch.time_s, *(contact.time_s for contact in contacts)),
+            contacts=tuple(sorted(contacts, key=lambda contact: contact.time_s)),
+            trails=tuple(Trail(t.name, tuple(t.times_s), tuple(map(_point, t.places_mm))) for t in self._tracks),
+            start_seen=bool(launch.speed_mm_s or any(len(glimpse.hands_mm) for glimpse in episode.glimpses)),
+            end_seen=episode.is_at_rest,
+            disc=self._shot.name,
+            colour=next((disc.colour for disc in after if disc.id == self._shot.name), self._shot.colour),
+            colour_names=palette.names,
+            origin_mm=_point(launch.origin_mm),
+            quadrant=self._quadrant(),
+            off_line_mm=self._off_line_mm(),
+            before=tuple(old.disc for old in (*census.kept, *(old for old, _ in census.shifted), *self._struck)),
+            after=tuple(after),
+            moved=tuple(track.name for track in moved),
+            grazed=tuple(old.disc.id for old in grazed),
+            hidden=tuple(track.name for track in lost if self._ends_under_a_hand(track)),
+            rebounds=tuple(rebound for track in self._tracks if (rebound := find_rebound(track, board))),
+            hole_in_doubt=bool(sinking and not sinking.is_sure),
+        )
+        return Outcome(flick, landed)
+
+    def _was_lifted(self, old: Resting) -> bool:
+        start_s = self._launch.time_s
+        is_early = self._episode.stirred_s.get(old.disc.id, np.inf) < start_s - 0.05
+        return is_early and self._episode.hand_gap_mm(old.spot.place_mm, start_s) < OUT_OF_REACH_MM
+
+    def _track_of(self, old: Resting) -> Track:
+        stirred_s = self._episode.stirred_s.get(old.disc.id, self._episode.moving_until_s)
+        still_s = max([self._launch.time_s] + [g.time_s for g in self._episode.glimpses if g.time_s < stirred_s])
+        return Track(old.disc.id, [still_s], [old.spot.place_mm], old.disc.colour, old.spot.contrast)
+
+    def _shot_colour(self, colours: list[int], palette: Palette) -> int | None:
+        """That of the disc that lay ready, or of the side that has gained a disc, or else that of the smear."""
+        if self._launch.placed:
+            return self._launch.placed.disc.colour
+        gains = [colours.count(colour) > sum(old.disc.colour == colour for old in self._struck) for colour in (0, 1)]
+        if gains[0] != gains[1]:
+            return int(gains[1])
+        early = [sighting.contrast for sighting in self._shot.sightings[:3]]
+        return palette.guess(np.median(early, axis=0)) if early else None
+
+    def _landed(self, palette: Palette) -> list[tuple[Disc, Spot]]:
+        """Each disc in a new place is the one of its colour whose path ends nearest."""
+        spots = self._census.new
+        colours = [palette.learn(spot.contrast, spot.wood) for spot in spots]
+        self._shot.colour = self._shot_colour(colours, palette)
+        names = nearest_first(
+            [
+                (float(length(track.places_mm[-1] - spot.place_mm)), n, track.name)
+                for track in self._tracks
+                for n, spot in enumerate(spots)
+                if track.colour in (None, colours[n])
+            ]
+        )
+        return [
+            (measured_disc(names.get(n, f"{self._shot.name}-{n}"), colours[n], spot.outline, self._now.board), spot)
+            for n, spot in enumerate(spots)
+        ]
+
+    def _quadrant(self) -> int | None:
+        if not (self._launch.placed or self._launch.speed_mm_s):
+            return None
+        bearing_deg = float(np.degrees(np.arctan2(*self._launch.origin_mm[::-1])))
+        either = {self._now.board.quadrant_at(bearing_deg + side * QUADRANT_DOUBT_DEG) for side in (-1, 1)}
+        return either.pop() if len(either) == 1 else None
+
+    def _off_line_mm(self) -> float:
+        placed = self._launch.placed
+        return max(placed.disc.inside_mm[2] - OFF_LINE_DOUBT_MM, 0.0) if placed else 0.0
+
+    def _ends_under_a_hand(self, track: Track) -> bool:
+        last = self._episode.glimpses[-1]
+        stays_on = length(track.expected_mm(last.time_s)) < self._now.board.starting_line.radius_mm - DISC_RADIUS_MM
+        return bool(stays_on and track.sightings and last.hand_gap_mm(track.places_mm[-1]) < OUT_OF_REACH_MM)
+
+
+def _point(place_mm: Array) -> Point:
+    x, y = place_mm.round(1).tolist()
+    return x, y

@@ -1,0 +1,82 @@
+"""Linking what was sighted during a shot into the paths of its discs."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.discs.backdrop import Sighting
+from vision.discs.episode import Glimpse
+from vision.discs.launch import FASTEST_MM_S, LONGEST_STEP_S, SLACK_MM, UNSEEN_MM, Launch
+from vision.discs.outline import length
+from vision.discs.palette import tint
+
+DITCH_COST_MM = 1000.0
+COLOUR_COST_MM = 60.0  # per unit of tint
+
+
+@dataclass(eq=False)
+class Track:
+    """One disc, from the last moment at which it was known to be at rest."""
+
+    name: str
+    times_s: list[float]
+    places_mm: list[Array]
+    colour: int | None = None
+    contrast: Array | None = None  # None for the shot disc, which was not seen at rest
+    sightings: list[Sighting] = field(default_factory=list)
+
+    def velocity_at(self, index: int) -> Array:
+        """On the way to this point."""
+        if index <= 0:
+            return np.zeros(2)
+        step_mm = self.places_mm[index] - self.places_mm[index - 1]
+        return np.asarray(step_mm / max(self.times_s[index] - self.times_s[index - 1], 1e-3))
+
+    def expected_mm(self, time_s: float) -> Array:
+        coasting_s = min(time_s - self.times_s[-1], LONGEST_STEP_S)
+        return np.asarray(self.places_mm[-1] + self.velocity_at(len(self.times_s) - 1) * coasting_s)
+
+
+def follow(tracks: list[Track], glimpses: list[Glimpse], launch: Launch, edge_mm: float) -> None:
+    """Extends each track with the sightings that suit it best."""
+    earlier: list[Sighting] = []
+    for glimpse in glimpses:
+        if _is_repeat(glimpse.sightings, earlier):
+            continue
+        earlier = glimpse.sightings
+        pairs = [
+            (_cost(track, sighting, glimpse.time_s, launch, edge_mm), t, s)
+            for t, track in enumerate(tracks)
+            for s, sighting in enumerate(glimpse.sightings)
+            if track.times_s[-1] < glimpse.time_s
+        ]
+        taken = set()
+        for cost, t, s in sorted(pairs):
+            track, sighting = tracks[t], glimpse.sightings[s]
+            if np.isfinite(cost) and s not in taken and track.times_s[-1] < glimpse.time_s:
+                taken.add(s)
+                track.times_s.append(glimpse.time_s)
+                track.places_mm.append(sighting.place_mm)
+                track.sightings.append(sighting)
+
+
+def _is_repeat(sightings: list[Sighting], earlier: list[Sighting]) -> bool:
+    return len(sightings) == len(earlier) and all(
+        length(now.place_mm - then.place_mm) < 0.5 for now, then in zip(sightings, earlier, strict=True)
+    )
+
+
+def _cost(track: Track, sighting: Sighting, time_s: float, launch: Launch, edge_mm: float) -> float:
+    gone_mm = float(length(sighting.place_mm - track.places_mm[-1]))
+    # No disc gets faster than the flick that set it going.
+    if gone_mm > SLACK_MM + 1.5 * (launch.speed_mm_s or FASTEST_MM_S) * min(time_s - track.times_s[-1], LONGEST_STEP_S):
+        return np.inf
+    expected_mm = track.expected_mm(time_s)
+    if length(expected_mm) > edge_mm and length(sighting.place_mm) < length(track.places_mm[-1]):
+        # It has gone into the ditch, so it gets only what no other disc explains, and only near the rim.
+        return DITCH_COST_MM + gone_mm if length(sighting.place_mm) > edge_mm - UNSEEN_MM > gone_mm else np.inf
+    off_course_mm = float(length(sighting.place_mm - expected_mm))
+    contrast = track.contrast if track.contrast is not None else (track.sightings or [sighting])[0].contrast
+    unlike = float(length(tint(sighting.contrast) - tint(contrast)))
+    return min(off_course_mm, SLACK_MM + gone_mm / 2) + COLOUR_COST_MM * unlike

@@ -1,0 +1,117 @@
+"""Whether a disc was flicked during an episode, and if so when and from where. A hand never makes a shot."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.discs.backdrop import Sighting
+from vision.discs.census import Census, Resting
+from vision.discs.episode import Episode, Glimpse
+from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.palette import tint
+
+SLOWEST_MM_S = 150.0
+FASTEST_MM_S = 9000.0
+LEAST_STEP_MM = 6.0
+LONGEST_STEP_S = 0.13  # a repeated frame may lie in between
+LEAST_INWARDS = 0.25  # the cosine between a flick and the way to the hole
+UNSEEN_S = 0.12  # a disc may fly this long, and this much further, before it is told from the hand
+UNSEEN_MM = 90.0
+FINGER_REACH_MM = 60.0
+SLACK_MM = 25.0  # a smear's middle is no exact place
+FAINT_CONTRAST = 0.15  # noise can look like this, so it must be seen three times in a row
+PLACED_WITHIN_MM = 90.0  # of the starting line: a disc that a hand put down here is about to be shot
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    time_s: float
+    origin_mm: Array
+    speed_mm_s: float | None = None  # None if the flight was not seen
+    placed: Resting | None = None  # the shot disc, if it was seen lying ready
+
+
+def find_launch(episode: Episode, census: Census, line_mm: float) -> Launch | None:
+    """The first thing to fly inwards from a hand at the starting line."""
+    for n, glimpse in enumerate(episode.glimpses):
+        for first in glimpse.sightings:
+            if (velocity := _velocity(first, episode.glimpses[n:])) is None:
+                continue
+            speed_mm_s = float(length(velocity))
+            way = velocity / speed_mm_s
+            flown_mm = _way_back_mm(first.place_mm, way, line_mm)
+            origin_mm = first.place_mm - flown_mm * way
+            if (
+                -way @ origin_mm > LEAST_INWARDS * line_mm
+                and -SLACK_MM < flown_mm < UNSEEN_MM + UNSEEN_S * speed_mm_s
+                and glimpse.hand_gap_mm(origin_mm) < FINGER_REACH_MM
+            ):
+                launch = Launch(glimpse.time_s - max(flown_mm, 1) / speed_mm_s, origin_mm, speed_mm_s)
+                return _with_placed_disc(launch, census, line_mm)
+    return None
+
+
+def inferred_launch(episode: Episode, census: Census, line_mm: float) -> Launch:
+    """For a shot that is known only by what it did: from the fingertips, just before anything stirred."""
+    stirred_s = min((episode.stirred_s.get(old.disc.id, np.inf) for old in census.gone), default=np.inf)
+    first = next((g for g in episode.glimpses if g.sightings or g.time_s >= stirred_s), episode.glimpses[0])
+    if len(first.hands_mm):
+        tip_mm = first.hands_mm[length(first.hands_mm).argmin()]
+        origin_mm = tip_mm * line_mm / max(length(tip_mm), 1)
+    else:
+        origin_mm = first.sightings[0].place_mm if first.sightings else np.zeros(2)
+    return _with_placed_disc(Launch(max(first.time_s - 0.05, 0), origin_mm), census, line_mm)
+
+
+def is_shove(launch: Launch, episode: Episode, census: Census) -> bool:
+    """Whether the first thing to move was a disc in play that had a hand on it, as in a sweep."""
+    first = next((g for g in episode.glimpses if g.time_s >= launch.time_s and g.sightings), None)
+    return first is not None and any(
+        old is not launch.placed
+        and old.disc.inside_mm[2] > 0
+        and first.hand_gap_mm(old.spot.place_mm) < DISC_RADIUS_MM
+        and min(length(sighting.place_mm - old.spot.place_mm) for sighting in first.sightings) < 2 * FINGER_REACH_MM
+        and episode.stirred_s.get(old.disc.id, 0.0) <= first.time_s + 2 * UNSEEN_S
+        for old in census.gone
+    )
+
+
+def _with_placed_disc(launch: Launch, census: Census, line_mm: float) -> Launch:
+    for old in census.gone:
+        is_ready = old.disc.inside_mm[2] <= 0 or (
+            old.by_hand and length(old.spot.place_mm) > line_mm - PLACED_WITHIN_MM
+        )
+        if is_ready and length(old.spot.place_mm - launch.origin_mm) < (PLACED_WITHIN_MM if old.by_hand else SLACK_MM):
+            return replace(launch, origin_mm=old.spot.place_mm, placed=old)
+    return launch
+
+
+def _velocity(first: Sighting, glimpses: list[Glimpse]) -> Array | None:
+    """With which this sighting, of the first of these glimpses, leaves its place."""
+    if (step := _step(first, glimpses)) is None:
+        return None
+    velocity, second, later = step
+    if length(first.contrast) < FAINT_CONTRAST:
+        onwards = _step(second, later)
+        if onwards is None or onwards[0] @ velocity < 0.9 * length(onwards[0]) * length(velocity):
+            return None
+    return velocity if SLOWEST_MM_S < length(velocity) < FASTEST_MM_S else None
+
+
+def _step(first: Sighting, glimpses: list[Glimpse]) -> tuple[Array, Sighting, list[Glimpse]] | None:
+    for n, glimpse in enumerate(glimpses[1:], 1):
+        span_s = glimpse.time_s - glimpses[0].time_s
+        if span_s > LONGEST_STEP_S:
+            break
+        alike = [s for s in glimpse.sightings if length(tint(s.contrast) - tint(first.contrast)) < 0.6]
+        second = min(alike, key=lambda s: float(length(s.place_mm - first.place_mm)), default=first)
+        if length(second.place_mm - first.place_mm) >= LEAST_STEP_MM:
+            return (second.place_mm - first.place_mm) / span_s, second, glimpses[n:]
+    return None
+
+
+def _way_back_mm(place_mm: Array, way: Array, radius_mm: float) -> float:
+    """How far back along this direction the circle lies."""
+    along_mm = float(place_mm @ way)
+    return along_mm + float(np.sqrt(max(along_mm**2 + radius_mm**2 - place_mm @ place_mm, 0)))

@@ -1,0 +1,39 @@
+"""A calibrated crokinole board, as the shared pipeline takes it."""
+
+from dataclasses import dataclass
+
+from calibration.arrays import Array, Picture
+from calibration.board import Board, find_board, refit_board
+from calibration.camera import Camera
+from calibration.pictures import median_picture
+from vision.discs.watcher import BoardWatcher
+from vision.scene import Watcher
+
+
+@dataclass(frozen=True)
+class BoardScene:
+    """The discs' colours are no part of it: they are learnt in play, so one calibration serves every set."""
+
+    board: Board
+
+    @property
+    def camera(self) -> Camera:
+        return self.board.camera
+
+    @property
+    def error_mm(self) -> float:
+        return self.board.error_mm
+
+    def lines_mm(self) -> list[Array]:
+        return self.board.lines_mm()
+
+    def camera_in(self, picture: Picture) -> Camera:
+        return refit_board(picture, self.board).camera
+
+    def watcher(self) -> Watcher:
+        return BoardWatcher(self.board)
+
+
+def find_scene(pictures: list[Picture]) -> BoardScene:
+    """From one or more pictures that were taken from one place."""
+    return BoardScene(find_board(median_picture(pictures)))

@@ -1,0 +1,180 @@
+"""Watching a crokinole board: frames in, flicks and sweeps out."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.board.model import HOLE_RADIUS_MM, Board
+from calibration.camera import Camera
+from vision.discs.backdrop import Backdrop, Look
+from vision.discs.census import Census, Resting, likely_cells, take_census
+from vision.discs.episode import Episode, Glimpse, Snapshot
+from vision.discs.events import Sweep
+from vision.discs.flick import read_flick
+from vision.discs.outline import length
+from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, grown
+from vision.discs.spotting import find_spots
+from vision.discs.stock import Stock
+from vision.events import Event
+from vision.frames import Frame
+
+# Frames between looks are kept, and gone back to if something turns out to have moved.
+IDLE_LOOK_S = 0.16
+ALERT_LOOK_S = 0.06  # while a hand is at the board; no shot is over so soon
+FLIGHT_LOOK_S = 0.012
+MOST_SKIPPED = 12
+DRIFT_S = 0.5
+TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
+HAND_MEMORY_S = 0.5
+STIRRED_SHARE = 0.3  # of a resting disc's cells
+PASSING_MM = 48.0  # a disc may be touched between frames from as far away as this
+
+
+class BoardWatcher:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._stock = Stock()
+        self._take: _Take | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._take is not None and self._take.episode is not None
+
+    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+        if camera is not self._board.camera:
+            self._board = replace(self._board, camera=camera)
+        if self._take is None:
+            self._take = _Take(Snapshot(frame, self._board), self._stock)
+            return []
+        return self._take.see(Snapshot(frame, self._board))
+
+    def interrupt(self) -> list[Event]:
+        take, self._take = self._take, None
+        return take.finish() if take else []
+
+
+class _Take:
+    """One unbroken stretch of footage."""
+
+    def __init__(self, first: Snapshot, stock: Stock) -> None:
+        self.episode: Episode | None = None
+        self._stock = stock
+        self._view = view = PlanView(first.board.camera)
+        plan = view.of(first.frame)
+        self._backdrop = backdrop = Backdrop(plan, first.board, first.frame.time_s)
+        hands = view.hands_in(plan, backdrop.wood, first.board)
+        spots = find_spots(first.frame, first.board, backdrop.wood, ~hands)
+        stock.replace([], stock.recognised(spots, stock.resting, first.board), view)
+        backdrop.paint_out(stock.cells | grown(hands, 8))
+        backdrop.lift(grown(hands, 8) & ~stock.cells)
+        self._last = first, backdrop.look(plan, view)
+        self._skipped: deque[Snapshot] = deque(maxlen=MOST_SKIPPED)
+        self._hands_s = np.where(hands, first.frame.time_s, -np.inf)
+        self._disturbed = np.zeros(RADII_MM.shape, bool)
+        self._next_look_s = self._next_drift_s = 0.0
+        self._has_flick = False
+
+    def see(self, now: Snapshot) -> list[Event]:
+        if now.frame.time_s < self._next_look_s:
+            self._skipped.append(now)
+            return []
+        if self.episode is None and self._is_quiet(now):
+            self._skipped.clear()
+            return []
+        events: list[Event] = []
+        self._next_look_s = 0.0
+        for snapshot in (*self._skipped, now):
+            if snapshot.frame.time_s >= self._next_look_s:
+                events += self._watch(snapshot)
+        self._skipped.clear()
+        return events
+
+    def finish(self) -> list[Event]:
+        return self._conclude(self.episode, self._census()) if self.episode else []
+
+    def _look(self, now: Snapshot) -> Look:
+        if now.board.camera is not self._view.camera:
+            self._view = PlanView(now.board.camera)
+        return self._backdrop.look(self._view.of(now.frame), self._view)
+
+    def _stirred(self, look: Look) -> list[Resting]:
+        if not look.changed.any():
+            return []
+        known = self.episode.stirred_s if self.episode else {}
+        return [
+            old
+            for old in self._stock.resting
+            if old.share_in(look.changed) > STIRRED_SHARE and not old.share_in(look.hands) and old.disc.id not in known
+        ]
+
+    def _remember(self, now: Snapshot, look: Look) -> None:
+        self._last = now, look
+        self._hands_s[look.hands] = now.frame.time_s
+        self._disturbed |= look.changed
+
+    def _is_quiet(self, now: Snapshot) -> bool:
+        look, time_s = self._look(now), now.frame.time_s
+        if look.sightings or self._stirred(look):
+            return False
+        self._remember(now, look)
+        self._next_look_s = time_s + (ALERT_LOOK_S if look.changed.any() else IDLE_LOOK_S)
+        if time_s >= self._next_drift_s:
+            self._backdrop.drift(look, self._stock.cells, time_s)
+            self._next_drift_s = time_s + DRIFT_S
+        return True
+
+    def _watch(self, now: Snapshot) -> list[Event]:
+        episode = self.episode = self.episode or Episode(self._last[0])
+        look, time_s = self._look(now), now.frame.time_s
+        if stirred := self._stirred(look):
+            others = [old for old in self._stock.resting if old not in stirred and old.disc.id not in episode.stirred_s]
+            self._backdrop.lift(self._stock.cells_of(stirred) & ~self._stock.cells_of(others, shadows=False))
+            self._disturbed |= look.changed
+            look = self._backdrop.look(look.plan, self._view)
+        self._remember(now, look)
+        self._next_look_s = time_s + FLIGHT_LOOK_S
+        hands_mm = PLACES_MM[::2, ::2][self._hands_s[::2, ::2] > time_s - HAND_MEMORY_S]
+        episode.add(Glimpse(time_s, look.sightings, hands_mm), [old.disc.id for old in stirred])
+        if not episode.is_over:
+            return []
+        census = self._census()
+        if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in census.new):
+            episode.patience_s = TEETER_S
+            return []
+        return self._conclude(episode, census)
+
+    def _census(self) -> Census:
+        return take_census(*self._last, self._backdrop.wood, self._stock.resting, grown(self._disturbed, PASSING_MM))
+
+    def _conclude(self, episode: Episode, census: Census) -> list[Event]:
+        (now, look), stock = self._last, self._stock
+        census = self._with_overlooked(census, episode, look)
+        events: list[Event] = []
+        if outcome := read_flick(episode, census, now, stock.palette, stock.next_name):
+            stock.take_name()
+            stock.replace(census.kept, outcome.landed, self._view)
+            events.append(replace(outcome.flick, follows_break=not self._has_flick))
+            self._has_flick = True
+        else:
+            spots = census.new + [spot for _, spot in census.shifted]
+            missing = census.gone + [old for old, _ in census.shifted]
+            stock.replace(census.kept, stock.recognised(spots, missing, now.board), self._view, by_hand=True)
+            was_in_play = any(old.disc.inside_mm[2] > 0 for old in census.gone)
+            if was_in_play and not any(old.disc.inside_mm[2] > 0 for old in stock.resting):
+                events.append(Sweep(start_s=episode.glimpses[0].time_s, end_s=now.frame.time_s))
+        self._backdrop.settle(look, stock.cells)
+        self._disturbed[:] = False
+        self.episode = None
+        return events
+
+    def _with_overlooked(self, census: Census, episode: Episode, look: Look) -> Census:
+        """A change that is no disc may be the gap left by one that no count had found."""
+        stock, before = self._stock, episode.before
+        unexplained = look.changed & ~look.hands & ~stock.cells
+        for spot in census.new:
+            unexplained &= ~self._view.footprint(spot.place_mm, 10)
+        known_mm = [old.spot.place_mm for old in stock.resting]
+        spots = find_spots(before.frame, before.board, self._backdrop.wood, likely_cells(unexplained), known_mm)
+        found = [Resting.at(disc, spot, self._view) for disc, spot in stock.recognised(spots, [], before.board)]
+        return replace(census, gone=census.gone + found)
