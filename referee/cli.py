@@ -7,7 +7,10 @@ import sys
 import typer
 
 from calibration.errors import UnusableInputError
+from referee.commands.calibrate import calibrate
 from referee.commands.inspect import inspect
+from referee.commands.live import live
+from referee.commands.review import review
 from referee.commands.score import score
 
 app = typer.Typer(
@@ -17,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (score, inspect):
+for command in (live, score, review, inspect, calibrate):
     app.command()(command)
 
 

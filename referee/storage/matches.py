@@ -4,7 +4,7 @@ import hashlib
 import math
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,6 +91,19 @@ def append(stored: Stored, added: Sequence[Entry | Notice]) -> Stored:
         _write_log(database, stored.id, added, len(_log(before)))
         database.execute("UPDATE matches SET result = ?, changed = ? WHERE id = ?", (_result(match), _now(), stored.id))
     return Stored(stored.id, match, stored.origin)
+
+
+def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
+    before = stored.match
+    if len(players) != len(before.setup.players):
+        raise UnusableInputError(
+            f"This match was scored for {len(before.setup.players)} players. Name that many, or score it again."
+        )
+    match = _match_of(before.game.name, before.scene, replace(before.setup, players=players), _log(before))
+    with transaction() as database:
+        values = encoded(match.setup), _result(match), stored.id
+        database.execute("UPDATE matches SET setup = ?, result = ? WHERE id = ?", values)
+    return replace(stored, match=match)
 
 
 def save_survey(match_id: int, survey: Survey) -> None:

@@ -24,7 +24,7 @@ def refitted(earlier: Survey, pictures: list[Picture]) -> Survey:
         picture = median_picture(group)
         with suppress(UnusableInputError):
             camera = _followed(earlier, picture) or earlier.scene.camera_in(picture)
-            return Survey(earlier.game, _with_camera(earlier.scene, camera), picture)
+            return Survey(earlier.game, with_camera(earlier.scene, camera), picture)
     raise NotInViewError(
         f"The {earlier.game.surface} of this calibration is not in view. Point the camera at it, or calibrate again."
     )
@@ -34,7 +34,7 @@ def resized(survey: Survey, size: tuple[int, int]) -> Survey:
     if size == size_of(survey.picture):
         return survey
     picture = cv2.resize(survey.picture, size, interpolation=cv2.INTER_AREA)
-    return Survey(survey.game, _with_camera(survey.scene, survey.scene.camera.resized(size)), picture)
+    return Survey(survey.game, with_camera(survey.scene, survey.scene.camera.resized(size)), picture)
 
 
 def _followed(earlier: Survey, picture: Picture) -> Camera | None:
@@ -47,10 +47,10 @@ def _followed(earlier: Survey, picture: Picture) -> Camera | None:
     return follower.camera if follower.follow(Frame.from_picture(picture)) else None
 
 
-def _with_camera(value: Any, camera: Camera) -> Any:
+def with_camera(value: Any, camera: Camera) -> Any:
     """A scene is a frozen dataclass, with its camera somewhere inside."""
     if isinstance(value, Camera):
         return camera
     if not is_dataclass(value) or isinstance(value, type):
         return value
-    return replace(value, **{field.name: _with_camera(getattr(value, field.name), camera) for field in fields(value)})
+    return replace(value, **{field.name: with_camera(getattr(value, field.name), camera) for field in fields(value)})

@@ -1,0 +1,26 @@
+"""`referee review`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.commands import options, page_options
+
+
+def review(
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="A recording, or its parts in order.")],
+    json: Annotated[
+        Path | None, typer.Option("--json", metavar="OUT", help="Save the corrected match as JSON on stopping.")
+    ] = None,
+    players: options.PlayersOption = None,
+    port: page_options.PortOption = page_options.USUAL_PORT,
+    lan: page_options.LanOption = False,
+    no_browser: page_options.NoBrowserOption = False,
+) -> None:
+    """Step through a scored recording in the browser: correct calls, and tap in the announcements."""
+    names = options.player_names(players)
+
+    from referee.commands.review_run import review_recording
+
+    review_recording(videos, names, json, page_options.Page(port, lan, not no_browser))

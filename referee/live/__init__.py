@@ -1,0 +1,1 @@
+"""Refereeing as it happens, and the pages that show it."""

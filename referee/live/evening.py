@@ -1,0 +1,178 @@
+"""One run of the referee: the camera, if there is one, and the match that is on the scoreboard."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from calibration.errors import UnusableInputError
+from referee.announcements.announcer import Announcer
+from referee.announcements.typed import Announcement
+from referee.live.scorer import Scorer
+from referee.live.sources.source import Source
+from referee.live.watching.calibrator import Hints
+from referee.live.watching.lookout import Lookout
+from referee.match import Match
+from referee.rules.entries import Seen
+from referee.rules.sheet import Setup, Status
+from referee.scoring import check_setup
+from referee.storage.matches import Stored, save_live, save_survey
+from referee.survey import Survey
+from vision.events import Event, Notice, Shot
+from vision.footage import Footage
+from vision.frames import Frame
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What was asked for on the command line."""
+
+    hints: Hints = field(default_factory=Hints)
+    setup: Setup = field(default_factory=Setup)
+    starts_at_once: bool = False
+    announcements: Sequence[Announcement] = ()
+    resumed: Stored | None = None
+    profile: str | None = None  # to calibrate only, and save under this name
+
+
+class Evening:
+    """A context manager. Any thread may call it."""
+
+    def __init__(self, source: Source | None, plan: Plan) -> None:
+        self.plan = plan
+        self.scorer: Scorer | None = None
+        self.saved_profile: Path | None = None
+        self.listeners: set[Callable[[], None]] = set()  # are told of every change
+        self.is_over = threading.Event()
+        self.lookout = Lookout(source, plan.hints, self._calibrated, self._saw) if source else None
+        self._announcer = Announcer(plan.announcements, plan.setup)
+        self._counts_s = (math.inf, math.inf)  # shots count if they start between these times
+        self._first_frame_s = 0.0  # of this match, in the reel
+        self._lock = threading.RLock()
+        if plan.resumed:
+            self._resume(plan.resumed)
+
+    def __enter__(self) -> "Evening":
+        try:
+            if self.lookout:
+                self.lookout.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.is_over.set()
+        if self.lookout:
+            self.lookout.stop()
+
+    @property
+    def now_s(self) -> float:
+        return self.lookout.feed.latest.time_s if self.lookout else 0.0
+
+    @property
+    def is_refereeing(self) -> bool:
+        """Whether the camera's shots can go to the match on the scoreboard."""
+        return bool(self.lookout and self.scorer and self.scorer.stored.origin.source is not None)
+
+    @property
+    def is_paused(self) -> bool:
+        return not (self._counts_s[0] < math.inf == self._counts_s[1])
+
+    def watching(self) -> Lookout:
+        if self.lookout is None:
+            raise UnusableInputError("There is no camera here. Start the referee with `referee live`.")
+        return self.lookout
+
+    def required_scorer(self) -> Scorer:
+        if self.scorer is None:
+            raise UnusableInputError("No match has begun. Start one.")
+        return self.scorer
+
+    @contextmanager
+    def scoring(self) -> Iterator[Scorer]:
+        """The match on the scoreboard, to be changed."""
+        with self._changing():
+            yield self.required_scorer()
+
+    def start(self, setup: Setup, from_s: float | None = None) -> None:
+        """Shots that began before now, or before `from_s`, were warm-up."""
+        lookout = self.watching()
+        with self._changing():
+            found = lookout.calibrator.required()
+            check_setup(found, setup, announced=bool(self.plan.announcements))
+            stored = save_live(Match(found.game, found.scene, setup), lookout.feed.source.name, found)
+            lookout.calibrator.keep()
+            self.scorer = Scorer(stored, self._announcer.words_for)
+            self._first_frame_s = -math.inf
+            self._counts_s = (self.now_s if from_s is None else from_s, math.inf)
+
+    def open(self, stored: Stored) -> None:
+        """Puts a past match on the scoreboard, paused."""
+        with self._changing():
+            if self.scorer is None or self.scorer.stored.id != stored.id or self.scorer.trouble:
+                self.scorer = Scorer(stored, self._announcer.words_for)
+                self._counts_s = (math.inf, math.inf)
+                self._first_frame_s = max(self.now_s, self.scorer.end_s)
+
+    def pause(self, paused: bool) -> None:
+        with self.scoring() as scorer:
+            if paused:
+                self._counts_s = (self._counts_s[0], min(self._counts_s[1], self.now_s))
+            elif self.is_paused:
+                found = self.watching().calibrator.required()
+                if found.game is not scorer.match.game or not self.is_refereeing:
+                    raise UnusableInputError("This match cannot go on here. Start another.")
+                self.watching().feed.skip_to(scorer.end_s)
+                self._counts_s = (max(self.now_s, scorer.end_s), math.inf)
+
+    def catch_up(self) -> None:
+        """Tries again to store what a full disk has held up."""
+        if self.scorer and self.scorer.trouble:
+            with self.scoring() as scorer:
+                scorer.catch_up()
+
+    def frames(self, from_s: float, to_s: float) -> Iterator[Frame]:
+        """Of the match on the scoreboard, as far as they are still to be had."""
+        if self.scorer and (files := self.scorer.stored.origin.files):
+            return Footage([Path(file) for file in files], max(from_s, 0.0), to_s).frames()
+        return self.lookout.reel.frames(max(from_s, self._first_frame_s), to_s) if self.lookout else iter(())
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            yield
+        for listener in list(self.listeners):
+            listener()
+
+    def _resume(self, stored: Stored) -> None:
+        self.open(stored)
+        if self.lookout and self.scorer:
+            for entry in stored.match.entries:
+                if isinstance(entry, Seen) and isinstance(entry.event, Shot):
+                    self._announcer.words_for(entry.event)  # those announcements are used up
+            if self.lookout.feed.source.name != stored.origin.source or self.lookout.feed.source.is_live:
+                self.lookout.feed.skip_to(self.scorer.end_s)
+            self._counts_s = (self.scorer.end_s, math.inf)
+
+    def _calibrated(self, found: Survey) -> None:
+        with self._changing():
+            if self.scorer is None:
+                if self.plan.starts_at_once:
+                    self.start(self.plan.setup, from_s=-math.inf)
+            elif self._goes_to_match(found):
+                self.watching().calibrator.keep()
+                save_survey(self.scorer.stored.id, found)
+
+    def _saw(self, event: Event | Notice) -> None:
+        time_s = event.start_s if isinstance(event, Event) else event.time_s or self.now_s
+        with self._changing():
+            found = self.watching().calibrator.survey
+            if self.scorer and found and self._goes_to_match(found) and self._counts_s[0] <= time_s < self._counts_s[1]:
+                self.scorer.saw(event)
+
+    def _goes_to_match(self, found: Survey) -> bool:
+        match = self.scorer.match if self.scorer and self.is_refereeing else None
+        return match is not None and match.game is found.game and match.sheet.status == Status.PLAYING

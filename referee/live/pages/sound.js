@@ -1,0 +1,31 @@
+// Short tunes, made in the browser.
+
+const TUNES_HZ = { good: [660, 880], bad: [220], unsure: [520, 440, 620], heard: [990] };
+const NOTE_S = 0.14;
+const VOLUME = 0.25;
+let audio;
+
+// A browser lets a page make sound only once it has been touched.
+for (const touch of ["click", "keydown"]) addEventListener(touch, () => (audio ??= new AudioContext()).resume());
+
+export const isSoundOn = () => localStorage.sound !== "off";
+
+export function switchSound() {
+  localStorage.sound = isSoundOn() ? "off" : "on";
+  play("heard");
+}
+
+export function play(tune) {
+  if (!isSoundOn()) return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") return; // or the tunes would all sound at the first touch
+  TUNES_HZ[tune].forEach((frequency, place) => {
+    const start = audio.currentTime + place * NOTE_S;
+    const note = new OscillatorNode(audio, { frequency, type: "triangle" });
+    const level = new GainNode(audio);
+    level.gain.setValueAtTime(VOLUME, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_S);
+    note.connect(level).connect(audio.destination);
+    note.start(start);
+    note.stop(start + 2 * NOTE_S);
+  });
+}

@@ -1,0 +1,136 @@
+"""Keeping one match's score: what the camera saw and what the players say, stored before it is shown."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from calibration.errors import UnusableInputError
+from referee.live.games.registry import PARTS
+from referee.match import Match
+from referee.rules.entries import (
+    Added,
+    Confirmed,
+    Dismissed,
+    Entry,
+    Foul,
+    Play,
+    Said,
+    Seen,
+    Shooter,
+    Undo,
+    Word,
+    replay,
+)
+from referee.rules.sheet import Call, Status
+from referee.storage.database import StorageError
+from referee.storage.matches import Stored, append
+from vision.events import Event, Notice, Shot
+
+COMMON_WORDS = (Shooter, Foul, Confirmed, Dismissed)
+JUST_AFTER_S = 0.001
+
+
+class Scorer:
+    """Not for several threads at once."""
+
+    def __init__(self, stored: Stored, words_for: Callable[[Shot], tuple[Word, ...]] = lambda shot: ()) -> None:
+        """`words_for` gives what was announced for a shot in a file or aloud."""
+        self.stored, self.part = stored, PARTS[stored.match.game.name]
+        self.trouble: str | None = None  # why what the camera saw is not stored yet
+        self._words_for = words_for
+        self._unstored: list[tuple[Event | Notice, tuple[Word, ...]]] = []
+        self._in_advance: list[tuple[float, Word]] = []  # said about the next shot, with the time
+
+    @property
+    def match(self) -> Match:
+        return self.stored.match
+
+    @property
+    def end_s(self) -> float:
+        """When the last thing happened."""
+        seen_s = (entry.event.end_s for entry in self.match.entries if isinstance(entry, Seen))
+        added_s = (entry.time_s for entry in self.match.entries if isinstance(entry, Added))
+        return max([0.0, *seen_s, *added_s])
+
+    @property
+    def coming(self) -> Play:
+        """What has been said about the next shot."""
+        return replay(self.match.entries)[1]
+
+    @property
+    def can_undo(self) -> bool:
+        return sum(isinstance(entry, Said | Added) - isinstance(entry, Undo) for entry in self.match.entries) > 0
+
+    def call(self, number: int) -> Call:
+        found = next((call for call in self.match.calls if call.number == number), None)
+        if found is None:
+            raise UnusableInputError("That shot is not in this match. Choose one from the list.")
+        return found
+
+    def saw(self, event: Event | Notice) -> None:
+        if self.match.sheet.status == Status.PLAYING:
+            self._unstored.append((event, self._words_for(event) if isinstance(event, Shot) else ()))
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """What could not be stored, as on a full disk, waits in order for the next try."""
+        try:
+            while self._unstored:
+                self._store(*self._unstored[0])
+                del self._unstored[0]
+            self.trouble = None
+        except StorageError as error:
+            self.trouble = str(error)
+
+    def say(self, number: int, words: Sequence[Word]) -> None:
+        self._check(words, in_advance=False)
+        self._append(Said(self.call(number).number, tuple(words)))
+
+    def say_in_advance(self, words: Sequence[Word], time_s: float) -> None:
+        if self.match.sheet.status != Status.PLAYING:
+            raise UnusableInputError("The match is over. Start another.")
+        self._check(words, in_advance=True)
+        self._append(Said(self.match.next_number, tuple(words)))
+        self._in_advance += [(time_s, word) for word in words]
+
+    def add_shot(self, words: Sequence[Word], after: int | None, now_s: float) -> None:
+        """After the call with this number, or else after all."""
+        self._check(words, in_advance=False)
+        time_s = max(self.end_s, now_s) if after is None else self.call(after).shot.end_s
+        self._append(Added(time_s + JUST_AFTER_S, tuple(words)))
+        self._in_advance.clear()
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise UnusableInputError("There is nothing to undo. To take back a call, correct it.")
+        self._append(Undo())
+        self._in_advance.clear()
+
+    def _store(self, event: Event | Notice, announced: tuple[Word, ...]) -> None:
+        if not isinstance(event, Shot):
+            self._append(event if isinstance(event, Notice) else Seen(event))
+            return
+        number, (tapped, for_the_next) = self.match.next_number, self._split_at(event.start_s)
+        said = {type(word): word for word in (*announced, *tapped)}  # a tap overrides what was read or heard
+        entries: list[Entry] = [Said(number, tuple(said.values()))] if announced or for_the_next else []
+        entries.append(Seen(event, None if self.part.shooter_is_seen else self.match.sheet.next_side))
+        if for_the_next:
+            entries.append(Said(number + 1, for_the_next))
+        self._append(*entries)
+        self._in_advance = [(-math.inf, word) for word in for_the_next]
+
+    def _split_at(self, strike_s: float) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+        """Words for this shot and for the next. A second announcement, made while the balls roll, is for the next."""
+        before = {type(word): word for time_s, word in self._in_advance if time_s <= strike_s}
+        after = {type(word): word for time_s, word in self._in_advance if time_s > strike_s}
+        return tuple((after | before).values()), tuple(word for kind, word in after.items() if kind in before)
+
+    def _check(self, words: Sequence[Word], *, in_advance: bool) -> None:
+        sides = range(len(self.match.setup.sides))
+        for word in words:
+            is_known = isinstance(word, COMMON_WORDS + self.part.words)
+            if not is_known or (isinstance(word, Shooter) and word.side not in sides):
+                raise UnusableInputError("That cannot be said in this match. Load the page again.")
+        self.part.check(self.match.sheet, words, in_advance=in_advance)
+
+    def _append(self, *entries: Entry | Notice) -> None:
+        self.stored = append(self.stored, entries)

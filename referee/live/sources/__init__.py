@@ -1,0 +1,1 @@
+"""Where live pictures come from: a camera, a stream or a file."""

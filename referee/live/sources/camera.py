@@ -1,0 +1,87 @@
+"""A USB or built-in camera, through OpenCV."""
+
+import os
+import sys
+import time
+
+import cv2
+from cv2_enumerate_cameras import enumerate_cameras
+
+from calibration.errors import UnusableInputError
+from referee.live.sources.source import Frames, Source
+from vision.frames import Frame
+
+BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}.get(sys.platform, cv2.CAP_ANY)
+# The driver takes the nearest that it has. The format goes first: few cameras reach 30 fps at this size uncompressed.
+WISHES = (
+    (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),
+    (cv2.CAP_PROP_FRAME_WIDTH, 1280),
+    (cv2.CAP_PROP_FRAME_HEIGHT, 720),
+    (cv2.CAP_PROP_FPS, 60),
+)
+MOST_FAILED_READS = 5  # in a row; a single one is only a spoilt frame
+STAMP_AGE_S = 1.0  # a driver's time stamp that is further than this from our clock is on another clock
+
+
+def cameras() -> dict[int, str]:
+    """Names by number."""
+    return dict(sorted((camera.index, camera.name) for camera in enumerate_cameras(BACKEND)))
+
+
+class Webcam(Source):
+    frozen_after_s = 3.0  # a working sensor never gives the same noise twice
+
+    def __init__(self, number: int) -> None:
+        self.name = str(number)
+        self._number = number
+        self._model = cameras().get(number)
+
+    def frames(self) -> Frames:
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # it would repeat itself at every retry
+        capture = cv2.VideoCapture(self._present_number(), BACKEND)
+        try:
+            if not capture.isOpened():
+                raise self._refusal()
+            for setting, value in WISHES:
+                capture.set(setting, value)
+            failed, last_s = 0, None
+            while failed < MOST_FAILED_READS:
+                time_s = _exposed_s(capture) if capture.grab() else None
+                found, picture = (False, None) if time_s is None else capture.retrieve()
+                failed = 0 if found else failed + 1
+                if time_s is not None and picture is not None and (last_s is None or time_s > last_s):
+                    last_s = time_s
+                    yield Frame.from_picture(picture, time_s)
+            if last_s is None:
+                raise self._refusal()
+        finally:
+            capture.release()
+
+    def _present_number(self) -> int:
+        """A camera that is plugged in again may get another number, and its old one may go to another camera."""
+        if self._model is None:
+            return self._number
+        same = [number for number, model in cameras().items() if model == self._model]
+        if not same:
+            raise UnusableInputError("The camera is unplugged. Plug it in again.")
+        return self._number if self._number in same else same[0]
+
+    def _refusal(self) -> UnusableInputError:
+        known = cameras()
+        if self._number not in known:
+            choices = ", ".join(f"{number} ({model})" for number, model in known.items())
+            remedy = f"Choose from {choices}." if known else "Plug one in, or give a stream's address or a video file."
+            return UnusableInputError(f"There is no camera {self._number}. {remedy}")
+        device = f"/dev/video{self._number}"
+        if sys.platform == "linux" and os.access(device, os.F_OK) and not os.access(device, os.R_OK | os.W_OK):
+            return UnusableInputError(f"You may not use {device}. Add yourself to the group video, and log in again.")
+        return UnusableInputError(
+            f"Camera {self._number} is busy or not allowed. "
+            "Close other programs that use it, and allow camera access in the system's privacy settings."
+        )
+
+
+def _exposed_s(capture: cv2.VideoCapture) -> float:
+    """Linux stamps each frame on the monotonic clock, free of the delays that its arrival has."""
+    now_s, stamp_s = time.perf_counter(), capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+    return stamp_s if abs(now_s - stamp_s) < STAMP_AGE_S else now_s

@@ -1,0 +1,40 @@
+"""Plain advice where the view is poor."""
+
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.pictures import within
+from vision.frames import Frame
+from vision.scene import Scene
+
+DIMMEST_LUMA = 50  # of the brightest tenth of the picture; black is 16
+LOWEST_VIEW_DEG = 25.0
+FEWEST_FPS = 22.0
+LEAST_SPAN_PX = 450  # of the playing surface
+LOOSEST_FIT_MM = 5.0
+
+
+def on_the_camera(frame: Frame, rate_fps: float | None) -> list[str]:
+    advice = []
+    if np.percentile(frame.luma[::8, ::8], 90) < DIMMEST_LUMA:
+        advice.append("The picture is too dark. Put more light on the playing surface.")
+    if rate_fps is not None and rate_fps < FEWEST_FPS:
+        advice.append(
+            f"The camera gives only {rate_fps:.0f} frames a second. More light often helps; 30 or more is best."
+        )
+    return advice
+
+
+def on_the_view(scene: Scene, camera: Camera) -> list[str]:
+    outline_mm = scene.lines_mm()[0]
+    outline = camera.project(outline_mm[:, :2], outline_mm[:, 2])
+    faults = {
+        "A corner or edge is out of view. Move the camera back, or turn it.": not within(
+            outline, camera.lens.size
+        ).all(),
+        "The camera is too low, so pieces hide each other. Mount it higher.": camera.elevation_deg < LOWEST_VIEW_DEG,
+        "The playing surface is small in the picture. Move the camera closer.": np.ptp(outline, axis=0).max()
+        < LEAST_SPAN_PX,
+        "The lines fit loosely. Drag the handles, or clear the edges.": scene.error_mm > LOOSEST_FIT_MM,
+    }
+    return [advice for advice, applies in faults.items() if applies]

@@ -1,0 +1,76 @@
+"""Who may ask. Without a token, only this computer; with one, whoever has it. Never another site's page."""
+
+import ipaddress
+import secrets
+import socket
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MOST_REQUEST_BYTES = 16_000
+SAFETY_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-store",
+}
+
+
+class Gate:
+    """ASGI middleware."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = HTTPConnection(scope)
+        refusal = self._refusal(request)
+
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(SAFETY_HEADERS)
+                if self._token and not refusal and "token" in request.query_params:
+                    headers.append("set-cookie", f"{_cookie(request)}={self._token}; Path=/; HttpOnly; SameSite=Strict")
+            await send(message)
+
+        await (refusal or self._app)(scope, receive, send_safely)
+
+    def _refusal(self, request: HTTPConnection) -> Response | None:
+        host, length = request.headers.get("host", ""), request.headers.get("content-length", "0")
+        if not self._is_ours(host):
+            return PlainTextResponse("The referee does not answer to this name. Use the address that it printed.", 403)
+        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+            return PlainTextResponse("Another site's page may not use the referee.", 403)
+        if self._token and not any(
+            secrets.compare_digest(each.encode(), self._token.encode()) for each in _tokens(request)
+        ):
+            return PlainTextResponse("Scan the QR code that the referee printed, or type its whole address.", 401)
+        if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > MOST_REQUEST_BYTES:
+            return PlainTextResponse(f"A request must state its length, of {MOST_REQUEST_BYTES} bytes at most.", 413)
+        return None
+
+    def _is_ours(self, host: str) -> bool:
+        """Anybody can point a name of their own at this computer, but not a number."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            own = socket.gethostname().lower().removesuffix(".local")
+            if name == "localhost" or (self._token and name in (own, f"{own}.local")):
+                return True
+            return ipaddress.ip_address(name).is_loopback or self._token is not None
+        except ValueError:
+            return False
+
+
+def _tokens(request: HTTPConnection) -> list[str]:
+    bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+    return [request.query_params.get("token", ""), request.cookies.get(_cookie(request), ""), bearer]
+
+
+def _cookie(request: HTTPConnection) -> str:
+    """Cookies ignore ports, and a club may run one referee for each table."""
+    return f"referee-{request.scope['server'][1]}"
