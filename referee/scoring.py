@@ -8,6 +8,7 @@ from pathlib import Path
 from calibration.errors import UnusableInputError
 from referee.announcements.announcer import Announcer, players_in
 from referee.announcements.typed import Announcements, read_announcements
+from referee.listening.recorded import listen_to
 from referee.match import Match
 from referee.rules.entries import Said, Seen
 from referee.rules.sheet import Setup, Status
@@ -42,11 +43,13 @@ class Scoring:
         setup = Setup(players_in(typed.said, options.players), options.house_rules, options.tournament)
         pictures = [frame.picture() for frame in self.footage.samples(SAMPLES)]
         self.survey = survey(pictures, options.game, options.length_mm)
-        check_setup(self.survey, setup, announced=bool(typed.said))
+        check_setup(self.survey, setup, announced=bool(typed.said or options.listen))
         self.matches = [Match(self.survey.game, self.survey.scene, setup)]
         self.matches[0].notices += typed.notices
         self.time_s = options.from_s
-        self._announcer = Announcer(typed.said, setup, options.from_s)
+        self._announcer = (
+            listen_to(self.footage, options.listen) if options.listen else Announcer(typed.said, setup, options.from_s)
+        )
 
     def run(self, on_event: Callable[[Match], None] = lambda match: None) -> list[Match]:
         pipeline = Pipeline(self.survey.scene, self.survey.picture)

@@ -1,0 +1,1 @@
+"""Hearing which figure a player announces."""

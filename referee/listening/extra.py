@@ -1,0 +1,18 @@
+"""The libraries that only listening needs are an optional install."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from calibration.errors import UnusableInputError
+
+
+@contextmanager
+def needs_extra() -> Iterator[None]:
+    """Goes round an import of any of them."""
+    try:
+        yield
+    except ImportError as error:
+        raise UnusableInputError(
+            'Listening needs the "listen" extra, which is not installed. '
+            'In the project\'s folder, run: uv sync --extra listen (or pip install ".[listen]")'
+        ) from error

@@ -1,0 +1,95 @@
+"""Listening during play."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable
+
+from referee.listening.ear import Ear, Heard, open_ear
+from referee.listening.sources import Clock, Microphone, Source
+from referee.listening.utterances import Utterance
+
+MOST_WAITING = 3  # utterances; when talk outruns the recogniser, the newest matter
+
+
+class LiveListener:
+    """Calls `on_heard` with each figure that is announced, until `close()`.
+
+        listener = LiveListener("en", on_heard, clock)                     # the default microphone
+        listener = LiveListener("nl", on_heard, clock, Stream(url))        # or PlayedFile(path), or Pushed()
+
+    `clock()` is the present time in the match, in seconds. It stamps `Heard.time_s`, and a `PlayedFile` keeps in step
+    with it. `on_heard` runs on the listener's own thread and should return quickly. `Heard.figure` is None when
+    something like a figure was said but it is unclear which. Other talk gives no call.
+
+    Call `pause(strike_s)` at a strike and `resume(shot.end_s)` when the shot is over. Talk in between is then
+    never reported, and costs the video nothing while it is busiest.
+
+    Making one fetches the model on first use, and raises `UnusableInputError` if the extra, the model or the
+    microphone is missing. The sources in `referee.listening.sources` raise it too, when they are made.
+    """
+
+    def __init__(
+        self,
+        language: str,
+        on_heard: Callable[[Heard], None],
+        clock: Clock,
+        source: Source | None = None,
+        *,
+        ear: Ear | None = None,
+    ) -> None:
+        self._ear = ear or open_ear(language)
+        self._source = source or Microphone()
+        self._on_heard, self._clock = on_heard, clock
+        self._waiting: deque[Utterance] = deque(maxlen=MOST_WAITING)
+        self._since_s, self._until_s = -math.inf, math.inf  # talk before is dropped, and talk after is held
+        self._changed = threading.Condition()
+        self._stopped = threading.Event()
+        # Two threads, so that sound keeps being read and timed while an utterance is recognised.
+        self._threads = [
+            threading.Thread(target=self._collect, name="sound", daemon=True),
+            threading.Thread(target=self._recognise, name="recogniser", daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def pause(self, strike_s: float) -> None:
+        """Hold what is said after this time. A figure said just before it is still reported."""
+        with self._changed:
+            self._until_s = strike_s
+
+    def resume(self, since_s: float) -> None:
+        """Go on with what was said after this time, which may be a little while ago."""
+        with self._changed:
+            self._since_s, self._until_s = since_s, math.inf
+            self._changed.notify()
+
+    def close(self) -> None:
+        """`on_heard` is not called once this returns. Do not call it from there."""
+        with self._changed:
+            self._stopped.set()
+            self._changed.notify()
+        for thread in self._threads:
+            thread.join()
+
+    def _collect(self) -> None:
+        for utterance in self._ear.utterances(self._source.sounds(self._clock, self._stopped)):
+            with self._changed:
+                self._waiting.append(utterance)
+                self._changed.notify()
+
+    def _recognise(self) -> None:
+        while utterance := self._next():
+            if heard := self._ear.hear(utterance):
+                self._on_heard(heard)
+
+    def _next(self) -> Utterance | None:
+        with self._changed:
+            while not self._stopped.is_set():
+                if self._waiting and self._waiting[0].time_s < self._until_s:
+                    utterance = self._waiting.popleft()
+                    if utterance.time_s >= self._since_s:
+                        return utterance
+                else:
+                    self._changed.wait()
+            return None

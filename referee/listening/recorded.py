@@ -1,0 +1,71 @@
+"""Taking each shot's announcement from a recording's sound track."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from referee.listening.ear import Ear, open_ear
+from referee.listening.sound import Sound, check_has_sound, sound_of
+from referee.listening.utterances import Utterance
+from referee.rules.entries import Word
+from referee.rules.kikkeren.words import Announced
+from vision.events import Notice, Shot
+from vision.footage import Footage
+
+MOST_REMARKS = 20  # an announcement is not looked for behind more talk than this
+NOTHING_HEARD = Notice(
+    "announcements",
+    None,
+    "no figure was heard before any shot. Check the language given to --listen, and that the players can be heard",
+)
+
+
+class Listener:
+    """Reads the sound once, as far as the shots have come, and recognises only what can count."""
+
+    def __init__(self, sounds: Iterable[Sound], ear: Ear) -> None:
+        self.notices: list[Notice] = []
+        self._ear = ear
+        self._coming = ear.utterances(sounds)
+        self._ahead: Utterance | None = None
+        self._at_rest_s = -math.inf
+        self._shots = self._figures_heard = 0
+
+    def words_for(self, shot: Shot) -> tuple[Word, ...]:
+        """The last figure said between the shot before and this one. Shots must come in order."""
+        said = deque((each for each in self._until(shot.start_s) if each.time_s >= self._at_rest_s), MOST_REMARKS)
+        last = next(filter(None, map(self._ear.hear, reversed(said))), None)
+        figure = last.figure if last else None
+        self._at_rest_s = shot.end_s
+        self._shots += 1
+        self._figures_heard += figure is not None
+        return (Announced(figure),)
+
+    def finish(self, until_s: float) -> None:
+        """Talk after the last shot announces nothing, so the rest of the sound is not read."""
+        if self._shots and not self._figures_heard:
+            self.notices.append(NOTHING_HEARD)
+
+    def _until(self, time_s: float) -> Iterator[Utterance]:
+        while utterance := self._ahead or next(self._coming, None):
+            if utterance.time_s >= time_s:
+                self._ahead = utterance
+                return
+            self._ahead = None
+            yield utterance
+
+
+def listen_to(footage: Footage, language: str) -> Listener:
+    for recording, _ in footage.parts():
+        check_has_sound(recording)
+    return Listener(sound_track_of(footage), open_ear(language))
+
+
+def sound_track_of(footage: Footage) -> Iterator[Sound]:
+    """The chosen part of the joined files, on the clock of their pictures."""
+    for recording, offset_s in footage.parts():
+        for sound in sound_of(recording, footage.from_s - offset_s):
+            if sound.start_s + offset_s > footage.to_s:
+                return
+            yield replace(sound, start_s=sound.start_s + offset_s)

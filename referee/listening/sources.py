@@ -1,0 +1,143 @@
+"""Where live sound comes from. Each source checks that it can be used when it is made."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+import av
+import numpy as np
+from av.audio.frame import AudioFrame
+from av.container import InputContainer
+
+from calibration.errors import UnusableInputError
+from referee.listening.extra import needs_extra
+from referee.listening.sound import Resampler, Samples, Sound, check_has_sound, decoded, sound_of, sound_track
+from vision.recording import Recording
+
+POLL_S = 0.05  # how often a waiting source looks whether it should stop
+STREAM_TIMEOUT_S = 5.0
+RECONNECT_S = 2.0
+MOST_WAITING_PIECES = 500
+MICROPHONE_BLOCK_S = 0.05
+
+Clock: TypeAlias = Callable[[], float]
+
+
+class Source(Protocol):
+    def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        """As they happen, timed on the clock, until the source ends or `stopped` is set."""
+
+
+class PlayedFile:
+    """A video's sound track, in step with a clock that counts from the video's first picture."""
+
+    def __init__(self, path: Path) -> None:
+        self._recording = Recording(path)
+        check_has_sound(self._recording)
+
+    def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        for sound in sound_of(self._recording):
+            while clock() < sound.start_s and not stopped.is_set():
+                stopped.wait(POLL_S)
+            if stopped.is_set():
+                return
+            yield sound
+
+
+class Stream:
+    """A network camera's sound, over a connection of its own, which is made again when it drops."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._connect().close()
+
+    def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        while not stopped.is_set():
+            for sound in self._until_dropped():
+                if stopped.is_set():
+                    return
+                yield replace(sound, start_s=clock() - sound.duration_s)
+            stopped.wait(RECONNECT_S)
+
+    def _until_dropped(self) -> Iterator[Sound]:
+        try:
+            container = self._connect()
+        except UnusableInputError:
+            return
+        with container:
+            yield from decoded(container, sound_track(container, "The stream"))
+
+    def _connect(self) -> InputContainer:
+        try:
+            container = av.open(
+                self._url, timeout=STREAM_TIMEOUT_S, options={"rtsp_transport": "tcp"}, metadata_errors="ignore"
+            )
+        except av.FFmpegError:
+            # FFmpeg's error quotes the address, with any password in it.
+            raise UnusableInputError(
+                "The stream's sound cannot be reached. Check the address, and that the camera takes two connections."
+            ) from None
+        try:
+            sound_track(container, "The stream")
+        except UnusableInputError:
+            container.close()
+            raise
+        return container
+
+
+class Pushed:
+    """Samples that the caller hands in as they are recorded, from any one thread."""
+
+    def __init__(self) -> None:
+        self._resampler = Resampler()
+        self._waiting: queue.Queue[Samples] = queue.Queue(MOST_WAITING_PIECES)
+
+    def push(self, samples: Samples, rate_hz: int) -> None:
+        """One channel, from -1 to 1. Never blocks: what nobody takes is dropped."""
+        if len(samples) and not self._waiting.full():
+            frame = AudioFrame.from_ndarray(np.array([samples], np.float32), format="flt", layout="mono")
+            frame.sample_rate = rate_hz
+            self._waiting.put(self._resampler.samples(frame))
+
+    def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        while not stopped.is_set():
+            try:
+                sound = Sound(0.0, self._waiting.get(timeout=POLL_S))
+            except queue.Empty:
+                continue
+            yield replace(sound, start_s=clock() - sound.duration_s)
+
+
+class Microphone:
+    """The system's default microphone. Make it on the main thread, where macOS asks for permission."""
+
+    def __init__(self) -> None:
+        try:
+            with needs_extra():
+                import sounddevice
+        except OSError as error:
+            raise UnusableInputError(
+                "The microphone needs the PortAudio library. Install it: on Debian or Ubuntu, apt install libportaudio2"
+            ) from error
+        self._pushed = Pushed()
+        try:
+            # At the microphone's own rate, since not every one offers RATE_HZ.
+            self._rate_hz = round(sounddevice.query_devices(kind="input")["default_samplerate"])
+            self._input = sounddevice.InputStream(
+                samplerate=self._rate_hz,
+                blocksize=round(MICROPHONE_BLOCK_S * self._rate_hz),
+                channels=1,
+                dtype="float32",
+                callback=lambda block, *_: self._pushed.push(block[:, 0], self._rate_hz),
+            )
+        except (sounddevice.PortAudioError, ValueError) as error:
+            raise UnusableInputError(
+                "No microphone can be opened. Plug one in and allow this program to use it, or leave out --listen."
+            ) from error
+
+    def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        with self._input:
+            yield from self._pushed.sounds(clock, stopped)

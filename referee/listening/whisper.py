@@ -1,0 +1,64 @@
+"""Writing down one short utterance with Whisper."""
+
+import json
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from tokenizers import Tokenizer
+
+from calibration.errors import UnusableInputError
+from referee.listening.languages import Language
+from referee.listening.phrases import Reading
+from referee.listening.sound import RATE_HZ, Samples
+
+CONTEXT_S = 6.0  # Whisper's usual 30 s is five times the work
+READINGS = 5
+PEAK = 0.5  # every voice is brought to this level, however far from the microphone
+SPARE_TOKENS, TOKENS_PER_S = 6, 5  # a limit, since Whisper can repeat itself without end
+SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
+
+
+class Whisper:
+    def __init__(self, folder: Path, language: Language) -> None:
+        try:
+            # One thread: the other cores are the video's.
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._mel_filters = np.array(json.loads((folder / "preprocessor_config.json").read_bytes())["mel_filters"])
+        except Exception as error:  # the tokenizer raises no narrower kind
+            raise UnusableInputError(
+                f"The speech model in {folder} is damaged. Delete that folder, and it will be made again."
+            ) from error
+        prompt = (
+            f"<|startofprev|> {language.hint}<|startoftranscript|><|{language.code}|><|transcribe|><|notimestamps|>"
+        )
+        self._prompt = self._tokenizer.encode(prompt, add_special_tokens=False).ids
+
+    def readings(self, samples: Samples) -> list[Reading]:
+        """The likeliest few."""
+        (found,) = self._model.generate(
+            ctranslate2.StorageView.from_array(self._spectrogram(samples)),
+            [self._prompt],
+            beam_size=READINGS,
+            num_hypotheses=READINGS,
+            length_penalty=0,  # makes each score the log of the whole reading's chance
+            max_length=len(self._prompt) + SPARE_TOKENS + int(TOKENS_PER_S * len(samples) / RATE_HZ),
+            return_scores=True,
+        )
+        return [
+            Reading(self._tokenizer.decode(tokens), score)
+            for tokens, score in zip(found.sequences_ids, found.scores, strict=True)
+        ]
+
+    def _spectrogram(self, samples: Samples) -> Samples:
+        """The log-mel spectrogram that Whisper was trained on, as a batch of one."""
+        levelled = samples * PEAK / max(float(np.abs(samples).max()), 1e-6)
+        padded = np.pad(levelled, (0, max(int(CONTEXT_S * RATE_HZ) - len(samples), 0)))
+        centred = np.pad(padded, SPECTRUM_SAMPLES // 2, mode="reflect")
+        pieces = sliding_window_view(centred, SPECTRUM_SAMPLES)[:-1:STEP_SAMPLES]
+        power = np.abs(np.fft.rfft(pieces * np.hanning(SPECTRUM_SAMPLES + 1)[:-1])) ** 2
+        # einsum, because a matrix product would wake the linear algebra library's threads.
+        bels = np.log10(np.maximum(np.einsum("mf,tf->mt", self._mel_filters, power), 1e-10))
+        return np.array([(np.maximum(bels, bels.max() - 8) + 4) / 4], np.float32, order="C")
