@@ -1,0 +1,64 @@
+"""Crokinole Match Notation 1.0: https://github.com/Crokinole-Open-Data-Alliance/cmn"""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from uuid import uuid4
+
+import av
+
+from referee.games.game import Json
+from referee.rules.crokinole.match import TOURNAMENT_ROUNDS, WINNING_SCORE
+from referee.rules.crokinole.sheet import CrokinoleSheet, Round
+from referee.rules.sheet import Sheet, Status, leaders
+from vision.files import check_readable
+
+APP = "table-referee"
+
+
+def notation(sheet: Sheet, played: datetime) -> Json:
+    assert isinstance(sheet, CrokinoleSheet)
+    setup = sheet.setup
+    fixed, first_to = {"type": "fixed", "count": TOURNAMENT_ROUNDS}, {"type": "first_to", "target": WINNING_SCORE}
+    return {
+        "cmn": "1.0",
+        "id": str(uuid4()),
+        "source": {"app": APP, "version": version(APP)},
+        "match": {
+            "date": f"{played.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "format": "doubles" if setup.in_teams else "singles",
+            "teams": [{"players": [{"name": name} for name in setup.players[side::2]]} for side in (0, 1)],
+            "gameFormat": fixed if setup.tournament else first_to,
+            "games": [_game(each) for each in sheet.rounds],
+            "winner": _only(sheet.winners),
+            # The notation has no word for this, and a winner of null alone means a draw.
+            **({"unfinished": True} if sheet.status == Status.PLAYING else {}),
+        },
+    }
+
+
+def recorded_at(video: Path) -> datetime:
+    """As the camera stated it, or else when the file was last changed."""
+    check_readable(video)
+    with (
+        suppress(av.FFmpegError, KeyError, ValueError),
+        av.open(str(video.absolute()), metadata_errors="ignore") as file,
+    ):
+        return datetime.fromisoformat(file.metadata["creation_time"])
+    return datetime.fromtimestamp(video.stat().st_mtime, UTC)
+
+
+def _game(played: Round) -> Json:
+    # The notation's hammer is the side that shoots first, though players give that name to the last shot.
+    start = {"partial": True} if played.partial else {"hammer": played.starting_side}
+    return {
+        "winner": _only(leaders(played.points)),
+        "scores": list(played.points),
+        "twenties": list(played.twenties),
+        **start,
+    }
+
+
+def _only(sides: tuple[int, ...]) -> int | None:
+    return sides[0] if len(sides) == 1 else None

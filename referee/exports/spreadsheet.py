@@ -1,0 +1,52 @@
+"""A match as CSV, one row for each shot."""
+
+import calendar
+import csv
+import re
+from pathlib import Path
+
+from referee.exports.looks import look_of
+from referee.match import Match
+from referee.saving import whole_file
+
+MONTH = "(?:{})".format("|".join(f"{month}|{month[:3]}" for month in calendar.month_name[1:]))
+# What a spreadsheet would not leave as text.
+CONVERTED = re.compile(
+    rf"""\s* (?: [=+\-@\uff1d\uff0b\uff0d\uff20] .*                  # a formula, also with a full-width sign
+               | [^\w\s]* \d [\d\W]* (?: e[+-]?\d+ | [ap]m )?        # a number, an amount or a time
+               | \d* \W* {MONTH} \W* \d [\d\W]* | \d+ \W* {MONTH}    # a date
+               | true | false | \#.* )                              # a truth value or an error
+    """,
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+
+
+def save_spreadsheet(match: Match, path: Path) -> None:
+    # Excel needs the byte-order mark to read UTF-8.
+    with whole_file(path) as part, part.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_typed, row) for row in _rows(match))
+
+
+def _rows(match: Match) -> list[list[str | float]]:
+    look = look_of(match)
+    scores = [f"score_{side}" for side in range(len(match.setup.sides))]
+    return [
+        ["shot", "start_s", "end_s", "side", "player", *look.columns, *scores, "review"],
+        *(
+            [
+                *(number, round(call.shot.start_s, 3), round(call.shot.end_s, 3), call.side, call.player),
+                *look.cells(call),
+                *call.scores,
+                call.review or "",
+            ]
+            for number, call in enumerate(match.calls, start=1)
+        ),
+    ]
+
+
+def _as_typed(cell: str | float) -> str | float:
+    if not isinstance(cell, str):
+        return cell
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell at one, even inside these quotes.
+    text = re.sub(r"([;\t\r\n][\s\"]*)(?=[=+\-@])", r"\1'", cell)
+    return f"'{text}" if CONVERTED.fullmatch(cell) else text

@@ -1,0 +1,1 @@
+"""A match as a video, with its trails, contacts, calls and score drawn in."""

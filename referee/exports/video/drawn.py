@@ -1,0 +1,52 @@
+"""A second pass over the footage, which draws the finished calls on it."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+
+from calibration.arrays import Picture
+from calibration.camera import Camera
+from referee.exports.scored import Scored
+from referee.exports.video.overlay import Overlay
+from vision.events import Event
+from vision.footage import Footage
+from vision.frames import Frame
+from vision.pipeline import Pipeline
+
+MOST_PIXELS = 1920 * 1080  # what every phone and browser plays
+SHORTEST_STEP_S = 1 / 70  # keeps all of 60 frames a second, whose times are often rounded
+
+
+class _Unwatched:
+    """The shots are known already: the pipeline is run again only for where the camera is."""
+
+    busy = False
+
+    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+        return []
+
+    def interrupt(self) -> list[Event]:
+        return []
+
+
+def drawn_pictures(scored: Scored, footage: Footage) -> Iterator[tuple[float, Picture]]:
+    """Each with its time, and all of one size."""
+    pipeline = Pipeline(scored.match.scene, scored.picture, _Unwatched())
+    size = _playable(scored.match.scene.camera.lens.size)
+    overlay, last_s = Overlay(scored.match, size, footage.end_s or footage.to_s), -math.inf
+    for frame in footage.frames():
+        pipeline.see(frame)
+        if frame.time_s < last_s + SHORTEST_STEP_S:
+            continue
+        picture, last_s = frame.picture(), frame.time_s
+        if frame.size != size:
+            picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+        overlay.draw(picture, pipeline.camera.resized(size) if pipeline.in_view else None, frame.time_s)
+        yield frame.time_s, picture
+
+
+def _playable(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(math.sqrt(MOST_PIXELS / math.prod(size)), 1)
+    width, height = (2 * round(side * scale / 2) for side in size)
+    return width, height
