@@ -1,0 +1,1 @@
+"""Scoring recordings into files: one or many, here or on a cluster."""

@@ -1,0 +1,87 @@
+"""Giving each recording the names of its results, before any time is spent on it."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from calibration.errors import UnusableInputError
+from referee.batch.job import Job
+from referee.exports.formats import Format
+from referee.saving import check_output
+from referee.scoring import Options
+
+LATER_TAG = "-match"
+ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
+
+
+def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, Path]) -> Job:
+    """Each output is a file."""
+    job = Job(tuple(paths), _options_for(paths[0].stem, options), outputs)
+    _check_outputs([job])
+    return job
+
+
+def plan_many(videos: Sequence[Path], options: Options, folders: Mapping[Format, Path]) -> list[Job]:
+    """Each video is a recording, and each output is a folder."""
+    for folder in folders.values():
+        if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 - `Path.exists` raises for a name too long
+            raise UnusableInputError(f"{folder} is a file, but the results of several videos need a folder. Name one.")
+    names = _names(list({os.path.realpath(video): video for video in videos}.values()))
+    numbered_stems = {found[1] for name in names.values() if (found := re.fullmatch(r"(.*)-\d+", name.casefold()))}
+    jobs = []
+    for video, name in names.items():
+        tag = ""
+        while (name + tag).casefold() in numbered_stems:
+            tag += LATER_TAG
+        outputs = {form: folder / f"{name}{form.value}" for form, folder in folders.items()}
+        jobs.append(Job((video,), _options_for(name, options), outputs, tag))
+    _check_outputs(jobs)
+    return jobs
+
+
+def _names(videos: list[Path]) -> dict[Path, str]:
+    """A video's stem, with as much of its folders and suffix as tells it from the others."""
+    namesakes: dict[str, list[Path]] = defaultdict(list)
+    for video in videos:
+        namesakes[video.stem.casefold()].append(video)
+    names = {}
+    for group in namesakes.values():
+        folders = [Path(os.path.abspath(video)).parent.parts for video in group]  # noqa: PTH100 - links keep their names
+        shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
+        for video, folder in zip(group, folders, strict=True):
+            suffix = [video.suffix.lstrip(".")] if folders.count(folder) > 1 else []
+            parts = [*folder[shared:], video.stem, *suffix]
+            names[video] = "-".join(part.strip(":\\/") for part in parts)
+    return {video: names[video] for video in videos}
+
+
+def _options_for(name: str, options: Options) -> Options:
+    """A folder of announcements holds a file for each recording that has any."""
+    folder = options.announcements
+    if folder is None or not folder.is_dir():
+        return options
+    files = (folder / f"{name}{suffix}" for suffix in ANNOUNCEMENTS_SUFFIXES)
+    return replace(options, announcements=next(filter(Path.is_file, files), None))
+
+
+def _check_outputs(jobs: list[Job]) -> None:
+    # An archive has thousands of files, so each output is compared only with the input that it could be.
+    inputs = {_identity(path): path for job in jobs for path in job.inputs}
+    taken: set[str] = set()
+    for path in (path for job in jobs for path in job.outputs.values()):
+        check_output(path, filter(None, [inputs.get(_identity(path))]))
+        if (key := os.path.realpath(path).casefold()) in taken:  # many disks ignore letter case
+            raise UnusableInputError(f"Two results would both be saved as {path}. Rename one of them, or its video.")
+        taken.add(key)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

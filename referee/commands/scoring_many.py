@@ -1,0 +1,55 @@
+"""Scoring several recordings in a terminal. One that cannot be used does not stop the rest."""
+
+from calibration.errors import UnusableInputError
+from referee.batch.cluster import run_on_cluster
+from referee.batch.job import Job, Outcome, attempt
+from referee.batch.processes import run_in_processes
+from referee.batch.receipts import already_done, leave_receipt
+from referee.commands.commentary import Commentary
+from referee.commands.scoring_run import conclude
+from referee.commands.terminal import progress_bar, say, warn
+
+STOPPED = "Stopped before the end. Give the same command again to finish."
+
+
+def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, again: bool) -> None:
+    failures: list[str] = []
+
+    def finish(outcome: Outcome) -> None:
+        prefix = f"{outcome.job.paths[0]}: "
+        leave_receipt(outcome)
+        conclude(outcome, prefix)
+        if cause := STOPPED if outcome.stopped else outcome.failure:
+            failures.append(prefix + cause)
+            warn(failures[-1])
+        say()
+
+    def tell_and_finish(outcome: Outcome) -> None:
+        say(f"{outcome.job.paths[0]}:")
+        for match in outcome.matches:
+            Commentary().update(match)
+        finish(outcome)
+
+    to_do = [job for job in jobs if again or not _tell_if_done(job)]
+    if cluster and to_do:
+        run_on_cluster(to_do, cluster, tell_and_finish, warn)
+    elif process_count > 1:
+        run_in_processes(to_do, process_count, tell_and_finish)
+    else:
+        for job in to_do:
+            say(f"{job.paths[0]}:")
+            finish(outcome := attempt(job, Commentary().update, progress_bar))
+            if outcome.stopped:
+                raise KeyboardInterrupt
+    if failures:
+        which = "The first was " if len(failures) > 1 else ""
+        raise UnusableInputError(f"{len(failures)} of {len(jobs)} videos failed. {which}{failures[0]}")
+
+
+def _tell_if_done(job: Job) -> bool:
+    summary = already_done(job)
+    if summary:
+        say(f"{job.paths[0]}: already done. {' '.join(summary.results)}")
+        for line in summary.warnings:
+            warn(f"{job.paths[0]}: {line}")
+    return summary is not None
