@@ -10,9 +10,24 @@ from calibration.arrays import Array, Mask, Picture
 
 SMALLEST_SHARE = 0.02  # of the picture
 SMOOTH_STEP = 0.035  # change of log colour from pixel to pixel
-MOST_REGIONS = 4
-# (difference in tint, darkest, brightest) in log colour. Wide takes in shaded cushions; narrow keeps out a like floor.
-TOLERANCES = ((1.0, -0.9, 0.6), (0.5, -0.45, 0.35))
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    tint: float = 1.0
+    darkest: float = -0.9  # in log colour
+    brightest: float = 0.6
+    bridge_px: int = 3  # across the shadow under the noses
+    leak_px: int = 3  # over the rail, to a floor of the cloth's colour
+    regions: int = 1
+
+
+TOLERANCES = (
+    Tolerance(regions=4),
+    Tolerance(tint=0.5, darkest=-0.45, brightest=0.35, regions=2),
+    Tolerance(bridge_px=1, leak_px=11),
+    Tolerance(darkest=-1.5, bridge_px=9),
+)
 
 
 @dataclass(frozen=True)
@@ -27,14 +42,14 @@ def cloth_regions(picture: Picture) -> Iterator[Region]:
     brightness = cv2.transform(logs, np.full((1, 3), 1 / 3))
     tint = logs - brightness[..., None]
     seeds = _smooth_regions(logs)
-    for widening, darkest, brightest in TOLERANCES:
-        for seed in seeds:
+    for tolerance in TOLERANCES:
+        for seed in seeds[: tolerance.regions]:
             usual_tint = np.median(tint[seed][::7], axis=0)
-            allowed = widening * (0.07 + 0.36 * np.linalg.norm(usual_tint))
+            allowed = tolerance.tint * (0.07 + 0.36 * np.linalg.norm(usual_tint))
             lighter = brightness - np.median(brightness[seed][::7])
             off_tint = cv2.transform(np.square(tint - usual_tint), np.ones((1, 3)))
-            alike = (off_tint < allowed**2) & (lighter > darkest) & (lighter < brightest)
-            if region := _region(alike, seed):
+            alike = (off_tint < allowed**2) & (lighter > tolerance.darkest) & (lighter < tolerance.brightest)
+            if region := _region(alike, seed, tolerance):
                 yield region
 
 
@@ -48,13 +63,12 @@ def _smooth_regions(logs: Array) -> list[Mask]:
     # A floor or wall runs out of the picture; a table seldom does.
     promise = areas / (1 + 30 * np.bincount(border, minlength=len(areas)) / len(border))
     large = [label for label in np.argsort(-promise) if label and areas[label] > SMALLEST_SHARE * smooth.size]
-    return [labels == label for label in large[:MOST_REGIONS]]
+    return [labels == label for label in large[: TOLERANCES[0].regions]]
 
 
-def _region(alike: Mask, seed: Mask) -> Region | None:
-    # Closing bridges the shadow under the noses; opening cuts thin leaks over the rail.
-    mask = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+def _region(alike: Mask, seed: Mask, tolerance: Tolerance) -> Region | None:
+    mask = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((tolerance.bridge_px,) * 2, np.uint8))
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((tolerance.leak_px,) * 2, np.uint8))
     count, labels = cv2.connectedComponents(mask, connectivity=4)
     votes = np.bincount(labels[seed], minlength=count)
     if count < 2 or not votes[1:].any():

@@ -23,7 +23,7 @@ TIME = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 NUMBERED = re.compile(r"\W*?(\d+)[.)]?(?=[\s,;|\"]|$)")
-SEPARATORS = re.compile(r"[,;\t|:]|\s[-–—]\s|\s{3,}")
+SEPARATORS = re.compile(r"[,;\t|:]|\s[-–—]\s")
 PLAYER_HEADINGS = {"player", "name", "who", "speler", "naam", "wie"}
 HEADINGS = PLAYER_HEADINGS | {"kikkeren", "time", "figure", "announcement", "tijd", "figuur", "aankondiging"}
 
@@ -93,7 +93,10 @@ def _decoded(data: bytes) -> str:
 
 
 def _cells(text: str) -> list[str]:
-    return [cell.strip().strip("\"'“”*•-– \ufeff\u200b") for cell in SEPARATORS.split(text) if plain(cell)]
+    cells = SEPARATORS.split(text)
+    # Runs of spaces line up columns too, unless they are inside a figure's name.
+    cells = [part for cell in cells for part in ([cell] if figure_named(cell) else re.split(" {2,}", cell))]
+    return [cell.strip().strip("\"'“”*•-– \ufeff\u200b") for cell in cells if plain(cell)]
 
 
 def _in_line(line: str, number: int, count: int, *, has_player_column: bool) -> Iterator[Announcement]:

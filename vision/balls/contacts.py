@@ -137,8 +137,8 @@ class Judge:
         sigma_s = math.sqrt(weights @ (moments_s - time_s) ** 2 + step_s**2 / 12 + LEAST_TIME_SIGMA_S**2) * UNMODELLED
         gap_mm, gap_sigma_mm = float(weights @ push.gap_mm), float(push.gap_sigma_mm[best])
 
-        # A kink, however clear, is no contact if it is too far away.
-        nearness = SUREST_ODDS - 0.5 * (max(gap_mm - 4, 0) / gap_sigma_mm) ** 2
+        # A kink, however clear, is no contact if it is in the wrong place.
+        nearness = SUREST_ODDS - 0.5 * (max(gap_mm - 4, -gap_mm - 10, 0) / gap_sigma_mm) ** 2
         odds = min(float(np.logaddexp.reduce(likelihood) + np.log(step_s) - fit.passing[best]), nearness)
         odds -= UNSEEN_ODDS * encounter.unseen
         if encounter.sets_off:

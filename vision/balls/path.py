@@ -120,6 +120,12 @@ def _creeps(sightings: list[Sighting], first: int, last: int) -> bool:
     return math.dist(soon.point_mm, sightings[last].point_mm) < 2 * LEAST_MOVE_MM + 2 * MOVE_SIGMAS * soon.sigma_mm
 
 
+def _starts_between_first_two(sightings: list[Sighting]) -> bool:
+    """A rolling ball does not speed up, so a short first step began late."""
+    speeds = [math.dist(a.point_mm, b.point_mm) / (b.time_s - a.time_s) for a, b in pairwise(sightings[:3])]
+    return not speeds or speeds[0] < 0.4 * speeds[-1]
+
+
 def _with_rests(sightings: list[Sighting]) -> tuple[list[Sighting], list[tuple[int, int]]]:
     """The first and last index of each rest. A ball that rests again where it was has only flickered."""
     runs, first = [], 0
@@ -131,7 +137,7 @@ def _with_rests(sightings: list[Sighting]) -> tuple[list[Sighting], list[tuple[i
                 surest = last
         lasted_s = sightings[last].time_s - sightings[first].time_s
         # Footage may begin a moment before the strike.
-        if lasted_s >= SHORTEST_REST_S or (first == 0 and (last or len(sightings) == 1)):
+        if lasted_s >= SHORTEST_REST_S or (first == 0 and (last or _starts_between_first_two(sightings))):
             runs.append((first, last, surest))
         first = last + 1
     runs = [run for run in runs if not _creeps(sightings, *run[:2])]

@@ -1,8 +1,9 @@
 """Why each resting ball set off: another ball, a cue or a hand."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
@@ -15,8 +16,18 @@ from vision.balls.path import Departure, Path
 IN_HAND = 0.2  # share of a ball's surroundings; a cue takes less
 SHORTEST_STROKE_MM = 25.0
 SLOWEST_STROKE_MM_S = 80.0
+WITHIN_REACH_MM = 30.0
+HIDDEN_S = 0.35
 CARRIED_MM = 60.0
 FREE_WITHIN_S = 0.8
+
+
+class Cause(Enum):
+    BALL = auto()
+    CUE = auto()
+    HIDDEN_CUE = auto()  # a player hid the ball, and it came out rolling as if struck
+    HAND = auto()
+    NOTHING = auto()  # it only seemed to move, or the camera did
 
 
 @dataclass(frozen=True)
@@ -24,44 +35,54 @@ class Start:
     ball: str
     departure: Departure
     span_s: tuple[float, float]
-    strikers: tuple[str, ...]  # the balls that could have hit it, the nearest first
-    by_hand: bool
-    goes_far: bool
-    rolls_freely: bool
+    cause: Cause
+    striker: str | None = None
 
     @property
     def is_strike(self) -> bool:
-        return self.goes_far and self.rolls_freely and not self.strikers and not self.by_hand
+        return self.cause in (Cause.CUE, Cause.HIDDEN_CUE)
 
 
 def starts(paths: Mapping[str, Path]) -> list[Start]:
-    found = []
-    for ball, path in paths.items():
-        for departure in path.departures:
-            span_s = departure_span_s(path, departure)
-            shortfalls = {
-                other: _shortfall_mm(paths[other], path, departure, span_s) for other in paths if other != ball
-            }
-            strikers = tuple(
-                sorted((other for other in shortfalls if shortfalls[other] < 30), key=shortfalls.__getitem__)
-            )
-            found.append(
-                Start(
-                    ball,
-                    departure,
-                    span_s,
-                    strikers,
-                    _by_hand(path, departure),
-                    _goes_far(path, departure),
-                    _rolls_freely(path, departure),
-                )
-            )
-    return sorted(found, key=lambda start: start.departure.by_s)
+    found = [_start(ball, departure, paths) for ball, path in paths.items() for departure in path.departures]
+    found.sort(key=lambda start: start.departure.by_s)
+    return [replace(start, cause=Cause.HAND) if _among_hands(start, found, paths) else start for start in found]
 
 
-def timed_strike(path: Path, strike: Start, clock_sigma_s: float) -> Knot:
+def _start(ball: str, departure: Departure, paths: Mapping[str, Path]) -> Start:
+    path = paths[ball]
+    span_s = departure_span_s(path, departure)
+    shortfalls = [(_shortfall_mm(paths[other], path, departure, span_s), other) for other in paths if other != ball]
+    if shortfalls and min(shortfalls)[0] < WITHIN_REACH_MM:
+        return Start(ball, departure, span_s, Cause.BALL, min(shortfalls)[1])
+    hidden = departure.by_s - departure.after_s > HIDDEN_S
+    touched = hidden or _has_company(path, departure)
+    if not _goes_far(path, departure):
+        cause = Cause.NOTHING
+    elif not _rolls_freely(path, departure):
+        cause = Cause.HAND if touched else Cause.NOTHING
+    elif hidden:
+        cause = Cause.HIDDEN_CUE
+    else:
+        cause = Cause.HAND if touched and not _leaves_at_full_speed(path, departure) else Cause.CUE
+    return Start(ball, departure, span_s, cause)
+
+
+def _among_hands(start: Start, found: list[Start], paths: Mapping[str, Path]) -> bool:
+    """A strike that was not plainly seen is believed only on a quiet table, and a hidden one only if it hits a ball."""
+    path, departure = paths[start.ball], start.departure
+    if not (start.cause is Cause.HIDDEN_CUE or (start.cause is Cause.CUE and _has_company(path, departure))):
+        return False
+    others = [other for other in paths.values() if other is not path]
+    quiet = all(other.rests_through(departure.after_s - 0.3, departure.after_s - 0.1) for other in others)
+    handled = any(each.cause is Cause.HAND and each.departure.after_s < departure.by_s for each in found)
+    hits = any(each.striker == start.ball and each.departure.by_s > departure.after_s for each in found)
+    return not quiet or (start.cause is Cause.HIDDEN_CUE and (handled or not hits))
+
+
+def timed_strike(path: Path, strike: Start, clock_sigma_s: float, contacts: Sequence[Knot] = ()) -> Knot:
     moments_s, step_s = np.linspace(*strike.span_s, 21, retstep=True)
-    found = kink(path, moments_s, [], speed_near(path, strike.departure.by_s), clock_sigma_s)
+    found = kink(path, moments_s, contacts, speed_near(path, strike.departure.by_s), clock_sigma_s)
     weights = np.exp((found.evidence - found.evidence.max()) / max(found.misfit, 1))
     time_s = float(np.average(moments_s, weights=weights))
     sigma_s = math.sqrt(np.average((moments_s - time_s) ** 2, weights=weights)) + float(step_s)
@@ -105,12 +126,26 @@ def _away(path: Path, departure: Departure, from_other: Departure) -> float:
     return float(step_mm @ apart_mm / (np.linalg.norm(step_mm) + 1e-6))
 
 
-def _by_hand(path: Path, departure: Departure) -> bool:
-    """A hand stays with the ball as it sets off, or hides it until it lies somewhere else. A cue does neither."""
+def _has_company(path: Path, departure: Departure) -> bool:
+    """Something thicker than a cue is at the ball before it sets off, and stays with it."""
+    first = path.between(departure.by_s, math.inf).start
+    before, after = path.crowded[max(first - 2, 0) : first], path.crowded[first : _clear_of(path, departure) + 1]
+    return bool(before.max() > 0.6 * IN_HAND and after.mean() > 0.6 * IN_HAND) or bool(np.median(after) > 2 * IN_HAND)
+
+
+def _clear_of(path: Path, departure: Departure) -> int:
+    """The first sighting that is well away from the resting place."""
     first = path.between(departure.by_s, math.inf).start
     away = np.flatnonzero(np.linalg.norm(path.points_mm[first:] - departure.from_mm, axis=1) > CARRIED_MM)
-    last = first + (int(away[0]) if len(away) else 0)
-    return bool(np.median(path.crowded[max(first - 2, 0) : last + 2]) > IN_HAND)
+    return int(first + (away[0] if len(away) else 0))
+
+
+def _leaves_at_full_speed(path: Path, departure: Departure) -> bool:
+    """A cue gives all its speed at once. A hand takes a tenth of a second or more."""
+    soon = path.between(departure.by_s, departure.by_s + 0.4)
+    top_speed, clear = np.percentile(path.speeds[soon], 80), _clear_of(path, departure)
+    needed_s = np.linalg.norm(path.points_mm[clear] - departure.from_mm) / top_speed
+    return bool(top_speed > 300 and path.times_s[clear] - departure.after_s < 1.2 * needed_s + path.step_s)
 
 
 def _rolls_freely(path: Path, departure: Departure) -> bool:

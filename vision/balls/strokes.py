@@ -14,7 +14,7 @@ from vision.balls.events import BALLS, NearMiss, Stroke
 from vision.balls.interference import jolts
 from vision.balls.kinks import Knot, clock_sigma_s
 from vision.balls.path import Path
-from vision.balls.strikes import Start, starts, timed_strike
+from vision.balls.strikes import Cause, Start, starts, timed_strike
 from vision.events import Trail
 
 NEAR_MISS_MM = 30.0
@@ -39,20 +39,21 @@ class Spell:
         if under_way and rolling:
             from_s = float(min(path.times_s[0] for path in self._paths.values()))
             fastest = max(rolling, key=lambda ball: rolling[ball].speeds[0])
-            stroke = self._stroke(fastest, Knot(from_s, 0.0), (from_s, ends_s[0]))
+            stroke = self._stroke(fastest, None, (from_s, ends_s[0]))
             # With no strike seen, balls that end in someone's hands were only being gathered.
             if ends_s[0] > from_s and not stroke.moved_by_hand:
                 yield replace(stroke, start_seen=False)
         for strike, to_s in zip(strikes, ends_s[1:], strict=True):
-            struck = timed_strike(self._paths[strike.ball], strike, self._clock_s)
-            stroke = self._stroke(strike.ball, struck, (strike.span_s[0], to_s))
-            yield replace(stroke, still_rolling=tuple(self._rolling(strike)))
+            stroke = self._stroke(strike.ball, strike, (strike.span_s[0], to_s))
+            hidden = "a player hid the strike" if strike.cause is Cause.HIDDEN_CUE else None
+            yield replace(stroke, still_rolling=tuple(self._rolling(strike)), unclear=hidden or stroke.unclear)
 
-    def _stroke(self, cue_ball: str, struck: Knot, span_s: tuple[float, float]) -> Stroke:
+    def _stroke(self, cue_ball: str, strike: Start | None, span_s: tuple[float, float]) -> Stroke:
         paths, table = self._paths, self._table
         during = [
             start for start in self._starts if not start.is_strike and span_s[0] < start.departure.by_s <= span_s[1]
         ]
+        struck = timed_strike(paths[cue_ball], strike, self._clock_s) if strike else Knot(span_s[0], 0.0)
         judge = Judge(paths, table, self._clock_s, {cue_ball: struck})
         hits, dropped = judge.sorted_out(self._encounters(during, *span_s))
         misses = sorted((doubts.at_narrowest(miss, paths, table) for miss in dropped), key=lambda miss: miss.time_s)
@@ -61,10 +62,12 @@ class Spell:
             for ball, path in paths.items()
             for jolt in jolts(path, judge.knots_of(ball, hits), span_s, self._clock_s)
         ]
-        handled = [start.ball for start in during if start.by_hand and start.goes_far and not start.strikers]
+        handled = [start.ball for start in during if start.cause is Cause.HAND]
         handled += [ball for ball, jolt in jolted if jolt.by_hand]
         unclear = [f"{ball} was not in view" for ball in BALLS if ball not in paths]
         unclear += [f"{ball} changed course with nothing near it" for ball, jolt in jolted if not jolt.by_hand]
+        if strike:
+            struck = timed_strike(paths[cue_ball], strike, self._clock_s, judge.knots_of(cue_ball, hits)[1:])
         start_s = min([struck.time_s, *(hit.time_s - 0.001 for hit in hits)])
         return Stroke(
             start_s=start_s,
@@ -83,7 +86,7 @@ class Spell:
         )
 
     def _encounters(self, during: Sequence[Start], from_s: float, to_s: float) -> list[Encounter]:
-        hits = [Encounter(each.strikers[0], each.ball, *each.span_s, sets_off=True) for each in during if each.strikers]
+        hits = [Encounter(each.striker, each.ball, *each.span_s, sets_off=True) for each in during if each.striker]
         found = [*hits, *(each for each in between_balls(self._paths) if not any(map(each.repeats, hits)))]
         found += [each for ball, path in self._paths.items() for each in with_cushions(ball, path, self._table)]
         slack_s = 2 * self._clock_s

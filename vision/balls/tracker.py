@@ -52,7 +52,7 @@ class Tracker:
             track.searched_s = frame.time_s
             if found := self._searched(frame, label, track, partly_seen=outline is not None):
                 return found
-        return outline and self._measured(frame, track, outline)
+        return self._measured(frame, track, outline) if outline else None
 
     def _is_due(self, track: Track, time_s: float) -> bool:
         unseen_s = track.unseen_s(time_s)

@@ -1,0 +1,1 @@
+"""Measurements of the referee. `python -m benchmarks --help` lists them."""

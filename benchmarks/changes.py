@@ -1,0 +1,63 @@
+"""Copies of labelled footage, changed as another camera or another room would change it."""
+
+import hashlib
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+
+from vision.photo import is_photo
+
+CACHE = Path(tempfile.gettempdir(), "table-referee-benchmarks")
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    filters: str = "null"
+    crf: int = 20
+    moved: Callable[[float, float, int, int], tuple[float, float]] = lambda x, y, width, height: (x, y)
+
+    def applied_to(self, source: Path, seconds: float | None = None) -> Path:
+        """Needs ffmpeg. Copies are kept in the system's temporary folder."""
+        if self == UNCHANGED:
+            return source
+        recipe = f"{source.resolve()} {source.stat().st_size} {self.filters} {self.crf} {seconds}"
+        name = f"{source.stem}-{hashlib.sha256(recipe.encode()).hexdigest()[:8]}"
+        copy = CACHE / f"{name}{'.jpg' if is_photo(source) else '.mp4'}"
+        if not copy.exists():
+            CACHE.mkdir(exist_ok=True)
+            video = f"-an -c:v libx264 -preset veryfast -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
+            options = f"-q:v {self.crf - 17}" if is_photo(source) else video
+            part, filters = copy.with_stem(f"{name}.part"), f"{self.filters},crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
+            command = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-i", source.resolve(), "-vf", filters]
+            subprocess.run([*command, *options.split(), part], check=True)
+            part.rename(copy)
+        return copy
+
+    def pixel_mover(self, source: Path) -> Callable[[list[float]], tuple[float, float]]:
+        with av.open(str(source.resolve())) as container:
+            width, height = container.streams.video[0].width, container.streams.video[0].height
+        return lambda pixel: self.moved(*pixel, width, height)
+
+
+def rescaled(scale: float) -> Change:
+    return Change(f"rescaled × {scale}", f"scale=iw*{scale}:ih*{scale}", moved=lambda x, y, *_: (x * scale, y * scale))
+
+
+UNCHANGED = Change("unchanged")
+CHANGES = (
+    Change("mirrored", "hflip", moved=lambda x, y, width, height: (width - 1 - x, y)),
+    Change("rotated", "transpose=clock", moved=lambda x, y, width, height: (height - 1 - y, x)),
+    rescaled(0.67),
+    Change("darkened", "colorchannelmixer=rr=0.5:gg=0.5:bb=0.5,noise=alls=4:allf=t", crf=23),
+    Change("recoloured", "colorchannelmixer=rr=1:gg=0.92:bb=0.75,hue=h=-8:s=0.8"),
+    Change("recompressed", crf=30),
+)
+WORSENINGS = (
+    *(Change(f"{rate} frames a second", f"fps={rate}") for rate in (15, 10, 6)),
+    *map(rescaled, (0.5, 0.33, 0.25)),
+)

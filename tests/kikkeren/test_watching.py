@@ -1,0 +1,102 @@
+"""Drawn scenes, from pixels to shots."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.kikkeren.scenes import OPENING, Play
+
+
+def touches(shot):
+    return [{contact.piece, contact.other} for contact in shot.contacts]
+
+
+def assert_true_to(play, shot, within_s=0.015):
+    assert touches(shot) == [pair for _, pair in play.contacts]
+    assert [contact.time_s for contact in shot.contacts] == pytest.approx([t for t, _ in play.contacts], abs=within_s)
+
+
+@pytest.mark.parametrize("rate", [10, 30, 120])
+def test_every_contact_is_found_between_frames(rate):
+    play = Play(OPENING, rate=rate).wait(0.5).strike("yellow", (-545, -150), 1250).wait(4.2)
+    [shot] = play.shots()
+    assert len(play.contacts) >= 3
+    assert_true_to(play, shot)
+    assert (shot.cue_ball, shot.start_seen, shot.end_seen) == ("yellow", True, True)
+    assert shot.start_s == pytest.approx(0.5, abs=0.02)
+    assert not (shot.unclear or shot.moved_by_hand or shot.left_table or shot.still_rolling)
+
+
+def test_the_struck_ball_is_found_even_if_both_leave_between_two_frames():
+    balls = {"white": (0, 0), "yellow": (110, 20), "red": (-800, 300)}
+    [shot] = Play(balls, rate=10).wait(0.51).strike("white", (110, 0), 900).wait(4).shots()
+    assert shot.cue_ball == "white"
+    assert touches(shot)[0] == {"white", "yellow"}
+
+
+def test_a_near_miss_is_no_contact_and_has_its_margin():
+    balls = {"yellow": (-500, 0), "white": (0, 69.5), "red": (800, 400)}
+    [shot] = Play(balls).wait(0.5).strike("yellow", (0, 0), 700).wait(3.5).shots()
+    [miss] = shot.near_misses
+    assert (shot.contacts, shot.doubts) == ((), ())
+    assert miss.gap_mm == pytest.approx(8, abs=2)
+
+
+@pytest.mark.parametrize(("yellow", "white"), [((0, 544.2), (600, 0)), ((0, 100), (0, 161.6))], ids=["cushion", "ball"])
+def test_playing_away_from_what_yellow_is_frozen_to_is_no_contact(yellow, white):
+    play = Play({"yellow": yellow, "white": white, "red": (-800, 0)}).wait(0.5).strike("yellow", (-300, -100), 450)
+    [shot] = play.wait(2.5).shots()
+    assert (shot.cue_ball, shot.contacts) == ("yellow", ())
+
+
+def test_a_ball_that_leaves_the_table():
+    play = Play(OPENING, rate=20, cushions=False).wait(0.5).strike("yellow", (-300, 575), 1800).wait(6)
+    assert [shot.left_table for shot in play.shots()] == [("yellow",)]
+
+
+def test_a_strike_while_a_ball_still_rolls():
+    play = Play(OPENING).wait(0.5).strike("yellow", (-575, -150), 900).wait(1.4).strike("yellow", (0, 400), 500)
+    assert [shot.still_rolling for shot in play.wait(3).shots()] == [(), ("white",)]
+
+
+@pytest.mark.parametrize("let_go", [False, True], ids=["placed", "rolled"])
+def test_a_hand_makes_no_shot(let_go):
+    assert Play(OPENING).wait(0.5).carry("yellow", (-300, 300), let_go=let_go).wait(3.5).shots() == []
+
+
+@pytest.mark.parametrize("ball", ["red", "yellow"], ids=["resting", "rolling"])
+def test_a_ball_moved_by_hand_during_a_shot(ball):
+    play = Play(OPENING).wait(0.5).strike("yellow", (500, 400), 800).wait(0.8).carry(ball, (400, -200)).wait(2.5)
+    assert [shot.moved_by_hand for shot in play.shots()] == [(ball,)]
+
+
+def test_an_arm_over_a_resting_ball_moves_nothing():
+    play = Play(OPENING).wait(0.5)
+    for x in range(-700, -450, 10):
+        play.arms = (((x, 300), (x, -900), 90),)
+        play.wait(0.04)
+    play.arms = ()
+    assert play.wait(1).shots() == []
+
+
+def test_a_hidden_strike_is_reported_and_unclear():
+    play = Play(OPENING).wait(0.5)
+    play.arms = (((-575, 180), (-900, 700), 300),)
+    play.wait(1).strike("yellow", (575, 25), 1100).wait(1).arms = ()
+    [shot] = play.wait(4).shots()
+    assert shot.unclear == "a player hid the strike"
+    assert touches(shot)[0] == {"yellow", "red"}
+
+
+def test_a_shot_shown_only_in_part():
+    [shot] = Play(OPENING).strike("yellow", (0, 400), 900).wait(1).shots()
+    assert (shot.cue_ball, shot.start_seen, shot.end_seen) == ("yellow", False, False)
+
+
+def test_a_bumped_camera_is_followed():
+    play = Play(OPENING).wait(0.5)
+    calibrated = play.table
+    play.table = replace(calibrated, camera=replace(calibrated.camera, translation_mm=(45.0, -20.0, 2706.0)))
+    play.wait(1).strike("yellow", (-545, -150), 1000).wait(4).table = calibrated
+    [shot] = play.shots()
+    assert_true_to(play, shot)
