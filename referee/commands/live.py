@@ -18,6 +18,7 @@ def live(
     players: options.PlayersOption = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the last match.")] = False,
     announcements: options.AnnouncementsOption = None,
+    listen: options.ListenOption = None,
     game: options.GameOption = None,
     table: options.TableOption = None,
     calibration: options.CalibrationOption = None,
@@ -29,6 +30,8 @@ def live(
     list_cameras: Annotated[bool, typer.Option("--cameras", help="List the cameras, and stop.")] = False,
 ) -> None:
     """Referee a match as it is played, with a scoreboard in the browser."""
+    if listen and announcements:
+        raise typer.BadParameter("give either this or --announcements.", param_hint="--listen")
     names = options.player_names(players)
 
     from referee.commands import live_run
@@ -37,5 +40,5 @@ def live(
     if list_cameras:
         live_run.show_cameras()
         return
-    chosen = Options(announcements, names, game, table, house_rules, tournament, calibration=calibration)
+    chosen = Options(announcements, names, game, table, house_rules, tournament, calibration=calibration, listen=listen)
     live_run.referee_live(source, chosen, page_options.Page(port, lan, not no_browser), resume=resume)

@@ -1,5 +1,6 @@
 """From the options of `referee live` to an evening."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from referee.commands.page_options import Page
 from referee.commands.page_run import show_page
 from referee.commands.terminal import say, warn
 from referee.live.evening import Evening, Plan
+from referee.live.hearing import UNHEARD, hearing, sound_with
 from referee.live.scorer import Scorer
 from referee.live.sources.camera import cameras
 from referee.live.sources.choosing import live_source
@@ -40,7 +42,13 @@ def referee_live(source: str | None, options: Options, page: Page, *, resume: bo
         plan = replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)
         from_s = Scorer(stored).end_s if str(Path(source).resolve()) == stored.origin.source else 0.0
     with Server(page.port, lan=page.lan) as server:
-        show_page(server, Evening(live_source(source) or Playback(Path(source or ""), from_s), plan), page)
+        evening = Evening(live_source(source) or Playback(Path(source or ""), from_s), plan)
+        with (
+            hearing(evening, options.listen, sound_with(evening.watching().feed.source))
+            if options.listen
+            else nullcontext()
+        ):
+            show_page(server, evening, page)
 
 
 def _plan(options: Options) -> Plan:
@@ -49,7 +57,8 @@ def _plan(options: Options) -> Plan:
         warn(warning_line(notice))
     earlier = load_profile(options.calibration).survey if options.calibration else None
     setup = Setup(players_in(typed.said, options.players), options.house_rules, options.tournament)
-    return Plan(Hints(options.game, options.length_mm, earlier), setup, bool(options.players), typed.said)
+    hints = Hints(options.game, options.length_mm, earlier)
+    return Plan(hints, setup, bool(options.players), typed.said, UNHEARD if options.listen else ())
 
 
 def _last_match() -> Stored:

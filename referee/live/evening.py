@@ -15,7 +15,7 @@ from referee.live.sources.source import Source
 from referee.live.watching.calibrator import Hints
 from referee.live.watching.lookout import Lookout
 from referee.match import Match
-from referee.rules.entries import Seen
+from referee.rules.entries import Seen, Word
 from referee.rules.sheet import Setup, Status
 from referee.scoring import check_setup
 from referee.storage.matches import Stored, save_live, save_survey
@@ -33,6 +33,7 @@ class Plan:
     setup: Setup = field(default_factory=Setup)
     starts_at_once: bool = False
     announcements: Sequence[Announcement] = ()
+    unannounced: tuple[Word, ...] = ()  # what stands for a shot about which nothing was said
     resumed: Stored | None = None
     profile: str | None = None  # to calibrate only, and save under this name
 
@@ -44,6 +45,7 @@ class Evening:
         self.plan = plan
         self.scorer: Scorer | None = None
         self.saved_profile: Path | None = None
+        self.heard: tuple[float, str | None] | None = None  # the last announcement's time, and any refusal
         self.listeners: set[Callable[[], None]] = set()  # are told of every change
         self.is_over = threading.Event()
         self.lookout = Lookout(source, plan.hints, self._calibrated, self._saw) if source else None
@@ -81,6 +83,11 @@ class Evening:
     def is_paused(self) -> bool:
         return not (self._counts_s[0] < math.inf == self._counts_s[1])
 
+    @property
+    def is_counting(self) -> bool:
+        """Whether a shot played now would count."""
+        return self.is_refereeing and not self.is_paused and self.required_scorer().match.sheet.status == Status.PLAYING
+
     def watching(self) -> Lookout:
         if self.lookout is None:
             raise UnusableInputError("There is no camera here. Start the referee with `referee live`.")
@@ -102,10 +109,10 @@ class Evening:
         lookout = self.watching()
         with self._changing():
             found = lookout.calibrator.required()
-            check_setup(found, setup, announced=bool(self.plan.announcements))
+            check_setup(found, setup, announced=bool(self.plan.announcements or self.plan.unannounced))
             stored = save_live(Match(found.game, found.scene, setup), lookout.feed.source.name, found)
             lookout.calibrator.keep()
-            self.scorer = Scorer(stored, self._announcer.words_for)
+            self.scorer = Scorer(stored, self._words_for)
             self._first_frame_s = -math.inf
             self._counts_s = (self.now_s if from_s is None else from_s, math.inf)
 
@@ -113,7 +120,7 @@ class Evening:
         """Puts a past match on the scoreboard, paused."""
         with self._changing():
             if self.scorer is None or self.scorer.stored.id != stored.id or self.scorer.trouble:
-                self.scorer = Scorer(stored, self._announcer.words_for)
+                self.scorer = Scorer(stored, self._words_for)
                 self._counts_s = (math.inf, math.inf)
                 self._first_frame_s = max(self.now_s, self.scorer.end_s)
 
@@ -125,6 +132,7 @@ class Evening:
                 found = self.watching().calibrator.required()
                 if found.game is not scorer.match.game or not self.is_refereeing:
                     raise UnusableInputError("This match cannot go on here. Start another.")
+                scorer.take_up()
                 self.watching().feed.skip_to(scorer.end_s)
                 self._counts_s = (max(self.now_s, scorer.end_s), math.inf)
 
@@ -156,6 +164,9 @@ class Evening:
             if self.lookout.feed.source.name != stored.origin.source or self.lookout.feed.source.is_live:
                 self.lookout.feed.skip_to(self.scorer.end_s)
             self._counts_s = (self.scorer.end_s, math.inf)
+
+    def _words_for(self, shot: Shot) -> tuple[Word, ...]:
+        return self._announcer.words_for(shot) or self.plan.unannounced
 
     def _calibrated(self, found: Survey) -> None:
         with self._changing():

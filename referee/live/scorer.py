@@ -37,6 +37,7 @@ class Scorer:
         self.stored, self.part = stored, PARTS[stored.match.game.name]
         self.trouble: str | None = None  # why what the camera saw is not stored yet
         self._words_for = words_for
+        self._splice = self.part.splice()
         self._unstored: list[tuple[Event | Notice, tuple[Word, ...]]] = []
         self._in_advance: list[tuple[float, Word]] = []  # said about the next shot, with the time
 
@@ -68,8 +69,14 @@ class Scorer:
 
     def saw(self, event: Event | Notice) -> None:
         if self.match.sheet.status == Status.PLAYING:
+            if isinstance(event, Event):
+                event = self._splice(event, self.match.entries)
             self._unstored.append((event, self._words_for(event) if isinstance(event, Shot) else ()))
             self.catch_up()
+
+    def take_up(self) -> None:
+        """The camera's events count again, after a time in which they did not."""
+        self._splice = self.part.splice()
 
     def catch_up(self) -> None:
         """What could not be stored, as on a full disk, waits in order for the next try."""
@@ -109,20 +116,21 @@ class Scorer:
         if not isinstance(event, Shot):
             self._append(event if isinstance(event, Notice) else Seen(event))
             return
-        number, (tapped, for_the_next) = self.match.next_number, self._split_at(event.start_s)
-        said = {type(word): word for word in (*announced, *tapped)}  # a tap overrides what was read or heard
-        entries: list[Entry] = [Said(number, tuple(said.values()))] if announced or for_the_next else []
-        entries.append(Seen(event, None if self.part.shooter_is_seen else self.match.sheet.next_side))
+        number, coming = self.match.next_number, self.coming
+        at_strike, for_the_next = self._changed_since(event.start_s)
+        words = (*(word for word in announced if not coming.said(type(word))), *at_strike)  # the page comes first
+        entries: list[Entry] = [Said(number, words)] if words else []
+        entries.append(Seen(event, self.match.sheet.next_side))
         if for_the_next:
             entries.append(Said(number + 1, for_the_next))
         self._append(*entries)
         self._in_advance = [(-math.inf, word) for word in for_the_next]
 
-    def _split_at(self, strike_s: float) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
-        """Words for this shot and for the next. A second announcement, made while the balls roll, is for the next."""
+    def _changed_since(self, strike_s: float) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+        """Words as they stood at the strike, and as they stand now. A figure changed mid-shot is for the next one."""
         before = {type(word): word for time_s, word in self._in_advance if time_s <= strike_s}
-        after = {type(word): word for time_s, word in self._in_advance if time_s > strike_s}
-        return tuple((after | before).values()), tuple(word for kind, word in after.items() if kind in before)
+        after = {type(word): word for time_s, word in self._in_advance if time_s > strike_s and type(word) in before}
+        return tuple(before[kind] for kind in after), tuple(after.values())
 
     def _check(self, words: Sequence[Word], *, in_advance: bool) -> None:
         sides = range(len(self.match.setup.sides))

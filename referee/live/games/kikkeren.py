@@ -12,6 +12,7 @@ from calibration.table.find import fit_table
 from calibration.table.table import CORNERS, NOSE_HEIGHT_MM
 from referee.games.game import Json
 from referee.games.kikkeren import touches
+from referee.live.games.part import Splice
 from referee.rules.entries import Word
 from referee.rules.kikkeren.figures import Figure
 from referee.rules.kikkeren.match import KikkerenCall, KikkerenSheet
@@ -29,7 +30,6 @@ TAP_GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 21)] * 2), -1)
 
 class KikkerenPart:
     words: tuple[type[Word], ...] = (Announced, Overruled)
-    shooter_is_seen = False
 
     def handles_mm(self, scene: TableScene) -> Array:
         return np.column_stack([CORNERS * scene.table.half_mm, np.full(len(CORNERS), NOSE_HEIGHT_MM)])
@@ -57,6 +57,9 @@ class KikkerenPart:
         if len(scene.balls_in(picture)) == len(BALLS):
             return []
         return ["Not all three balls can be seen. Put them on the table, apart, and step back."]
+
+    def splice(self) -> Splice:
+        return lambda event, entries: event  # a stroke stands on its own
 
     def check(self, sheet: KikkerenSheet, words: Sequence[Word], *, in_advance: bool) -> None:
         for word in words:

@@ -1,21 +1,22 @@
 """What a game gives to live play, beyond what it gives to scoring."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from calibration.arrays import Array, Picture
 from referee.games.game import Json, SceneOfGame
-from referee.rules.entries import Word
+from referee.rules.entries import Entry, Word
 from referee.rules.sheet import Call, Sheet
+from vision.events import Event
 from vision.frames import Frame
 
+Splice: TypeAlias = Callable[[Event, Sequence[Entry]], Event]  # makes an event follow on from a match's entries
 SheetTaken = TypeVar("SheetTaken", bound=Sheet, contravariant=True)
 CallTaken = TypeVar("CallTaken", bound=Call, contravariant=True)
 
 
 class Part(Protocol[SceneOfGame, SheetTaken, CallTaken]):
     words: tuple[type[Word], ...]  # that its players can say, besides those of every game
-    shooter_is_seen: bool  # if not, whose turn it was is stored with each shot
 
     def handles_mm(self, scene: SceneOfGame) -> Array:
         """Four points (x, y, height) by which the fit can be dragged."""
@@ -30,6 +31,9 @@ class Part(Protocol[SceneOfGame, SheetTaken, CallTaken]):
 
     def advice(self, scene: SceneOfGame, picture: Picture) -> list[str]:
         """What to do about pieces that ought to be in this picture and are not."""
+
+    def splice(self) -> Splice:
+        """For a match that the camera takes up, at its start or after a break."""
 
     def check(self, sheet: SheetTaken, words: Sequence[Word], *, in_advance: bool) -> None:
         """Raises UnusableInputError if the players may not say this, about the next shot or about a past one."""

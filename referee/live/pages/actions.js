@@ -13,7 +13,10 @@ export function correct(match, call, drawing) {
   const groups = [
     ...GAMES[match.game].corrections(match, call, drawing),
     { title: t("Who shot"), choices: sides },
-    { title: t("Warm-up, or pieces moved by hand"), choices: [{ label: t("That was no shot"), words: [word("dismissed")] }] },
+    {
+      title: t("Warm-up, or pieces moved by hand"),
+      choices: [{ label: t("That was no shot"), words: [word("dismissed")] }],
+    },
   ];
   choose(t("Correct shot {}", match.calls.indexOf(call) + 1), groups, ({ words }) => say(call, ...words));
 }
@@ -42,7 +45,8 @@ function giveTurn(match) {
 }
 
 function showWarnings(notices) {
-  const line = ({ time_s, text }) => html("p", {}, time_s != null && `${clock(time_s)} `, capitalised(translated(text)));
+  const line = ({ time_s, text }) =>
+    html("p", {}, time_s != null && `${clock(time_s)} `, capitalised(translated(text)));
   showDialog(t("Warnings"), notices.map(line));
 }
 
@@ -63,7 +67,9 @@ export function actions(match, { refereeing, paused, foul_ahead }, call) {
     isOn && foul_ahead && button(t("Next shot is a foul"), () => callFoul(match), { "aria-pressed": true }),
     isOn && button(t("Whose turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     button(t("Add a shot"), () => addShot(match, match.recorded ? call : undefined), { "aria-keyshortcuts": "a" }),
-    isOn && refereeing && button(paused ? t("Play on") : t("Pause"), pause, { class: paused && "main", "aria-keyshortcuts": "p" }),
+    isOn &&
+      refereeing &&
+      button(paused ? t("Play on") : t("Pause"), pause, { class: paused && "main", "aria-keyshortcuts": "p" }),
     match.notices.length > 0 && button(`${t("Warnings")} (${match.notices.length})`, () => showWarnings(match.notices)),
   ];
 }

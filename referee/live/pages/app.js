@@ -14,7 +14,9 @@ let state;
 const showMenu = whenChanged((hasCamera, hasMatch, inSetup, calibratesOnly, soundOn) =>
   fill(
     byId("menu"),
-    hasCamera && hasMatch && button(inSetup ? t("Scoreboard") : t("Set-up"), () => (location.hash = inSetup ? "" : "setup")),
+    hasCamera &&
+      hasMatch &&
+      button(inSetup ? t("Scoreboard") : t("Set-up"), () => (location.hash = inSetup ? "" : "setup")),
     !calibratesOnly && button(t("Matches"), showMatches),
     !calibratesOnly && button(soundOn ? t("Sound on") : t("Sound off"), () => (switchSound(), show())),
     button(language === "nl" ? "English" : "Nederlands", switchLanguage),

@@ -35,7 +35,12 @@ function handles() {
 
 function select(label, choices, chosen, onchange) {
   const option = ([value, text]) => html("option", { value, selected: value === String(chosen ?? "") }, text);
-  return html("label", {}, label, html("select", { onchange: (event) => onchange(event.target.value) }, choices.map(option)));
+  return html(
+    "label",
+    {},
+    label,
+    html("select", { onchange: (event) => onchange(event.target.value) }, choices.map(option)),
+  );
 }
 
 function chooseGame(name) {
@@ -62,7 +67,11 @@ const drawControls = whenChanged((game, isDragged, picking, swatches, cameras, c
   const lengths = GAMES[game].lengthsMm.map((length) => [String(length), `${length} × ${length / 2} mm`]);
   fill(
     byId("adjusting"),
-    html("p", {}, picking ? t("Tap that ball in the picture.") : `${t("Are the lines off?")} ${GAMES[game].handlesHelp()}`),
+    html(
+      "p",
+      {},
+      picking ? t("Tap that ball in the picture.") : `${t("Are the lines off?")} ${GAMES[game].handlesHelp()}`,
+    ),
     html(
       "div",
       { class: "buttons" },
@@ -75,13 +84,15 @@ const drawControls = whenChanged((game, isDragged, picking, swatches, cameras, c
       { class: "buttons" },
       select(t("Game"), games, game, chooseGame),
       lengths.length > 0 && select(t("Table"), [["", t("As measured")], ...lengths], lengthMm, chooseLength),
-      Object.keys(cameras).length > 1 && select(t("Camera"), Object.entries(cameras), camera, (number) => adjust("camera", { number })),
+      Object.keys(cameras).length > 1 &&
+        select(t("Camera"), Object.entries(cameras), camera, (number) => adjust("camera", { number })),
     ),
   );
 });
 
 function measures({ fit, size, rate_fps, dropped }) {
-  const rounded = (value, digits) => value.toLocaleString(language, { maximumFractionDigits: digits, useGrouping: false });
+  const rounded = (value, digits) =>
+    value.toLocaleString(language, { maximumFractionDigits: digits, useGrouping: false });
   return [
     fit && t("Fitted to within {} mm", rounded(fit.error_mm, 1)),
     fit?.surface.length_mm && `${rounded(fit.surface.length_mm, 0)} × ${rounded(fit.surface.length_mm / 2, 0)} mm`,
@@ -108,7 +119,11 @@ function draw() {
   });
   byId("measures").textContent = measures(view).filter(Boolean).join(" · ");
   const isGood = fit && !advice.length;
-  fill(byId("advice"), isGood && html("li", { class: "good" }, t("The view is good.")), advice.map((text) => html("li", {}, translated(text))));
+  fill(
+    byId("advice"),
+    isGood && html("li", { class: "good" }, t("The view is good.")),
+    advice.map((text) => html("li", {}, translated(text))),
+  );
   drawControls(game, Boolean(dragged), picking, fit?.swatches ?? {}, view.cameras, view.camera);
 }
 
@@ -134,7 +149,10 @@ async function repeat(refresh, waitMs) {
 export function watchCamera() {
   if (isWatching) return;
   isWatching = true;
-  layer.addEventListener("click", (event) => picking && adjust("pick", { piece: picking, pixel: pixelAt(layer, event) }));
+  layer.addEventListener(
+    "click",
+    (event) => picking && adjust("pick", { piece: picking, pixel: pixelAt(layer, event) }),
+  );
   new ResizeObserver(() => view && draw()).observe(image);
   repeat(refreshPicture, PICTURE_MS);
   repeat(refreshView, VIEW_MS);

@@ -11,9 +11,14 @@ function side(match, name, place) {
 
 const show = whenChanged((match) => {
   const [game, call] = [GAMES[match.game], match.calls.at(-1)];
-  const last = call && html("span", { class: outcome(match, call) }, `${call.player} · ${game.tell(match, call).headline}`);
+  const last =
+    call && html("span", { class: outcome(match, call) }, `${call.player} · ${game.tell(match, call).headline}`);
   const next = game.upcoming(match) && html("span", {}, game.upcoming(match));
-  fill(byId("overlay"), match.sides.map((name, place) => side(match, name, place)), html("footer", {}, last, next));
+  fill(
+    byId("overlay"),
+    match.sides.map((name, place) => side(match, name, place)),
+    html("footer", {}, last, next),
+  );
 });
 
 follow(({ match }) => match && show(match));

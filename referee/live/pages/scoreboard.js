@@ -3,7 +3,8 @@
 import { actions } from "./actions.js";
 import { button, byId, fill, html, whenChanged } from "./dom.js";
 import { GAMES, outcome } from "./games/index.js";
-import { clock, t } from "./language.js";
+import { clock, t, translated } from "./language.js";
+import { toast } from "./referee.js";
 import { showShot } from "./shot.js";
 import { play } from "./sound.js";
 
@@ -37,7 +38,12 @@ function side(name, place) {
     "div",
     { class: ["side", `side-${place}`, badge && "active"] },
     html("h2", {}, name),
-    html("p", {}, badge && html("b", {}, badge), facts.map((fact) => html("span", {}, fact))),
+    html(
+      "p",
+      {},
+      badge && html("b", {}, badge),
+      facts.map((fact) => html("span", {}, fact)),
+    ),
     html("output", {}, match.scores[place]),
   );
 }
@@ -77,7 +83,9 @@ export const showScoreboard = whenChanged((latest, latestPlay) => {
     chosenNumber = null;
     play({ plain: "heard" }[outcome(latest, last)] ?? outcome(latest, last));
   } else if (latestPlay.heard?.time_s > (playState.heard?.time_s ?? -1)) {
-    play(latestPlay.heard.refusal ? "bad" : "heard");
+    const { refusal } = latestPlay.heard;
+    play(refusal ? "bad" : "heard");
+    if (refusal) toast(translated(refusal));
   }
   [match, playState] = [latest, latestPlay];
   draw();
@@ -88,5 +96,6 @@ addEventListener("keydown", (event) => {
   if (!match || isModified || byId("scoreboard").hidden || byId("dialog").open) return;
   if (event.key === "ArrowLeft") step(-1);
   else if (event.key === "ArrowRight") step(1);
-  else if (!event.repeat) document.querySelector(`#scoreboard [aria-keyshortcuts="${CSS.escape(event.key)}" i]`)?.click();
+  else if (!event.repeat)
+    document.querySelector(`#scoreboard [aria-keyshortcuts="${CSS.escape(event.key)}" i]`)?.click();
 });

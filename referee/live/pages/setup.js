@@ -22,7 +22,8 @@ function submitting(act) {
 function start(game) {
   const players = draft.players.map((name, place) => name.trim() || usualName(place));
   const chosen = Object.keys(GAMES[game].options()).map((option) => [option, draft[option]]);
-  if (new Set(players.map((name) => name.toLowerCase())).size < players.length) toast(t("Give each player another name."));
+  if (new Set(players.map((name) => name.toLowerCase())).size < players.length)
+    toast(t("Give each player another name."));
   else order("start", { players, ...Object.fromEntries(chosen) });
 }
 
@@ -49,15 +50,31 @@ function playersForm(game, counts) {
       oninput: (event) => (draft.players[place] = event.target.value),
     });
   const option = ([key, text]) =>
-    html("label", {}, html("input", { type: "checkbox", checked: draft[key], onchange: (event) => (draft[key] = event.target.checked) }), text);
-  const count = (each) => button(each === MOST_PLAYERS ? t("2 teams") : t("{} players", each), () => seat(each), { "aria-pressed": each === draft.players.length });
+    html(
+      "label",
+      {},
+      html("input", {
+        type: "checkbox",
+        checked: draft[key],
+        onchange: (event) => (draft[key] = event.target.checked),
+      }),
+      text,
+    );
+  const count = (each) =>
+    button(each === MOST_PLAYERS ? t("2 teams") : t("{} players", each), () => seat(each), {
+      "aria-pressed": each === draft.players.length,
+    });
   return html(
     "form",
     { onsubmit: submitting(() => start(game)) },
     html("h2", {}, t("Who is playing?")),
     html("div", { class: "buttons" }, counts.map(count)),
     draft.players.map(name),
-    html("small", {}, inTeams ? t("In order of play: the first and third against the second and fourth.") : t("In order of play.")),
+    html(
+      "small",
+      {},
+      inTeams ? t("In order of play: the first and third against the second and fourth.") : t("In order of play."),
+    ),
     button(t("Draw lots for the start"), drawLots, { class: "quiet" }),
     game && Object.entries(GAMES[game].options()).map(option),
     html("button", { class: "main", disabled: !game }, t("Start the match")),
@@ -76,7 +93,12 @@ function profileForm(game, profile) {
   return html(
     "form",
     { onsubmit: submitting(save) },
-    html("input", { name: "profile", value: profile ?? "default", required: true, "aria-label": t("Name of the calibration") }),
+    html("input", {
+      name: "profile",
+      value: profile ?? "default",
+      required: true,
+      "aria-label": t("Name of the calibration"),
+    }),
     html("button", { class: profile && "main", disabled: !game }, t("Save the calibration")),
   );
 }
@@ -84,7 +106,11 @@ function profileForm(game, profile) {
 function drawForms(game, counts, profile) {
   const saving = profileForm(game, profile);
   if (profile) return fill(byId("starting"), html("h2", {}, t("Name of the calibration")), saving);
-  fill(byId("starting"), playersForm(game, counts), html("details", {}, html("summary", {}, t("Keep this calibration")), saving));
+  fill(
+    byId("starting"),
+    playersForm(game, counts),
+    html("details", {}, html("summary", {}, t("Keep this calibration")), saving),
+  );
 }
 
 const showForms = whenChanged(drawForms);

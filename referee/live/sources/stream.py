@@ -40,7 +40,7 @@ class Stream(Source):
         scheme, _, rest = url.partition("://")
         if scheme.lower() not in SCHEMES:
             raise UnusableInputError("That is no stream that can be read. Give an rtsp:// or http:// address.")
-        self._url = f"{scheme.lower()}://{rest}"
+        self.secret_url = f"{scheme.lower()}://{rest}"
 
     def frames(self) -> Frames:
         with self._opened() as container, suppress(av.FFmpegError):
@@ -59,7 +59,9 @@ class Stream(Source):
     def _opened(self) -> InputContainer:
         # FFmpeg's errors quote the whole address, so neither their text nor they themselves are passed on.
         try:
-            return av.open(self._url, options=OPTIONS, timeout=(OPEN_WITHIN_S, READ_WITHIN_S), metadata_errors="ignore")
+            return av.open(
+                self.secret_url, options=OPTIONS, timeout=(OPEN_WITHIN_S, READ_WITHIN_S), metadata_errors="ignore"
+            )
         except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
             refusal = "refuses the name or password. Check them; write @, / and # in them as %40, %2F and %23."
         except (av.HTTPNotFoundError, av.InvalidDataError):

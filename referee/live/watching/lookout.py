@@ -38,6 +38,7 @@ class Lookout:
         self.feed = Feed(source, self.reel.add)
         self.calibrator = Calibrator(self.feed, hints, on_survey)
         self.has_finished = False  # with every frame of a file
+        self.on_moving: Callable[[bool, float], None] = lambda is_moving, time_s: None
         self._on_event = on_event
         self._survey: Survey | None = None
         self._pipeline: Pipeline | None = None
@@ -97,9 +98,11 @@ class Lookout:
                 log.exception("The referee failed on this shot, and goes on. Please report this:")
                 happened = [Notice("fault", self._seen_s, "the referee failed here, so a shot may be missing")]
                 self._survey = self._pipeline = None
-            self.reel.is_rolling = self.is_busy
             for event in happened:
                 self._on_event(event)
+            if self.is_busy != self.reel.is_rolling:
+                self.reel.is_rolling = self.is_busy
+                self.on_moving(self.is_busy, self._seen_s)
         if self.feed.has_ended:
             for notice in self.feed.source.notices():
                 self._on_event(notice)

@@ -44,6 +44,7 @@ def state(evening: Evening) -> Json:
         "play": {
             "refereeing": evening.is_refereeing,
             "paused": evening.is_paused,
+            "heard": evening.heard and dict(zip(("time_s", "refusal"), evening.heard, strict=True)),
             "foul_ahead": bool(scorer and scorer.coming.said(Foul)),
             "trouble": scorer.trouble if scorer else None,
         },

@@ -12,7 +12,12 @@ const PEG_RADIUS_MM = 5;
 
 export const title = "Crokinole";
 export const lengthsMm = [];
-export const handles = [[0.5, 0.2], [0.7, 0.5], [0.5, 0.8], [0.3, 0.5]];
+export const handles = [
+  [0.5, 0.2],
+  [0.7, 0.5],
+  [0.5, 0.8],
+  [0.3, 0.5],
+];
 export const handlesHelp = () => t("Drag the handles onto the outer ring, a quarter turn apart.");
 export const opening = () => t("The first disc that is shot sets the colours.");
 export const options = () => ({
@@ -33,9 +38,25 @@ export const upcoming = ({ standing }) => `${t("This round")} ${standing.round_p
 
 export function standing({ standing, sides, status }) {
   const row = (name, cells, kind) =>
-    html("tr", { class: kind }, html("th", { scope: "row" }, name), cells.map((cell, side) => html("td", { class: `side-${side}` }, cell)));
-  const discs = (count) => html("span", { class: "discs" }, count, html("span", {}, Array.from({ length: count }, () => html("i", { class: "made" }))));
-  const result = ({ points, awarded }) => points.map((each, side) => [each, awarded[side] > 0 && html("b", {}, `+${awarded[side]}`)]);
+    html(
+      "tr",
+      { class: kind },
+      html("th", { scope: "row" }, name),
+      cells.map((cell, side) => html("td", { class: `side-${side}` }, cell)),
+    );
+  const discs = (count) =>
+    html(
+      "span",
+      { class: "discs" },
+      count,
+      html(
+        "span",
+        {},
+        Array.from({ length: count }, () => html("i", { class: "made" })),
+      ),
+    );
+  const result = ({ points, awarded }) =>
+    points.map((each, side) => [each, awarded[side] > 0 && html("b", {}, `+${awarded[side]}`)]);
   const headings = sides.map((name, side) => html("th", { class: `side-${side}`, scope: "col" }, name));
   const isOn = status === "playing";
   return html(
@@ -50,7 +71,11 @@ export function standing({ standing, sides, status }) {
 }
 
 export function tell({ sides }, call) {
-  const sunk = call.twenties.flatMap((count, side) => (count ? [t("Twenty for {}", sides[side]) + (count > 1 ? ` × ${count}` : "")] : []));
+  const sunk = call.twenties.flatMap((count, side) =>
+    count
+      ? [(side === call.side ? t("Twenty") : t("Twenty for {}", sides[side])) + (count > 1 ? ` × ${count}` : "")]
+      : [],
+  );
   const lifts = call.to_lift.flatMap((count, side) => (count ? [t("{} of {}’s", count, sides[side])] : []));
   return {
     kind: call.valid ? "good" : "bad",
@@ -59,9 +84,12 @@ export function tell({ sides }, call) {
   };
 }
 
-export const answers = (match, { valid }) => [{ label: valid ? t("It was a foul") : t("It was valid"), words: [foul(valid)] }];
+export const answers = (match, { valid }) => [
+  { label: valid ? t("It was a foul") : t("It was valid"), words: [foul(valid)] },
+];
 
-export function corrections({ sides }, call, drawing) {
+export function corrections({ sides, calls, standing }, call, drawing) {
+  const endsRound = call.round < (calls[calls.indexOf(call) + 1]?.round ?? standing.rounds.length);
   const either = (yes, no, isYes, said) => [
     { label: yes, chosen: isYes, words: [said(true)] },
     { label: no, chosen: !isYes, words: [said(false)] },
@@ -76,13 +104,20 @@ export function corrections({ sides }, call, drawing) {
   });
   const worth = (disc, place) => ({
     title: t("Disc {}, of {}", letter(place), sides[disc.side]),
-    choices: VALUES.map((value) => ({ label: value, chosen: value === disc.value, words: [word("disc_value", { disc: disc.id, value })] })),
+    choices: VALUES.map((value) => ({
+      label: value,
+      chosen: value === disc.value,
+      words: [word("disc_value", { disc: disc.id, value })],
+    })),
   });
   return [
     { title: t("The call"), choices: either(t("Valid"), t("Foul"), call.valid, (valid) => foul(!valid)) },
     ...sides.map(sunk),
     ...played(drawing).map(worth),
-    { title: t("The round"), choices: either(t("Ends here"), t("Goes on"), call.ends_round, (over) => word("round_over", { over })) },
+    {
+      title: t("The round"),
+      choices: either(t("Ends here"), t("Goes on"), endsRound, (over) => word("round_over", { over })),
+    },
   ];
 }
 
@@ -95,20 +130,35 @@ export const missedShots = (match, side) => [
 /** The discs that this shot moved. They are lettered, so that players can say what each is worth. */
 const played = (drawing) => drawing?.discs.filter((disc) => disc.played) ?? [];
 
-export function diagram({ surface, turn_deg }, drawing) {
+/** In its real colour, with a rim in its side's. */
+function disc(place, side, colourName) {
+  const shape = circle(place, DISC_RADIUS_MM, "piece", `side-${side}`);
+  const colour = colourName?.replace(" ", "").replace("natural", "wheat");
+  if (CSS.supports("color", colour)) shape.style.fill = colour;
+  return shape;
+}
+
+export function diagram({ surface, turn_deg, standing }, drawing) {
   const { rings_mm, edge_mm, pegs_mm, quadrant_lines_deg } = surface;
   const at = (radius, degrees) => [Math.cos, Math.sin].map((part) => radius * part((degrees * Math.PI) / 180));
   const { trails = [], contacts = [], discs = [], sides = {} } = drawing ?? {};
   return drawn(
     [edge_mm + DITCH_MM, edge_mm + DITCH_MM],
     turn_deg,
-    [circle([0, 0], edge_mm + DITCH_MM, "rail"), circle([0, 0], edge_mm, "wood"), circle([0, 0], HOLE_RADIUS_MM, "rail")],
+    [
+      circle([0, 0], edge_mm + DITCH_MM, "rail"),
+      circle([0, 0], edge_mm, "wood"),
+      circle([0, 0], HOLE_RADIUS_MM, "rail"),
+    ],
     rings_mm.map((radius) => circle([0, 0], radius, "ring")),
     quadrant_lines_deg.map((degrees) => line([at(rings_mm[1], degrees), at(rings_mm[2], degrees)], "ring")),
     pegs_mm.map((peg) => circle(peg, PEG_RADIUS_MM, "peg")),
     trails.map(({ piece, points_mm }) => line(points_mm, "trail", `side-${sides[piece]}`)),
     contacts.map(({ place_mm }) => circle(place_mm, PEG_RADIUS_MM, "contact")),
-    discs.map(({ place_mm, side, lift }) => [lift && circle(place_mm, 1.7 * DISC_RADIUS_MM, "lift"), circle(place_mm, DISC_RADIUS_MM, "piece", `side-${side}`)]),
+    discs.map(({ place_mm, side, lift }) => [
+      lift && circle(place_mm, 1.7 * DISC_RADIUS_MM, "lift"),
+      disc(place_mm, side, standing.colours[side]),
+    ]),
     played(drawing).map(({ place_mm }, place) => label(place_mm, turn_deg, letter(place))),
   );
 }

@@ -19,7 +19,12 @@ const BALL_ENLARGED = 1.25; // to be seen across a room
 
 export const title = "Kikkeren";
 export const lengthsMm = [2840, 2540, 2300, 2100, 1900];
-export const handles = [[0.2, 0.25], [0.8, 0.25], [0.8, 0.75], [0.2, 0.75]];
+export const handles = [
+  [0.2, 0.25],
+  [0.8, 0.25],
+  [0.8, 0.75],
+  [0.2, 0.75],
+];
 export const handlesHelp = () => t("Drag a handle to each corner of the cushions.");
 export const options = () => ({ house_rules: t("House rule: Frog ends at the second ball") });
 export const opening = () => t("Tap a figure to announce it, then shoot with yellow.");
@@ -29,8 +34,10 @@ const ruled = (figures) => [word("overruled", { figures }), word("foul", { calle
 const named = (figures) => figures.map((figure) => FIGURES[figure]).join(", ");
 const eachFigure = (choice) => Object.entries(FIGURES).map(([figure, label]) => ({ label, ...choice(figure) }));
 
-export const facts = ({ standing }, side) =>
-  [t("Turns left {}", standing.turns_left[side]), t("Bonus {}", standing.bonuses[side])];
+export const facts = ({ standing }, side) => [
+  t("Turns left {}", standing.turns_left[side]),
+  t("Bonus {}", standing.bonuses[side]),
+];
 
 export const upcoming = ({ standing }) => FIGURES[standing.announced];
 
@@ -50,8 +57,13 @@ export function standing(match, { call, onSaid }) {
     return html("tr", {}, html("th", { scope: "row" }, choice), cards.map(cell));
   };
   const headings = match.sides.map((name, side) => html("th", { class: `side-${side}`, scope: "col" }, name));
-  const prompt = call ? t("Announced for this shot") : t("Announce");
-  return html("table", { class: "cards" }, html("tr", {}, html("th", {}, prompt), headings), Object.entries(FIGURES).map(row));
+  const prompt = call ? t("Announced") : t("Announce");
+  return html(
+    "table",
+    { class: "cards" },
+    html("tr", {}, html("th", {}, prompt), headings),
+    Object.entries(FIGURES).map(row),
+  );
 }
 
 export function tell(match, { announced, figures, points, foul, touches }) {
@@ -103,12 +115,22 @@ export function diagram({ surface, turn_deg }, drawing) {
   const trails = drawing?.trails ?? openingTrails(surface);
   const contacts = drawing?.contacts.filter(({ piece, other }) => [piece, other].includes(drawing.cue_ball)) ?? [];
   const box = (beyond, name) =>
-    svg("rect", { x: -x - beyond, y: -y - beyond, width: 2 * (x + beyond), height: 2 * (y + beyond), rx: beyond / 2, class: name });
+    svg("rect", {
+      x: -x - beyond,
+      y: -y - beyond,
+      width: 2 * (x + beyond),
+      height: 2 * (y + beyond),
+      rx: beyond / 2,
+      class: name,
+    });
   return drawn(
     [x + RAIL_MM, y + RAIL_MM],
     turn,
     [box(RAIL_MM, "rail"), box(RAIL_MM / 2, "cushion"), box(0, "cloth")],
-    trails.map(({ piece, points_mm }) => [line(points_mm, "trail", piece), circle(points_mm[0], radius, "origin", piece)]),
+    trails.map(({ piece, points_mm }) => [
+      line(points_mm, "trail", piece),
+      circle(points_mm[0], radius, "origin", piece),
+    ]),
     trails.map(({ piece, points_mm }) => circle(points_mm.at(-1), radius, "piece", piece)),
     contacts.map(({ place_mm }, place) => [circle(place_mm, radius, "contact"), label(place_mm, turn, place + 1)]),
   );
