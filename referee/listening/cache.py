@@ -7,7 +7,7 @@ from platformdirs import user_cache_path
 
 from calibration.errors import UnusableInputError
 from referee.listening.extra import needs_extra
-from referee.listening.languages import Model
+from referee.listening.model import Model
 
 
 def model_folder(model: Model) -> Path:
@@ -35,7 +35,7 @@ def _fetched(model: Model) -> Path:
     except Exception as error:  # the client passes on the errors of whichever HTTP library its version uses
         raise UnusableInputError(
             f"The speech model {model.repository} is not on this computer and could not be downloaded. "
-            f"Connect to the internet once, with {model.download_mb} MB free, and run this again."
+            "Connect to the internet once, with 400 MB of disk free, and run this again."
         ) from error
     return Path(paths[0]).parent
 

@@ -18,7 +18,7 @@ DENIALS = {"not", "niet", "geen"}
 TELLTALES = ("cushion", "cushions", "band", "banden")  # talk that ends so was probably meant for a figure
 
 LEAST_SHARE_OF_READINGS = 0.25  # with less, it was other talk
-LEAST_SHARE_OF_FIGURES = 0.75  # with less, two figures are too close to call
+LEAST_SHARE_OF_FIGURES = 0.8  # with less, two figures are too close to call
 LEAST_LOG_CHANCE = -3.0  # the names that Whisper makes up from its hint are less likely than this
 LOG_CHANCE_PER_OTHER_WORD = -1.0  # the rest of the sentence need not be clear
 

@@ -9,11 +9,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tokenizers import Tokenizer
 
 from calibration.errors import UnusableInputError
-from referee.listening.languages import Language
+from referee.listening.model import HINTS
 from referee.listening.phrases import Reading
 from referee.listening.sound import RATE_HZ, Samples
 
-CONTEXT_S = 6.0  # Whisper's usual 30 s is five times the work
+CONTEXT_S = 15.0  # half of Whisper's usual, for speed; with much less it stutters and mishears
 READINGS = 5
 PEAK = 0.5  # every voice is brought to this level, however far from the microphone
 SPARE_TOKENS, TOKENS_PER_S = 6, 5  # a limit, since Whisper can repeat itself without end
@@ -21,7 +21,7 @@ SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
 
 
 class Whisper:
-    def __init__(self, folder: Path, language: Language) -> None:
+    def __init__(self, folder: Path, language: str) -> None:
         try:
             # One thread: the other cores are the video's.
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
@@ -31,9 +31,7 @@ class Whisper:
             raise UnusableInputError(
                 f"The speech model in {folder} is damaged. Delete that folder, and it will be made again."
             ) from error
-        prompt = (
-            f"<|startofprev|> {language.hint}<|startoftranscript|><|{language.code}|><|transcribe|><|notimestamps|>"
-        )
+        prompt = f"<|startofprev|> {HINTS[language]}<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
         self._prompt = self._tokenizer.encode(prompt, add_special_tokens=False).ids
 
     def readings(self, samples: Samples) -> list[Reading]:

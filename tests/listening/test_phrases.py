@@ -1,7 +1,7 @@
 import pytest
 
 from referee.announcements.names import NAMES
-from referee.listening.languages import LANGUAGES
+from referee.listening.model import HINTS
 from referee.listening.phrases import Reading, announcement_in
 from referee.rules.kikkeren.figures import DUTCH_NAMES, Figure
 from referee.rules.kikkeren.words import Announced
@@ -16,8 +16,8 @@ def test_every_name_is_heard(name, figure):
 
 @pytest.mark.parametrize("figure", Figure)
 def test_the_hints_hold_every_name(figure):
-    assert figure.english.lower() in LANGUAGES["en"].hint.lower()
-    assert all(name.lower() in LANGUAGES["nl"].hint.lower() for name in DUTCH_NAMES[figure])
+    assert figure.english.lower() in HINTS["en"].lower()
+    assert all(name.lower() in HINTS["nl"].lower() for name in DUTCH_NAMES[figure])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -7,7 +6,7 @@ import pytest
 from calibration.errors import UnusableInputError
 from referee.listening import cache
 from referee.listening.ear import open_ear
-from referee.listening.languages import BASE
+from referee.listening.model import WHISPER_BASE
 
 
 @pytest.fixture
@@ -40,20 +39,20 @@ def test_an_unknown_language():
 
 
 def test_a_model_is_fetched_only_once(libraries):
-    folder = cache.model_folder(BASE)
+    folder = cache.model_folder(WHISPER_BASE)
     libraries.hub.hf_hub_download = failing(ConnectionError())
-    assert cache.model_folder(BASE) == folder
+    assert cache.model_folder(WHISPER_BASE) == folder
     assert (folder / "model").exists()
 
 
 def test_with_no_model_and_no_network(libraries):
     libraries.hub.hf_hub_download = failing(ConnectionError())
     with pytest.raises(UnusableInputError, match=r"whisper-base is not on this computer.*Connect to the internet"):
-        cache.model_folder(BASE)
+        cache.model_folder(WHISPER_BASE)
 
 
 def test_a_full_disk_leaves_no_half_model(libraries, tmp_path):
     libraries.conversion.convert = failing(OSError(28, "No space left on device"))
     with pytest.raises(UnusableInputError, match="No space left"):
-        cache.model_folder(BASE)
-    assert not list(Path(tmp_path, "cache").iterdir())
+        cache.model_folder(WHISPER_BASE)
+    assert not list((tmp_path / "cache").iterdir())
