@@ -3,7 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -18,17 +19,28 @@ LATER_TAG = "-match"
 ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
+@contextmanager
+def _refusing_impossible_names() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UnusableInputError(f"{error.filename} cannot be used: {error.strerror}. Choose another name.") from error
+
+
+@_refusing_impossible_names()
 def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, Path]) -> Job:
     """Each output is a file."""
-    job = Job(tuple(paths), _options_for(paths[0].stem, options), outputs)
+    announcements = _announcements_for(paths[0].stem, options.announcements) or options.announcements
+    job = Job(tuple(paths), replace(options, announcements=announcements), outputs)
     _check_outputs([job])
     return job
 
 
+@_refusing_impossible_names()
 def plan_many(videos: Sequence[Path], options: Options, folders: Mapping[Format, Path]) -> list[Job]:
     """Each video is a recording, and each output is a folder."""
     for folder in folders.values():
-        if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 - `Path.exists` raises for a name too long
+        if folder.exists() and not folder.is_dir():
             raise UnusableInputError(f"{folder} is a file, but the results of several videos need a folder. Name one.")
     names = _names(list({os.path.realpath(video): video for video in videos}.values()))
     numbered_stems = {found[1] for name in names.values() if (found := re.fullmatch(r"(.*)-\d+", name.casefold()))}
@@ -38,7 +50,8 @@ def plan_many(videos: Sequence[Path], options: Options, folders: Mapping[Format,
         while (name + tag).casefold() in numbered_stems:
             tag += LATER_TAG
         outputs = {form: folder / f"{name}{form.value}" for form, folder in folders.items()}
-        jobs.append(Job((video,), _options_for(name, options), outputs, tag))
+        own = replace(options, announcements=_announcements_for(name, options.announcements))
+        jobs.append(Job((video,), own, outputs, tag))
     _check_outputs(jobs)
     return jobs
 
@@ -59,13 +72,11 @@ def _names(videos: list[Path]) -> dict[Path, str]:
     return {video: names[video] for video in videos}
 
 
-def _options_for(name: str, options: Options) -> Options:
-    """A folder of announcements holds a file for each recording that has any."""
-    folder = options.announcements
-    if folder is None or not folder.is_dir():
-        return options
-    files = (folder / f"{name}{suffix}" for suffix in ANNOUNCEMENTS_SUFFIXES)
-    return replace(options, announcements=next(filter(Path.is_file, files), None))
+def _announcements_for(name: str, given: Path | None) -> Path | None:
+    """A folder holds a file for each recording that has any."""
+    if given is None or not given.is_dir():
+        return given
+    return next(filter(Path.is_file, (given / f"{name}{suffix}" for suffix in ANNOUNCEMENTS_SUFFIXES)), None)
 
 
 def _check_outputs(jobs: list[Job]) -> None:

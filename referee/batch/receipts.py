@@ -1,6 +1,8 @@
 """Knowing which jobs are done, from a hidden note that each leaves beside its results."""
 
 import json
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
@@ -17,48 +19,51 @@ from referee.telling import result_line, warning_line
 class Summary:
     """What is said again of a recording that is not scored again."""
 
-    results: list[str]
+    results: list[str]  # one for each match
     warnings: list[str]
 
 
-def leave_receipt(outcome: Outcome) -> None:
-    job, matches = outcome.job, outcome.matches
-    if not job.outputs or outcome.failure or outcome.stopped:
-        return
-    summary = Summary(
-        [result_line(match.sheet) for match in matches],
-        [warning_line(notice) for match in matches for notice in match.warnings],
-    )
-    with suppress(OSError, UnusableInputError):  # without one, the job is only done again
-        receipt = {"work": _work(job, len(matches)), "matches": len(matches), "summary": asdict(summary)}
-        save_json(_path(job), receipt)
+class Receipt:
+    """Make it before the job starts: a video that is still being copied must not pass for done once it is whole."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._path = next((path.with_name(f".{path.name}.done") for path in job.outputs.values()), None)
+        self._given = {
+            "referee": version("table-referee"),
+            # The announcements are among the inputs, under a name that holds from any working folder.
+            "options": ascii(asdict(job.options) | {"announcements": None}),
+            "inputs": _stamps(job.inputs),
+        }
+
+    def already_done(self) -> Summary | None:
+        if self._path:
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                found = json.loads(self._path.read_text(encoding="utf-8"))
+                summary = Summary(**found["summary"])
+                return summary if found == self._content(summary) else None
+        return None
+
+    def leave(self, outcome: Outcome) -> None:
+        if self._path and not outcome.failure and not outcome.stopped:
+            results = [result_line(match.sheet) for match in outcome.matches]
+            warnings = [warning_line(notice) for match in outcome.matches for notice in match.warnings]
+            with suppress(OSError, UnusableInputError):  # without a receipt, the job is only done again
+                save_json(self._path, self._content(Summary(results, warnings)))
+
+    def _content(self, summary: Summary) -> Json:
+        numbers = range(1, len(summary.results) + 1)
+        outputs = (self._job.output(form, number) for form in self._job.outputs for number in numbers)
+        return {**self._given, "outputs": _stamps(outputs), "summary": asdict(summary)}
 
 
-def already_done(job: Job) -> Summary | None:
-    if job.outputs:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            receipt = json.loads(_path(job).read_text(encoding="utf-8"))
-            if receipt["work"] == _work(job, receipt["matches"]):
-                return Summary(**receipt["summary"])
-    return None
+def _stamps(paths: Iterable[Path]) -> Json:
+    return {ascii(os.path.realpath(path)): _stamp(path) for path in paths}
 
 
-def _path(job: Job) -> Path:
-    first = next(iter(job.outputs.values()))
-    return first.with_name(f".{first.name}.done")
-
-
-def _work(job: Job, match_count: int) -> Json:
-    """All that a result depends on, and the results themselves, so that a change to any of it shows."""
-    outputs = (job.output(form, number) for form in job.outputs for number in range(1, match_count + 1))
-    return {
-        "referee": version("table-referee"),
-        # The announcements are among the files, under a name that holds from any working folder.
-        "options": ascii(asdict(job.options) | {"announcements": None}),
-        "files": {ascii(str(path.resolve())): _stamp(path) for path in (*job.inputs, *outputs)},
-    }
-
-
-def _stamp(path: Path) -> list[int]:
-    status = path.stat()
+def _stamp(path: Path) -> list[int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
     return [status.st_size, status.st_mtime_ns]

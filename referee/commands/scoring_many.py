@@ -4,7 +4,7 @@ from calibration.errors import UnusableInputError
 from referee.batch.cluster import run_on_cluster
 from referee.batch.job import Job, Outcome, attempt
 from referee.batch.processes import run_in_processes
-from referee.batch.receipts import already_done, leave_receipt
+from referee.batch.receipts import Receipt
 from referee.commands.commentary import Commentary
 from referee.commands.scoring_run import conclude
 from referee.commands.terminal import progress_bar, say, warn
@@ -13,11 +13,12 @@ STOPPED = "Stopped before the end. Give the same command again to finish."
 
 
 def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, again: bool) -> None:
+    receipts = {job.paths: Receipt(job) for job in jobs}
     failures: list[str] = []
 
     def finish(outcome: Outcome) -> None:
         prefix = f"{outcome.job.paths[0]}: "
-        leave_receipt(outcome)
+        receipts[outcome.job.paths].leave(outcome)
         conclude(outcome, prefix)
         if cause := STOPPED if outcome.stopped else outcome.failure:
             failures.append(prefix + cause)
@@ -30,7 +31,7 @@ def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, agai
             Commentary().update(match)
         finish(outcome)
 
-    to_do = [job for job in jobs if again or not _tell_if_done(job)]
+    to_do = [job for job in jobs if again or not _tell_if_done(job, receipts[job.paths])]
     if cluster and to_do:
         run_on_cluster(to_do, cluster, tell_and_finish, warn)
     elif process_count > 1:
@@ -46,8 +47,8 @@ def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, agai
         raise UnusableInputError(f"{len(failures)} of {len(jobs)} videos failed. {which}{failures[0]}")
 
 
-def _tell_if_done(job: Job) -> bool:
-    summary = already_done(job)
+def _tell_if_done(job: Job, receipt: Receipt) -> bool:
+    summary = receipt.already_done()
     if summary:
         say(f"{job.paths[0]}: already done. {' '.join(summary.results)}")
         for line in summary.warnings:

@@ -9,8 +9,10 @@ import pytest
 from distributed import LocalCluster
 
 from referee.batch import job as job_module
-from referee.batch.job import Job
+from referee.batch.job import Job, Outcome
 from referee.batch.processes import run_in_processes
+from referee.batch.receipts import Receipt
+from referee.exports.formats import Format
 from referee.scoring import Options
 from tests.exports.matches import SAMPLE
 
@@ -70,6 +72,16 @@ def test_finished_files_are_not_done_again_until_something_changes(score, videos
     assert not is_skipped("--players", "Ann,Bo")
     assert not is_skipped("--players", "Ann,Bo", "--csv", "out")
     assert is_skipped("--players", "Ann,Bo", "--csv", "out")
+
+
+def test_a_video_that_grew_while_it_was_scored_is_not_done():
+    job = Job((Path("a.mp4"),), Options(), {Format.JSON: Path("a.json")})
+    Path("a.mp4").write_text("half")
+    receipt = Receipt(job)
+    Path("a.mp4").write_text("half, and the rest")
+    receipt.leave(Outcome(job))
+    assert receipt.already_done()
+    assert not Receipt(job).already_done()
 
 
 def test_a_skipped_file_repeats_its_warnings(score, videos):

@@ -81,6 +81,8 @@ def test_failing_to_keep_the_match_is_only_a_warning(score, videos, monkeypatch)
         (["--video", "a.mp4"], 1, "is an input"),
         (["--csv", "said.csv", "--announcements", "said.csv"], 1, "is an input"),
         (["--cmn", "o.cmn"], 1, "Crokinole Match Notation cannot hold"),
+        (["--report", "o" * 300], 1, "cannot be used"),
+        (["--announcements", "."], 1, "is a folder"),
         (["--video", "o.avi"], 2, "ends in .mp4"),
         (["--listen", "nl", "--announcements", "said.csv"], 2, "either this or --announcements"),
         (["--jobs", "0"], 2, "--jobs"),
