@@ -12,6 +12,7 @@ from referee.listening.recorded import listen_to
 from referee.match import Match
 from referee.rules.entries import Said, Seen
 from referee.rules.sheet import Setup, Status
+from referee.storage.profiles import survey_with
 from referee.survey import Survey, survey
 from vision.events import Event, Notice, Shot
 from vision.footage import Footage
@@ -42,7 +43,11 @@ class Scoring:
         typed = read_announcements(options.announcements) if options.announcements else Announcements()
         setup = Setup(players_in(typed.said, options.players), options.house_rules, options.tournament)
         pictures = [frame.picture() for frame in self.footage.samples(SAMPLES)]
-        self.survey = survey(pictures, options.game, options.length_mm)
+        self.survey = (
+            survey_with(options.calibration, pictures)
+            if options.calibration
+            else survey(pictures, options.game, options.length_mm)
+        )
         check_setup(self.survey, setup, announced=bool(typed.said or options.listen))
         self.matches = [Match(self.survey.game, self.survey.scene, setup)]
         self.matches[0].notices += typed.notices

@@ -1,6 +1,7 @@
 """Running jobs on a Dask cluster, whose workers see the same files under the same names."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,11 @@ def run_on_cluster(
             job = pending.pop(future)
             try:
                 outcome = replace(future.result(), job=job)
-            except Exception as error:  # the worker died, lacks the referee, or was cut off
+            except CancelledError as error:
+                raise UnusableInputError(
+                    f"The cluster at {address} stopped answering. Start it again, and give the same command to finish."
+                ) from error
+            except Exception as error:  # the worker died, or lacks the referee
                 outcome = broken(job, f"on the cluster, {type(error).__name__}: {error}")
             on_outcome(outcome)
 

@@ -12,7 +12,7 @@ from referee.match import Match
 from referee.rules.entries import Seen
 from referee.scoring import Scoring
 from referee.storage.matches import latest_scored
-from tests.exports.matches import stroke
+from tests.exports.matches import SAMPLE, stroke
 from vision.footage import Footage
 
 
@@ -25,6 +25,12 @@ def test_every_output_is_saved_and_the_match_is_kept_for_review(score, videos):
     assert ran.status == 0
     assert files() == ["a.mp4", "o.csv", "o.html", "o.json", "o.mp4"]
     assert latest_scored([Path("a.mp4")]).match.as_json() == json.loads(Path("o.json").read_text())
+
+
+def test_crokinole_is_saved_in_its_notation(score):
+    ran = score(SAMPLE.with_stem("crokinole-overhead"), "--to", "1", "--players", "Ann,Bo", "--cmn", "o.cmn")
+    assert ran.status == 0
+    assert json.loads(Path("o.cmn").read_text())["match"]["teams"][1] == {"players": [{"name": "Bo"}]}
 
 
 def test_a_second_match_has_files_of_its_own(score, videos, monkeypatch):

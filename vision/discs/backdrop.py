@@ -9,7 +9,7 @@ from calibration.arrays import Array, Mask
 from calibration.board.model import Board
 from vision.discs.plan import CELL_MM, PLACES_MM, RADII_MM, PlanView, apart, grown, solid, square, wood_of
 
-LEAST_CHANGE = 0.028  # of the wood's brightness; a natural disc differs from the board by little more
+LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from the board by little more
 HAND_CHANGE = 0.05
 CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
@@ -89,9 +89,8 @@ class Backdrop:
         self._earlier = look.plan
         self._stirred_s[~steady] = time_s
         uncovered = 2 * apart(look.plan, self.wood) < apart(self._at_rest, self.wood)
-        lasting = (
-            steady & (uncovered | ~(self._surface | look.shaded) | (self._stirred_s < time_s - FURNITURE_S)) & ~discs
-        )
+        is_furniture = self._stirred_s < time_s - FURNITURE_S
+        lasting = steady & (np.where(self._surface, uncovered, ~look.shaded) | is_furniture) & ~discs
         differs = look.changed | look.shaded
         step = np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4))
         self._at_rest += step * (look.plan - self._at_rest)
@@ -99,31 +98,34 @@ class Backdrop:
 
     def _relit(self, plan: Array) -> tuple[Array, float]:
         """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
-        now, then = plan.reshape(3, -1)[:, self._probes], self._at_rest.reshape(3, -1)[:, self._probes]
+        now, then = (whole.reshape(3, -1).take(self._probes, 1) for whole in (plan, self._at_rest))
         middle = len(self._probes) // 2
         gain = float(np.sort(np.maximum(then[0], 1) / np.maximum(now[0], 1))[middle])
         misses = now * gain - then
         cast = np.sort(misses)[:, middle]
         noise = np.sort(np.linalg.norm(misses - cast[:, None], axis=0))[2 * middle // 3]
-        return plan * gain - cast[:, None, None], float(noise)
+        relit = plan * gain
+        relit -= cast[:, None, None]
+        return relit, float(noise)
 
     def _shade(self, plan: Array) -> Array:
         """The share of the light that broad shadows leave."""
-        light = (plan[0] + 1) / np.maximum(self._at_rest[0] + 1, 1)
-        packed = cv2.convertScaleAbs(np.clip(light, 1 - DEEPEST_SHADOW, 1), alpha=255)
-        return np.asarray(cv2.morphologyEx(packed, cv2.MORPH_CLOSE, square(NARROWEST_SHADOW_MM)) / np.float32(255))
+        light = cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=255)
+        broad = cv2.morphologyEx(light, cv2.MORPH_CLOSE, square(NARROWEST_SHADOW_MM))
+        return np.asarray(np.maximum(broad * np.float32(1 / 255), 1 - DEEPEST_SHADOW))
 
     def _sightings(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Sighting]:
         # A natural disc shows as a pale top and a dark rim, with no change in between.
         joined = cv2.morphologyEx(free.view(np.uint8), cv2.MORPH_CLOSE, square(3 * CELL_MM))
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+        count, labels = cv2.connectedComponents(joined)
+        everywhere = np.flatnonzero(joined.view(bool))
+        parts = labels.ravel()[everywhere]
         found = []
-        for label, (left, top, width, height, area) in enumerate(stats.tolist()):
-            if label and BLOB_DISCS[0] < area / view.disc_cells < BLOB_DISCS[1]:
-                rows, columns = np.nonzero(labels[top : top + height, left : left + width] == label)
-                cells = rows + top, columns + left
-                difference = plan[:, *cells] - expected[:, *cells]
-                weights = np.sqrt(np.linalg.norm(difference, axis=0)) + 1e-6
-                contrast = (difference / np.maximum(self.wood[0][cells], 8)).sum(1) / view.disc_cells
-                found.append(Sighting(weights @ PLACES_MM[cells] / weights.sum(), contrast))
+        for label in range(1, count):
+            cells = everywhere[parts == label]
+            if BLOB_DISCS[0] < len(cells) / view.disc_cells < BLOB_DISCS[1]:
+                now, then, wood = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self.wood))
+                weights = np.square(now - then).sum(0) ** 0.25 + 1e-6
+                contrast = ((now - then) / np.maximum(wood[0], 8)).sum(1) / view.disc_cells
+                found.append(Sighting(weights @ PLACES_MM.reshape(-1, 2)[cells] / weights.sum(), contrast))
         return [sighting for sighting in found if np.linalg.norm(sighting.contrast) > FAINTEST_DISC]

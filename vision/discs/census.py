@@ -52,8 +52,11 @@ class Census:
         return [spot.place_mm for spot in spots]
 
 
-def take_census(now: Snapshot, look: Look, wood: Array, resting: list[Resting], disturbed: Mask) -> Census:
-    """`disturbed` has the cells on or near which anything has moved since the last count."""
+def take_census(now: Snapshot, look: Look, wood: Array, resting: list[Resting], disturbed: Mask, trail: Mask) -> Census:
+    """`disturbed` has the cells on or near which anything has moved since the last count.
+
+    `trail` has those where something was sighted: a faint disc may be lost from sight as it stops.
+    """
     hidden = grown(look.hands, 8)
     again = {
         old: spot_at(now.frame, now.board.camera, wood, old.spot.place_mm)
@@ -61,7 +64,7 @@ def take_census(now: Snapshot, look: Look, wood: Array, resting: list[Resting], 
         if old.share_in(disturbed) and old.share_in(hidden) < 0.2
     }
     in_doubt = [old for old, spot in again.items() if not _is_same_disc(old.spot, spot, SURELY_SAME)]
-    where = likely_cells(look.changed & ~look.hands)
+    where = likely_cells(look.changed & ~look.hands) | (grown(trail, DISC_RADIUS_MM / 2) & ~hidden)
     for old in in_doubt:
         where.ravel()[old.cells] = True
     known_mm = [again.get(old, old.spot).place_mm for old in resting if old not in in_doubt]

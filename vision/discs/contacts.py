@@ -20,6 +20,7 @@ LEAST_RETURN_MM = 15.0
 CLOSE_PASS_MM = 8.0  # a path is not known any better
 FAR_PASS_MM = 40.0
 LEAST_SHIFT_MM = 0.5
+FOLLOWING_ERROR_PX = 0.8  # of a camera that has moved
 LATE_COST_MM_S = 300.0  # weighs a pass at the wrong time against one at the wrong place
 
 
@@ -83,17 +84,24 @@ def _misfit(meeting: Pass, stirred_s: float | None, moving_since_s: float) -> fl
     return meeting.gap_mm + LATE_COST_MM_S * (late_s + max(moving_since_s - meeting.time_s, 0)) + meeting.time_s
 
 
-def light_touches(tracks: list[Track], census: Census, *, is_steady: bool) -> tuple[list[Resting], list[Resting]]:
-    """The discs that were touched though they hardly moved, and those of them for which that is in doubt."""
+def light_touches(tracks: list[Track], census: Census) -> tuple[list[Resting], list[Resting]]:
+    """The discs that were touched though they hardly moved, and those for which that is in doubt either way."""
     nudged, grazed = [], []
+    shifts_mm = {old: spot.place_mm - old.spot.place_mm for old, spot in census.shifted}
     for old, spot in census.shifted:
         gap_mm = min(one.gap_mm for track in tracks for one in passes(track, old.spot.place_mm, 2 * DISC_RADIUS_MM))
         error_mm = max(LEAST_SHIFT_MM, 1.5 * float(np.hypot(old.spot.outline.sigma_mm, spot.outline.sigma_mm)))
-        shift = length(spot.place_mm - old.spot.place_mm) / (error_mm if is_steady else 2 * error_mm)
-        if (shift > 1 and gap_mm < CLOSE_PASS_MM) or (shift > 3 and gap_mm < FAR_PASS_MM):
+        if spot.camera is not old.spot.camera:
+            error_mm += FOLLOWING_ERROR_PX / float(np.linalg.norm(spot.camera.pixels_per_mm(spot.place_mm), -2))
+        # If the board or the camera was jogged, the other discs seem to have shifted as well.
+        others_mm = [shift_mm for other, shift_mm in shifts_mm.items() if other is not old]
+        common_mm = np.median([np.zeros(2)] * (len(census.kept) + 1) + others_mm, axis=0)
+        errors = length(shifts_mm[old] - common_mm) / error_mm
+        is_close = gap_mm < CLOSE_PASS_MM
+        if errors > (1 if is_close else 3) and gap_mm < FAR_PASS_MM:
             nudged.append(old)
-            if shift < 2 or gap_mm >= CLOSE_PASS_MM:
-                grazed.append(old)
+        if (is_close and 0.5 < errors < 2) or (not is_close and old in nudged):
+            grazed.append(old)
     return nudged, grazed
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Mask
 from calibration.board.model import Board
 from vision.discs.backdrop import Sighting
 from vision.discs.outline import length
+from vision.discs.plan import RADII_MM, cell_of
 from vision.frames import Frame
 
 AT_REST_S = 0.25  # long enough for a disc to come back from the ditch
@@ -67,6 +68,13 @@ class Episode:
         # What stirs at a hand may be a flick that is just beginning.
         patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
         return now_s - self.moving_until_s >= patience_s or now_s - self.glimpses[0].time_s > LONGEST_S
+
+    @property
+    def trail(self) -> Mask:
+        """The cells of the plan on which something was lately sighted."""
+        mask = np.zeros(RADII_MM.shape, bool)
+        mask[cell_of(np.reshape(self._resting_mm, (-1, 2)))] = True
+        return mask
 
     def hand_gap_mm(self, place_mm: Array, until_s: float = np.inf) -> float:
         """How near a hand came to this place."""

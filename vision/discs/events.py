@@ -42,7 +42,7 @@ class Flick(Shot):
     before: tuple[Disc, ...] = ()
     after: tuple[Disc, ...] = ()  # with a disc in the hole only if this shot sank it
     moved: tuple[str, ...] = ()  # the discs of `before` that were struck
-    grazed: tuple[str, ...] = ()  # those of them that shifted so little that it may be an error of measurement
+    grazed: tuple[str, ...] = ()  # those that may or may not have been: the shift is near the error of measurement
     hidden: tuple[str, ...] = ()  # those whose end was not seen, for a hand was in the way
     rebounds: tuple[Rebound, ...] = ()
     hole_in_doubt: bool = False  # whether a disc sank is a guess

@@ -14,7 +14,7 @@ from vision.discs.contacts import find_rebound, first_hits, light_touches, peg_h
 from vision.discs.episode import Episode, Snapshot
 from vision.discs.events import Disc, Flick
 from vision.discs.flight import Track, follow
-from vision.discs.hole import HOLE_FILLED, find_sinking, hole_change
+from vision.discs.hole import HoleChange
 from vision.discs.launch import Launch, find_launch, inferred_launch, is_shove
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
@@ -25,6 +25,7 @@ from vision.events import Point, Trail
 
 OUT_OF_REACH_MM = 40.0  # what happens this far from any hand is not a hand's doing
 SHORTEST_FLIGHT_MM = 80.0
+PATH_END_MM = 40.0
 QUADRANT_DOUBT_DEG = 4.0
 OFF_LINE_DOUBT_MM = 5.0
 
@@ -38,20 +39,21 @@ class Outcome:
 def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette, name: str) -> Outcome | None:
     """None if nothing was shot. `name` is for the shot disc."""
     line_mm = now.board.starting_line.radius_mm
-    change = hole_change(episode.before, now, census.places_mm)
-    has_effect = _acts_at_a_distance(episode, census, is_hole_filled=change > HOLE_FILLED)
+    hole = HoleChange(episode.before, now, census.places_mm)
+    has_effect = _acts_at_a_distance(episode, census, line_mm, is_hole_filled=hole.is_great)
     launch = find_launch(episode, census, line_mm) or (
         inferred_launch(episode, census, line_mm) if has_effect else None
     )
     if launch is None or is_shove(launch, episode, census):
         return None
     reading = _Reading(episode, census, now, launch, name)
-    return reading.outcome(palette, change) if has_effect or reading.flies_free else None
+    return reading.outcome(palette, hole) if has_effect or reading.flies_free else None
 
 
-def _acts_at_a_distance(episode: Episode, census: Census, *, is_hole_filled: bool) -> bool:
-    """Whether a disc came or went far from any hand. A leaner may drop by itself."""
+def _acts_at_a_distance(episode: Episode, census: Census, line_mm: float, *, is_hole_filled: bool) -> bool:
+    """Whether a disc came or went far from any hand. A leaner may drop by itself, and discs are placed at the rim."""
     places_mm = [old.spot.place_mm for old in census.gone] + [spot.place_mm for spot in census.new]
+    places_mm = [place_mm for place_mm in places_mm if length(place_mm) < line_mm - 2 * DISC_RADIUS_MM]
     places_mm += [np.zeros(2)] * is_hole_filled
     if census.gone and all(length(place_mm) < HOLE_RADIUS_MM for place_mm in places_mm):
         return False
@@ -73,14 +75,14 @@ class _Reading:
         clear = sum(self._episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm[1:12])
         return bool(clear >= 2 and length(np.array(places_mm) - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
 
-    def outcome(self, palette: Palette, change_in_hole: float) -> Outcome:
+    def outcome(self, palette: Palette, hole: HoleChange) -> Outcome:
         episode, census, board, launch = self._episode, self._census, self._now.board, self._launch
         landed = self._landed(palette)
         missing = [track for track in self._tracks if all(disc.id != track.name for disc, _ in landed)]
-        sinking = find_sinking(missing, self._now, change_in_hole, palette)
+        sinking = hole.sinking(missing, palette)
         sunk = [sunk_disc(sinking.track.name, sinking.colour, board)] if sinking else []
         lost = [track for track in missing if not sinking or track is not sinking.track]
-        nudged, grazed = light_touches(self._tracks, census, is_steady=episode.before.board is board)
+        nudged, grazed = light_touches(self._tracks, census)
         landed += [(measured_disc(old.disc.id, old.disc.colour, s.outline, board), s) for old, s in census.shifted]
         after = [old.disc for old in census.kept] + [disc for disc, _ in landed] + sunk
         moved = [*self._tracks[1:], *map(self._track_of, nudged)]
@@ -131,12 +133,13 @@ class _Reading:
 
     def _landed(self, palette: Palette) -> list[tuple[Disc, Spot]]:
         """Each disc in a new place is the one of its colour whose path ends nearest."""
-        spots = self._census.new
-        colours = [palette.learn(spot.contrast, spot.wood) for spot in spots]
-        self._shot.colour = self._shot_colour(colours, palette)
+        ends_mm = np.array([track.places_mm[-1] for track in self._tracks])
+        spots = [s for s in self._census.new if s.is_sharp or length(ends_mm - s.place_mm).min() < PATH_END_MM]
+        colours = [palette.learn(s.contrast, s.wood) if s.is_sharp else palette.nearest(s.contrast) for s in spots]
+        self._shot.colour = self._shot_colour([c for c, s in zip(colours, spots, strict=True) if s.is_sharp], palette)
         names = nearest_first(
             [
-                (float(length(track.places_mm[-1] - spot.place_mm)), n, track.name)
+                (float(length(track.places_mm[-1] - spot.place_mm)) + PATH_END_MM * (not spot.is_sharp), n, track.name)
                 for track in self._tracks
                 for n, spot in enumerate(spots)
                 if track.colour in (None, colours[n])
@@ -145,6 +148,7 @@ class _Reading:
         return [
             (measured_disc(names.get(n, f"{self._shot.name}-{n}"), colours[n], spot.outline, self._now.board), spot)
             for n, spot in enumerate(spots)
+            if n in names or (spot.is_sharp and not spot.is_faint)
         ]
 
     def _quadrant(self) -> int | None:

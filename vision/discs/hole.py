@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Mask
 from calibration.board.model import HOLE_DEPTH_MM, directions, full_turn
 from vision.discs.episode import Snapshot
 from vision.discs.flight import Track
@@ -30,28 +30,15 @@ class HoleView:
     light: float  # that brightness
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "HoleView":
+    def of(cls, snapshot: Snapshot, in_sight: Mask | slice = np.s_[:]) -> "HoleView":
         camera = snapshot.board.camera
         wood = np.median(colours(snapshot.frame, camera.project(AROUND_MM)), axis=0)
         luma = max(float(wood[0]), 8.0)
-        return cls(colours(snapshot.frame, camera.project(TOP_MM, SUNK_TOP_MM)) / luma, wood / luma, luma)
+        return cls(colours(snapshot.frame, camera.project(TOP_MM[in_sight], SUNK_TOP_MM)) / luma, wood / luma, luma)
 
     @property
     def contrast(self) -> Array:
         return np.asarray(np.median(self.top, axis=0) - self.wood)
-
-
-def hole_change(before: Snapshot, after: Snapshot, discs_mm: Sequence[Array]) -> float:
-    """How much the hole's look has changed, where no disc that lay or lies near it is in the way."""
-    camera = after.board.camera
-    seen_mm = camera.locate(camera.project(TOP_MM, SUNK_TOP_MM))
-    in_sight = np.ones(len(TOP_MM), bool)
-    for place_mm in discs_mm:
-        in_sight &= ~behind(camera, place_mm, DISC_RADIUS_MM + 3, DISC_HEIGHT_MM, seen_mm)
-    if in_sight.mean() < LEAST_IN_SIGHT:
-        return 0.0
-    then, now = HoleView.of(before), HoleView.of(after)
-    return float(np.percentile(length((now.top - now.wood) - (then.top - then.wood))[in_sight], 70))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +48,45 @@ class Sinking:
     is_sure: bool
 
 
-def find_sinking(missing: list[Track], now: Snapshot, change: float, palette: Palette) -> Sinking | None:
-    """Which of the discs that are nowhere on the surface is in the hole, if any."""
-    hole = HoleView.of(now)
-    looks_like = palette.guess(hole.contrast)
+class HoleChange:
+    """The hole before and after an episode, where no disc that lay or lies near it is in the way."""
 
-    def clues(track: Track) -> float:
-        has_arrived = bool(track.sightings) and length(track.places_mm[-1]) < AT_HOLE_MM
-        suits = None in (track.colour, looks_like) or track.colour == looks_like
-        return float(1.5 * has_arrived + (change > HOLE_STIRRED) + (change > HOLE_FILLED) + 0.5 * suits)
+    def __init__(self, before: Snapshot, after: Snapshot, discs_mm: Sequence[Array]) -> None:
+        camera = after.board.camera
+        seen_mm = camera.locate(camera.project(TOP_MM, SUNK_TOP_MM))
+        in_sight = np.ones(len(TOP_MM), bool)
+        for place_mm in discs_mm:
+            in_sight &= ~behind(camera, place_mm, DISC_RADIUS_MM + 3, DISC_HEIGHT_MM, seen_mm)
+        self._is_seen = bool(in_sight.mean() >= LEAST_IN_SIGHT)
+        self._then, self._now = (HoleView.of(each, in_sight | (not self._is_seen)) for each in (before, after))
+        changes = length((self._now.top - self._now.wood) - (self._then.top - self._then.wood))
+        self._amount = float(np.percentile(changes, 70)) * self._is_seen
 
-    best = max(missing, key=lambda track: (clues(track), -length(track.places_mm[-1])), default=None)
-    if best is None or clues(best) < 2 or (clues(best) == 2 and change > HOLE_FILLED):
-        return None
-    seen = palette.learn(hole.contrast, hole.wood) if change > HOLE_FILLED or not palette.contrasts else looks_like
-    return Sinking(best, (best.colour or 0) if seen is None else seen, is_sure=clues(best) > 2)
+    @property
+    def is_great(self) -> bool:
+        return self._amount > HOLE_FILLED
+
+    def sinking(self, missing: list[Track], palette: Palette) -> Sinking | None:
+        """Which of the discs that are nowhere on the surface is in the hole, if any."""
+        hole = self._now
+        looks_like = palette.guess(hole.contrast)
+
+        def clues(track: Track) -> float:
+            has_arrived = bool(track.sightings) and length(track.places_mm[-1]) < AT_HOLE_MM
+            suits = None in (track.colour, looks_like) or track.colour == looks_like
+            return float(1.5 * has_arrived + (self._amount > HOLE_STIRRED) + self.is_great + 0.5 * suits)
+
+        possible = (track for track in missing if not self._rules_out(track.colour, palette))
+        best = max(possible, key=lambda track: (clues(track), -length(track.places_mm[-1])), default=None)
+        if best is None or clues(best) < 2 or (clues(best) == 2 and self.is_great):
+            return None
+        seen = palette.learn(hole.contrast, hole.wood) if self.is_great or not palette.contrasts else looks_like
+        return Sinking(best, (best.colour or 0) if seen is None else seen, is_sure=clues(best) > 2)
+
+    def _rules_out(self, colour: int | None, palette: Palette) -> bool:
+        """A disc that is unlike the empty hole would have changed it far more than a neighbour's shadow does."""
+        sides = range(2) if colour is None else [colour]
+        if not self._is_seen or self.is_great or max(sides) >= len(palette.contrasts):
+            return False
+        expected = min(float(length(palette.contrasts[side] - self._then.contrast)) for side in sides)
+        return expected > 2 * HOLE_FILLED and self._amount < expected / 3

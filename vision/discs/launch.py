@@ -89,14 +89,19 @@ def _with_placed_disc(launch: Launch, census: Census, line_mm: float) -> Launch:
 
 def _velocity(first: Sighting, glimpses: list[Glimpse]) -> Array | None:
     """With which this sighting, of the first of these glimpses, leaves its place."""
-    if (step := _step(first, glimpses)) is None:
+    if (step := _step(first, glimpses)) is None or _is_held(first, glimpses[1]):
         return None
     velocity, second, later = step
-    if length(first.contrast) < FAINT_CONTRAST:
-        onwards = _step(second, later)
-        if onwards is None or onwards[0] @ velocity < 0.9 * length(onwards[0]) * length(velocity):
-            return None
+    onwards = _step(second, later)
+    if onwards and onwards[0] @ velocity > 0.9 * length(onwards[0]) * length(velocity):
+        velocity = max(velocity, onwards[0], key=lambda one: float(length(one)))  # the flick may come in mid-step
+    elif length(first.contrast) < FAINT_CONTRAST:
+        return None
     return velocity if SLOWEST_MM_S < length(velocity) < FASTEST_MM_S else None
+
+
+def _is_held(sighting: Sighting, following: Glimpse) -> bool:
+    return any(length(other.place_mm - sighting.place_mm) < LEAST_STEP_MM / 3 for other in following.sightings)
 
 
 def _step(first: Sighting, glimpses: list[Glimpse]) -> tuple[Array, Sighting, list[Glimpse]] | None:

@@ -22,6 +22,7 @@ BLACK = np.array((16, 128, 128), np.float32)
 CHANNEL_WEIGHTS = np.array((1, 1.5, 1.5), np.float32)  # colour varies less than brightness, in grain and in shadow
 CLEAR_EDGE = 0.04  # of the wood's brightness
 _NUDGES_MM = np.stack(np.meshgrid(*[np.arange(-4, 4.1)] * 2, [-1.5, -0.5, 0.5, 1.5]), -1).reshape(-1, 3)
+_ONES = {count: np.ones(count, np.float32) for count in (2, 3)}  # a product sums a short axis quickest
 _DESIGN = np.column_stack([WAYS, np.ones(len(WAYS))])
 
 
@@ -32,7 +33,7 @@ def colours(frame: Frame, pixels: Array) -> Array:
 
 
 def length(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
+    return np.asarray(np.sqrt(np.square(vectors) @ _ONES[vectors.shape[-1]]))
 
 
 def outline_heights_mm(camera: Camera, places_mm: Array, ways: Array) -> Array:

@@ -31,14 +31,16 @@ class Palette:
         shades = ("dark", "light") if self.contrasts[0][0] < self.contrasts[1][0] else ("light", "dark")
         return tuple(f"{shade} {self._names[0]}" for shade in shades)
 
-    def distances(self, contrast: Array) -> Array:
-        """To each side's colour. A side that has not been met is just far enough to be another."""
-        known = [float(length(tint(contrast) - tint(other))) for other in self.contrasts]
-        return np.array([*known, OTHER_SIDE, 2 * OTHER_SIDE][:2])
+    def nearest(self, contrast: Array) -> int:
+        """A side that has not been met counts as just far enough away to be another."""
+        return int(np.argmin([*self._distances(contrast), OTHER_SIDE][:2]))
+
+    def _distances(self, contrast: Array) -> list[float]:
+        return [float(length(tint(contrast) - tint(other))) for other in self.contrasts]
 
     def guess(self, contrast: Array) -> int | None:
         """The side of a disc that was seen poorly, if it is clear. Nothing is learnt from it."""
-        distances = [float(length(tint(contrast) - tint(other))) for other in self.contrasts]
+        distances = self._distances(contrast)
         if len(distances) == 1:
             distances.append(1.6 * OTHER_SIDE)
         if not distances or abs(distances[0] - distances[1]) < OTHER_SIDE / 2:
@@ -47,7 +49,7 @@ class Palette:
 
     def learn(self, contrast: Array, wood: Array) -> int:
         """Gives the side of a disc that was seen clearly."""
-        colour = int(self.distances(contrast).argmin())
+        colour = self.nearest(contrast)
         if colour == len(self.contrasts):
             self.contrasts.append(contrast)
             self._counts.append(0)

@@ -3,6 +3,10 @@
 A plan is an array of channels × rows × columns, in the colours of `outline.colours`.
 """
 
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -36,10 +40,11 @@ def colour_at(plan: Array, place_mm: Array) -> Array:
 
 def apart(plan: Array, other: Array) -> Array:
     """How much two plans differ at each cell."""
-    difference = plan - other
-    return np.asarray(np.sqrt(np.einsum("kij,kij->ij", difference, difference)))
+    luma, blueness, redness = plan - other
+    return cv2.magnitude(luma, cv2.magnitude(blueness, redness))
 
 
+@cache
 def square(side_mm: float) -> Array:
     return np.ones((round(side_mm / CELL_MM) | 1,) * 2, np.uint8)
 
@@ -63,12 +68,18 @@ class PlanView:
         coarse = camera.project(np.stack(np.meshgrid(coarse_mm, coarse_mm), -1), DISC_HEIGHT_MM / 2)
         inner = slice(7, 7 + len(_AXIS_MM))
         self._pixels = cv2.resize(coarse.astype(np.float32), None, fx=5, fy=5)[inner, inner].copy()
+        self._luma_map, self._chroma_map = (
+            np.rint(pixels).clip(-1e4, 3e4).astype(np.int16) for pixels in (self._pixels, self._pixels / 2 - 0.25)
+        )
         lean_mm = DISC_HEIGHT_MM / np.tan(np.radians(camera.elevation_deg))
         self.disc_cells = float(np.pi * DISC_RADIUS_MM + 2 * lean_mm) * DISC_RADIUS_MM / CELL_MM**2
 
     def of(self, frame: Frame) -> Array:
         """The median takes out noise and the painted lines."""
-        return _as_plan(cv2.medianBlur(frame.colours_at(self._pixels), 3))
+        planes = zip(
+            (frame.luma, frame.blueness, frame.redness), (self._luma_map, *[self._chroma_map] * 2), strict=True
+        )
+        return _as_plan([cv2.medianBlur(_nearest(plane, pixels), 3) for plane, pixels in planes])
 
     def footprint(self, place_mm: Array, margin_mm: float) -> Mask:
         """The cells on which a disc shows, and those within this margin of them."""
@@ -81,8 +92,10 @@ class PlanView:
 
     def hands_among(self, foreign: Mask, board: Board, margin_mm: float = 0.0) -> Mask:
         """The parts that are too large for discs with this margin. One that reaches in over the rim may be smaller."""
-        count, labels = cv2.connectedComponents(foreign.view(np.uint8))
         cells = np.flatnonzero(foreign)
+        if len(cells) < LEAST_HAND_DISCS * self.disc_cells:
+            return np.zeros_like(foreign)
+        count, labels = cv2.connectedComponents(foreign.view(np.uint8))
         parts = labels.ravel()[cells].astype(int)
         at_rim = np.zeros(count, bool)
         at_rim[parts[np.abs(RADII_MM.ravel()[cells] - board.edge_mm) < RIM_MM]] = True
@@ -104,11 +117,17 @@ def wood_of(plan: Array, board: Board) -> Array:
     folded_mm = np.minimum(RADII_MM, 2 * (board.starting_line.radius_mm - CELL_MM) - RADII_MM)
     mirrored = np.moveaxis(colour_at(plan, PLACES_MM * (folded_mm / np.maximum(RADII_MM, 1))[..., None]), 0, -1)
     packed = np.clip(np.rint(mirrored / CHANNEL_WEIGHTS + BLACK), 0, 255).astype(np.uint8, order="C")
-    return _as_plan(cv2.medianBlur(packed, len(square(WOOD_SPAN_MM))))
+    return _as_plan(cv2.split(cv2.medianBlur(packed, len(square(WOOD_SPAN_MM)))))
 
 
-def _as_plan(packed: Array) -> Array:
-    plan = np.array(cv2.split(packed), np.float32)
+def _nearest(plane: Array, pixels: Array) -> Array:
+    """Several times quicker than interpolating, and a cell spans several pixels anyway."""
+    no_fractions: Any = None
+    return cv2.remap(plane, pixels, no_fractions, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _as_plan(planes: Sequence[Array]) -> Array:
+    plan = np.array(planes, np.float32)
     plan -= BLACK[:, None, None]
     plan *= CHANNEL_WEIGHTS[:, None, None]
     return plan

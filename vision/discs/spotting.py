@@ -11,6 +11,7 @@ from calibration.board.model import (
     HOLE_RADIUS_MM,
     PEG_HEIGHT_MM,
     PEG_RADIUS_MM,
+    STARTING_LINE_MM,
     Board,
     directions,
     full_turn,
@@ -36,6 +37,7 @@ PROBE_SPAN_MM = 3.5
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
 MOST_CANDIDATES = 90
 LEAST_PROMISE = 0.3
+LEAST_PROMISE_AT_RIM = 0.62
 LEAST_OVERHANG_MM = 10.0  # what seems nearer to the edge than this lies in the ditch
 IN_HOLE_MM = 5.5  # a disc as near to the middle as this has dropped in
 LEAST_IN_SIGHT = 0.45  # of an outline, past pegs and other discs
@@ -49,6 +51,7 @@ RADIUS_RANGE_MM = (13.8, 17.8)
 class Spot:
     """Something with a disc's outline. Colours are shares of the wood's brightness."""
 
+    camera: Camera
     outline: Outline
     top: Array
     wood: Array
@@ -73,6 +76,11 @@ class Spot:
         """In each direction, whether there is wood beside it, in light or in shadow."""
         light = np.clip(self.outline.beyond[:, :1], 0.6, 1.3)
         return np.asarray(length(self.outline.beyond - light * self.wood) < 0.1 + 0.12 * length(self.contrast))
+
+    @property
+    def is_sharp(self) -> bool:
+        """Whether its outline alone is proof of a disc."""
+        return bool(self.evidence.mean() >= SURE_COVER)
 
     @property
     def is_faint(self) -> bool:
@@ -152,7 +160,7 @@ def spot_at(frame: Frame, camera: Camera, wood: Array, place_mm: Array) -> Spot:
     outline = fit_outline(frame, camera, place_mm, luma)
     face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM)) / luma
     top = np.sort(face, axis=0)[len(face) // 2]
-    return Spot(outline, top, here / luma, float(np.sort(length(face - top))[3 * len(face) // 4]))
+    return Spot(camera, outline, top, here / luma, float(np.sort(length(face - top))[3 * len(face) // 4]))
 
 
 def _is_in_hole(camera: Camera, place_mm: Array) -> bool:
@@ -174,7 +182,9 @@ def _candidates(frame: Frame, camera: Camera, wood: Array, places_mm: Array) -> 
     )
     contrast = length(outer - inner) / np.maximum(colour_at(wood, places_mm)[0, :, None], 8)
     promise = (contrast / (contrast + 0.1)).mean(1)
-    places_mm, promise = places_mm[promise > LEAST_PROMISE], promise[promise > LEAST_PROMISE]
+    # At the rim, the surface's own edge gives every place some promise.
+    worthy = promise > np.where(length(places_mm) > STARTING_LINE_MM - 8, LEAST_PROMISE_AT_RIM, LEAST_PROMISE)
+    places_mm, promise = places_mm[worthy], promise[worthy]
     found: list[Array] = []
     while len(found) < MOST_CANDIDATES and promise.any():
         found.append(places_mm[promise.argmax()])

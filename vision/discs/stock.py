@@ -1,5 +1,7 @@
 """The discs that lie on the board, under names that last."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from calibration.arrays import Mask
@@ -14,6 +16,8 @@ from vision.discs.spotting import Spot
 
 SHADOW_MM = 10.0
 NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same disc
+
+Name = TypeVar("Name", str, int)
 
 
 class Stock:
@@ -60,9 +64,9 @@ class Stock:
         self.cells = self.cells_of(self.resting)
 
 
-def nearest_first(pairs: list[tuple[float, int, str]]) -> dict[int, str]:
+def nearest_first(pairs: list[tuple[float, int, Name]]) -> dict[int, Name]:
     """From (distance, index, name), each index and each name at most once."""
-    names: dict[int, str] = {}
+    names: dict[int, Name] = {}
     for _, index, name in sorted(pairs):
         if index not in names and name not in names.values():
             names[index] = name

@@ -22,7 +22,7 @@ from vision.frames import Frame
 # Frames between looks are kept, and gone back to if something turns out to have moved.
 IDLE_LOOK_S = 0.16
 ALERT_LOOK_S = 0.06  # while a hand is at the board; no shot is over so soon
-FLIGHT_LOOK_S = 0.012
+FLIGHT_LOOK_S = 0.025  # every other frame at 50 or 60 a second
 MOST_SKIPPED = 12
 DRIFT_S = 0.5
 TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
@@ -91,7 +91,7 @@ class _Take:
         return events
 
     def finish(self) -> list[Event]:
-        return self._conclude(self.episode, self._census()) if self.episode else []
+        return self._conclude(self.episode, self._census(self.episode)) if self.episode else []
 
     def _look(self, now: Snapshot) -> Look:
         if now.board.camera is not self._view.camera:
@@ -133,19 +133,20 @@ class _Take:
             self._disturbed |= look.changed
             look = self._backdrop.look(look.plan, self._view)
         self._remember(now, look)
-        self._next_look_s = time_s + FLIGHT_LOOK_S
         hands_mm = PLACES_MM[::2, ::2][self._hands_s[::2, ::2] > time_s - HAND_MEMORY_S]
         episode.add(Glimpse(time_s, look.sightings, hands_mm), [old.disc.id for old in stirred])
+        self._next_look_s = time_s + (ALERT_LOOK_S if episode.is_at_rest and not look.hands.any() else FLIGHT_LOOK_S)
         if not episode.is_over:
             return []
-        census = self._census()
+        census = self._census(episode)
         if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in census.new):
             episode.patience_s = TEETER_S
             return []
         return self._conclude(episode, census)
 
-    def _census(self) -> Census:
-        return take_census(*self._last, self._backdrop.wood, self._stock.resting, grown(self._disturbed, PASSING_MM))
+    def _census(self, episode: Episode) -> Census:
+        disturbed = grown(self._disturbed, PASSING_MM)
+        return take_census(*self._last, self._backdrop.wood, self._stock.resting, disturbed, episode.trail)
 
     def _conclude(self, episode: Episode, census: Census) -> list[Event]:
         (now, look), stock = self._last, self._stock
@@ -157,7 +158,7 @@ class _Take:
             events.append(replace(outcome.flick, follows_break=not self._has_flick))
             self._has_flick = True
         else:
-            spots = census.new + [spot for _, spot in census.shifted]
+            spots = [spot for spot in census.new if spot.is_sharp] + [spot for _, spot in census.shifted]
             missing = census.gone + [old for old, _ in census.shifted]
             stock.replace(census.kept, stock.recognised(spots, missing, now.board), self._view, by_hand=True)
             was_in_play = any(old.disc.inside_mm[2] > 0 for old in census.gone)

@@ -37,12 +37,13 @@ class Lookout:
         self.reel = Reel()
         self.feed = Feed(source, self.reel.add)
         self.calibrator = Calibrator(self.feed, hints, on_survey)
+        self.seen_s = 0.0  # all that happened before this time has been reported
         self.has_finished = False  # with every frame of a file
         self.on_moving: Callable[[bool, float], None] = lambda is_moving, time_s: None
         self._on_event = on_event
         self._survey: Survey | None = None
         self._pipeline: Pipeline | None = None
-        self._in_view_s = self._seen_s = 0.0
+        self._in_view_s = 0.0
         self._broke_off_s: float | None = None
         self._stopped = threading.Event()
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._watch, self._calibrate)]
@@ -72,7 +73,7 @@ class Lookout:
         """Why a shot played now would be missed."""
         if self.feed.trouble or self.has_finished:
             return self.feed.trouble
-        if self._pipeline and self._seen_s < self._in_view_s + WORTH_A_WARNING_S:
+        if self._pipeline and self.seen_s < self._in_view_s + WORTH_A_WARNING_S:
             return None
         if self.feed.latest.luma[::16, ::16].std() < FEATURELESS:
             return COVERED
@@ -96,13 +97,14 @@ class Lookout:
                 happened = self._see(frame) if frame else self._break_off()
             except Exception:  # one shot that cannot be worked out must not end the evening
                 log.exception("The referee failed on this shot, and goes on. Please report this:")
-                happened = [Notice("fault", self._seen_s, "the referee failed here, so a shot may be missing")]
+                happened = [Notice("fault", self.seen_s, "the referee failed here, so a shot may be missing")]
                 self._survey = self._pipeline = None
             for event in happened:
                 self._on_event(event)
+            self.seen_s = frame.time_s if frame else self.seen_s
             if self.is_busy != self.reel.is_rolling:
                 self.reel.is_rolling = self.is_busy
-                self.on_moving(self.is_busy, self._seen_s)
+                self.on_moving(self.is_busy, self.seen_s)
         if self.feed.has_ended:
             for notice in self.feed.source.notices():
                 self._on_event(notice)
@@ -116,7 +118,7 @@ class Lookout:
             self._survey, self._in_view_s = survey, frame.time_s
         if self._broke_off_s is not None and (gap_s := frame.time_s - self._broke_off_s) >= WORTH_A_WARNING_S:
             happened.append(Notice("skipped", self._broke_off_s, f"the camera gave no picture for {gap_s:.0f} s"))
-        self._seen_s, self._broke_off_s = frame.time_s, None
+        self._broke_off_s = None
         if self._pipeline:
             happened += self._pipeline.see(frame)
             if self._pipeline.in_view:
@@ -126,5 +128,5 @@ class Lookout:
     def _break_off(self) -> list[Event | Notice]:
         if self._pipeline is None:
             return []
-        self._broke_off_s = self._seen_s
+        self._broke_off_s = self.seen_s
         return self._pipeline.finish()

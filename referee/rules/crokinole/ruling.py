@@ -101,8 +101,8 @@ def validity_doubt(position: Position) -> str | None:
     if judge(position, give_mm) != judge(position, -give_mm):
         return "a disc is too near the 15 line to be sure whether it touches"
     hits = position.opposing & position.fairly_struck
-    if hits and hits <= set(flick.grazed):
-        return "the opposing disc hardly moved, so it may not have been hit"
+    if position.opposing & set(flick.grazed) and hits <= set(flick.grazed):
+        return "an opposing disc hardly moved, so it may or may not have been hit"
     if judge(position) not in (Reason.NO_HIT, Reason.SHORT):
         return None
     struck = {disc.id for disc in flick.before if disc.colour != position.colour and disc.id in flick.moved}

@@ -1,0 +1,126 @@
+"""The camera code and the feed, against a stand-in for OpenCV's capture."""
+
+import itertools
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import UnusableInputError
+from referee.live.sources import camera
+from referee.live.sources.camera import Webcam
+from referee.live.sources.choosing import live_source
+from referee.live.watching import feed as feeds
+from referee.live.watching.feed import FROZEN, Feed
+from tests.live.staging import until
+
+
+class Desk:
+    """The cameras that are plugged in, by number, and what they do."""
+
+    def __init__(self):
+        self.plugged_in = {0: "Built-in", 72: "Table cam"}
+        self.is_busy = self.is_frozen = False
+        self.opened, self.settings = [], []
+        self._noise = np.random.default_rng(0)
+
+    def capture(self, number, backend):
+        self.opened.append(number)
+
+        def grab():
+            time.sleep(0.005)
+            return number in self.plugged_in and not self.is_busy
+
+        return SimpleNamespace(
+            isOpened=lambda: number in self.plugged_in,
+            set=lambda *setting: self.settings.append(setting),
+            get=lambda _: 0.0,
+            grab=grab,
+            retrieve=lambda: (True, self._noise.integers(1 if self.is_frozen else 256, size=(48, 64, 3), dtype="u1")),
+            release=lambda: None,
+        )
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    desk = Desk()
+    monkeypatch.setattr(cv2, "VideoCapture", desk.capture)
+    monkeypatch.setattr(camera, "cameras", lambda: dict(desk.plugged_in))
+    monkeypatch.setattr(feeds, "RETRY_S", 0.02)
+    return desk
+
+
+@contextmanager
+def running(source):
+    feed = Feed(source)
+    feed.start()
+    try:
+        yield feed
+    finally:
+        feed.stop()
+
+
+def test_mjpg_is_asked_for_before_the_size_and_rate(desk):
+    next(live_source("72").frames())
+    assert desk.settings[0] == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    assert [value for _, value in desk.settings[1:]] == [1280, 720, 60]
+
+
+def test_a_missing_camera_is_refused_with_those_that_there_are(desk):
+    with pytest.raises(UnusableInputError, match=r"no camera 5. Choose from 0 \(Built-in\), 72 \(Table cam\)"):
+        Feed(Webcam(5))
+
+
+def test_a_busy_camera_is_refused(desk):
+    desk.is_busy = True
+    with pytest.raises(UnusableInputError, match="Camera 72 is busy"):
+        Feed(Webcam(72))
+
+
+def test_an_unplugged_camera_is_found_again_under_another_number_on_the_same_clock(desk):
+    with running(Webcam(72)) as feed:
+        until(lambda: feed.rate_fps)
+        del desk.plugged_in[72]
+        until(lambda: "unplugged" in (feed.trouble or ""))
+        desk.plugged_in[73] = "Table cam"
+        until(lambda: feed.trouble is None)
+        frames = feed.frames()
+        before = list(itertools.takewhile(bool, frames))
+        after = next(filter(None, frames))
+    assert set(desk.opened) == {72, 73}
+    assert after.time_s > before[-1].time_s + feeds.RETRY_S
+
+
+def test_a_frozen_camera_is_shown_as_such_and_opened_again(desk, monkeypatch):
+    monkeypatch.setattr(Webcam, "frozen_after_s", 0.2)
+    desk.is_frozen = True
+    with running(Webcam(72)) as feed:
+        until(lambda: len(desk.opened) > 1)
+        assert feed.trouble == FROZEN
+        desk.is_frozen = False
+        until(lambda: feed.trouble is None)
+
+
+def test_another_camera_can_be_chosen(desk):
+    with running(Webcam(0)) as feed:
+        feed.switch_to(Webcam(72))
+        del desk.plugged_in[0]
+        switched_s = feed.latest.time_s
+        until(lambda: feed.latest.time_s > switched_s + 0.1)
+    assert (feed.source.name, desk.opened[-1]) == ("72", 72)
+
+
+def test_frames_that_nobody_takes_are_dropped_and_counted(desk, monkeypatch):
+    monkeypatch.setattr(feeds, "WAITING_PIXELS", 48 * 64 * 3)
+    with running(Webcam(72)) as feed:
+        assert until(lambda: feed.dropped > 5 and feed.trouble is None)
+
+
+def test_the_rate_is_that_of_the_frames_delivered(desk, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(camera, "_exposed_s", lambda capture: next(ticks) / 15)
+    with running(Webcam(72)) as feed:
+        assert until(lambda: feed.rate_fps) == pytest.approx(15)

@@ -1,0 +1,117 @@
+"""`referee live`, `calibrate` and `review`, as they are typed."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from typer.testing import CliRunner
+
+from calibration.errors import UnusableInputError
+from referee.cli import app
+from referee.match import Match
+from referee.storage.matches import save_live
+from referee.storage.profiles import load_profile
+from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, excerpt, surveyed, until
+
+needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+
+
+def referee(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@contextmanager
+def serving(*arguments):
+    """Gives the process, and a client that has opened the address which it printed."""
+    command = [sys.executable, "-m", "referee", *arguments, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\S+", line)))
+            with httpx.Client(base_url=url.partition("?")[0], timeout=PATIENCE_S, trust_env=False) as client:
+                client.get(url).raise_for_status()
+                yield process, client
+        finally:
+            process.kill()
+
+
+def match_with(client, shots):
+    return until(lambda: len((match := client.get("/api/match").json())["shots"]) >= shots and match)
+
+
+def test_after_kill_9_resume_has_it_all_and_goes_on(tmp_path):
+    video = excerpt(CROKINOLE, 9, tmp_path / "match.mp4")
+    with serving("live", video, "--players", "Ann,Bo") as (_, client):
+        match_with(client, 1)
+        client.post("/page/say", json={"number": 0, "words": [{"kind": "foul", "fields": {"called": False}}]})
+        before = client.get("/api/match").json()
+    with serving("live", "--resume") as (_, client):
+        after = match_with(client, 2)
+    assert before["shots"][0]["reason"] == "the players allowed it"
+    assert after["shots"][0] == before["shots"][0]
+    assert (after["sides"], [shot["side"] for shot in after["shots"]]) == (["Ann", "Bo"], [0, 1])
+
+
+@needs_signals
+def test_review_scores_a_recording_once_and_keeps_what_is_tapped(tmp_path):
+    video, saved = excerpt(KIKKEREN, 9, tmp_path / "match.mp4"), tmp_path / "match.json"
+    with serving("review", video) as (_, client):
+        assert client.get("/api/match").json()["scores"] == [0, 0]
+        client.post("/page/say", json={"number": 0, "words": [{"kind": "announced", "fields": {"figure": "direct"}}]})
+    moved = video.rename(tmp_path / "final.mp4")
+    with serving("review", moved, "--players", "Ann,Bo", "--json", saved, "--lan") as (process, client):
+        assert client.get("/page/calls/0/replay").headers["content-type"] == "video/mp4"
+        assert httpx.get(client.base_url, trust_env=False).status_code == 401
+        process.send_signal(signal.SIGINT)
+        told, _ = process.communicate(timeout=PATIENCE_S)
+    assert (process.returncode, told) == (0, "Unfinished: Ann 1, Bo 0.\n")
+    assert json.loads(saved.read_text())["scores"] == [1, 0]
+
+
+def test_a_profile_is_saved_listed_and_removed():
+    assert "Saved as" in referee("calibrate", SAMPLES / "crokinole-board.jpg", "--name", "club").stdout
+    assert load_profile("club").survey.game.name == "crokinole"
+    assert re.search(r"club +crokinole", referee("calibrate", "--list").stdout)
+    referee("calibrate", "--remove", "club")
+    assert referee("calibrate", "--list").stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["live", "missing.mp4", "--port", 0], "missing.mp4 does not exist"),
+        (["live", "--resume"], "no match to resume"),
+        (["live", KIKKEREN, "--calibration", "club"], 'No calibration is called "club"'),
+        (["calibrate", KIKKEREN, "--name", "../club"], "That name cannot be used"),
+        (["calibrate", "--remove", "club"], 'No calibration is called "club"'),
+        (["review", "missing.mp4", "--port", 0], "missing.mp4 does not exist"),
+        (["review", KIKKEREN, "--json", KIKKEREN], "is an input"),
+    ],
+)
+def test_unusable_input_is_refused_with_its_cause(arguments, cause):
+    with pytest.raises(UnusableInputError, match=cause):
+        referee(*arguments)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["calibrate"], ["calibrate", KIKKEREN, "--list"], ["live", "--listen", "en", "--announcements", "a"]]
+)
+def test_wrong_usage_exits_with_2(arguments):
+    assert referee(*arguments).exit_code == 2
+
+
+def test_a_busy_port_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UnusableInputError, match="is in use"):
+        referee("live", KIKKEREN, "--port", taken.getsockname()[1])
+
+
+def test_resuming_on_a_stream_asks_for_its_address():
+    found = surveyed(KIKKEREN)
+    save_live(Match(found.game, found.scene, ANN_AND_BO), "rtsp://camera.test", found)
+    with pytest.raises(UnusableInputError, match="Give it again"):
+        referee("live", "--resume")

@@ -1,0 +1,28 @@
+import pytest
+
+from referee.live.games.rejoining import Rejoiner
+from referee.rules.entries import Seen
+from vision.discs.events import Disc, Flick
+
+
+def disc(name, colour, x_mm):
+    return Disc(id=name, colour=colour, place_mm=(x_mm, 0), inside_mm=(9, 9, 9), reach_mm=9)
+
+
+def flick(colour, names, before=(), after=()):
+    return Flick(start_s=0, end_s=1, disc="disc1", colour=colour, colour_names=names, before=before, after=after)
+
+
+SO_FAR = [Seen(flick(0, ("black", "red"), after=(disc("disc7", 1, 50),)))]
+
+
+def test_a_disc_that_lies_where_one_lay_keeps_its_name_and_colour():
+    fresh = flick(0, ("pink",), before=(disc("disc0", 0, 52),), after=(disc("disc0", 0, 52), disc("disc1", 0, -50)))
+    joined = Rejoiner().joined(fresh, SO_FAR)
+    assert [(each.id, each.colour) for each in joined.after] == [("disc7", 1), ("disc1-1", 1)]
+    assert (joined.disc, joined.colour, joined.follows_break) == ("disc1-1", 1, True)
+
+
+@pytest.mark.parametrize(("name", "colour"), [("black", 0), ("red", 1), ("pink", 1)])
+def test_on_an_empty_board_the_colours_name_decides_and_failing_that_the_turn(name, colour):
+    assert Rejoiner().joined(flick(0, (name,)), SO_FAR).colour == colour

@@ -1,0 +1,135 @@
+"""Streams from real servers, which each test starts, stops and starts again."""
+
+import json
+import socket
+import subprocess
+import traceback
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
+
+from calibration.errors import UnusableInputError
+from referee.live.evening import Evening, Plan
+from referee.live.sources.choosing import live_source
+from referee.live.sources.stream import Stream, without_secrets
+from referee.live.watching import feed as feeds
+from referee.live.watching.calibrator import Hints
+from referee.live.watching.feed import Feed
+from referee.live.web import views
+from tests.live.staging import KIKKEREN, program, surveyed, until
+
+PASSWORD = "hunter2"
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(feeds, "RETRY_S", 0.1)
+
+
+@contextmanager
+def started(*command):
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def ffmpeg(*output):
+    """Sends the first seconds of a sample, small, over and over."""
+    source = "-v", "fatal", "-re", "-stream_loop", "-1", "-i", KIKKEREN, "-s", "640x360"
+    return started(program("ffmpeg"), *source, *output)
+
+
+@contextmanager
+def rtsp_camera(port, folder):
+    settings = {
+        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspTransports": ["tcp"],
+        **dict.fromkeys(("rtmp", "hls", "webrtc", "srt"), False),
+        "authInternalUsers": [
+            {"user": "ann", "pass": PASSWORD, "permissions": [{"action": "publish"}, {"action": "read"}]}
+        ],
+        "paths": {"table": {}},
+    }
+    (folder / "mediamtx.yml").write_text(json.dumps(settings))
+    url = f"rtsp://ann:{PASSWORD}@127.0.0.1:{port}/table"
+    with started(program("mediamtx"), folder / "mediamtx.yml"):
+        until(lambda: is_listening(port))
+        with ffmpeg("-preset", "ultrafast", "-g", "10", "-f", "rtsp", "-rtsp_transport", "tcp", url):
+            yield url
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def once_up(opening):
+    def attempt():
+        with suppress(UnusableInputError):
+            return opening()
+
+    return until(attempt)
+
+
+def test_an_rtsp_camera_is_picked_up_again_and_its_password_goes_nowhere(port, tmp_path, home, caplog):
+    plan = Plan(Hints(earlier=surveyed(KIKKEREN)), starts_at_once=True)
+    with ExitStack() as running:
+        with rtsp_camera(port, tmp_path) as url:
+            evening = running.enter_context(once_up(lambda: Evening(live_source(url), plan)))
+            until(lambda: evening.scorer)
+            assert evening.lookout.feed.rate_fps == pytest.approx(30, abs=2)
+            with pytest.raises(UnusableInputError, match="refuses the name or password") as wrong:
+                Feed(Stream(url.replace(PASSWORD, f"{PASSWORD}2")))
+        until(lambda: "does not answer" in (evening.lookout.trouble or ""))
+        shown, lost_s = views.as_text(views.state(evening)), evening.now_s
+        with rtsp_camera(port, tmp_path):
+            until(lambda: evening.now_s > lost_s and evening.lookout.trouble is None)
+    assert evening.scorer.stored.origin.source == f"rtsp://127.0.0.1:{port}"
+    assert PASSWORD not in shown + caplog.text + "".join(traceback.format_exception(wrong.value, limit=0))
+    assert PASSWORD.encode() not in (home / "matches.sqlite").read_bytes()
+
+
+def test_mjpeg_over_http_is_timed_by_arrival_and_picked_up_again(port):
+    url = f"http://127.0.0.1:{port}/table"
+    output = "-r", "10", "-f", "mpjpeg", "-listen", "1", url
+    with ExitStack() as running:
+        with ffmpeg(*output):
+            feed = once_up(lambda: Feed(Stream(url)))
+            running.callback(feed.stop)
+            feed.start()
+            assert until(lambda: feed.rate_fps) != pytest.approx(25)  # FFmpeg's guess
+        until(lambda: "does not answer" in (feed.trouble or ""))
+        lost_s = feed.latest.time_s
+        with ffmpeg(*output):
+            until(lambda: feed.latest.time_s > lost_s and feed.trouble is None)
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("rtsp://ann:secret@camera.test:554/table", "rtsp://camera.test:554"),
+        ("rtsp://ann:se@cret@camera.test/table", "rtsp://camera.test"),
+        ("rtsp://ann:se/c#ret@camera.test/table", "rtsp://…"),
+        ("rtsp://camera.test/user=ann&password=secret", "rtsp://camera.test"),
+        ("http://camera.test?pwd=secret", "http://camera.test"),
+    ],
+)
+def test_only_the_host_of_an_address_is_shown(url, shown):
+    assert without_secrets(url) == shown
+
+
+@pytest.mark.parametrize(
+    "text", ["ann:secret@camera.test/table", "rtsp:/ann:secret@camera.test", "ftp://a:secret@b.test"]
+)
+def test_a_mistyped_address_is_not_quoted_back(text):
+    with pytest.raises(UnusableInputError, match=r"^That is no stream that can be read") as refusal:
+        live_source(text)
+    assert "secret" not in str(refusal.value)
