@@ -19,6 +19,7 @@ class Tolerance:
     brightest: float = 0.6
     bridge_px: int = 3  # across the shadow under the noses
     leak_px: int = 3  # over the rail, to a floor of the cloth's colour
+    spread_px: int | None = None  # beyond the smooth part, where the rail's corners have the cloth's colour too
     regions: int = 1
 
 
@@ -27,6 +28,7 @@ TOLERANCES = (
     Tolerance(tint=0.5, darkest=-0.45, brightest=0.35, regions=2),
     Tolerance(bridge_px=1, leak_px=11),
     Tolerance(darkest=-1.5, bridge_px=9),
+    Tolerance(spread_px=9),
 )
 
 
@@ -67,6 +69,8 @@ def _smooth_regions(logs: Array) -> list[Mask]:
 
 
 def _region(alike: Mask, seed: Mask, tolerance: Tolerance) -> Region | None:
+    if tolerance.spread_px:
+        alike = alike & (cv2.distanceTransform((~seed).view(np.uint8), cv2.DIST_L2, 3) < tolerance.spread_px)
     mask = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((tolerance.bridge_px,) * 2, np.uint8))
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((tolerance.leak_px,) * 2, np.uint8))
     count, labels = cv2.connectedComponents(mask, connectivity=4)

@@ -13,6 +13,7 @@ STATIONS = 40  # along each side
 STEP_MM = 1.5
 CUSHION_RANGE_MM = (28.0, 85.0)
 SHADOW_MM = (6.0, 16.0)  # inside a nose
+BEHIND_A_NOSE_MM = (15.0, 20.0, 25.0, 30.0)
 CLOTH_EDGE_STEP = 0.03  # least change of log colour per pixel
 NOSE_STEP = 0.012  # least darkening per pixel under a nose
 
@@ -83,16 +84,22 @@ def cloth_edges(picture: Picture, table: Table, reach_mm: float) -> Edges:
     """Where the cloth meets the rail."""
     found, in_view = [], []
     for side in range(4):
-        strip = Strip.along(picture, table, side, (table.cushion_mm - 2 * reach_mm, table.cushion_mm + 2 * reach_mm))
+        span_mm = table.cushion_mm - 2 * reach_mm, table.cushion_mm + reach_mm + BEHIND_A_NOSE_MM[-1]
+        strip = Strip.along(picture, table, side, span_mm)
         # A change of tint counts most: the nose's shadow, close by, changes only the brightness.
         tint = strip.slopes - 0.6 * strip.slopes.mean(-1, keepdims=True)
         # The rail's outer edge may be sharper, so favour the first edge after the cloth.
         inner = np.linspace(CORNERS[side], CORNERS[(side + 1) % 4], STATIONS) * 0.8
         bed = table.camera.project(inner[None] * table.half_mm)
-        beyond_mm = np.cumsum(~_like(strip.colours, np.median(sample(picture, bed)[0], axis=0)), axis=1) * STEP_MM
+        is_cloth = _like(strip.colours, np.median(sample(picture, bed)[0], axis=0))
+        favour = np.exp(-np.cumsum(~is_cloth, axis=1) * STEP_MM / 20)
+        # A nose can be as sharp a line, but has more cloth behind it, where the picture is fine enough to show that.
+        behind = np.mean([np.roll(is_cloth, -round(each_mm / STEP_MM), axis=1) for each_mm in BEHIND_A_NOSE_MM], axis=0)
+        px_per_mm = np.linalg.norm(strip.pixels[:, 1] - strip.pixels[:, 0], axis=1, keepdims=True) / STEP_MM
+        favour *= 1 - 0.9 * behind * (px_per_mm * BEHIND_A_NOSE_MM[0] > 1.5)
         strength = np.linalg.norm(tint, axis=-1)
-        found.append(strip.peaks(strength, table.cushion_mm, reach_mm, CLOTH_EDGE_STEP, np.exp(-beyond_mm / 20)))
-        in_view.append(int(strip.in_view[:, len(strip.offsets_mm) // 2].sum()))
+        found.append(strip.peaks(strength, table.cushion_mm, reach_mm, CLOTH_EDGE_STEP, favour))
+        in_view.append(int(strip.in_view[:, round(2 * reach_mm / STEP_MM)].sum()))
     return Edges.of(found, in_view)
 
 

@@ -44,7 +44,7 @@ def find_table(picture: Picture, length_mm: float | None = None) -> Table:
         if rough is None:
             continue
         most_balls = max(most_balls, region.round_holes)
-        table, support = _snapped(large, rough.seen_at(size_of(large)), (50, 30, 20))
+        table, support = _snapped(large, rough.seen_at(size_of(large)), (75, 35, 20))
         if support > best_support:
             best, best_support = table, support
         if support > SURE_SUPPORT:
@@ -140,7 +140,8 @@ def _snapped(picture: Picture, table: Table, reaches_mm: tuple[float, ...]) -> t
     outer_shares = np.bincount(outer.sides, fits[: len(outer.sides)], 4) / np.maximum(outer.stations_in_view, 10)
     inner_shares = np.bincount(inner.sides, fits[len(outer.sides) :], 4) / np.maximum(inner.stations_in_view, 10)
     cushion_is_likely = CUSHION_RANGE_MM[0] < table.cushion_mm < CUSHION_RANGE_MM[1]
-    if table.camera.elevation_deg < LOWEST_VIEW_DEG or outer_shares.min() < 0.2 or not cushion_is_likely:
+    has_four_sides = np.maximum(outer_shares, inner_shares).min() >= 0.2
+    if table.camera.elevation_deg < LOWEST_VIEW_DEG or not has_four_sides or not cushion_is_likely:
         return table, 0.0
     # Any rug has four edges. Noses make it a table.
     support = float(0.45 * outer_shares.mean() + 0.55 * np.sort(inner_shares)[-2:].mean())

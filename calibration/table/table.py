@@ -21,6 +21,7 @@ class Table:
     cushion_mm: float = USUAL_CUSHION_MM  # from the nose to the edge of the cloth
     error_mm: float = 0.0
     aspect: float = 2.0  # as measured: a picture that was rescaled is often a little stretched
+    give_mm: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)  # by side: how far beyond the fitted nose balls turn back
 
     @property
     def width_mm(self) -> float:

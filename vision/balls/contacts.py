@@ -29,6 +29,7 @@ PIN_SIGMA_MM = 4.0
 CUSHION_DRAG, BALL_DRAG = 0.3, 0.12  # the sideways part of a kick, as a share of the speed
 LEAST_TIME_SIGMA_S = 0.001
 UNMODELLED = 1.2  # the true error over the model's, measured on rendered matches
+REBOUND_EVIDENCE = 25.0
 NEIGHBOURS_S = 0.45
 
 
@@ -44,6 +45,7 @@ class Trial:
     gap_sigma_mm: float = 0.0
     place_mm: tuple[float, float] = (0.0, 0.0)
     knots: tuple[Knot, ...] = ()  # one for each of its balls
+    is_rebound: bool = False  # the ball plainly turns back here, whatever the gap
 
     @property
     def contact(self) -> Contact:
@@ -152,7 +154,8 @@ class Judge:
                 level_mm = float(normal @ places_mm[n] - sign * push.gap_mm[best])
                 knots[n] = Knot(time_s, sigma_s, normal, sideways, level_mm, math.sqrt(variance + PIN_SIGMA_MM**2))
         x, y = places_mm[0].tolist()
-        return Trial(encounter, time_s, sigma_s, odds, gap_mm, gap_sigma_mm, (x, y), tuple(knots))
+        is_rebound = bool(evidence[best] > REBOUND_EVIDENCE and push.turns_back[best])
+        return Trial(encounter, time_s, sigma_s, odds, gap_mm, gap_sigma_mm, (x, y), tuple(knots), is_rebound)
 
 
 def _untimed(encounter: Encounter) -> Trial:

@@ -40,7 +40,7 @@ class Encounter:
 
 def cushion_gaps_mm(points_mm: Array, table: Table) -> Array:
     """(..., 4), by side."""
-    return np.asarray(np.abs(OUTWARD) @ table.half_mm - RADIUS_MM - points_mm @ OUTWARD.T)
+    return np.asarray(np.abs(OUTWARD) @ table.half_mm + table.give_mm - RADIUS_MM - points_mm @ OUTWARD.T)
 
 
 def with_cushions(ball: str, path: Path, table: Table) -> Iterator[Encounter]:

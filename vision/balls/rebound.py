@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Mask
 from calibration.table.table import OUTWARD, Table
 from vision.balls.encounters import cushion_gaps_mm
 from vision.balls.kinks import Kink
@@ -20,6 +20,7 @@ BALL_REBOUND = 1.9  # kick over closing speed
 CUSHION_REBOUND = 1.75
 REBOUND_SIGMA = 0.25
 KICK_SIGMA_MM_S = 8.0
+PLAIN_REBOUND_MM_S = 150.0  # spin cannot reverse such a speed at once
 BRAKING_MM_S2 = 150.0
 LEAST_CHANCE_TO_CLEAR = 0.02  # spin can turn a ball round just short of what it was heading for
 GAP, CLOSING, KICK = range(3)
@@ -50,6 +51,11 @@ class Push:
     @property
     def gap_sigma_mm(self) -> Array:
         return np.asarray(np.sqrt(self.covariance[:, GAP, GAP]))
+
+    @property
+    def turns_back(self) -> Mask:
+        closing, kick = self.mean[:, CLOSING], self.mean[:, KICK]
+        return np.asarray((closing > PLAIN_REBOUND_MM_S) & (np.abs(kick - self.rebound * closing) < 0.4 * closing))
 
     def fit(self) -> Fit:
         mean, covariance, closed = _given_nil(self.mean, self.covariance, np.eye(3)[GAP], 0.0)

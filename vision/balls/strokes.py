@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.table.table import Table
 from vision.balls import doubts
-from vision.balls.contacts import Judge
+from vision.balls.contacts import Judge, Trial
+from vision.balls.cushions import Cushions
 from vision.balls.encounters import Encounter, between_balls, with_cushions
 from vision.balls.events import BALLS, NearMiss, Stroke
 from vision.balls.interference import jolts
@@ -25,8 +25,8 @@ TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 class Spell:
     """From the moment that a ball moves until all are at rest. It holds one shot, more, or only hands at work."""
 
-    def __init__(self, paths: Mapping[str, Path], table: Table) -> None:
-        self._paths, self._table = paths, table
+    def __init__(self, paths: Mapping[str, Path], cushions: Cushions) -> None:
+        self._paths, self._cushions = paths, cushions
         self._starts = starts(paths)
         self._clock_s = clock_sigma_s(list(paths.values()))
 
@@ -49,13 +49,15 @@ class Spell:
             yield replace(stroke, still_rolling=tuple(self._rolling(strike)), unclear=hidden or stroke.unclear)
 
     def _stroke(self, cue_ball: str, strike: Start | None, span_s: tuple[float, float]) -> Stroke:
-        paths, table = self._paths, self._table
+        paths = self._paths
         during = [
             start for start in self._starts if not start.is_strike and span_s[0] < start.departure.by_s <= span_s[1]
         ]
         struck = timed_strike(paths[cue_ball], strike, self._clock_s) if strike else Knot(span_s[0], 0.0)
-        judge = Judge(paths, table, self._clock_s, {cue_ball: struck})
-        hits, dropped = judge.sorted_out(self._encounters(during, *span_s))
+        judge, hits, dropped = self._judged({cue_ball: struck}, during, span_s)
+        if self._cushions.learn([*hits, *dropped]):
+            judge, hits, dropped = self._judged({cue_ball: struck}, during, span_s)
+        table = self._cushions.table
         misses = sorted((doubts.at_narrowest(miss, paths, table) for miss in dropped), key=lambda miss: miss.time_s)
         jolted = [
             (ball, jolt)
@@ -85,10 +87,18 @@ class Spell:
             moved_by_hand=tuple(dict.fromkeys(handled)),
         )
 
+    def _judged(
+        self, strikes: Mapping[str, Knot], during: Sequence[Start], span_s: tuple[float, float]
+    ) -> tuple[Judge, list[Trial], list[Trial]]:
+        judge = Judge(self._paths, self._cushions.table, self._clock_s, strikes)
+        return judge, *judge.sorted_out(self._encounters(during, *span_s))
+
     def _encounters(self, during: Sequence[Start], from_s: float, to_s: float) -> list[Encounter]:
         hits = [Encounter(each.striker, each.ball, *each.span_s, sets_off=True) for each in during if each.striker]
         found = [*hits, *(each for each in between_balls(self._paths) if not any(map(each.repeats, hits)))]
-        found += [each for ball, path in self._paths.items() for each in with_cushions(ball, path, self._table)]
+        found += [
+            each for ball, path in self._paths.items() for each in with_cushions(ball, path, self._cushions.table)
+        ]
         slack_s = 2 * self._clock_s
         return [
             replace(each, from_s=max(each.from_s - slack_s, from_s), to_s=each.to_s + slack_s)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from calibration.camera import Camera
 from calibration.table.table import Table
 from vision.balls.colours import Palette
+from vision.balls.cushions import Cushions
 from vision.balls.events import BALLS
 from vision.balls.path import Path, Sighting
 from vision.balls.strokes import Spell
@@ -55,6 +56,7 @@ class _Ball:
 class BallWatcher:
     def __init__(self, table: Table, palette: Palette) -> None:
         self._table, self._palette = table, palette
+        self._cushions = Cushions(table)
         self._tracker: Tracker | None = None
         self._balls = {name: _Ball() for name in BALLS}
         self._began_s = 0.0
@@ -91,7 +93,7 @@ class BallWatcher:
         assert self._busy_since_s is not None
         under_way, self._busy_since_s = self._busy_since_s < self._began_s + LEAD_IN_S, None
         paths = {name: Path(ball.sightings) for name, ball in self._balls.items() if ball.sightings}
-        shots = list(Spell(paths, self._table).strokes(under_way=under_way))
+        shots = list(Spell(paths, self._cushions).strokes(under_way=under_way))
         if shots:
             gone = tuple(name for name, path in paths.items() if last_frame and self._has_left(path, last_frame))
             shots[-1] = replace(shots[-1], end_seen=last_frame is not None, left_table=gone)
