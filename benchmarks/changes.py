@@ -19,18 +19,19 @@ class Change:
     name: str
     filters: str = "null"
     crf: int = 20
+    preset: str = "ultrafast"
     moved: Callable[[float, float, int, int], tuple[float, float]] = lambda x, y, width, height: (x, y)
 
     def applied_to(self, source: Path, seconds: float | None = None) -> Path:
         """Needs ffmpeg. Copies are kept in the system's temporary folder."""
         if self == UNCHANGED:
             return source
-        recipe = f"{source.resolve()} {source.stat().st_size} {self.filters} {self.crf} {seconds}"
+        recipe = f"{source.resolve()} {source.stat().st_size} {self.filters} {self.crf} {self.preset} {seconds}"
         name = f"{source.stem}-{hashlib.sha256(recipe.encode()).hexdigest()[:8]}"
         copy = CACHE / f"{name}{'.jpg' if is_photo(source) else '.mp4'}"
         if not copy.exists():
             CACHE.mkdir(exist_ok=True)
-            video = f"-an -c:v libx264 -preset veryfast -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
+            video = f"-an -c:v libx264 -preset {self.preset} -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
             options = f"-q:v {self.crf - 17}" if is_photo(source) else video
             part, filters = copy.with_stem(f"{name}.part"), f"{self.filters},crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
             command = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-i", source.resolve(), "-vf", filters]
@@ -53,9 +54,9 @@ CHANGES = (
     Change("mirrored", "hflip", moved=lambda x, y, width, height: (width - 1 - x, y)),
     Change("rotated", "transpose=clock", moved=lambda x, y, width, height: (height - 1 - y, x)),
     rescaled(0.67),
-    Change("darkened", "colorchannelmixer=rr=0.5:gg=0.5:bb=0.5,noise=alls=4:allf=t", crf=23),
-    Change("recoloured", "colorchannelmixer=rr=1:gg=0.92:bb=0.75,hue=h=-8:s=0.8"),
-    Change("recompressed", crf=30),
+    Change("darkened", "lutyuv=y=(val+minval)/2:u=val/2+64:v=val/2+64,noise=alls=4:allf=t", crf=23),
+    Change("recoloured", "hue=h=-8:s=0.8,lutyuv=u=val-7:v=val+4"),
+    Change("recompressed", crf=30, preset="veryfast"),
 )
 WORSENINGS = (
     *(Change(f"{rate} frames a second", f"fps={rate}") for rate in (15, 10, 6)),

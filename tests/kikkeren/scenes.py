@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.camera import Camera, Lens
 from calibration.table.table import Table
+from tests.drawing import fill
 from vision.balls.outline import RADIUS_MM, Silhouette
 from vision.balls.scene import find_scene
 from vision.events import Shot
@@ -28,10 +29,6 @@ def table_from(position_mm=OVERHEAD, focal_px=780, bend=0.0, length_mm=LENGTH_MM
     return Table(Camera.looking_at_origin(lens, position_mm), length_mm)
 
 
-def _fill(picture, pixels, colour):
-    cv2.fillPoly(picture, [np.rint(pixels * 16).astype(np.int32)], colour, cv2.LINE_AA, 4)
-
-
 def _circle(steps=32):
     angles = np.linspace(0, 2 * np.pi, steps, endpoint=False)
     return np.column_stack([np.cos(angles), np.sin(angles)])
@@ -43,10 +40,10 @@ def empty_table(table, cloth=GREEN, pockets=False):
     picture = np.full((3 * SIZE[1], 3 * SIZE[0], 3), (80, 90, 100), np.uint8)
     shadow = tuple(0.6 * part for part in cloth)
     for beyond_mm, colour in ((130, (30, 45, 95)), (50, cloth), (0, shadow), (-14, cloth)):
-        _fill(picture, large.camera.project(table.outline_mm(beyond_mm), 37), colour)
+        fill(picture, large.camera.project(table.outline_mm(beyond_mm), 37), colour)
     for x in (-1, 0, 1) if pockets else ():
         for y in (-1, 1):
-            _fill(picture, large.camera.project((x, y) * (table.half_mm + 35) + 60 * _circle(), 37), (15, 15, 15))
+            fill(picture, large.camera.project((x, y) * (table.half_mm + 35) + 60 * _circle(), 37), (15, 15, 15))
     return cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
 
 
@@ -57,10 +54,10 @@ def picture_of(table, balls, arms=(), **looks):
         silhouette = Silhouette.at(table.camera, np.array(point_mm, float))
         # Smoothed drawing adds half a pixel all round.
         rim = _circle() @ silhouette.to_px.T * (1 - 0.5 / silhouette.radius_px)
-        _fill(picture, silhouette.pixel + rim, COLOURS[name])
+        fill(picture, silhouette.pixel + rim, COLOURS[name])
     for start_mm, end_mm, width_mm in arms:
         ends = np.concatenate([np.add(end, _circle() * width_mm / 2) for end in (start_mm, end_mm)])
-        _fill(picture, cv2.convexHull(table.camera.project(ends, 40).astype(np.float32))[:, 0], SKIN)
+        fill(picture, cv2.convexHull(table.camera.project(ends, 40).astype(np.float32))[:, 0], SKIN)
     return picture
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array, Mask
 from calibration.board.model import Board
-from vision.discs.plan import CELL_MM, PLACES_MM, RADII_MM, PlanView, apart, grown, solid, square, wood_of
+from vision.discs.plan import CELL_MM, PLACES_MM, RADII_MM, PlanView, apart, grown, solid, square
 
 LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from the board by little more
 HAND_CHANGE = 0.05
@@ -30,8 +30,25 @@ class Sighting:
 
 
 @dataclass(frozen=True, eq=False)
+class Relighting:
+    """From a frame's light to the backdrop's."""
+
+    gain: float
+    cast: Array
+
+    def applied_to(self, plan: Array) -> Array:
+        relit = plan * self.gain
+        relit -= self.cast[:, None, None]
+        return relit
+
+    def undone_in(self, plan: Array) -> Array:
+        return np.asarray((plan + self.cast[:, None, None]) / self.gain)
+
+
+@dataclass(frozen=True, eq=False)
 class Look:
     plan: Array  # in the backdrop's own light
+    relighting: Relighting
     changed: Mask
     hands: Mask
     shaded: Mask  # hands, their shadows, and whatever touches those
@@ -39,8 +56,8 @@ class Look:
 
 
 class Backdrop:
-    def __init__(self, plan: Array, board: Board, time_s: float) -> None:
-        self.wood = wood_of(plan, board)
+    def __init__(self, plan: Array, wood: Array, board: Board, time_s: float) -> None:
+        self._wood = wood
         self._board = board
         self._at_rest = plan.copy()
         self._bare = plan.copy()  # the same without discs
@@ -48,22 +65,27 @@ class Backdrop:
         self._stirred_s = np.full(RADII_MM.shape, time_s)
         self._surface = board.edge_mm - CELL_MM > RADII_MM
         self._probes = np.flatnonzero(self._surface)[::53]
-        self._brightness = max(float(np.median(self.wood[0][self._surface])), 8.0)
+        self._brightness = max(float(np.median(self._wood[0][self._surface])), 8.0)
 
     def paint_out(self, cells: Mask) -> None:
         """The bare board has not been seen here, so the wood round about stands in for it."""
-        np.copyto(self._bare, self.wood, where=cells & self._surface)
+        np.copyto(self._bare, self._wood, where=cells & self._surface)
 
     def lift(self, cells: Mask) -> None:
         """What lay here no longer belongs to the board at rest."""
         np.copyto(self._at_rest, self._bare, where=cells)
 
+    def wood_in(self, look: Look) -> Array:
+        """In the light of that look's frame."""
+        return look.relighting.undone_in(self._wood)
+
     def look(self, plan: Array, view: PlanView) -> Look:
-        plan, noise = self._relit(plan)
+        relighting, noise = self._relighting(plan)
+        plan = relighting.applied_to(plan)
         threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
         differs = solid(apart(plan, self._at_rest) > threshold)
         if not differs.any():
-            return Look(plan, differs, differs, differs, [])
+            return Look(plan, relighting, differs, differs, differs, [])
         shaded = view.hands_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
         expected, hands, changed = self._at_rest, shaded, differs
         if shaded.any():
@@ -75,7 +97,8 @@ class Backdrop:
             )
             changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | hands
         free = changed & self._surface & ~grown(hands, FINGERS_MM)
-        return Look(plan, changed, hands, shaded, self._sightings(free, plan, expected, view) if free.any() else [])
+        sightings = self._sightings(free, plan, expected, view) if free.any() else []
+        return Look(plan, relighting, changed, hands, shaded, sightings)
 
     def settle(self, look: Look, discs: Mask) -> None:
         """Takes this look for the board at rest, with discs on these cells."""
@@ -88,7 +111,7 @@ class Backdrop:
         steady = apart(look.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness
         self._earlier = look.plan
         self._stirred_s[~steady] = time_s
-        uncovered = 2 * apart(look.plan, self.wood) < apart(self._at_rest, self.wood)
+        uncovered = 2 * apart(look.plan, self._wood) < apart(self._at_rest, self._wood)
         is_furniture = self._stirred_s < time_s - FURNITURE_S
         lasting = steady & (np.where(self._surface, uncovered, ~look.shaded) | is_furniture) & ~discs
         differs = look.changed | look.shaded
@@ -96,7 +119,7 @@ class Backdrop:
         self._at_rest += step * (look.plan - self._at_rest)
         np.copyto(self._bare, self._at_rest, where=(step > 0) & ~discs)
 
-    def _relit(self, plan: Array) -> tuple[Array, float]:
+    def _relighting(self, plan: Array) -> tuple[Relighting, float]:
         """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
         now, then = (whole.reshape(3, -1).take(self._probes, 1) for whole in (plan, self._at_rest))
         middle = len(self._probes) // 2
@@ -104,9 +127,7 @@ class Backdrop:
         misses = now * gain - then
         cast = np.sort(misses)[:, middle]
         noise = np.sort(np.linalg.norm(misses - cast[:, None], axis=0))[2 * middle // 3]
-        relit = plan * gain
-        relit -= cast[:, None, None]
-        return relit, float(noise)
+        return Relighting(gain, cast), float(noise)
 
     def _shade(self, plan: Array) -> Array:
         """The share of the light that broad shadows leave."""
@@ -124,7 +145,7 @@ class Backdrop:
         for label in range(1, count):
             cells = everywhere[parts == label]
             if BLOB_DISCS[0] < len(cells) / view.disc_cells < BLOB_DISCS[1]:
-                now, then, wood = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self.wood))
+                now, then, wood = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self._wood))
                 weights = np.square(now - then).sum(0) ** 0.25 + 1e-6
                 contrast = ((now - then) / np.maximum(wood[0], 8)).sum(1) / view.disc_cells
                 found.append(Sighting(weights @ PLACES_MM.reshape(-1, 2)[cells] / weights.sum(), contrast))

@@ -10,7 +10,7 @@ from vision.discs.backdrop import Look
 from vision.discs.episode import Snapshot
 from vision.discs.events import Disc
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.palette import OTHER_SIDE, tint
+from vision.discs.palette import OTHER_SIDE, Palette, tint
 from vision.discs.plan import PlanView, grown, square
 from vision.discs.spotting import Spot, find_spots, spot_at
 
@@ -52,10 +52,12 @@ class Census:
         return [spot.place_mm for spot in spots]
 
 
-def take_census(now: Snapshot, look: Look, wood: Array, resting: list[Resting], disturbed: Mask, trail: Mask) -> Census:
+def take_census(
+    now: Snapshot, look: Look, wood: Array, resting: list[Resting], palette: Palette, disturbed: Mask, trail: Mask
+) -> Census:
     """`disturbed` has the cells on or near which anything has moved since the last count.
 
-    `trail` has those where something was sighted: a faint disc may be lost from sight as it stops.
+    `trail` has those near which something was sighted: a faint disc may be lost from sight as it stops.
     """
     hidden = grown(look.hands, 8)
     again = {
@@ -64,11 +66,12 @@ def take_census(now: Snapshot, look: Look, wood: Array, resting: list[Resting], 
         if old.share_in(disturbed) and old.share_in(hidden) < 0.2
     }
     in_doubt = [old for old, spot in again.items() if not _is_same_disc(old.spot, spot, SURELY_SAME)]
-    where = likely_cells(look.changed & ~look.hands) | (grown(trail, DISC_RADIUS_MM / 2) & ~hidden)
+    where = likely_cells(look.changed & ~look.hands) | (trail & ~hidden)
     for old in in_doubt:
         where.ravel()[old.cells] = True
     known_mm = [again.get(old, old.spot).place_mm for old in resting if old not in in_doubt]
-    new = find_spots(now.frame, now.board, wood, where, known_mm, EXPECTED_COVER)
+    new = find_spots(now.frame, now.board, wood, where, known_mm, EXPECTED_COVER, colours_in_play=palette.contrasts)
+    new = [spot for spot in new if palette.could_be_disc(spot.contrast)]
     gone = []
     for old in in_doubt:
         overlapping = [spot for spot in new if length(spot.place_mm - old.spot.place_mm) < 1.7 * DISC_RADIUS_MM]

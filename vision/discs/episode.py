@@ -1,13 +1,13 @@
 """A stretch of time in which something moves on the board: a shot, or hands tidying up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration.arrays import Array, Mask
 from calibration.board.model import Board
 from vision.discs.backdrop import Sighting
-from vision.discs.outline import length
+from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, cell_of
 from vision.frames import Frame
 
@@ -75,6 +75,16 @@ class Episode:
         mask = np.zeros(RADII_MM.shape, bool)
         mask[cell_of(np.reshape(self._resting_mm, (-1, 2)))] = True
         return mask
+
+    def without(self, unmoved_mm: list[Array]) -> "Episode":
+        """Without the sightings of discs that seemed to stir, as under a shadow, but have not moved."""
+        places_mm = np.reshape(unmoved_mm, (-1, 2))
+
+        def is_elsewhere(sighting: Sighting) -> bool:
+            return bool((length(places_mm - sighting.place_mm) > DISC_RADIUS_MM).all())
+
+        glimpses = [replace(each, sightings=list(filter(is_elsewhere, each.sightings))) for each in self.glimpses]
+        return replace(self, glimpses=glimpses)
 
     def hand_gap_mm(self, place_mm: Array, until_s: float = np.inf) -> float:
         """How near a hand came to this place."""

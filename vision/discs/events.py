@@ -43,7 +43,7 @@ class Flick(Shot):
     after: tuple[Disc, ...] = ()  # with a disc in the hole only if this shot sank it
     moved: tuple[str, ...] = ()  # the discs of `before` that were struck
     grazed: tuple[str, ...] = ()  # those that may or may not have been: the shift is near the error of measurement
-    hidden: tuple[str, ...] = ()  # those whose end was not seen, for a hand was in the way
+    hidden: tuple[str, ...] = ()  # those that were lost from sight on the surface, as under a hand
     rebounds: tuple[Rebound, ...] = ()
     hole_in_doubt: bool = False  # whether a disc sank is a guess
     follows_break: bool = False  # the footage began or broke off since the last flick, so play may have been missed

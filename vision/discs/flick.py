@@ -18,13 +18,15 @@ from vision.discs.hole import HoleChange
 from vision.discs.launch import Launch, find_launch, inferred_launch, is_shove
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.palette import Palette
+from vision.discs.palette import FAINT_CONTRAST, Palette
 from vision.discs.spotting import Spot
 from vision.discs.stock import nearest_first
 from vision.events import Point, Trail
 
 OUT_OF_REACH_MM = 40.0  # what happens this far from any hand is not a hand's doing
 SHORTEST_FLIGHT_MM = 80.0
+SHORTEST_DOUBTFUL_FLIGHT_MM = 140.0  # if it is faint or no hand was seen; the pegs stand further off
+LEAVES_WITHIN_S = 0.12
 PATH_END_MM = 40.0
 QUADRANT_DOUBT_DEG = 4.0
 OFF_LINE_DOUBT_MM = 5.0
@@ -39,6 +41,7 @@ class Outcome:
 def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette, name: str) -> Outcome | None:
     """None if nothing was shot. `name` is for the shot disc."""
     line_mm = now.board.starting_line.radius_mm
+    episode = episode.without([old.spot.place_mm for old in census.kept])
     hole = HoleChange(episode.before, now, census.places_mm)
     has_effect = _acts_at_a_distance(episode, census, line_mm, is_hole_filled=hole.is_great)
     launch = find_launch(episode, census, line_mm) or (
@@ -52,12 +55,20 @@ def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette
 
 def _acts_at_a_distance(episode: Episode, census: Census, line_mm: float, *, is_hole_filled: bool) -> bool:
     """Whether a disc came or went far from any hand. A leaner may drop by itself, and discs are placed at the rim."""
-    places_mm = [old.spot.place_mm for old in census.gone] + [spot.place_mm for spot in census.new]
+    places_mm = [old.spot.place_mm for old in census.gone if not _was_handled(old, episode)]
+    places_mm += [spot.place_mm for spot in census.new]
     places_mm = [place_mm for place_mm in places_mm if length(place_mm) < line_mm - 2 * DISC_RADIUS_MM]
     places_mm += [np.zeros(2)] * is_hole_filled
     if census.gone and all(length(place_mm) < HOLE_RADIUS_MM for place_mm in places_mm):
         return False
     return any(episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm)
+
+
+def _was_handled(old: Resting, episode: Episode) -> bool:
+    """Skin can look like wood, but a disc that is struck leaves at once, and one that is picked up does not."""
+    late_s = episode.stirred_s.get(old.disc.id, np.inf) + LEAVES_WITHIN_S
+    late = (sighting for glimpse in episode.glimpses if glimpse.time_s > late_s for sighting in glimpse.sightings)
+    return any(length(sighting.place_mm - old.spot.place_mm) < DISC_RADIUS_MM for sighting in late)
 
 
 class _Reading:
@@ -71,9 +82,13 @@ class _Reading:
     @property
     def flies_free(self) -> bool:
         """Unlike a finger or its shadow, a disc goes much further than the hand does."""
-        places_mm = self._shot.places_mm
+        places_mm, sightings = np.array(self._shot.places_mm), self._shot.sightings
         clear = sum(self._episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm[1:12])
-        return bool(clear >= 2 and length(np.array(places_mm) - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
+        if clear < 2:
+            return False
+        if self._launch.has_hand and np.median([length(each.contrast) for each in sightings]) > FAINT_CONTRAST:
+            return bool(length(places_mm - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
+        return self._shot.straight_run_mm > SHORTEST_DOUBTFUL_FLIGHT_MM
 
     def outcome(self, palette: Palette, hole: HoleChange) -> Outcome:
         episode, census, board, launch = self._episode, self._census, self._now.board, self._launch
@@ -82,6 +97,7 @@ class _Reading:
         sinking = hole.sinking(missing, palette)
         sunk = [sunk_disc(sinking.track.name, sinking.colour, board)] if sinking else []
         lost = [track for track in missing if not sinking or track is not sinking.track]
+        arrived = [disc for disc, _ in landed] + sunk
         nudged, grazed = light_touches(self._tracks, census)
         landed += [(measured_disc(old.disc.id, old.disc.colour, s.outline, board), s) for old, s in census.shifted]
         after = [old.disc for old in census.kept] + [disc for disc, _ in landed] + sunk
@@ -105,7 +121,7 @@ class _Reading:
             after=tuple(after),
             moved=tuple(track.name for track in moved),
             grazed=tuple(old.disc.id for old in grazed),
-            hidden=tuple(track.name for track in lost if self._ends_under_a_hand(track)),
+            hidden=tuple(track.name for track in self._tracks if lost and self._ends_nowhere(track, arrived)),
             rebounds=tuple(rebound for track in self._tracks if (rebound := find_rebound(track, board))),
             hole_in_doubt=bool(sinking and not sinking.is_sure),
         )
@@ -133,7 +149,7 @@ class _Reading:
 
     def _landed(self, palette: Palette) -> list[tuple[Disc, Spot]]:
         """Each disc in a new place is the one of its colour whose path ends nearest."""
-        ends_mm = np.array([track.places_mm[-1] for track in self._tracks])
+        ends_mm = np.vstack([np.linspace(track.places_mm[-1], track.furthest_end_mm, 8) for track in self._tracks])
         spots = [s for s in self._census.new if s.is_sharp or length(ends_mm - s.place_mm).min() < PATH_END_MM]
         colours = [palette.learn(s.contrast, s.wood) if s.is_sharp else palette.nearest(s.contrast) for s in spots]
         self._shot.colour = self._shot_colour([c for c, s in zip(colours, spots, strict=True) if s.is_sharp], palette)
@@ -162,10 +178,12 @@ class _Reading:
         placed = self._launch.placed
         return max(placed.disc.inside_mm[2] - OFF_LINE_DOUBT_MM, 0.0) if placed else 0.0
 
-    def _ends_under_a_hand(self, track: Track) -> bool:
-        last = self._episode.glimpses[-1]
-        stays_on = length(track.expected_mm(last.time_s)) < self._now.board.starting_line.radius_mm - DISC_RADIUS_MM
-        return bool(stays_on and track.sightings and last.hand_gap_mm(track.places_mm[-1]) < OUT_OF_REACH_MM)
+    def _ends_nowhere(self, track: Track, arrived: list[Disc]) -> bool:
+        """It cannot have reached the ditch, yet no disc arrived near where it was last seen."""
+        last_mm, end_mm = track.places_mm[-1], track.furthest_end_mm
+        if not track.sightings or length(end_mm) > self._now.board.starting_line.radius_mm - DISC_RADIUS_MM:
+            return False
+        return all(length(disc.place_mm - last_mm) > PATH_END_MM + length(end_mm - last_mm) for disc in arrived)
 
 
 def _point(place_mm: Array) -> Point:

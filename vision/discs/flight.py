@@ -8,12 +8,14 @@ import numpy as np
 from calibration.arrays import Array
 from vision.discs.backdrop import Sighting
 from vision.discs.episode import Glimpse
-from vision.discs.launch import FASTEST_MM_S, LONGEST_STEP_S, SLACK_MM, UNSEEN_MM, Launch
+from vision.discs.launch import FASTEST_MM_S, LEAST_STEP_MM, LONGEST_STEP_S, SLACK_MM, UNSEEN_MM, Launch
 from vision.discs.outline import length
 from vision.discs.palette import tint
 from vision.discs.stock import nearest_first
 
 DITCH_COST_MM = 1000.0
+FEWEST_IN_A_RUN = 3
+LEAST_BRAKING_MM_S2 = 500.0
 COLOUR_COST_MM = 60.0  # per unit of tint
 
 
@@ -34,6 +36,25 @@ class Track:
             return np.zeros(2)
         step_mm = self.places_mm[index] - self.places_mm[index - 1]
         return np.asarray(step_mm / max(self.times_s[index] - self.times_s[index - 1], 1e-3))
+
+    @property
+    def furthest_end_mm(self) -> Array:
+        """Where it would stop on a well-waxed board, had it met nothing after its last sighting."""
+        last = len(self.times_s) - 1
+        velocity = max(self.velocity_at(last), self.velocity_at(last - 1), key=lambda each: float(length(each)))
+        return np.asarray(self.places_mm[-1] + velocity * length(velocity) / (2 * LEAST_BRAKING_MM_S2))
+
+    @property
+    def straight_run_mm(self) -> float:
+        """How far it got while its sightings went on along one line, as blotches of noise do not."""
+        run_mm = 0.0
+        for count in range(FEWEST_IN_A_RUN + 1, len(self.places_mm) + 1):
+            steps_mm = np.array(self.places_mm[1:count]) - self.places_mm[1]
+            way = steps_mm[-1] / (length(steps_mm[-1]) + 1e-6)
+            if np.abs(steps_mm @ (way[1], -way[0])).max() > LEAST_STEP_MM or np.diff(steps_mm @ way).min() <= 0:
+                break
+            run_mm = float(length(self.places_mm[count - 1] - self.places_mm[0]))
+        return run_mm
 
     def expected_mm(self, time_s: float) -> Array:
         coasting_s = min(time_s - self.times_s[-1], LONGEST_STEP_S)

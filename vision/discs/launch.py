@@ -1,5 +1,6 @@
 """Whether a disc was flicked during an episode, and if so when and from where. A hand never makes a shot."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from vision.discs.backdrop import Sighting
 from vision.discs.census import Census, Resting
 from vision.discs.episode import Episode, Glimpse
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.palette import tint
+from vision.discs.palette import FAINT_CONTRAST, tint
 
 SLOWEST_MM_S = 150.0
 FASTEST_MM_S = 9000.0
@@ -20,7 +21,6 @@ UNSEEN_S = 0.12  # a disc may fly this long, and this much further, before it is
 UNSEEN_MM = 90.0
 FINGER_REACH_MM = 60.0
 SLACK_MM = 25.0  # a smear's middle is no exact place
-FAINT_CONTRAST = 0.15  # noise can look like this, so it must be seen three times in a row
 PLACED_WITHIN_MM = 90.0  # of the starting line: a disc that a hand put down here is about to be shot
 
 
@@ -30,26 +30,29 @@ class Launch:
     origin_mm: Array
     speed_mm_s: float | None = None  # None if the flight was not seen
     placed: Resting | None = None  # the shot disc, if it was seen lying ready
+    has_hand: bool = True  # from a low camera, a hand on the far side hardly shows
 
 
 def find_launch(episode: Episode, census: Census, line_mm: float) -> Launch | None:
-    """The first thing to fly inwards from a hand at the starting line."""
-    for n, glimpse in enumerate(episode.glimpses):
+    """The first thing to fly inwards from the starting line, and from a hand there if any does."""
+    first = min(_flights_inwards(episode.glimpses, line_mm), key=lambda launch: not launch.has_hand, default=None)
+    return first and _with_placed_disc(first, census, line_mm)
+
+
+def _flights_inwards(glimpses: list[Glimpse], line_mm: float) -> Iterator[Launch]:
+    for n, glimpse in enumerate(glimpses):
         for first in glimpse.sightings:
-            if (velocity := _velocity(first, episode.glimpses[n:])) is None:
+            if (velocity := _velocity(first, glimpses[n:])) is None:
                 continue
             speed_mm_s = float(length(velocity))
             way = velocity / speed_mm_s
             flown_mm = _way_back_mm(first.place_mm, way, line_mm)
             origin_mm = first.place_mm - flown_mm * way
-            if (
-                -way @ origin_mm > LEAST_INWARDS * line_mm
-                and -SLACK_MM < flown_mm < UNSEEN_MM + UNSEEN_S * speed_mm_s
-                and glimpse.hand_gap_mm(origin_mm) < FINGER_REACH_MM
-            ):
-                launch = Launch(glimpse.time_s - max(flown_mm, 1) / speed_mm_s, origin_mm, speed_mm_s)
-                return _with_placed_disc(launch, census, line_mm)
-    return None
+            if -way @ origin_mm > LEAST_INWARDS * line_mm and -SLACK_MM < flown_mm < UNSEEN_MM + UNSEEN_S * speed_mm_s:
+                has_hand = glimpse.hand_gap_mm(origin_mm) < FINGER_REACH_MM
+                yield Launch(glimpse.time_s - max(flown_mm, 1) / speed_mm_s, origin_mm, speed_mm_s, has_hand=has_hand)
+                if has_hand:
+                    return
 
 
 def inferred_launch(episode: Episode, census: Census, line_mm: float) -> Launch:
@@ -95,7 +98,7 @@ def _velocity(first: Sighting, glimpses: list[Glimpse]) -> Array | None:
     onwards = _step(second, later)
     if onwards and onwards[0] @ velocity > 0.9 * length(onwards[0]) * length(velocity):
         velocity = max(velocity, onwards[0], key=lambda one: float(length(one)))  # the flick may come in mid-step
-    elif length(first.contrast) < FAINT_CONTRAST:
+    elif length(first.contrast) < FAINT_CONTRAST:  # noise can look like this twice in a row
         return None
     return velocity if SLOWEST_MM_S < length(velocity) < FASTEST_MM_S else None
 

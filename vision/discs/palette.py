@@ -7,6 +7,7 @@ from vision.discs.outline import CHANNEL_WEIGHTS, length
 
 FAINT_CONTRAST = 0.15  # below this the direction of a difference is mostly noise
 OTHER_SIDE = 0.25  # tints as far apart as this belong to different sides
+LEAST_SHARE = 0.3  # of a disc's contrast that glare, blur or a finger leaves
 MEMORY = 12  # discs; the light may change during a match
 HUES_DEG = {"blue": 0, "purple": 55, "red": 105, "orange": 140, "yellow": 175, "green": 240}  # in the chroma plane
 
@@ -30,6 +31,10 @@ class Palette:
             return tuple(self._names)
         shades = ("dark", "light") if self.contrasts[0][0] < self.contrasts[1][0] else ("light", "dark")
         return tuple(f"{shade} {self._names[0]}" for shade in shades)
+
+    def could_be_disc(self, contrast: Array) -> bool:
+        """Once both colours are known, what is much fainter than either is a shadow or noise."""
+        return len(self.contrasts) < 2 or bool(length(contrast) > LEAST_SHARE * length(np.array(self.contrasts)).min())
 
     def nearest(self, contrast: Array) -> int:
         """A side that has not been met counts as just far enough away to be another."""

@@ -102,6 +102,7 @@ def find_spots(
     known_mm: Sequence[Array] = (),
     least_cover: float = SURE_COVER,
     hands: Mask | None = None,
+    colours_in_play: Sequence[Array] = (),
 ) -> list[Spot]:
     """The discs that stand on these cells of the plan, besides those that are known and any in the hole."""
     furthest_mm = board.edge_mm - LEAST_OVERHANG_MM
@@ -111,11 +112,23 @@ def find_spots(
     # The hole, or a disc in it, also fits a disc that leans on its lip, but not as well.
     sunk = max((spot.outline.edged.sum() for spot in spots if _is_in_hole(board.camera, spot.place_mm)), default=0)
     spots = [spot for spot in spots if length(spot.place_mm) > HOLE_RADIUS_MM or spot.outline.edged.sum() > sunk]
-    return _best_apart(spots, board, known_mm, least_cover, hands) if spots else []
+    suspect = np.array([_is_suspect(spot, board, hands, colours_in_play) for spot in spots])
+    return _best_apart(spots, suspect, board, known_mm, least_cover) if spots else []
+
+
+def _is_suspect(spot: Spot, board: Board, hands: Mask | None, colours_in_play: Sequence[Array]) -> bool:
+    """Logos and the ditch crowd the rim, the hole is a disc's size, and grain can mimic a disc of its own colour."""
+    top_mm = spot.camera.locate(spot.camera.project(spot.place_mm, DISC_HEIGHT_MM))
+    return bool(
+        length(spot.place_mm) > board.starting_line.radius_mm - 10
+        or length(top_mm) < HOLE_RADIUS_MM * 0.6
+        or (spot.is_faint and not any(spot.contrast @ known > known @ known / 2 for known in colours_in_play))
+        or (hands is not None and hands[cell_of(spot.place_mm)])
+    )
 
 
 def _best_apart(
-    spots: list[Spot], board: Board, known_mm: Sequence[Array], least_cover: float, hands: Mask | None
+    spots: list[Spot], suspect: Mask, board: Board, known_mm: Sequence[Array], least_cover: float
 ) -> list[Spot]:
     """Takes the clearest first. Where discs touch there need be no edge, and no edge may count for two discs."""
     camera = board.camera
@@ -127,11 +140,6 @@ def _best_apart(
     contrast = np.array([spot.outline.contrast for spot in spots])
     merit = (evidence * contrast / (contrast + 0.1)).mean(1)
     edged = np.array([spot.outline.edged for spot in spots])
-    # Logos and the ditch crowd the rim, the hole is a disc's size, and grain can mimic a disc of its own colour.
-    suspect = (length(places_mm) > board.starting_line.radius_mm - 10) | [spot.is_faint for spot in spots]
-    suspect |= length(camera.locate(camera.project(places_mm, DISC_HEIGHT_MM))) < HOLE_RADIUS_MM * 0.6
-    if hands is not None:
-        suspect |= hands[cell_of(places_mm)]
     in_sight = length(points_mm) > HOLE_RADIUS_MM + np.maximum(2.5, pixel_sizes_mm(camera, np.zeros(2), WAYS))
     for peg_mm in board.pegs_mm:
         in_sight &= ~behind(camera, np.array(peg_mm), PEG_RADIUS_MM + 2, PEG_HEIGHT_MM, points_mm)

@@ -12,8 +12,8 @@ from vision.discs.census import Census, Resting, likely_cells, take_census
 from vision.discs.episode import Episode, Glimpse, Snapshot
 from vision.discs.events import Sweep
 from vision.discs.flick import read_flick
-from vision.discs.outline import length
-from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, grown
+from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, grown, wood_of
 from vision.discs.spotting import find_spots
 from vision.discs.stock import Stock
 from vision.events import Event
@@ -27,7 +27,9 @@ MOST_SKIPPED = 12
 DRIFT_S = 0.5
 TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
 HAND_MEMORY_S = 0.5
+MOST_BRIGHTENING = 1.7
 STIRRED_SHARE = 0.3  # of a resting disc's cells
+WIDE_SEARCH_MM = 120.0  # for a faint disc that was lost from sight while it still slid
 PASSING_MM = 48.0  # a disc may be touched between frames from as far away as this
 
 
@@ -44,7 +46,7 @@ class BoardWatcher:
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
         if camera is not self._board.camera:
             self._board = replace(self._board, camera=camera)
-        if self._take is None:
+        if self._take is None or self._take.is_outshone:
             self._take = _Take(Snapshot(frame, self._board), self._stock)
             return []
         return self._take.see(Snapshot(frame, self._board))
@@ -62,9 +64,10 @@ class _Take:
         self._stock = stock
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
-        self._backdrop = backdrop = Backdrop(plan, first.board, first.frame.time_s)
-        hands = view.hands_in(plan, backdrop.wood, first.board)
-        spots = find_spots(first.frame, first.board, backdrop.wood, ~hands)
+        wood = wood_of(plan, first.board)
+        self._backdrop = backdrop = Backdrop(plan, wood, first.board, first.frame.time_s)
+        hands = view.hands_in(plan, wood, first.board)
+        spots = find_spots(first.frame, first.board, wood, ~hands)
         stock.replace([], stock.recognised(spots, stock.resting, first.board), view)
         backdrop.paint_out(stock.cells | grown(hands, 8))
         backdrop.lift(grown(hands, 8) & ~stock.cells)
@@ -74,6 +77,11 @@ class _Take:
         self._disturbed = np.zeros(RADII_MM.shape, bool)
         self._next_look_s = self._next_drift_s = 0.0
         self._has_flick = False
+
+    @property
+    def is_outshone(self) -> bool:
+        """It began in so much less light, as in a fade, that its picture of the board at rest is of no use."""
+        return self._last[1].relighting.gain < 1 / MOST_BRIGHTENING
 
     def see(self, now: Snapshot) -> list[Event]:
         if now.frame.time_s < self._next_look_s:
@@ -96,7 +104,8 @@ class _Take:
     def _look(self, now: Snapshot) -> Look:
         if now.board.camera is not self._view.camera:
             self._view = PlanView(now.board.camera)
-        return self._backdrop.look(self._view.of(now.frame), self._view)
+        look, palette = self._backdrop.look(self._view.of(now.frame), self._view), self._stock.palette
+        return replace(look, sightings=[each for each in look.sightings if palette.could_be_disc(each.contrast)])
 
     def _stirred(self, look: Look) -> list[Resting]:
         if not look.changed.any():
@@ -131,12 +140,12 @@ class _Take:
             others = [old for old in self._stock.resting if old not in stirred and old.disc.id not in episode.stirred_s]
             self._backdrop.lift(self._stock.cells_of(stirred) & ~self._stock.cells_of(others, shadows=False))
             self._disturbed |= look.changed
-            look = self._backdrop.look(look.plan, self._view)
+            look = self._look(now)
         self._remember(now, look)
         hands_mm = PLACES_MM[::2, ::2][self._hands_s[::2, ::2] > time_s - HAND_MEMORY_S]
         episode.add(Glimpse(time_s, look.sightings, hands_mm), [old.disc.id for old in stirred])
         self._next_look_s = time_s + (ALERT_LOOK_S if episode.is_at_rest and not look.hands.any() else FLIGHT_LOOK_S)
-        if not episode.is_over:
+        if not episode.is_over or self.is_outshone:
             return []
         census = self._census(episode)
         if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in census.new):
@@ -144,15 +153,20 @@ class _Take:
             return []
         return self._conclude(episode, census)
 
-    def _census(self, episode: Episode) -> Census:
-        disturbed = grown(self._disturbed, PASSING_MM)
-        return take_census(*self._last, self._backdrop.wood, self._stock.resting, disturbed, episode.trail)
+    def _census(self, episode: Episode, beyond_trail_mm: float = DISC_RADIUS_MM / 2) -> Census:
+        (now, look), disturbed = self._last, grown(self._disturbed, PASSING_MM)
+        wood, trail = self._backdrop.wood_in(look), grown(episode.trail, beyond_trail_mm)
+        return take_census(now, look, wood, self._stock.resting, self._stock.palette, disturbed, trail)
 
     def _conclude(self, episode: Episode, census: Census) -> list[Event]:
         (now, look), stock = self._last, self._stock
         census = self._with_overlooked(census, episode, look)
         events: list[Event] = []
-        if outcome := read_flick(episode, census, now, stock.palette, stock.next_name):
+        outcome = read_flick(episode, census, now, stock.palette, stock.next_name)
+        if outcome and outcome.flick.hidden:
+            census = self._with_overlooked(self._census(episode, WIDE_SEARCH_MM), episode, look)
+            outcome = read_flick(episode, census, now, stock.palette, stock.next_name)
+        if outcome:
             stock.take_name()
             stock.replace(census.kept, outcome.landed, self._view)
             events.append(replace(outcome.flick, follows_break=not self._has_flick))
@@ -176,6 +190,8 @@ class _Take:
         for spot in census.new:
             unexplained &= ~self._view.footprint(spot.place_mm, 10)
         known_mm = [old.spot.place_mm for old in stock.resting]
-        spots = find_spots(before.frame, before.board, self._backdrop.wood, likely_cells(unexplained), known_mm)
+        wood = self._backdrop.wood_in(look)
+        spots = find_spots(before.frame, before.board, wood, likely_cells(unexplained), known_mm)
+        spots = [spot for spot in spots if stock.palette.could_be_disc(spot.contrast)]
         found = [Resting.at(disc, spot, self._view) for disc, spot in stock.recognised(spots, [], before.board)]
         return replace(census, gone=census.gone + found)

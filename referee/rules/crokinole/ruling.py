@@ -117,7 +117,7 @@ def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -
     if not (flick.start_seen and flick.end_seen):
         return "the video shows only part of this shot"
     if flick.hidden:
-        return "a hand hid where a disc ended"
+        return "the camera did not see where a disc ended"
     deciding = [disc for disc in position.played if disc in ruling.staying or not value(disc)]
     for disc in deciding:
         is_fouled = not ruling.reason.valid and disc.colour == position.colour

@@ -1,0 +1,55 @@
+"""Boards and discs in one picture."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from calibration.board import find_board
+from calibration.errors import UnusableInputError
+from referee.inspecting import Inspected
+from referee.rules.crokinole.values import value
+from tests.crokinole.scenes import COLOURS, OVERHEAD, TRIPOD, camera_at, empty_board, picture_of
+from tests.live.staging import SAMPLES
+from vision.discs.still import discs_in
+
+ORIENTATION, TURNED_CLOCKWISE = 0x0112, 6
+
+
+def values_in(picture):
+    still = discs_in(picture, find_board(picture))
+    return sorted((still.colour_names[disc.colour], value(disc)) for disc in still.discs)
+
+
+def test_each_ring_is_measured():
+    board = find_board(empty_board(camera_at(TRIPOD), lines_mm=(105.0, 219.0, 304.8)))
+    assert [ring.radius_mm for ring in board.rings] == pytest.approx([105, 219, 304.8], abs=1)
+    assert (len(board.pegs_mm), len(board.quadrant_lines_deg)) == (8, 4)
+
+
+@pytest.mark.parametrize("position_mm", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])
+def test_a_disc_is_judged_where_it_stands_and_touching_discs_are_told_apart(position_mm):
+    discs = {"r-clear": (0, 181), "r-on-line": (0, -190), "r-left": (-250, 0), "b-left": (-250, 32), "b-out": (295, 0)}
+    expected = [("black", 0), ("black", 5), ("red", 5), ("red", 5), ("red", 10)]
+    assert values_in(picture_of(camera_at(position_mm), discs)) == expected
+
+
+@pytest.mark.parametrize("floor", COLOURS.values(), ids=["red", "black"])
+def test_the_empty_hole_is_no_disc_whatever_its_colour(floor):
+    picture = picture_of(camera_at(), {"r": (150, 0), "b": (-150, 0)}, hole=floor)
+    assert values_in(picture) == [("black", 10), ("red", 10)]
+
+
+def test_part_of_a_board_is_refused_with_advice():
+    with pytest.raises(UnusableInputError, match=r"Only part of the crokinole board .* Step back"):
+        find_board(np.ascontiguousarray(empty_board(camera_at())[:, :500]))
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp", ".heic"])
+def test_a_photo_is_scored_as_it_is_displayed(tmp_path, suffix):
+    exif = Image.Exif()
+    exif[ORIENTATION] = TURNED_CLOCKWISE
+    on_its_side = Image.open(SAMPLES / "crokinole-board.jpg").rotate(90, expand=True)
+    on_its_side.save(path := tmp_path / f"board{suffix}", exif=exif.tobytes(), quality=90)
+    found = Inspected.of(path).as_json()
+    assert (found["points"], len(found["pieces"])) == ([35, 15], 6)
+    assert found["hole"] == pytest.approx([639.5, 359.5], abs=2)

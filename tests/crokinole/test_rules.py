@@ -1,0 +1,180 @@
+"""The rule book. Ann plays red and starts; Bo plays black."""
+
+import pytest
+
+from referee.rules.crokinole.ruling import Reason
+from referee.rules.crokinole.values import value
+from referee.rules.crokinole.words import DiscValue, RoundOver, Twenties
+from referee.rules.entries import Confirmed, Foul, Said
+from referee.rules.sheet import Status
+from tests.crokinole.notation import Game, disc
+
+
+def facing_black(**options):
+    """Ann to play, with a red disc in the 10 and a black one in the 5."""
+    return Game(**options).shoot("r1:15").shoot("b1:5 r1:10", "b1>r1")
+
+
+@pytest.mark.parametrize(
+    ("where", "worth"),
+    [("hole", 20), ("leaning", 15), ("15", 15), ("on-15", 10), ("10", 10), ("on-10", 5), ("5", 5), ("on-5", 0)],
+)
+def test_touching_a_line_gives_the_lower_value(where, worth):
+    assert value(disc("r", where)) == worth
+
+
+@pytest.mark.parametrize(
+    ("where", "valid", "lying"),
+    [
+        ("hole", True, {}),
+        ("15", True, {"r1": 15}),
+        ("on-15", True, {"r1": 10}),
+        ("10", False, {}),
+        ("ditch", False, {}),
+    ],
+)
+def test_on_an_open_board_play_to_the_middle(where, valid, lying):
+    game = Game().shoot(f"r1:{where}")
+    assert (game.last.valid, game.lying) == (valid, lying)
+
+
+@pytest.mark.parametrize(
+    ("ends", "valid", "lying"),
+    [("r2:5 r1:15", True, {"r1": 15, "r2": 5}), ("r2:15 r1:5", True, {"r1": 5, "r2": 15}), ("r2:5 r1:10", False, {})],
+)
+def test_on_an_open_board_any_disc_that_the_shot_moved_may_reach_the_middle(ends, valid, lying):
+    game = Game().shoot("r1:15").miss(1).shoot(ends, "r2>r1")
+    assert (game.last.valid, game.lying) == (valid, lying)
+
+
+@pytest.mark.parametrize(
+    ("ends", "hits", "valid", "lying"),
+    [
+        ("r2:5 b1:ditch", "r2>b1", True, {"r1": 10, "r2": 5}),
+        ("r2:5 b1:10", "r2>peg r2>b1", True, {"r1": 10, "r2": 5, "b1": 10}),
+        ("r2:10 r1:5 b1:on-5", "r2>r1 r1>b1", True, {"r1": 5, "r2": 10}),
+        ("r2:15", "", False, {"r1": 10, "b1": 5}),
+        ("r2:15 r1:15", "r2>r1", False, {"b1": 5}),
+    ],
+    ids=["direct", "off a peg", "through an own disc", "nothing hit", "only an own disc"],
+)
+def test_an_opposing_disc_must_be_hit(ends, hits, valid, lying):
+    game = facing_black().shoot(ends, hits)
+    assert (game.last.valid, game.lying, game.last.review) == (valid, lying, None)
+
+
+@pytest.mark.parametrize(
+    ("ends", "hits", "twenties"),
+    [
+        ("r2:hole b1:5", "r2>b1", (1, 0)),
+        ("r2:5 b1:hole", "r2>b1", (0, 1)),
+        ("r2:hole", "", (0, 0)),
+        ("r2:5 r1:hole", "r2>r1", (0, 0)),
+    ],
+    ids=["own", "the opponent's", "by a foul", "an own disc by a foul"],
+)
+def test_a_twenty_belongs_to_its_colour_and_a_foul_voids_ones_own(ends, hits, twenties):
+    game = facing_black().shoot(ends, hits)
+    assert game.last.twenties == game.sheet.twenties == twenties
+    assert any(lying.disc.in_hole for lying in game.last.to_lift)
+
+
+def test_a_rebound_from_the_ditch_is_out_and_its_hit_does_not_count():
+    game = facing_black().shoot("r2:10 b1:10", "r2>b1", rebounds="r2")
+    assert (game.last.valid, game.lying) == (False, {"r1": 10, "b1": 10})
+    assert "rebound" in game.last.review
+
+
+def test_a_forgotten_disc_is_not_in_play_and_a_hit_on_it_is_flagged():
+    game = Game().shoot("r1:10", forgetting=True).shoot("b1:15", forgetting=True)
+    assert (game.last.reason, game.lying) == (Reason.MIDDLE, {"b1": 15})
+    game = Game().shoot("r1:10", forgetting=True).shoot("b1:10 r1:15", "b1>r1")
+    assert (game.last.valid, game.lying) == (False, {})
+    assert "not been lifted" in game.last.review
+
+
+def test_the_house_option_takes_direct_shots_only():
+    assert facing_black(house_rules=True).shoot("r2:10 r1:5 b1:5", "r2>r1 r1>b1").last.reason == Reason.OWN_FIRST
+    assert facing_black(house_rules=True).shoot("r2:10 b1:5", "r2>peg r2>b1").last.valid
+    assert Game(house_rules=True).shoot("r1:15").miss(1).shoot("r2:15 r1:5", "r2>r1").lying == {"r2": 15}
+
+
+@pytest.mark.parametrize(
+    ("shots", "doubt"),
+    [
+        (["r1:118.4"], "too near the 15 line"),
+        (["r1:84.6"], "may be worth 10 or 15"),
+        (["r1:ditch", "r2:ditch"], "out of turn"),
+    ],
+)
+def test_what_players_must_decide_is_flagged(shots, doubt):
+    game = Game()
+    for ends in shots:
+        game.shoot(ends)
+    assert doubt in game.last.review
+    assert game.say(Confirmed()).last.review is None
+
+
+def test_a_line_that_changes_nothing_is_not_flagged():
+    assert facing_black().shoot("r2:84.6").last.review is None
+
+
+def test_a_shot_from_another_quadrant_or_off_the_line_is_flagged():
+    game = Game().shoot("r1:ditch", quadrant=0).shoot("b1:ditch", quadrant=2)
+    assert "quadrant" in game.shoot("r2:ditch", quadrant=1).last.review
+    assert "starting line" in game.shoot("b2:ditch", off_line_mm=8).last.review
+
+
+def test_the_winner_of_a_round_gets_the_difference_and_the_start_moves_on():
+    sheet = Game().shoot("r1:hole").shoot("b1:15").miss(22).sheet
+    assert [(each.points, each.awarded) for each in sheet.rounds] == [((20, 15), (5, 0))]
+    assert (sheet.scores, sheet.next_player, sheet.discs_left) == ((5, 0), "Bo", (12, 12))
+
+
+def test_first_to_100_wins():
+    game = Game()
+    for number in range(5):
+        game.shoot(f"r{number}:hole").miss(1)
+    assert game.sheet.status == Status.PLAYING
+    sheet = game.miss(14).sheet
+    assert (sheet.scores, sheet.status, sheet.winners) == ((100, 0), Status.WON, (0,))
+
+
+def test_in_doubles_play_goes_round_the_table():
+    game = Game(("Ann", "Bo", "Cas", "Di")).miss(25)
+    assert [call.player for call in game.sheet.calls[:5]] == ["Ann", "Bo", "Cas", "Di", "Ann"]
+    assert (game.last.player, game.last.round_index) == ("Bo", 1)
+
+
+def test_a_tournament_game_is_four_rounds_of_two_points_and_may_be_drawn():
+    game = Game(tournament=True).shoot("r1:hole").miss(15).shoot("b1:hole").miss(47)
+    assert [each.awarded for each in game.sheet.rounds] == [(2, 0), (0, 2), (1, 1), (1, 1)]
+    assert (game.sheet.scores, game.sheet.status) == ((4, 4), Status.DRAWN)
+
+
+def test_an_early_sweep_ends_the_round_as_it_stood_and_is_flagged():
+    sheet = facing_black().miss(14).sweep().sheet
+    assert [each.points for each in sheet.rounds] == [(10, 5)]
+    assert "tournament option" in sheet.calls[-1].review
+
+
+def test_a_recording_that_starts_in_mid_round():
+    game = Game()
+    game.board = {"r9": disc("r9", "15"), "b9": disc("b9", "10")}
+    sheet = game.shoot("b1:5 r9:10", "b1>r9", follows_break=True).sweep().sheet
+    assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 10), True)]
+    assert sheet.calls[0].review is None
+
+
+def test_the_players_have_the_last_word():
+    assert Game().shoot("r1:hole").say(Foul()).sheet.round_points == (0, 0)
+    assert Game().shoot("r1:10", forgetting=True).say(Foul(called=False)).sheet.round_points == (10, 0)
+    assert Game().shoot("r1:84.6").say(DiscValue("r1", 10)).sheet.round_points == (10, 0)
+    assert Game().shoot("r1:15").say(Twenties((0, 1))).sheet.round_points == (15, 20)
+    assert Game().shoot("r1:15").say(RoundOver()).sheet.scores == (15, 0)
+
+
+def test_the_foul_button_can_go_before_the_shot():
+    game = Game()
+    game.entries.append(Said(0, (Foul(),)))
+    assert game.shoot("r1:hole").last.reason == Reason.CALLED

@@ -1,0 +1,61 @@
+"""Drawn scenes, from pixels to calls."""
+
+import pytest
+
+from tests.crokinole.scenes import OVERHEAD, TRIPOD, Play, camera_at
+
+MIDDLE = (0, 0)
+
+
+def told(sheet):
+    """Each call as (side, valid, twenties, the values that stay in play)."""
+    return [(c.side, c.valid, c.twenties, sorted(lying.value for lying in c.discs)) for c in sheet.calls]
+
+
+def reviews(sheet):
+    return [call.review for call in sheet.calls if call.review]
+
+
+@pytest.mark.parametrize("position_mm", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])
+def test_a_twenty_a_disc_in_the_middle_and_a_take_out(position_mm):
+    play = Play(camera=camera_at(position_mm)).wait(0.3).flick("r1", MIDDLE, 315).lift("r1")
+    sheet = play.flick("b1", MIDDLE, 240).flick("r2", (0, 60), 1100).sheet()
+    assert told(sheet) == [(0, True, (1, 0), []), (1, True, (0, 0), [15]), (0, True, (0, 0), [15])]
+    assert (sheet.colours, reviews(sheet)) == (("red", "black"), [])
+    [hit] = sheet.calls[2].shot.contacts
+    assert (hit.piece, hit.other) == (sheet.calls[2].shot.disc, sheet.calls[1].shot.disc)
+
+
+def test_a_leaner_is_worth_15_and_is_no_twenty():
+    assert told(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
+
+
+def test_a_disc_that_comes_back_from_the_ditch_is_out():
+    [call] = Play({"b0": (0, 150)}, rebounding="r1").wait(0.3).flick("r1", (150, 0), 1300).wait(0.5).sheet().calls
+    assert (call.valid, [lying.side for lying in call.discs]) == (False, [1])
+    assert [rebound.disc for rebound in call.shot.rebounds] == [call.shot.disc]
+    assert [lying.side for lying in call.to_lift] == [0]
+
+
+def test_a_fouled_disc_that_is_forgotten_or_lifted_late_is_not_in_play():
+    play = Play().wait(0.3).flick("r1", (60, -150), 160).flick("b1", MIDDLE, 240).lift("r1")
+    assert told(play.sheet()) == [(0, False, (0, 0), []), (1, True, (0, 0), [15])]
+
+
+def test_a_twenty_that_is_lifted_late_counts_once():
+    play = Play().wait(0.3).flick("r1", MIDDLE, 315).flick("b1", MIDDLE, 240).lift("r1")
+    assert told(play.sheet()) == [(0, True, (1, 0), []), (1, True, (0, 0), [15])]
+
+
+def test_a_round_that_is_joined_late_and_swept_scores_as_it_stood():
+    play = Play({"r0": (140, 40), "b0": (0, -150)}).wait(0.3).flick("r1", (0, -150), 230)
+    sheet = play.lift("r0", "r1", "b0").sheet()
+    assert [(each.points, each.partial) for each in sheet.rounds] == [((20, 15), True)]
+
+
+@pytest.mark.parametrize("lights", [(0.1, 0.3, 0.6, 1.0), (1.0, 0.8, 0.6)], ids=["fading in", "dimmed"])
+def test_the_light_may_change(lights):
+    play = Play({"b0": (0, -150)})
+    for play.light in lights:
+        play.wait(0.2)
+    assert told(play.wait(1).flick("r1", (0, -150), 230).sheet()) == [(0, True, (0, 0), [10, 15])]
