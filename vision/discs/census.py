@@ -44,6 +44,7 @@ class Census:
     shifted: list[tuple[Resting, Spot]]  # by a few millimetres
     gone: list[Resting]
     new: list[Spot]
+    lifted: tuple[Resting, ...] = ()  # gone before the episode began
 
     @property
     def places_mm(self) -> list[Array]:
@@ -85,6 +86,13 @@ def take_census(
     left = {old: again.get(old, old.spot) for old in resting if old not in gone}
     kept = [old for old, spot in left.items() if length(spot.place_mm - old.spot.place_mm) < UNMOVED_MM]
     return Census(kept, [(old, spot) for old, spot in left.items() if old not in kept], gone, new)
+
+
+def was_gone_by(earlier: Snapshot, wood: Array, old: Resting) -> bool:
+    """Whether there was only wood in its place already, as when a hand has taken it unnoticed."""
+    spot = spot_at(earlier.frame, earlier.board.camera, wood, old.spot.place_mm)
+    is_paler = bool(length(spot.contrast) < length(old.spot.contrast) / 2)
+    return is_paler and not _is_same_disc(old.spot, spot, PERHAPS_SAME)
 
 
 def likely_cells(changed: Mask) -> Mask:

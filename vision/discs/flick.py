@@ -24,6 +24,7 @@ from vision.discs.stock import nearest_first
 from vision.events import Point, Trail
 
 OUT_OF_REACH_MM = 40.0  # what happens this far from any hand is not a hand's doing
+FINGERS_REACH_HOLE_MM = 100.0  # thin fingers that fish out a twenty may not show as a hand
 SHORTEST_FLIGHT_MM = 80.0
 SHORTEST_DOUBTFUL_FLIGHT_MM = 140.0  # if it is faint or no hand was seen; the pegs stand further off
 LEAVES_WITHIN_S = 0.12
@@ -58,7 +59,7 @@ def _acts_at_a_distance(episode: Episode, census: Census, line_mm: float, *, is_
     places_mm = [old.spot.place_mm for old in census.gone if not _was_handled(old, episode)]
     places_mm += [spot.place_mm for spot in census.new]
     places_mm = [place_mm for place_mm in places_mm if length(place_mm) < line_mm - 2 * DISC_RADIUS_MM]
-    places_mm += [np.zeros(2)] * is_hole_filled
+    places_mm += [np.zeros(2)] * (is_hole_filled and episode.hand_gap_mm(np.zeros(2)) > FINGERS_REACH_HOLE_MM)
     if census.gone and all(length(place_mm) < HOLE_RADIUS_MM for place_mm in places_mm):
         return False
     return any(episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm)
@@ -84,11 +85,11 @@ class _Reading:
         """Unlike a finger or its shadow, a disc goes much further than the hand does."""
         places_mm, sightings = np.array(self._shot.places_mm), self._shot.sightings
         clear = sum(self._episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm[1:12])
-        if clear < 2:
-            return False
-        if self._launch.has_hand and np.median([length(each.contrast) for each in sightings]) > FAINT_CONTRAST:
+        is_vivid = clear >= 2 and np.median([length(each.contrast) for each in sightings]) > FAINT_CONTRAST
+        if is_vivid and self._launch.has_hand:
             return bool(length(places_mm - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
-        return self._shot.straight_run_mm > SHORTEST_DOUBTFUL_FLIGHT_MM
+        is_likely = is_vivid or (clear >= 2 and self._launch.has_hand)
+        return is_likely and self._shot.straight_run_mm > SHORTEST_DOUBTFUL_FLIGHT_MM
 
     def outcome(self, palette: Palette, hole: HoleChange) -> Outcome:
         episode, census, board, launch = self._episode, self._census, self._now.board, self._launch
@@ -149,7 +150,7 @@ class _Reading:
 
     def _landed(self, palette: Palette) -> list[tuple[Disc, Spot]]:
         """Each disc in a new place is the one of its colour whose path ends nearest."""
-        ends_mm = np.vstack([np.linspace(track.places_mm[-1], track.furthest_end_mm, 8) for track in self._tracks])
+        ends_mm = np.vstack([track.run_out_mm for track in self._tracks])
         spots = [s for s in self._census.new if s.is_sharp or length(ends_mm - s.place_mm).min() < PATH_END_MM]
         colours = [palette.learn(s.contrast, s.wood) if s.is_sharp else palette.nearest(s.contrast) for s in spots]
         self._shot.colour = self._shot_colour([c for c, s in zip(colours, spots, strict=True) if s.is_sharp], palette)
@@ -180,10 +181,12 @@ class _Reading:
 
     def _ends_nowhere(self, track: Track, arrived: list[Disc]) -> bool:
         """It cannot have reached the ditch, yet no disc arrived near where it was last seen."""
-        last_mm, end_mm = track.places_mm[-1], track.furthest_end_mm
-        if not track.sightings or length(end_mm) > self._now.board.starting_line.radius_mm - DISC_RADIUS_MM:
+        if (
+            not track.sightings
+            or length(track.run_out_mm[-1]) > self._now.board.starting_line.radius_mm - DISC_RADIUS_MM
+        ):
             return False
-        return all(length(disc.place_mm - last_mm) > PATH_END_MM + length(end_mm - last_mm) for disc in arrived)
+        return all(length(track.run_out_mm - disc.place_mm).min() > PATH_END_MM for disc in arrived)
 
 
 def _point(place_mm: Array) -> Point:

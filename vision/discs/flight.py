@@ -38,11 +38,13 @@ class Track:
         return np.asarray(step_mm / max(self.times_s[index] - self.times_s[index - 1], 1e-3))
 
     @property
-    def furthest_end_mm(self) -> Array:
-        """Where it would stop on a well-waxed board, had it met nothing after its last sighting."""
+    def run_out_mm(self) -> Array:
+        """Places from its last sighting to where it would stop on a well-waxed board, had it met nothing."""
         last = len(self.times_s) - 1
         velocity = max(self.velocity_at(last), self.velocity_at(last - 1), key=lambda each: float(length(each)))
-        return np.asarray(self.places_mm[-1] + velocity * length(velocity) / (2 * LEAST_BRAKING_MM_S2))
+        return np.asarray(
+            self.places_mm[-1] + np.linspace((0, 0), velocity * length(velocity) / (2 * LEAST_BRAKING_MM_S2), 8)
+        )
 
     @property
     def straight_run_mm(self) -> float:

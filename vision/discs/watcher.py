@@ -8,7 +8,7 @@ import numpy as np
 from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
 from vision.discs.backdrop import Backdrop, Look
-from vision.discs.census import Census, Resting, likely_cells, take_census
+from vision.discs.census import Census, Resting, likely_cells, take_census, was_gone_by
 from vision.discs.episode import Episode, Glimpse, Snapshot
 from vision.discs.events import Sweep
 from vision.discs.flick import read_flick
@@ -160,11 +160,11 @@ class _Take:
 
     def _conclude(self, episode: Episode, census: Census) -> list[Event]:
         (now, look), stock = self._last, self._stock
-        census = self._with_overlooked(census, episode, look)
+        census = self._checked_against_before(census, episode, look)
         events: list[Event] = []
         outcome = read_flick(episode, census, now, stock.palette, stock.next_name)
         if outcome and outcome.flick.hidden:
-            census = self._with_overlooked(self._census(episode, WIDE_SEARCH_MM), episode, look)
+            census = self._checked_against_before(self._census(episode, WIDE_SEARCH_MM), episode, look)
             outcome = read_flick(episode, census, now, stock.palette, stock.next_name)
         if outcome:
             stock.take_name()
@@ -173,9 +173,10 @@ class _Take:
             self._has_flick = True
         else:
             spots = [spot for spot in census.new if spot.is_sharp] + [spot for _, spot in census.shifted]
-            missing = census.gone + [old for old, _ in census.shifted]
+            gone = [*census.gone, *census.lifted]
+            missing = gone + [old for old, _ in census.shifted]
             stock.replace(census.kept, stock.recognised(spots, missing, now.board), self._view, by_hand=True)
-            was_in_play = any(old.disc.inside_mm[2] > 0 for old in census.gone)
+            was_in_play = any(old.disc.inside_mm[2] > 0 for old in gone)
             if was_in_play and not any(old.disc.inside_mm[2] > 0 for old in stock.resting):
                 events.append(Sweep(start_s=episode.glimpses[0].time_s, end_s=now.frame.time_s))
         self._backdrop.settle(look, stock.cells)
@@ -183,8 +184,8 @@ class _Take:
         self.episode = None
         return events
 
-    def _with_overlooked(self, census: Census, episode: Episode, look: Look) -> Census:
-        """A change that is no disc may be the gap left by one that no count had found."""
+    def _checked_against_before(self, census: Census, episode: Episode, look: Look) -> Census:
+        """A change that is no disc may be the gap left by one that no count had found, and a gap may be an old one."""
         stock, before = self._stock, episode.before
         unexplained = look.changed & ~look.hands & ~stock.cells
         for spot in census.new:
@@ -194,4 +195,6 @@ class _Take:
         spots = find_spots(before.frame, before.board, wood, likely_cells(unexplained), known_mm)
         spots = [spot for spot in spots if stock.palette.could_be_disc(spot.contrast)]
         found = [Resting.at(disc, spot, self._view) for disc, spot in stock.recognised(spots, [], before.board)]
-        return replace(census, gone=census.gone + found)
+        unstirred = (old for old in census.gone if old.disc.id not in episode.stirred_s)
+        lifted = tuple(old for old in unstirred if was_gone_by(before, wood, old))
+        return replace(census, gone=[old for old in census.gone if old not in lifted] + found, lifted=lifted)
