@@ -4,10 +4,9 @@ import argparse
 import re
 from pathlib import Path
 
-from benchmarks import accuracy, speed
-from benchmarks.changes import CHANGES, UNCHANGED, WORSENINGS
+from referee.cli import use_one_thread
 
-PARTS = {"accuracy": (UNCHANGED,), "changes": CHANGES, "limits": WORSENINGS, "speed": ()}
+PARTS = ("accuracy", "changes", "limits", "speed", "live", "hour")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("folders", nargs="*", type=Path, default=[Path("sample_videos")], help="footage with labels")
@@ -15,9 +14,15 @@ parser.add_argument("--part", action="append", choices=PARTS, help="by default, 
 parser.add_argument("--only", default="", help="a regular expression for the paths to use")
 parser.add_argument("--change", default="", help="a regular expression for the changes to try")
 parser.add_argument("--seconds", type=float, help="use only this much of each changed video")
-arguments = parser.parse_args()
-for part in arguments.part or PARTS:
-    changes = [change for change in PARTS[part] if re.search(arguments.change, change.name)]
-    accuracy.report(arguments.folders, arguments.only, changes, arguments.seconds)
-    if part == "speed":
-        speed.report(arguments.folders, arguments.only)
+chosen = parser.parse_args()
+
+use_one_thread()
+from benchmarks import accuracy, changes, live, speed  # noqa: E402  # NumPy reads that setting as it loads
+
+for part in chosen.part or PARTS:
+    if timed := {"speed": speed.report, "live": live.report, "hour": live.report_hour}.get(part):
+        timed(chosen.folders, chosen.only)
+    else:
+        tried = {"accuracy": [changes.UNCHANGED], "changes": changes.CHANGES, "limits": changes.WORSENINGS}[part]
+        wanted = [change for change in tried if re.search(chosen.change, change.name)]
+        accuracy.report(chosen.folders, chosen.only, wanted, chosen.seconds)

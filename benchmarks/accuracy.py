@@ -21,16 +21,27 @@ def labelled(folders: Sequence[Path], only: str = "") -> Iterator[tuple[Path, di
         labels = path.with_suffix(".json")
         if path.suffix not in (".json", ".txt") and labels.exists() and re.search(only, path.as_posix()):
             label = json.loads(labels.read_text(encoding="utf-8"))
-            if "game" in label and "options" not in label:
+            if "game" in label:
                 yield path, label
+
+
+def announcements_of(path: Path) -> Path | None:
+    return path.with_suffix(".txt") if path.with_suffix(".txt").exists() else None
+
+
+def players_of(label: dict) -> tuple[str, ...] | None:
+    return tuple("ABCD") if label.get("players") == 4 else None
+
+
+def language_of(label: dict) -> str | None:
+    """In which the figures are spoken."""
+    return label["options"][-1] if "--listen" in label.get("options", ()) else None
 
 
 def mark(path: Path, label: dict, marks: Marks, change: Change = UNCHANGED, seconds: float | None = None) -> None:
     """With `seconds`, only that much of a changed video is used."""
-    copy, announcements = change.applied_to(path, seconds), path.with_suffix(".txt")
-    options = Options(
-        announcements if announcements.exists() else None, tuple("ABCD") if label.get("players") == 4 else None
-    )
+    copy = change.applied_to(path, seconds)
+    options = Options(announcements_of(path), players_of(label), listen=language_of(label))
     try:
         result = Inspected.of(copy).as_json() if is_photo(path) else Scoring([copy], options).run()[0].as_json()
     except UnusableInputError:
@@ -48,6 +59,7 @@ def report(folders: Sequence[Path], only: str, changes: Sequence[Change], second
         groups: dict[str, Marks] = defaultdict(Marks)
         for path, label in labelled(folders, only):
             origin = "real" if "source" in label else "rendered, close" if label.get("close") else "rendered"
+            origin += f", spoken in {language_of(label)}" * bool(language_of(label))
             marks = groups[f"{label['game']} {'photos' if is_photo(path) else 'videos'}, {origin}"]
             mark(path, label, marks, change, seconds)
             while marks.faults:

@@ -31,7 +31,7 @@ class Change:
         copy = CACHE / f"{name}{'.jpg' if is_photo(source) else '.mp4'}"
         if not copy.exists():
             CACHE.mkdir(exist_ok=True)
-            video = f"-an -c:v libx264 -preset {self.preset} -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
+            video = f"-c:a copy -c:v libx264 -preset {self.preset} -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
             options = f"-q:v {self.crf - 17}" if is_photo(source) else video
             part, filters = copy.with_stem(f"{name}.part"), f"{self.filters},crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
             command = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-i", source.resolve(), "-vf", filters]

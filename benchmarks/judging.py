@@ -41,6 +41,7 @@ def judge_match(label: dict, result: dict, marks: Marks, until_s: float = math.i
             same_points = "points" in played and bool(played["points"]) == bool(called["points"])
             marks.count("wrong and not flagged", wanted != got and not same_points and not called["review"])
             if "figures" in played:
+                marks.count("announcement right", played["announced"] == called["announced"])
                 _time_contacts(played, called, marks)
     marks.count("no invented shot", not spare, f"invented shots at {[shot['start'] for shot in spare]}")
     if "scores" in label and until_s == math.inf:

@@ -24,10 +24,14 @@ for command in (live, score, review, inspect, calibrate):
     app.command()(command)
 
 
-def main() -> None:
-    # The matrices here are tiny, and idle BLAS threads would spin on the cores that the decoder needs.
+def use_one_thread() -> None:
+    """The matrices here are tiny, and idle BLAS threads would spin on the cores that the decoder needs."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+
+
+def main() -> None:
+    use_one_thread()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console cannot show every name

@@ -1,6 +1,6 @@
 """Changes of course that no ball or cushion explains."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,14 @@ HIDDEN_S = 0.25
 class Jolt:
     time_s: float
     by_hand: bool  # something was at the ball, or hid it
+
+
+def gains_speed(paths: Iterable[Path], span_s: tuple[float, float]) -> bool:
+    """Rolling balls only lose energy, so one that later outruns them all was given a push."""
+    times_s = np.arange(*span_s, 2 * BASELINE_S)
+    steps_mm = np.max([np.linalg.norm(np.diff(path.at(times_s), axis=0), axis=1) for path in paths], axis=0)
+    speeds = steps_mm / (2 * BASELINE_S)
+    return bool(speeds[4:].max(initial=0) > 1.5 * speeds[:4].max(initial=0) + 2 * LEAST_JOLT_MM_S)
 
 
 def jolts(path: Path, knots: Sequence[Knot], span_s: tuple[float, float], clock_sigma_s: float) -> Iterator[Jolt]:

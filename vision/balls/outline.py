@@ -28,6 +28,7 @@ TERMS = np.column_stack([DIRECTIONS, np.ones(len(ANGLES)), np.cos(2 * ANGLES), n
 NO_RAYS = np.zeros(len(ANGLES), bool)
 IN_OWN_SHADOW = DIRECTIONS[:, 1] < -0.2  # seen from the side, a ball stands on its shadow
 RAY_SIGMA = 0.05
+LONG_BLUR = 0.25  # the ball's own smear then reaches the rays' ends
 FEWEST_RAYS = 7
 FILLING = np.clip((np.arange(256) / 255 - 0.15) / 0.6, 0, 1).astype(np.float32)
 
@@ -106,6 +107,7 @@ def find_outline(
         behind_nose, on_rail = _at_cushions(table, silhouette)
         usable = own[:, :7].any(1) & ~behind_nose
         blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
+        blocked &= ~(own[:, -1] & (blur > LONG_BLUR))
         for other, other_mm in neighbours:
             apart = silhouette.in_radii(other_mm)
             if apart @ apart < (REACHES[-1] + 1.3) ** 2:

@@ -137,7 +137,10 @@ def _with_rests(sightings: list[Sighting]) -> tuple[list[Sighting], list[tuple[i
                 surest = last
         lasted_s = sightings[last].time_s - sightings[first].time_s
         # Footage may begin a moment before the strike.
-        if lasted_s >= SHORTEST_REST_S or (first == 0 and (last or _starts_between_first_two(sightings))):
+        begins_footage = first == 0 and (last or _starts_between_first_two(sightings))
+        # And a player may uncover the ball only just before it.
+        was_hidden = last > first + 1 and sightings[first].time_s - sightings[first - 1].time_s > LONGEST_CREEP_S
+        if lasted_s >= SHORTEST_REST_S or begins_footage or was_hidden:
             runs.append((first, last, surest))
         first = last + 1
     runs = [run for run in runs if not _creeps(sightings, *run[:2])]

@@ -20,6 +20,7 @@ WITHIN_REACH_MM = 30.0
 HIDDEN_S = 0.35
 CARRIED_MM = 60.0
 FREE_WITHIN_S = 0.8
+BURST_S, BURST_MM_S, BURST_TRAVEL_MM = 0.05, 1300.0, 400.0
 
 
 class Cause(Enum):
@@ -46,6 +47,7 @@ class Start:
 def starts(paths: Mapping[str, Path]) -> list[Start]:
     found = [_start(ball, departure, paths) for ball, path in paths.items() for departure in path.departures]
     found.sort(key=lambda start: start.departure.by_s)
+    found = [replace(start, cause=Cause.HIDDEN_CUE) if _only_a_cue_explains(start, found) else start for start in found]
     return [replace(start, cause=Cause.HAND) if _among_hands(start, found, paths) else start for start in found]
 
 
@@ -59,6 +61,8 @@ def _start(ball: str, departure: Departure, paths: Mapping[str, Path]) -> Start:
     touched = hidden or _has_company(path, departure)
     if not _goes_far(path, departure):
         cause = Cause.NOTHING
+    elif not hidden and _bursts_away(path, departure):
+        cause = Cause.CUE
     elif not _rolls_freely(path, departure):
         cause = Cause.HAND if touched else Cause.NOTHING
     elif hidden:
@@ -66,6 +70,15 @@ def _start(ball: str, departure: Departure, paths: Mapping[str, Path]) -> Start:
     else:
         cause = Cause.HAND if touched and not _leaves_at_full_speed(path, departure) else Cause.CUE
     return Start(ball, departure, span_s, cause)
+
+
+def _only_a_cue_explains(start: Start, found: list[Start]) -> bool:
+    """The first ball to move had no hand near it, and goes on to hit another."""
+    moved = [each for each in found if each is start or each.cause is not Cause.NOTHING]
+    if start.cause is not Cause.NOTHING or moved[0] is not start or len(moved) == 1:
+        return False
+    own = [each for each in found if each.ball == start.ball and each.departure.after_s < moved[1].departure.by_s]
+    return moved[1].striker == start.ball and own[-1] is start
 
 
 def _among_hands(start: Start, found: list[Start], paths: Mapping[str, Path]) -> bool:
@@ -146,6 +159,18 @@ def _leaves_at_full_speed(path: Path, departure: Departure) -> bool:
     top_speed, clear = np.percentile(path.speeds[soon], 80), _clear_of(path, departure)
     needed_s = np.linalg.norm(path.points_mm[clear] - departure.from_mm) / top_speed
     return bool(top_speed > 300 and path.times_s[clear] - departure.after_s < 1.2 * needed_s + path.step_s)
+
+
+def _bursts_away(path: Path, departure: Departure) -> bool:
+    """Faster at once than any hand could make it, and then seen to travel on, however poorly it shows."""
+    soon = path.between(departure.by_s, departure.by_s + FREE_WITHIN_S + 3 * path.step_s)
+    if soon.stop - soon.start < 4 or np.median(path.crowded[soon]) > 2.5 * IN_HAND:
+        return False
+    first_mm = np.linalg.norm(path.at(departure.by_s + BURST_S) - departure.from_mm)
+    steps = pairwise(path.sightings[soon])
+    onwards_mm = [math.dist(one.point_mm, later.point_mm) for one, later in steps if later.is_apart_from(one)]
+    is_fast = first_mm > BURST_MM_S * (departure.by_s + BURST_S - departure.after_s)
+    return bool(is_fast and len(onwards_mm) >= 3 and sum(onwards_mm) > BURST_TRAVEL_MM)
 
 
 def _rolls_freely(path: Path, departure: Departure) -> bool:

@@ -11,9 +11,9 @@ from vision.balls.contacts import Judge, Trial
 from vision.balls.cushions import Cushions
 from vision.balls.encounters import Encounter, between_balls, with_cushions
 from vision.balls.events import BALLS, NearMiss, Stroke
-from vision.balls.interference import jolts
+from vision.balls.interference import gains_speed, jolts
 from vision.balls.kinks import Knot, clock_sigma_s
-from vision.balls.path import Path
+from vision.balls.path import SHORTEST_REST_S, Path
 from vision.balls.strikes import Cause, Start, starts, timed_strike
 from vision.events import Trail
 
@@ -32,20 +32,22 @@ class Spell:
 
     def strokes(self, *, under_way: bool) -> Iterator[Stroke]:
         """`under_way`: the footage began with this spell, so its first strike may not be in it."""
-        strikes = [start for start in self._starts if start.is_strike]
-        stopped_s = max(path.stopped_s or path.times_s[-1] for path in self._paths.values())
+        paths = self._paths
+        from_s = float(min(path.times_s[0] for path in paths.values()))
+        rolling = {ball: path for ball, path in paths.items() if under_way and path.rolling_at_first}
+        # Among rolling balls, a glimpse of rest in the first frames is too little to tell a strike by.
+        earliest_s = from_s + SHORTEST_REST_S if rolling else -math.inf
+        strikes = [start for start in self._starts if start.is_strike and start.departure.after_s > earliest_s]
+        stopped_s = max(path.stopped_s or path.times_s[-1] for path in paths.values())
         ends_s = [*(strike.span_s[0] for strike in strikes), float(stopped_s)]
-        rolling = {ball: path for ball, path in self._paths.items() if path.rolling_at_first}
-        if under_way and rolling:
-            from_s = float(min(path.times_s[0] for path in self._paths.values()))
-            fastest = max(rolling, key=lambda ball: rolling[ball].speeds[0])
-            stroke = self._stroke(fastest, None, (from_s, ends_s[0]))
-            # With no strike seen, balls that end in someone's hands were only being gathered.
-            if ends_s[0] > from_s and not stroke.moved_by_hand:
+        # With no strike seen, balls that are pushed or end in someone's hands were only being gathered.
+        if rolling and ends_s[0] > from_s and not gains_speed(paths.values(), (from_s, ends_s[0])):
+            stroke = self._stroke(max(rolling, key=lambda ball: rolling[ball].speeds[0]), None, (from_s, ends_s[0]))
+            if not stroke.moved_by_hand:
                 yield replace(stroke, start_seen=False)
         for strike, to_s in zip(strikes, ends_s[1:], strict=True):
             stroke = self._stroke(strike.ball, strike, (strike.span_s[0], to_s))
-            hidden = "a player hid the strike" if strike.cause is Cause.HIDDEN_CUE else None
+            hidden = "the strike could not be seen" if strike.cause is Cause.HIDDEN_CUE else None
             yield replace(stroke, still_rolling=tuple(self._rolling(strike)), unclear=hidden or stroke.unclear)
 
     def _stroke(self, cue_ball: str, strike: Start | None, span_s: tuple[float, float]) -> Stroke:

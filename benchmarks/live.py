@@ -1,0 +1,130 @@
+"""Live play with a page open: how soon calls appear, whether frames are dropped, and memory over an hour."""
+
+import itertools
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.accuracy import announcements_of, labelled, language_of, players_of
+from benchmarks.judging import SAME_SHOT_S, Marks, judge_match
+from referee.announcements.typed import read_announcements
+from referee.live.evening import Evening, Plan
+from referee.live.hearing import UNHEARD, hearing, sound_with
+from referee.live.sources.files import Playback
+from referee.live.sources.source import Frames, Source
+from referee.live.web.server import Server
+from referee.rules.sheet import Setup, Status
+
+HOUR_S = 3600
+NOTE_CHANGES = """() => {
+  window.calls = [];
+  window.figures = [];
+  const note = () => {
+    const now = Date.now() / 1000;
+    while (calls.length < document.querySelectorAll(".chips button").length) calls.push(now);
+    if (!figures[calls.length] && document.querySelector(".cards [aria-pressed=true]")) figures[calls.length] = now;
+  };
+  new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+}"""
+
+
+class _Camera(Playback):
+    """Like a camera, it waits for nobody."""
+
+    is_live = True
+    began_at = 0.0  # by the wall clock
+
+    def frames(self) -> Frames:
+        frames = super().frames()
+        yield next(frames)
+        self.began_at = time.time()
+        yield from frames
+        time.sleep(HOUR_S)
+
+
+class _Loop(Playback):
+    """Over and over, as fast as it can be watched."""
+
+    def frames(self) -> Frames:
+        for lap in itertools.count():
+            for frame in super().frames():
+                yield replace(frame, time_s=frame.time_s + lap * self._whole.end_s)
+
+
+def report(folders: Sequence[Path], only: str) -> None:
+    for path, label in _matches(folders, only):
+        camera, language = _Camera(path), language_of(label)
+        with _evening(camera, path, label) as (evening, page):
+            until_s = label["shots"][-1]["end"] + 1
+            while evening.lookout.seen_s < until_s and time.time() < (camera.began_at or time.time()) + until_s + 9:
+                page.wait_for_timeout(500)
+            shown_at, feed = page.evaluate("calls"), evening.lookout.feed
+            heard = sum(map(bool, page.evaluate("figures")))
+            judge_match(label, result := evening.scorer.match.as_json(), marks := Marks())
+        late_s = [
+            at - camera.began_at - played["end"]
+            for called, at in zip(result["shots"], shown_at, strict=False)
+            for played in label["shots"]
+            if abs(played["start"] - called["start"]) < SAME_SHOT_S
+        ]
+        print(
+            f"{path.name}, {feed.latest.size[1]}p{feed.rate_fps:.0f}: {feed.dropped} frames dropped, "
+            f"calls right {marks.holds['calls right']}/{len(label['shots'])}, "
+            f"on the page within 0.5 s of rest {sum(each <= 0.5 for each in late_s)}/{len(late_s)} "
+            f"(median {np.median(late_s):.2f} s, latest {max(late_s):.2f} s)"
+            + (f", figures shown before their shot's call {heard}" if language else ""),
+            flush=True,
+        )
+
+
+def report_hour(folders: Sequence[Path], only: str) -> None:
+    for path, label in _matches(folders, only):
+        megabytes: list[float] = []
+        with _evening(_Loop(path, sleep=lambda seconds: None), path, label) as (evening, page):
+            while evening.now_s < HOUR_S:
+                page.wait_for_timeout(200)
+                if evening.scorer.match.sheet.status != Status.PLAYING:
+                    evening.start(evening.plan.setup)
+                if evening.now_s > (len(megabytes) + 1) * HOUR_S / 6 - 10:
+                    megabytes.append(_peak_megabytes())
+        print(f"{path.name}, peak MB after each ten minutes: {', '.join(f'{each:.0f}' for each in megabytes)}")
+
+
+def _matches(folders: Sequence[Path], only: str) -> Iterator[tuple[Path, dict]]:
+    return ((path, label) for path, label in labelled(folders, only) if "scores" in label)
+
+
+@contextmanager
+def _evening(source: Source, path: Path, label: dict) -> Iterator[tuple[Evening, Page]]:
+    typed, language = announcements_of(path), language_of(label)
+    plan = Plan(
+        setup=Setup(players_of(label) or Setup().players),
+        starts_at_once=True,
+        announcements=read_announcements(typed).said if typed else (),
+        unannounced=UNHEARD if language else (),
+    )
+    with ExitStack() as running:
+        running.enter_context(patch.dict(os.environ, REFEREE_HOME=running.enter_context(tempfile.TemporaryDirectory())))
+        browser = running.enter_context(sync_playwright()).chromium.launch(executable_path=shutil.which("chromium"))
+        page, evening, server = browser.new_page(), Evening(source, plan), running.enter_context(Server(0))
+        running.enter_context(server.serving(evening))
+        page.goto(server.url())
+        page.evaluate(NOTE_CHANGES)
+        if language:
+            running.enter_context(hearing(evening, language, sound_with(source)))
+        yield running.enter_context(evening), page
+
+
+def _peak_megabytes() -> float:
+    """Of this process, on Linux."""
+    fields = dict(line.split(":") for line in Path("/proc/self/status").read_text().splitlines())
+    return int(fields["VmHWM"].split()[0]) / 1024

@@ -1,0 +1,72 @@
+"""What a release has stored must open whole in every later one. Never edit the files in `format_1`."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from calibration.errors import UnusableInputError
+from referee.storage.codec import KINDS, encoded
+from referee.storage.matches import listings, load, load_survey
+from referee.storage.profiles import load_profile
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+MATCHES = {"kikkeren": 1, "crokinole": 2}
+
+
+@pytest.fixture
+def database(home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "matches.sqlite")) as opened:
+        opened.executescript((FORMAT_1 / "matches.sql").read_text(encoding="utf-8"))
+        yield opened
+
+
+def known_part(now, then):
+    """`now`, without any fields that have been added since `then`."""
+    if isinstance(then, dict):
+        return {key: known_part(now[key], part) for key, part in then.items()}
+    if isinstance(then, list):
+        return [known_part(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+@pytest.mark.parametrize("game", MATCHES)
+def test_a_match_opens_with_every_entry_and_the_same_result(database, game):
+    stored = load(MATCHES[game])
+    rows = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (stored.id,))
+    then = [json.loads(entry) for (entry,) in rows]
+    now = [json.loads(encoded(entry)) for entry in (*stored.match.entries, *stored.match.notices)]
+    assert known_part(now, then) == then
+    result = json.loads((FORMAT_1 / f"{game}-match.json").read_text(encoding="utf-8"))
+    assert known_part(stored.match.as_json(), result) == result
+    assert load_survey(stored).picture.shape == (144, 256, 3)
+
+
+def test_the_matches_are_listed(database):
+    assert [(each.game, each.result.sides) for each in listings()] == [
+        (game, ("Ann", "Zoë")) for game in [*MATCHES][::-1]
+    ]
+
+
+@pytest.mark.parametrize("game", MATCHES)
+def test_a_profile_opens_whole(game):
+    path = FORMAT_1 / f"{game}-profile.json"
+    then = json.loads(path.read_text(encoding="utf-8"))["scene"]
+    assert known_part(json.loads(encoded(load_profile(str(path)).survey.scene)), then) == then
+
+
+def test_every_kind_of_stored_value_has_an_example():
+    examples = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("format_*/*.sql"))
+    assert [kind for kind in KINDS if f'"kind":"{kind}"' not in examples] == []
+
+
+def test_what_a_newer_referee_wrote_is_refused_and_left_alone(database, tmp_path):
+    database.execute("PRAGMA user_version = 99")
+    (profile := tmp_path / "club.json").write_text('{"format": 99}')
+    for opening in (listings, lambda: load_profile(str(profile))):
+        with pytest.raises(UnusableInputError, match="newer referee"):
+            opening()
+    assert database.execute("SELECT count(*) FROM matches").fetchone() == (2,)
