@@ -1,9 +1,7 @@
 """The list of games, and telling from a picture which one is being played."""
 
-from contextlib import suppress
-
 from calibration.arrays import Picture
-from calibration.errors import NotInViewError
+from calibration.errors import NotInViewError, UnusableInputError
 from referee.games.crokinole import Crokinole
 from referee.games.game import AnyGame
 from referee.games.kikkeren import Kikkeren
@@ -19,11 +17,20 @@ def recognise(
     """The game in these pictures, which are from one camera position, and its calibrated scene."""
     games = [GAMES[name]] if name else list(GAMES.values())
     found: list[tuple[AnyGame, Scene]] = []
+    refusals: list[UnusableInputError] = []
     for game in games:
-        with suppress(NotInViewError):
-            found.append((game, game.find_scene(pictures, length_mm)))
-            if found[-1][1].error_mm < CONVINCING_MM:
-                break
+        try:
+            scene = game.find_scene(pictures, length_mm)
+        except NotInViewError:
+            continue
+        except UnusableInputError as refusal:  # a board's pegs can pass for the balls of a pool table
+            refusals.append(refusal)
+            continue
+        if scene.error_mm < CONVINCING_MM:
+            return game, scene
+        found.append((game, scene))
+    if refusals:
+        raise refusals[-1]
     if found:
         return min(found, key=lambda fit: fit[1].error_mm)
     raise NotInViewError(

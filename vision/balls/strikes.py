@@ -61,8 +61,8 @@ def _start(ball: str, departure: Departure, paths: Mapping[str, Path]) -> Start:
     touched = hidden or _has_company(path, departure)
     if not _goes_far(path, departure):
         cause = Cause.NOTHING
-    elif not hidden and _bursts_away(path, departure):
-        cause = Cause.CUE
+    elif _bursts_away(path, departure):
+        cause = Cause.HIDDEN_CUE if hidden else Cause.CUE
     elif not _rolls_freely(path, departure):
         cause = Cause.HAND if touched else Cause.NOTHING
     elif hidden:

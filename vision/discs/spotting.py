@@ -43,6 +43,7 @@ IN_HOLE_MM = 5.5  # a disc as near to the middle as this has dropped in
 LEAST_IN_SIGHT = 0.45  # of an outline, past pegs and other discs
 SURE_COVER = 0.77  # of the outline in sight
 SUSPECT_COVER = 0.08
+PLAINER_THAN_SKIN = 0.03  # touching discs at the rim look like a hand from afar
 LEAST_ON_WOOD = 0.45
 RADIUS_RANGE_MM = (13.8, 17.8)
 
@@ -123,7 +124,7 @@ def _is_suspect(spot: Spot, board: Board, hands: Mask | None, colours_in_play: S
         length(spot.place_mm) > board.starting_line.radius_mm - 10
         or length(top_mm) < HOLE_RADIUS_MM * 0.6
         or (spot.is_faint and not any(spot.contrast @ known > known @ known / 2 for known in colours_in_play))
-        or (hands is not None and hands[cell_of(spot.place_mm)])
+        or (hands is not None and hands[cell_of(spot.place_mm)] and spot.mottle > PLAINER_THAN_SKIN)
     )
 
 

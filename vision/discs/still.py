@@ -12,13 +12,15 @@ from vision.discs.events import Disc
 from vision.discs.hole import SUNK_TOP_MM, HoleView
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, colours, length
-from vision.discs.palette import FAINT_CONTRAST, Palette, colour_name
+from vision.discs.palette import FAINT_CONTRAST, OTHER_SIDE, Palette, colour_name, tint
 from vision.discs.plan import PlanView, wood_of
-from vision.discs.spotting import find_spots
+from vision.discs.spotting import Spot, find_spots
 from vision.frames import Frame
 
 FINEST_PX_PER_MM = 1.6  # more detail than this is only grain
 SAME_COLOUR = 0.12  # of the wood's brightness
+CLEAR_OUTLINE = 0.83  # the share of it that shows
+PLAIN_TOP = 0.15
 DARK_GAP = 0.2
 WALL_SHOWS_DEG = 55.0  # from lower than this, the far wall of an empty hole is plain to see
 TOP_SHOWS_DEG = 30.0  # and from lower than this, a sunk disc's top hides wood beyond the hole
@@ -40,6 +42,7 @@ def discs_in(picture: Picture, board: Board) -> Still:
     plan = view.of(frame)
     wood = wood_of(plan, seen)
     spots = find_spots(frame, seen, wood, hands=view.hands_in(plan, wood, seen))
+    spots = [spot for spot in spots if _is_believable(spot, spots, seen)]
     spots.sort(key=lambda spot: float(length(spot.place_mm)))
     palette = Palette()
     sides = palette.learn_together([spot.contrast for spot in spots], [spot.wood for spot in spots])
@@ -54,6 +57,18 @@ def discs_in(picture: Picture, board: Board) -> Still:
         twenty = sunk_disc(f"disc{len(discs)}", palette.learn(hole.contrast, hole.wood), board)
         return Still((twenty, *discs), palette.names, None)
     return Still(tuple(discs), palette.names, alike[0] if alike else None)
+
+
+def _is_believable(spot: Spot, spots: list[Spot], board: Board) -> bool:
+    """A photo has no earlier picture to go by, so a doubtful disc needs a clear one of its colour beside it."""
+
+    def is_clear(each: Spot) -> bool:
+        is_at_rim = length(each.place_mm) > board.starting_line.radius_mm - DISC_RADIUS_MM
+        is_like_print = each.is_faint or each.mottle > PLAIN_TOP
+        return each.evidence.mean() > CLEAR_OUTLINE and not (is_at_rim and is_like_print)
+
+    alike = (other for other in spots if length(tint(other.contrast) - tint(spot.contrast)) < OTHER_SIDE)
+    return any(map(is_clear, alike))
 
 
 def _holds_a_disc(hole: HoleView, snapshot: Snapshot, *, has_a_discs_colour: bool) -> bool:
