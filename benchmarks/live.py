@@ -38,15 +38,14 @@ NOTE_CHANGES = """() => {
 
 
 class _Camera(Playback):
-    """Like a camera, it waits for nobody."""
+    """It starts like a file, so that its times are those of the labels, and then waits for nobody."""
 
-    is_live = True
     began_at = 0.0  # by the wall clock
 
     def frames(self) -> Frames:
         frames = super().frames()
         yield next(frames)
-        self.began_at = time.time()
+        self.is_live, self.began_at = True, time.time()
         yield from frames
         time.sleep(HOUR_S)
 

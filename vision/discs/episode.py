@@ -11,7 +11,9 @@ from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, cell_of
 from vision.frames import Frame
 
-AT_REST_S = 0.25  # long enough for a disc to come back from the ditch
+AT_REST_S = 0.16
+REBOUND_S = 0.1  # more, for a disc to come back from the ditch
+RIM_FROM_MM = 220.0  # from here a hard shot reaches the ditch within a frame
 AT_REST_MM = 3.0
 SEEN_TO_STOP_S = 0.08
 LONGEST_S = 6.0
@@ -42,6 +44,7 @@ class Episode:
     stirred_s: dict[str, float] = field(default_factory=dict)  # when each resting disc first looked different
     moving_until_s: float = 0.0
     patience_s: float = AT_REST_S
+    _ends_at_rim: bool = False
     _fidgeting_until_s: float = 0.0
     _resting_mm: list[Array] = field(default_factory=list)
 
@@ -53,6 +56,7 @@ class Episode:
         arrived_mm = [place_mm for place_mm in places_mm if (length(known_mm - place_mm) > AT_REST_MM).all()]
         if stirred or not self.glimpses or any(glimpse.hand_gap_mm(place_mm) > FIDGET_MM for place_mm in arrived_mm):
             self.moving_until_s = glimpse.time_s
+            self._ends_at_rim = any(length(place_mm) > RIM_FROM_MM for place_mm in arrived_mm)
         if arrived_mm:
             self._fidgeting_until_s = glimpse.time_s
         self._resting_mm = [*self._resting_mm[-24:], *arrived_mm]
@@ -67,6 +71,7 @@ class Episode:
         now_s = self.glimpses[-1].time_s
         # What stirs at a hand may be a flick that is just beginning.
         patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
+        patience_s += REBOUND_S * self._ends_at_rim
         return now_s - self.moving_until_s >= patience_s or now_s - self.glimpses[0].time_s > LONGEST_S
 
     @property

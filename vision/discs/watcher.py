@@ -29,7 +29,7 @@ TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
 HAND_MEMORY_S = 0.5
 MOST_BRIGHTENING = 1.7
 STIRRED_SHARE = 0.3  # of a resting disc's cells
-WIDE_SEARCH_MM = 120.0  # for a faint disc that was lost from sight while it still slid
+WIDE_SEARCH_MM = 90.0  # for a faint disc that was lost from sight while it still slid
 PASSING_MM = 48.0  # a disc may be touched between frames from as far away as this
 
 
