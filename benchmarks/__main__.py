@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.cli import use_one_thread
 
-PARTS = ("accuracy", "changes", "limits", "speed", "live", "hour")
+PARTS = ("accuracy", "changes", "limits", "angles", "speed", "live", "hour")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("folders", nargs="*", type=Path, default=[Path("sample_videos")], help="footage with labels")
@@ -17,10 +17,12 @@ parser.add_argument("--seconds", type=float, help="use only this much of each ch
 chosen = parser.parse_args()
 
 use_one_thread()
-from benchmarks import accuracy, changes, live, speed  # noqa: E402  # NumPy reads that setting as it loads
+from benchmarks import accuracy, angles, changes, live, speed  # noqa: E402  # NumPy reads that setting as it loads
 
 for part in chosen.part or PARTS:
-    if timed := {"speed": speed.report, "live": live.report, "hour": live.report_hour}.get(part):
+    if part == "angles":
+        angles.report()
+    elif timed := {"speed": speed.report, "live": live.report, "hour": live.report_hour}.get(part):
         timed(chosen.folders, chosen.only)
     else:
         tried = {"accuracy": [changes.UNCHANGED], "changes": changes.CHANGES, "limits": changes.WORSENINGS}[part]

@@ -59,6 +59,6 @@ CHANGES = (
     Change("recompressed", crf=30, preset="veryfast"),
 )
 WORSENINGS = (
-    *(Change(f"{rate} frames a second", f"fps={rate}") for rate in (15, 10, 6)),
+    *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
     *map(rescaled, (0.5, 0.33, 0.25)),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.errors import UnusableInputError
+from referee import advice
 from referee.announcements.announcer import Announcer, players_in
 from referee.announcements.typed import Announcements, read_announcements
 from referee.listening.recorded import listen_to
@@ -50,7 +51,8 @@ class Scoring:
         )
         check_setup(self.survey, setup, announced=bool(typed.said or options.listen))
         self.matches = [Match(self.survey.game, self.survey.scene, setup)]
-        self.matches[0].notices += typed.notices
+        faults = advice.on_the_view(self.survey.scene, self.survey.scene.camera)
+        self.matches[0].notices += [*typed.notices, *(Notice("view", None, fault) for fault in faults)]
         self.time_s = options.from_s
         self._announcer = (
             listen_to(self.footage, options.listen) if options.listen else Announcer(typed.said, setup, options.from_s)

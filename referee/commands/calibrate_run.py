@@ -4,6 +4,7 @@ from pathlib import Path
 
 from calibration.arrays import Picture
 from calibration.errors import NotInViewError, UnusableInputError
+from referee import advice
 from referee.commands.page_options import Page
 from referee.commands.page_run import show_page
 from referee.commands.terminal import say, show_rows, warn
@@ -12,7 +13,6 @@ from referee.live.evening import Evening, Plan
 from referee.live.sources.choosing import live_source
 from referee.live.sources.files import Still
 from referee.live.sources.source import Source
-from referee.live.watching import advice
 from referee.live.watching.calibrator import Hints
 from referee.live.watching.feed import Feed
 from referee.live.web.server import Server

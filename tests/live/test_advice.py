@@ -5,8 +5,8 @@ import pytest
 
 from calibration.camera import Camera
 from calibration.errors import UnusableInputError
+from referee import advice
 from referee.live.games.registry import PARTS
-from referee.live.watching import advice
 from tests.live.staging import KIKKEREN, surveyed
 from vision.footage import Footage
 from vision.frames import Frame

@@ -95,6 +95,11 @@ def was_gone_by(earlier: Snapshot, wood: Array, old: Resting) -> bool:
     return is_paler and not _is_same_disc(old.spot, spot, PERHAPS_SAME)
 
 
+def was_there_by(earlier: Snapshot, wood: Array, new: Spot) -> bool:
+    """Whether its outline showed already, as that of a knot in the wood does."""
+    return _is_same_disc(new, spot_at(earlier.frame, earlier.board.camera, wood, new.place_mm), SURELY_SAME)
+
+
 def likely_cells(changed: Mask) -> Mask:
     """Where a disc's middle would have a good part of the disc on changed cells."""
     return np.asarray(cv2.blur(changed.astype(np.float32), square(28).shape) > 0.3)

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
 from vision.discs.backdrop import Backdrop, Look
-from vision.discs.census import Census, Resting, likely_cells, take_census, was_gone_by
+from vision.discs.census import Census, Resting, likely_cells, take_census, was_gone_by, was_there_by
 from vision.discs.episode import Episode, Glimpse, Snapshot
 from vision.discs.events import Sweep
 from vision.discs.flick import read_flick
@@ -185,7 +185,7 @@ class _Take:
         return events
 
     def _checked_against_before(self, census: Census, episode: Episode, look: Look) -> Census:
-        """A change that is no disc may be the gap left by one that no count had found, and a gap may be an old one."""
+        """A change that is no disc may be the gap left by an overlooked one. A gap, or a faint disc, may not be new."""
         stock, before = self._stock, episode.before
         unexplained = look.changed & ~look.hands & ~stock.cells
         for spot in census.new:
@@ -197,4 +197,5 @@ class _Take:
         found = [Resting.at(disc, spot, self._view) for disc, spot in stock.recognised(spots, [], before.board)]
         unstirred = (old for old in census.gone if old.disc.id not in episode.stirred_s)
         lifted = tuple(old for old in unstirred if was_gone_by(before, wood, old))
-        return replace(census, gone=[old for old in census.gone if old not in lifted] + found, lifted=lifted)
+        new = [spot for spot in census.new if not (spot.is_faint and was_there_by(before, wood, spot))]
+        return replace(census, gone=[old for old in census.gone if old not in lifted] + found, new=new, lifted=lifted)

@@ -10,12 +10,12 @@ from pydantic import AfterValidator, BaseModel, Field
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.pictures import shrunk, size_of
+from referee import advice
 from referee.games.game import Json
 from referee.live.evening import Evening
 from referee.live.games.registry import PARTS
 from referee.live.sources.camera import Webcam, cameras
 from referee.live.sources.files import Still
-from referee.live.watching import advice
 from referee.live.watching.calibrator import Hints
 from referee.live.watching.lookout import Lookout
 from referee.live.web.views import json_response

@@ -1,4 +1,4 @@
-"""Plain advice where the view is poor."""
+"""Plain advice where the view is poor. docs/accuracy.md has the trials that the limits come from."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from vision.scene import Scene
 DIMMEST_LUMA = 50  # of the brightest tenth of the picture; black is 16
 LOWEST_VIEW_DEG = 25.0
 FEWEST_FPS = 22.0
-LEAST_SPAN_PX = 450  # of the playing surface
+LEAST_SPAN_PX = 330  # of the playing surface
 LOOSEST_FIT_MM = 5.0
 
 
@@ -35,6 +35,6 @@ def on_the_view(scene: Scene, camera: Camera) -> list[str]:
         "The camera is too low, so pieces hide each other. Mount it higher.": camera.elevation_deg < LOWEST_VIEW_DEG,
         "The playing surface is small in the picture. Move the camera closer.": np.ptp(outline, axis=0).max()
         < LEAST_SPAN_PX,
-        "The lines fit loosely. Drag the handles, or clear the edges.": scene.error_mm > LOOSEST_FIT_MM,
+        "The lines fit loosely. Clear the edges, or drag the fit into place.": scene.error_mm > LOOSEST_FIT_MM,
     }
     return [advice for advice, applies in faults.items() if applies]
