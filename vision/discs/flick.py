@@ -44,7 +44,9 @@ def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette
     line_mm = now.board.starting_line.radius_mm
     episode = episode.without([old.spot.place_mm for old in census.kept])
     hole = HoleChange(episode.before, now, census.places_mm)
-    has_effect = _acts_at_a_distance(episode, census, line_mm, is_hole_filled=hole.is_great)
+    # A disc that merely vanishes, with nothing seen to move, has been covered.
+    has_moved = bool(census.new or hole.is_great or any(glimpse.sightings for glimpse in episode.glimpses))
+    has_effect = has_moved and _acts_at_a_distance(episode, census, line_mm, is_hole_filled=hole.is_great)
     launch = find_launch(episode, census, line_mm) or (
         inferred_launch(episode, census, line_mm) if has_effect else None
     )
