@@ -1,6 +1,6 @@
 """How well announcements are heard from synthetic voices in a noisy room.
 
-    uv run --extra listen python benchmarks/listening.py en en-029+m4 en-gb-x-rp+f3
+    uv run --extra listen python -m benchmarks.listening en en-029+m4 en-gb-x-rp+f3
 
 A voice is one of espeak-ng's, or a Piper model's .onnx file (add `--with piper-tts` to `uv run`).
 """

@@ -54,16 +54,6 @@ class Camera:
         (a, b, c), (x, y, z) = rotation.ravel().tolist(), translation_mm.ravel().tolist()
         return cls(lens, (a, b, c), (x, y, z))
 
-    @classmethod
-    def looking_at_origin(cls, lens: Lens, position_mm: ArrayLike) -> "Camera":
-        """A camera that has the world's y axis pointing up its picture."""
-        position = np.asarray(position_mm, float)
-        forward = -position / np.linalg.norm(position)
-        right = np.cross(forward, (0.0, 1.0, 1.0))
-        right /= np.linalg.norm(right)
-        axes = np.array([right, np.cross(forward, right), forward])
-        return cls.posed(lens, cv2.Rodrigues(axes)[0], -axes @ position)
-
     @cached_property
     def axes(self) -> Array:
         """Rows are the camera's right, down and forward directions in the world."""

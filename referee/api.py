@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from calibration.errors import UnusableInputError
+from calibration.table import LONGEST_MM, SHORTEST_MM
 from referee.exports.formats import Format, save
 from referee.exports.scored import Scored, scored_in
 from referee.games.game import AnyGame
@@ -20,7 +21,6 @@ from vision.events import Notice
 __all__ = ["Contact", "Match", "Notice", "Shot", "UnusableInputError", "score"]
 
 AnyPath: TypeAlias = str | PathLike[str]
-SHORTEST_TABLE_MM, LONGEST_TABLE_MM = 1200, 3700
 
 
 @dataclass(frozen=True)
@@ -116,13 +116,13 @@ def score(
 
 def _check(options: Options) -> None:
     names = Setup().players if options.players is None else options.players
-    length_mm = SHORTEST_TABLE_MM if options.length_mm is None else options.length_mm
+    length_mm = SHORTEST_MM if options.length_mm is None else options.length_mm
     for is_wrong, remedy in (
         (len({name.casefold() for name in names if name}) < max(len(names), 2), "Give two to four different players."),
         (options.game not in (None, *GAMES), f"There is no such game. Choose {' or '.join(GAMES)}."),
         (options.listen not in (None, "en", "nl"), "There is no such language. Listen for en or nl."),
         (options.listen and options.announcements, "Figures are either heard or read. Give listen or announcements."),
-        (not SHORTEST_TABLE_MM <= length_mm <= LONGEST_TABLE_MM, "No table has that length. Give it in millimetres."),
+        (not SHORTEST_MM <= length_mm <= LONGEST_MM, "No table has that length. Give it in millimetres."),
         (not 0 <= options.from_s < options.to_s, "That is no part of a video. Give 0 <= from_s < to_s."),
     ):
         if is_wrong:

@@ -85,7 +85,8 @@ class Scoring:
                 continue
             if isinstance(event, Shot):
                 if match.sheet.status != Status.PLAYING:
-                    self.matches.append(match := Match(match.game, match.scene, match.setup))
+                    match = Match(match.game, match.scene, match.game.next_setup(match.sheet, event))
+                    self.matches.append(match)
                 if words := self._announcer.words_for(event):
                     match.add(Said(match.next_number, words))
             match.add(Seen(event))

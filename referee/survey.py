@@ -36,5 +36,8 @@ def survey(pictures: list[Picture], game_name: str | None = None, length_mm: flo
             break
     wrong_tables = [refusal for refusal in refusals if not isinstance(refusal, NotInViewError)]
     if len(found) < max(len(wrong_tables), 1):
-        raise next(iter(wrong_tables + refusals), UnusableInputError("No picture can be read. Check the video."))
+        raise next(
+            iter(wrong_tables + refusals),
+            UnusableInputError("No moving picture can be read. Check the video, or for a photo use `referee inspect`."),
+        )
     return min(found, key=lambda each: each.scene.error_mm)

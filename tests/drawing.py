@@ -1,6 +1,18 @@
 import cv2
 import numpy as np
 
+from calibration.camera import Camera
+
+
+def looking_at_origin(lens, position_mm):
+    """A camera that has the world's y axis pointing up its picture."""
+    position = np.asarray(position_mm, float)
+    forward = -position / np.linalg.norm(position)
+    right = np.cross(forward, (0.0, 1.0, 1.0))
+    right /= np.linalg.norm(right)
+    axes = np.array([right, np.cross(forward, right), forward])
+    return Camera.posed(lens, cv2.Rodrigues(axes)[0], -axes @ position)
+
 
 def fill(picture, pixels, colour):
     """A smoothed polygon, placed to a sixteenth of a pixel."""

@@ -34,9 +34,16 @@ def players_in(said: Sequence[Announcement], given: Sequence[str] | None) -> tup
 
 class Announcer:
     def __init__(self, said: Sequence[Announcement], setup: Setup, from_s: float = 0.0) -> None:
-        self._sides = {plain(player): seat % len(setup.sides) for seat, player in enumerate(setup.players)}
+        self._shooters = {
+            plain(player): Shooter(seat % len(setup.sides), seat >= 2 if setup.in_teams else None)
+            for seat, player in enumerate(setup.players)
+        }
         self._from_s = from_s
         self.notices: list[Notice] = []
+        self._count = len(said)
+        if from_s and said and said[0].time_s is None:
+            text = "the announcements have no times, so the first goes to the first shot of the chosen part"
+            self.notices.append(Notice("announcements", None, text))
         # A line with no time follows the line before it.
         waiting, after_s = [], -math.inf
         for each in said:
@@ -53,11 +60,13 @@ class Announcer:
         last = max(due, default=0)
         (*passed, said), self._waiting = self._waiting[: last + 1], self._waiting[last + 1 :]
         self._report([each for each in passed if each.time_s is None or each.time_s >= self._from_s])
-        shooter = (Shooter(self._sides[plain(said.player)]),) if said.player else ()
+        shooter = (self._shooters[plain(said.player)],) if said.player else ()
         return (Announced(said.figure), *shooter)
 
     def finish(self, until_s: float) -> None:
-        self._report([each for each in self._waiting if (each.time_s or 0) <= until_s])
+        """If no line was used, their times may be by another clock, so then all are reported."""
+        is_untouched = len(self._waiting) == self._count
+        self._report([each for each in self._waiting if is_untouched or (each.time_s or 0) <= until_s])
 
     def _report(self, unused: list[Announcement]) -> None:
         if unused:

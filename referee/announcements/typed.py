@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,8 +21,10 @@ TIME = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-NUMBERED = re.compile(r"\W*?(\d+)[.)]?(?=[\s,;|\"]|$)")
+NUMBERED = re.compile(r"\W*?(\d+)([.)]?)(?=[\s,;|\"]|$)")
 SEPARATORS = re.compile(r"[,;\t|:]|\s[-–—]\s")
+REMARK = re.compile(r"(?:^|\s)#(?![,;\t]).*|\s\([^()]*\)\s*$")
+UNKNOWN = {"?", "-"}  # holds a shot's place
 PLAYER_HEADINGS = {"player", "name", "who", "speler", "naam", "wie"}
 HEADINGS = PLAYER_HEADINGS | {"kikkeren", "time", "figure", "announcement", "tijd", "figuur", "aankondiging"}
 
@@ -55,27 +56,76 @@ def read_announcements(path: Path) -> Announcements:
 
 
 def parse_announcements(text: str, source: str) -> Announcements:
-    found, has_player_column = Announcements(), False
+    reader = _Reader(source)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
-        if not plain(line) or line.lstrip().startswith(("#", "sep=")):
-            continue
-        said = list(_in_line(line, number, len(found.said) + 1, has_player_column=has_player_column))
-        words = set(plain(line).split())
-        if said:
-            found.said += said
-        elif words & HEADINGS and not TIME.match(line.strip()):
-            has_player_column |= bool(words & PLAYER_HEADINGS)
-        elif not found.said and not TIME.match(line.strip(' \t"')) and _suspect(line)[2] < MISSPELT:
-            found.notices.append(Notice("announcements", None, f"line {number} of {source} was taken for a title"))
-        else:
-            written, nearest, _ = _suspect(line)
-            raise UnusableInputError(
-                f'Line {number} of {source}: "{written[:40]}" is not a figure. '
-                f"The nearest is {nearest}; correct the line."
-            )
-    if not found.said:
+        reader.read(REMARK.sub("", line), number)
+    if not reader.found.said:
         raise UnusableInputError(f"{source} names no figure. Write one a line, such as Direct or Twee banden.")
-    return found
+    return reader.found
+
+
+class _Reader:
+    """No line that may be meant for a shot is passed over, since that would shift all the later ones."""
+
+    def __init__(self, source: str) -> None:
+        self.found = Announcements()
+        self._source = source
+        self._has_player_column = False
+        self._last_index = 0
+
+    def read(self, line: str, number: int) -> None:
+        if not (plain(line) or line.strip() in UNKNOWN) or line.lstrip().startswith("sep="):
+            return
+        time_s, rest = self._timed(line)
+        if rest.strip(' \t,;"') in UNKNOWN:
+            self.found.said.append(Announcement(None, time_s, None, number))
+        elif said := self._announced(rest, time_s, number):
+            self.found.said += said
+        else:
+            self._pass_heading(line, number)
+
+    def _timed(self, line: str) -> tuple[float | None, str]:
+        """The line's time, and the rest without any number that counts the lines."""
+        time_s = None
+        if timed := TIME.search(line):
+            time_s, line = seconds(timed[1]), f"{line[: timed.start()]},{line[timed.end() :]}"
+        numbered = NUMBERED.match(line)
+        if not numbered or figure_named(_cells(line)[0]):
+            return time_s, line
+        # A whole number far out of step is a time: a spreadsheet saves 83.0 as 83.
+        whole, next_index = int(numbered[1]), len(self.found.said) + 1
+        if numbered[2] or whole in (1, next_index) or (self._last_index and 0 < whole - self._last_index <= 2):
+            self._last_index = whole
+        elif time_s is None:
+            time_s = float(whole)
+        return time_s, line[numbered.end() :]
+
+    def _announced(self, rest: str, time_s: float | None, number: int) -> list[Announcement]:
+        cells = _cells(TIME.sub(",", rest))
+        figures = list(filter(None, map(figure_named, cells)))
+        others = [cell for cell in cells if not figure_named(cell) and not cell.isdigit()]
+        if not figures or any(nearest_name(cell)[1] > 0.8 for cell in others):
+            return []
+        if len(figures) > 1 and (others or TIME.search(rest)):
+            raise UnusableInputError(f"Line {number} of {self._source} has several figures. Write one a line.")
+        first = next(place for place, cell in enumerate(cells) if figure_named(cell))
+        player = next((cell for cell in others if self._has_player_column or cells.index(cell) < first), None)
+        return [Announcement(figure, None if n else time_s, player, number) for n, figure in enumerate(figures)]
+
+    def _pass_heading(self, line: str, number: int) -> None:
+        """Refuses a line without a figure that is no header or title."""
+        words, (written, nearest, likeness) = set(plain(line).split()), _suspect(line)
+        is_at_top = not self.found.said and not TIME.match(line.strip(' \t"'))
+        is_header = words <= HEADINGS and (is_at_top or len(words) > 1)
+        if is_header or (is_at_top and words & HEADINGS and likeness < MISSPELT):
+            self._has_player_column |= bool(words & PLAYER_HEADINGS)
+        elif is_at_top and likeness < MISSPELT and not figure_named(written.partition(" ")[2]):
+            text = f"line {number} of {self._source} was taken for a title"
+            self.found.notices.append(Notice("announcements", None, text))
+        else:
+            remedy = "put a colon after a name" if figure_named(written.partition(" ")[2]) else "correct the line"
+            fault = f'"{written[:40]}" is not a figure. The nearest is {nearest}; {remedy}.'
+            raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
 
 
 def _decoded(data: bytes) -> str:
@@ -99,29 +149,9 @@ def _cells(text: str) -> list[str]:
     return [cell.strip().strip("\"'“”*•-– \ufeff\u200b") for cell in cells if plain(cell)]
 
 
-def _in_line(line: str, number: int, count: int, *, has_player_column: bool) -> Iterator[Announcement]:
-    time_s = None
-    if timed := TIME.search(line):
-        time_s, line = seconds(timed[1]), f"{line[: timed.start()]},{line[timed.end() :]}"
-    numbered = NUMBERED.match(line)
-    if numbered and not figure_named(_cells(line)[0]):
-        # A whole number counts the lines, unless it is out of step: a spreadsheet saves 83.0 as 83.
-        if time_s is None and int(numbered[1]) != count:
-            time_s = float(numbered[1])
-        line = line[numbered.end() :]
-    cells = _cells(line)
-    figures = [figure_named(cell) for cell in cells]
-    first = next((place for place, figure in enumerate(figures) if figure), len(cells))
-    others = [cell for cell, figure in zip(cells, figures, strict=True) if not figure and not cell.isdigit()]
-    if any(nearest_name(cell)[1] > 0.8 for cell in others):
-        return
-    player = next((cell for cell in others if has_player_column or cells.index(cell) < first), None)
-    for figure in filter(None, figures):
-        yield Announcement(figure, time_s, player, number)
-        time_s = None
-
-
 def _suspect(line: str) -> tuple[str, str, float]:
     """The part of a line that was most likely meant for a figure, the nearest name, and their likeness."""
     cells = [cell for cell in _cells(TIME.sub(",", line)) if not figure_named(cell)] or [line.strip()]
-    return max(((cell, *nearest_name(cell)) for cell in cells), key=lambda suspect: suspect[2])
+    suspects = [(cell, *nearest_name(cell)) for cell in cells]
+    likeliest = max(suspects, key=lambda suspect: suspect[2])
+    return likeliest if likeliest[2] > MISSPELT else suspects[-1]  # a player's name comes before the figure

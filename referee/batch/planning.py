@@ -3,8 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -12,22 +11,14 @@ from pathlib import Path
 from calibration.errors import UnusableInputError
 from referee.batch.job import Job
 from referee.exports.formats import Format
-from referee.saving import check_output
+from referee.saving import check_output, refusing_impossible_names
 from referee.scoring import Options
 
 LATER_TAG = "-match"
 ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
-@contextmanager
-def _refusing_impossible_names() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UnusableInputError(f"{error.filename} cannot be used: {error.strerror}. Choose another name.") from error
-
-
-@_refusing_impossible_names()
+@refusing_impossible_names()
 def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, Path]) -> Job:
     """Each output is a file."""
     announcements = _announcements_for(paths[0].stem, options.announcements) or options.announcements
@@ -36,7 +27,7 @@ def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, P
     return job
 
 
-@_refusing_impossible_names()
+@refusing_impossible_names()
 def plan_many(videos: Sequence[Path], options: Options, folders: Mapping[Format, Path]) -> list[Job]:
     """Each video is a recording, and each output is a folder."""
     for folder in folders.values():

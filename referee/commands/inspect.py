@@ -23,6 +23,8 @@ def inspect(
     """Find the table or board in a photo, and the pieces on it."""
     if picture and picture.suffix.lower() not in PICTURE_SUFFIXES:
         raise typer.BadParameter("give a name that ends in .jpg, .png or .webp.", param_hint="--picture")
+    if picture and picture == json:
+        raise typer.BadParameter("give another name than for --json.", param_hint="--picture")
 
     from referee.commands.terminal import say
     from referee.inspecting import Inspected

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from calibration.table import LONGEST_MM, SHORTEST_MM
 from referee.telling import seconds
 
 
@@ -26,7 +27,7 @@ def table_length_mm(text: str) -> float:
     if found:
         width, length = sorted(float(side.replace(",", ".")) for side in found.groups())
         for length_mm in (length, length * 10, length * 1000):
-            if 1200 <= length_mm <= 3700 and 1.9 * width <= length <= 2.1 * width:
+            if SHORTEST_MM <= length_mm <= LONGEST_MM and 1.9 * width <= length <= 2.1 * width:
                 return length_mm
     raise typer.BadParameter("give the size between the cushions, twice as long as wide, such as 2300x1150.")
 

@@ -1,23 +1,36 @@
 """`referee score`"""
 
 import math
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from referee.commands import options
 
 
+def _file_or_folder(text: str) -> Path:
+    """A final slash asks for a folder, and only the text has it."""
+    if text.endswith(("/", os.sep)):
+        try:
+            Path(text).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise typer.BadParameter(f"that folder cannot be made: {error.strerror}.") from error
+    return Path(text)
+
+
+def _output(purpose: str, *names: str) -> Any:
+    return typer.Option(*names, parser=_file_or_folder, metavar="OUT", help=purpose)
+
+
 def score(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Each is a match of its own.")],
-    json: options.JsonOption = None,
-    report: Annotated[Path | None, typer.Option(metavar="OUT", help="Save a report as one web page (.html).")] = None,
-    video: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Save the video with the calls drawn in (.mp4).")
-    ] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the shots for a spreadsheet.")] = None,
-    cmn: Annotated[Path | None, typer.Option(metavar="OUT", help="Save Crokinole Match Notation.")] = None,
+    json: Annotated[Path | None, _output("Save the result as JSON.", "--json")] = None,
+    report: Annotated[Path | None, _output("Save a report as one web page (.html).")] = None,
+    video: Annotated[Path | None, _output("Save the video with the calls drawn in (.mp4).")] = None,
+    csv: Annotated[Path | None, _output("Save the shots for a spreadsheet.")] = None,
+    cmn: Annotated[Path | None, _output("Save Crokinole Match Notation.")] = None,
     announcements: options.AnnouncementsOption = None,
     listen: options.ListenOption = None,
     players: options.PlayersOption = None,
@@ -43,13 +56,15 @@ def score(
 
     With several videos, each OUT is a folder.
     """
-    is_one = join or len(videos) == 1
+    into_folders = any(os.path.isdir(out) for out in (json, report, video, csv, cmn) if out)  # noqa: PTH112 - never raises
+    is_one = join or (len(videos) == 1 and not into_folders)
     for is_wrong, flag, remedy in (
         (to_s is not None and to_s <= (from_s or 0), "--to", "give a time later than the start."),
         (listen and announcements, "--listen", "give either this or --announcements."),
         (cluster is not None and jobs > 1, "--jobs", "leave it out: a cluster runs one job on each of its threads."),
         (cluster is not None and not cluster.strip(), "--cluster", "give an address such as tcp://HOST:8786."),
         (is_one and video and video.suffix.lower() != ".mp4", "--video", "give a name that ends in .mp4."),
+        (is_one and report and report.suffix.lower() == ".pdf", "--report", "give a name that ends in .html."),
     ):
         if is_wrong:
             raise typer.BadParameter(remedy, param_hint=flag)

@@ -1,6 +1,7 @@
 """Crokinole: a round board, two colours of disc, and rounds scored by difference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from referee.rules.crokinole.sheet import CrokinoleCall, CrokinoleSheet, Lying, 
 from referee.rules.crokinole.values import value, value_doubt
 from referee.rules.entries import Entry
 from referee.rules.sheet import Setup
-from vision.discs.events import PEG, Disc
+from vision.discs.events import PEG, Disc, Flick
 from vision.discs.outline import DISC_RADIUS_MM
 from vision.discs.scene import BoardScene, find_scene
 from vision.discs.still import Still, discs_in
+from vision.events import Shot
 
 
 class Crokinole:
@@ -47,6 +49,12 @@ class Crokinole:
     def tally(self, entries: Sequence[Entry], setup: Setup) -> CrokinoleSheet:
         return tally(entries, setup)
 
+    def next_setup(self, sheet: CrokinoleSheet, opening: Shot) -> Setup:
+        if not isinstance(opening, Flick) or opening.colour is None:
+            return sheet.setup
+        first = int(sheet.colours[1] in opening.colour_names[opening.colour : opening.colour + 1])
+        return replace(sheet.setup, players=sheet.setup.players[first:] + sheet.setup.players[:first])
+
     def calls(self, sheet: CrokinoleSheet) -> Sequence[CrokinoleCall]:
         return sheet.calls
 
@@ -67,7 +75,8 @@ class Crokinole:
         rows = [["", *sheet.setup.sides]]
         rows += [[f"Round {number}", *map(str, played.points)] for number, played in enumerate(sheet.rounds, 1)]
         if sheet.calls and sheet.calls[-1].round_index == len(sheet.rounds):
-            rows += [["This round", *map(str, sheet.round_points)], ["Discs left", *map(str, sheet.discs_left)]]
+            rows.append(["This round, seen in part" if sheet.partial else "This round", *map(str, sheet.round_points)])
+            rows += [] if sheet.partial else [["Discs left", *map(str, sheet.discs_left)]]
         return [*rows, ["Score", *map(str, sheet.scores)]]
 
     def match_fields(self, sheet: CrokinoleSheet) -> Json:

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 from calibration.arrays import Picture
 from referee.rules.entries import Entry
 from referee.rules.sheet import Call, Setup, Sheet
+from vision.events import Shot
 from vision.scene import Scene
 
 Json: TypeAlias = dict[str, Any]
@@ -46,6 +47,9 @@ class Game(Protocol[SceneOfGame, SheetOfGame, CallOfGame]):
     def inspect(self, picture: Picture, scene: SceneOfGame) -> Inspection: ...
 
     def tally(self, entries: Sequence[Entry], setup: Setup) -> SheetOfGame: ...
+
+    def next_setup(self, sheet: SheetOfGame, opening: Shot) -> Setup:
+        """For a match that follows this one and opens with that shot: its side 0 is whoever shot."""
 
     def calls(self, sheet: SheetOfGame) -> Sequence[CallOfGame]: ...
 

@@ -10,6 +10,7 @@ from referee.rules.kikkeren.match import KikkerenCall, KikkerenSheet, tally
 from referee.rules.sheet import Setup
 from vision.balls.events import CUSHION, Stroke
 from vision.balls.scene import TableScene, find_scene
+from vision.events import Shot
 
 
 class Kikkeren:
@@ -23,7 +24,7 @@ class Kikkeren:
 
     def inspect(self, picture: Picture, scene: TableScene) -> Inspection:
         table, balls = scene.table, scene.balls_in(picture)
-        size = f"{table.length_mm:.0f}x{table.width_mm:.0f}"
+        size = f"{table.length_mm:.0f}x{table.length_mm / 2:.0f}"
         marks = [Mark(ball.pixel, ball.radius_px, colour) for colour, ball in balls.items()]
         lines = [f"A carom table of {size.replace('x', ' × ')} mm, fitted to within {table.error_mm:.1f} mm."]
         lines += [f"{mark.label.title()} is at pixel {mark.pixel[0]:.0f}, {mark.pixel[1]:.0f}." for mark in marks]
@@ -36,6 +37,9 @@ class Kikkeren:
 
     def tally(self, entries: Sequence[Entry], setup: Setup) -> KikkerenSheet:
         return tally(entries, setup)
+
+    def next_setup(self, sheet: KikkerenSheet, opening: Shot) -> Setup:
+        return sheet.setup  # all play with yellow, so only an announcement can say who starts
 
     def calls(self, sheet: KikkerenSheet) -> Sequence[KikkerenCall]:
         return sheet.calls

@@ -15,6 +15,7 @@ class Word:
 @dataclass(frozen=True)
 class Shooter(Word):
     side: int
+    second_partner: bool | None = None  # of a team, if the player was named
 
 
 @dataclass(frozen=True)

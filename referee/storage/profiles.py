@@ -53,10 +53,10 @@ def save_profile(name: str, survey: Survey) -> Path:
 def load_profile(name_or_file: str) -> Profile:
     is_name = NAME.fullmatch(name_or_file) and (name_or_file in profile_names() or not Path(name_or_file).is_file())
     path = _existing(name_or_file) if is_name else Path(name_or_file)
-    check_readable(path)
+    check_readable(path, may_be_empty=True)
     try:
         with path.open("rb") as file:
-            content = json.loads(file.read(MOST_BYTES))
+            content = json.loads(file.read(MOST_BYTES), parse_constant=int)  # which refuses NaN
         if content["format"] > FORMAT:
             raise UnusableInputError(f"{path} was saved by a newer referee. Update this one, or calibrate again.")
         survey = Survey(

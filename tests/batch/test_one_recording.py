@@ -27,6 +27,18 @@ def test_every_output_is_saved_and_the_match_is_kept_for_review(score, videos):
     assert latest_scored([Path("a.mp4")]).match.as_json() == json.loads(Path("o.json").read_text())
 
 
+def test_a_forgotten_out_costs_no_video_but_an_earlier_result_is_replaced(score, videos):
+    first, second = videos("a.mp4", "b.mp4")
+    for option in ("--json", "--video"):
+        assert "a.mp4 is a video or photo, and would be overwritten" in score(option, first, second).last_error
+    assert [score(first, "--to", "0.5", "--video", "o.mp4").status for _ in range(2)] == [0, 0]
+
+
+def test_one_video_can_be_saved_into_a_folder(score, videos):
+    assert score(*videos("a.mp4"), "--to", "0.5", "--json", "results/").status == 0
+    assert Path("results/a.json").is_file()
+
+
 def test_crokinole_is_saved_in_its_notation(score):
     ran = score(SAMPLE.with_stem("crokinole-overhead"), "--to", "1", "--players", "Ann,Bo", "--cmn", "o.cmn")
     assert ran.status == 0

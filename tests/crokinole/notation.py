@@ -44,7 +44,7 @@ class Game:
     def lying(self):
         return {each.disc.id: each.value for each in self.sheet.discs}
 
-    def shoot(self, ends, hits="", rebounds="", forgetting=False, **fields):
+    def shoot(self, ends, hits="", rebounds="", rebound_s=0.05, forgetting=False, **fields):
         """`ends` is like "r1:15 b1:ditch", the shot disc first. `hits` is like "r1>peg r1>b1", in order."""
         start_s, before = 10.0 * len(self.entries), tuple(self.board.values())
         places = dict(each.split(":") for each in ends.split())
@@ -63,7 +63,7 @@ class Game:
             after=tuple(self.board.values()),
             moved=tuple(moved),
             contacts=tuple(contacts),
-            rebounds=tuple(Rebound(name, start_s + 0.05) for name in rebounds.split()),
+            rebounds=tuple(Rebound(name, start_s + rebound_s) for name in rebounds.split()),
             **fields,
         )
         self.entries.append(Seen(flick))

@@ -12,7 +12,7 @@ from referee.games.registry import GAMES
 from referee.match import Match
 from referee.rules.entries import Seen
 from referee.rules.sheet import Setup
-from tests.drawing import fill
+from tests.drawing import fill, looking_at_origin
 from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM
 from vision.discs.scene import find_scene
 from vision.events import Event
@@ -31,7 +31,7 @@ DROPS_BELOW_MM_S = 250.0
 
 
 def camera_at(position_mm=OVERHEAD):
-    return Camera.looking_at_origin(Lens.ordinary(SIZE), position_mm)
+    return looking_at_origin(Lens.ordinary(SIZE), position_mm)
 
 
 def _cylinder(picture, camera, place_mm, radius_mm, heights_mm, colour):

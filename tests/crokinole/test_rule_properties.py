@@ -14,6 +14,8 @@ places = st.sampled_from([*RADII_MM, "hole", "ditch"])
 def games(draw):
     game = Game(house_rules=draw(st.booleans()), tournament=draw(st.booleans()))
     for number in range(draw(st.integers(1, 30))):
+        if game.sheet.winners:
+            break
         shot = f"{'rb'[game.sheet.next_side]}{number}"
         struck = draw(st.lists(st.sampled_from(sorted(game.board)), max_size=2, unique=True)) if game.board else []
         ends = " ".join(f"{name}:{draw(places)}" for name in (shot, *struck))

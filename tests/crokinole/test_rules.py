@@ -2,6 +2,7 @@
 
 import pytest
 
+from referee.games.registry import GAMES
 from referee.rules.crokinole.ruling import Reason
 from referee.rules.crokinole.values import value
 from referee.rules.crokinole.words import DiscValue, RoundOver, Twenties
@@ -156,6 +157,26 @@ def test_an_early_sweep_ends_the_round_as_it_stood_and_is_flagged():
     sheet = facing_black().miss(14).sweep().sheet
     assert [each.points for each in sheet.rounds] == [(10, 5)]
     assert "tournament option" in sheet.calls[-1].review
+
+
+def test_a_late_sweep_ends_the_round_though_one_disc_lies_there():
+    sheet = Game().shoot("r1:15").miss(22).sweep().sheet
+    assert [each.points for each in sheet.rounds] == [(15, 0)]
+    assert "after 23 shots" in sheet.calls[-1].review
+
+
+def test_lifting_the_disc_just_played_may_be_the_players_own_ruling():
+    sheet = Game().miss(14).shoot("r1:15").sweep().sheet
+    assert (sheet.rounds, sheet.calls[-1].review) == ((), "discs in play were lifted after this shot")
+
+
+def test_a_fair_hit_stands_though_the_disc_rebounds_and_hits_again():
+    assert facing_black().shoot("r2:10 b1:10", "r2>b1 r2>b1", rebounds="r2", rebound_s=0.15).last.valid
+
+
+def test_the_next_match_in_a_recording_keeps_each_name_with_its_colour():
+    sheet, opening = facing_black().sheet, Game().shoot("b1:15").last.shot
+    assert GAMES["crokinole"].next_setup(sheet, opening).players == ("Bo", "Ann")
 
 
 def test_a_recording_that_starts_in_mid_round():

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from calibration.camera import Camera, Lens
+from calibration.camera import Lens
 from calibration.table.table import Table
 from referee.games.registry import GAMES
 from referee.match import Match
@@ -10,13 +10,14 @@ from referee.rules.entries import Said, Seen
 from referee.rules.kikkeren.figures import Figure
 from referee.rules.kikkeren.words import Announced
 from referee.rules.sheet import Setup
+from tests.drawing import looking_at_origin
 from vision.balls.colours import Palette
 from vision.balls.events import Stroke
 from vision.balls.scene import USUAL_COLOURS, TableScene
 from vision.events import Contact, Trail
 
 SAMPLE = Path(__file__).parents[2] / "sample_videos" / "kikkeren-overhead.mp4"
-CAMERA = Camera.looking_at_origin(Lens.ordinary((640, 360)), (0, -300, 3000))
+CAMERA = looking_at_origin(Lens.ordinary((640, 360)), (0, -300, 3000))
 TABLE = TableScene(Table(CAMERA, 2300.0), Palette((100, 110, 90), USUAL_COLOURS))
 
 

@@ -103,8 +103,8 @@ def test_large_and_fast_video_is_brought_down_to_what_phones_play(tmp_path, view
 
 
 def test_an_interrupted_video_leaves_the_earlier_one_and_nothing_else(tmp_path, view, monkeypatch):
-    source = film(tmp_path / "in.mkv", view)
-    (tmp_path / "out.mp4").write_text("earlier")
+    refereed(view, source := film(tmp_path / "in.mkv", view))
+    earlier = (tmp_path / "out.mp4").read_bytes()
 
     def draw(self, picture, camera, time_s):
         if time_s > 1:
@@ -114,7 +114,7 @@ def test_an_interrupted_video_leaves_the_earlier_one_and_nothing_else(tmp_path, 
     with pytest.raises(KeyboardInterrupt):
         refereed(view, source)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.mkv", "out.mp4"]
-    assert (tmp_path / "out.mp4").read_text() == "earlier"
+    assert (tmp_path / "out.mp4").read_bytes() == earlier
 
 
 def test_the_source_is_never_replaced(tmp_path, view):

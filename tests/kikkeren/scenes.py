@@ -6,9 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.camera import Camera, Lens
+from calibration.camera import Lens
 from calibration.table.table import Table
-from tests.drawing import fill
+from tests.drawing import fill, looking_at_origin
 from vision.balls.outline import RADIUS_MM, Silhouette
 from vision.balls.scene import find_scene
 from vision.events import Shot
@@ -26,7 +26,7 @@ TICK_S = 0.001
 
 def table_from(position_mm=OVERHEAD, focal_px=780, bend=0.0, length_mm=LENGTH_MM):
     lens = Lens(SIZE, focal_px, Lens.ordinary(SIZE).centre_px, bend)
-    return Table(Camera.looking_at_origin(lens, position_mm), length_mm)
+    return Table(looking_at_origin(lens, position_mm), length_mm)
 
 
 def _circle(steps=32):

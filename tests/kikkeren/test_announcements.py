@@ -5,7 +5,8 @@ import pytest
 from calibration.errors import UnusableInputError
 from referee.announcements.announcer import Announcer, players_in
 from referee.announcements.typed import parse_announcements, read_announcements
-from referee.rules.entries import Shooter
+from referee.rules.entries import Said, Seen, Shooter
+from referee.rules.kikkeren.match import tally
 from referee.rules.kikkeren.words import Announced
 from referee.rules.sheet import Setup
 from tests.kikkeren.notation import shot
@@ -40,6 +41,9 @@ def read(text):
         ("1:23 Ann: direct", (83, "Ann", "direct")),
         ("1:23\tAnn de Wit\tdirect\t", (83, "Ann de Wit", "direct")),
         ('"1:23","Zoë","Van rood"', (83, "Zoë", "red_first")),
+        ("Direct # good", (None, None, "direct")),
+        ("Direct (missed)", (None, None, "direct")),
+        ("0:14 ?", (14, None, None)),
         ("direct;1:23;good shot", (83, None, "direct")),
     ],
 )
@@ -57,6 +61,9 @@ def test_a_line(line, expected):
         "Club night 25-12-2026\n\ntime;figure\n;frog\n;direct",
         "# first match\n1) frog\n2) direct",
         "frog, direct",
+        "1,frog\n3,direct",
+        "7) frog\n1. direct",
+        "#,player,figure\n1,,frog\nplayer,figure\n2,,direct",
     ],
 )
 def test_a_file(text):
@@ -77,6 +84,14 @@ def test_encodings(tmp_path, encoding):
         ("0:05 banana", "Line 1"),
         ("frog\nbanana", "Line 2"),
         ("frog, dirrect", "Line 1 .* nearest is Direct"),
+        ("Player 1: frog\nPlayer 1: dirct", 'Line 2 .*"dirct"'),
+        ("Speler 2: twee bnden", "Line 1 .* nearest is Twee banden"),
+        ("frog\nKikkeren", "Line 2 .* nearest is Kikker"),
+        ("0:02,Ann,xyz", 'Line 1 .*"xyz"'),
+        ("0:02 Ann direct", "colon after a name"),
+        ("Direct, Frgo, Frog", "several figures"),
+        ("0:02 Direct, 0:09 Frog", "several figures"),
+        ("Ann: Direct, Bo: Frog", "several figures"),
         ("\n", "names no figure"),
     ],
 )
@@ -100,6 +115,7 @@ def test_other_files_are_refused(tmp_path, data, message):
     ("text", "expected"),
     [
         ("frog\ndirect", ["frog", "direct", None]),
+        ("frog\n?\ndirect", ["frog", None, "direct"]),
         ("0:05 frog\n0:25 direct", ["frog", None, "direct"]),
         ("0:25 direct\n0:05 frog", ["frog", None, "direct"]),
         ("0:04 direct\n0:05 frog", ["frog", None, None]),
@@ -117,6 +133,19 @@ def test_an_announcement_with_no_shot_is_warned_of():
     announcer.words_for(shot(""))
     announcer.finish(60)
     assert [notice.text for notice in announcer.notices] == ["no shot was seen for the announcement on line 2"]
+
+
+def test_times_that_miss_the_chosen_part_or_are_lacking_there_are_warned_of():
+    by_the_clock, untimed = Announcer(said("19:02:05 frog"), Setup()), Announcer(said("frog"), Setup(), from_s=16)
+    by_the_clock.finish(9)
+    assert "no shot was seen" in by_the_clock.notices[0].text
+    assert "have no times" in untimed.notices[0].text
+
+
+def test_a_name_says_which_partner_shot():
+    setup = Setup(("Ann", "Bo", "Cy", "Di"))
+    words = Announcer(said("Di: frog"), setup).words_for(shot(""))
+    assert tally([Said(0, words), Seen(shot(""))], setup).calls[0].player == "Di"
 
 
 def test_names_say_who_shot():

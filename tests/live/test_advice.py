@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.camera import Camera
 from calibration.errors import UnusableInputError
 from referee import advice
 from referee.live.games.registry import PARTS
+from tests.drawing import looking_at_origin
 from tests.live.staging import KIKKEREN, surveyed
 from vision.footage import Footage
 from vision.frames import Frame
@@ -31,7 +31,7 @@ def test_advice_on_the_camera(light, rate_fps, expected):
 )
 def test_advice_on_the_view(position_mm, expected):
     scene = surveyed(KIKKEREN).scene
-    given = advice.on_the_view(scene, Camera.looking_at_origin(replace(scene.camera.lens, focal_px=1200), position_mm))
+    given = advice.on_the_view(scene, looking_at_origin(replace(scene.camera.lens, focal_px=1200), position_mm))
     assert all(part in line for part, line in zip(expected, given, strict=True))
 
 

@@ -30,7 +30,7 @@ def test_a_profile_that_an_editor_saved_again_is_the_same(encoding):
     assert load_profile("club").survey.scene == scene
 
 
-@pytest.mark.parametrize("content", ["[]", '{"format": 1}', "club"])
+@pytest.mark.parametrize("content", ["[]", '{"format": 1}', "club", "", '{"format": NaN}'])
 def test_a_damaged_profile_is_refused(tmp_path, content):
     (path := tmp_path / "club.json").write_text(content)
     with pytest.raises(UnusableInputError, match="damaged or is not a calibration"):

@@ -16,7 +16,7 @@ from referee.exports.progress import Progress
 from referee.exports.scored import Scored
 from referee.exports.video.drawn import SHORTEST_STEP_S, drawn_pictures
 from referee.exports.video.sound import LAYOUT, RATE_HZ, Sound
-from referee.saving import whole_file
+from referee.saving import SIGNATURE, whole_file
 from vision.footage import Footage
 
 TICKS_A_SECOND = 90_000
@@ -38,6 +38,7 @@ def save_video(scored: Scored, path: Path, progress: Progress) -> None:
         whole_file(path) as part,
         av.open(str(part), "w", "mp4", options=INDEX_FIRST) as file,
     ):
+        file.metadata["comment"] = SIGNATURE
         video = _video_stream(file, first[1], scored.paths[0])
         has_sound = any(recording.has_sound for recording in footage.recordings)
         audio = file.add_stream("aac", RATE_HZ, layout=LAYOUT) if has_sound else None

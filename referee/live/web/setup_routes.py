@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.pictures import shrunk, size_of
+from calibration.table import LONGEST_MM, SHORTEST_MM
 from referee import advice
 from referee.games.game import Json
 from referee.live.evening import Evening
@@ -37,7 +38,7 @@ def _known_game(name: str) -> str:
 Coordinate = Annotated[float, Field(ge=-20_000, le=20_000)]
 Pixel = tuple[Coordinate, Coordinate]
 GameName = Annotated[str, AfterValidator(_known_game)]
-Length = Annotated[float, Field(ge=1200, le=3700)]
+Length = Annotated[float, Field(ge=SHORTEST_MM, le=LONGEST_MM)]
 
 
 class Search(BaseModel):

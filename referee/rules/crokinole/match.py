@@ -78,8 +78,13 @@ class _Match:
 
     def sweep(self, play: Play) -> None:
         word = play.said(RoundOver)
-        if self._round.turns and (word.over if word else self._round.is_ended_by_sweep):
+        if not self._round.turns:
+            return
+        last = self._calls[-1]
+        if word.over if word else self._round.is_ended_by_sweep(last.shot):
             self._end_round(play.start_s, is_agreed=bool(word))
+        elif self._round.lying and not (word or self._is_last_confirmed):
+            self._calls[-1] = replace(last, review=_joined([last.review, "discs in play were lifted after this shot"]))
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
         now, said = self._round, coming.said(Shooter)
@@ -98,6 +103,7 @@ class _Match:
             twenties=now.twenties,
             discs=now.lying,
             round_points=now.points,
+            partial=now.partial,
         )
 
     def _unseen_flick(self, time_s: float) -> Flick:

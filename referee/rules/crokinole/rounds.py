@@ -50,11 +50,13 @@ class OpenRound:
         """Though the count says otherwise."""
         return self.partial or self.shots == (TOURNAMENT_SINGLES_DISCS, TOURNAMENT_SINGLES_DISCS)
 
-    @property
-    def is_ended_by_sweep(self) -> bool:
-        """Lifting one side's last disc or two may be the players' own ruling on a foul, and then the round goes on."""
-        is_clearing = len({disc.side for disc in self.lying}) == 2 or len(self.lying) > 2
-        return is_clearing or bool(self.lying and self.may_be_complete)
+    def is_ended_by_sweep(self, last: Flick) -> bool:
+        """Lifting a disc or two may be the players' own ruling, if they were just played or the round is young."""
+        if len({disc.side for disc in self.lying}) == 2 or len(self.lying) > 2:
+            return True
+        were_played = {lying.disc.id for lying in self.lying} <= {last.disc, *last.moved}
+        is_ruling = sum(self.shots) < self.discs_a_side or (were_played and sum(self.discs_left) > 2)
+        return bool(self.lying) and (self.may_be_complete or not is_ruling)
 
     def goes_on_with(self, flick: Flick) -> bool:
         """Whether this shot is played among the same discs. One alone may just have been forgotten."""

@@ -49,11 +49,11 @@ class Position:
     def fairly_struck(self) -> set[str]:
         """The discs that were moved, but not by way of a disc that had come back from the ditch."""
         out_since_s = {rebound.disc: rebound.time_s for rebound in self.flick.rebounds}
-        unfair: set[str] = set()
+        is_fair: dict[str, bool] = {}  # by each disc's first contact
         for contact in self.flick.contacts:
-            if contact.piece in unfair or contact.time_s > out_since_s.get(contact.piece, contact.time_s):
-                unfair.add(contact.other)
-        return set(self.flick.moved) - unfair
+            is_out = contact.time_s > out_since_s.get(contact.piece, contact.time_s)
+            is_fair.setdefault(contact.other, is_fair.get(contact.piece, True) and not is_out)
+        return {name for name in self.flick.moved if is_fair.get(name, True)}
 
 
 @dataclass(frozen=True)
@@ -103,12 +103,10 @@ def validity_doubt(position: Position) -> str | None:
     hits = position.opposing & position.fairly_struck
     if position.opposing & set(flick.grazed) and hits <= set(flick.grazed):
         return "an opposing disc hardly moved, so it may or may not have been hit"
-    if judge(position) not in (Reason.NO_HIT, Reason.SHORT):
-        return None
-    struck = {disc.id for disc in flick.before if disc.colour != position.colour and disc.id in flick.moved}
-    if struck & position.dead:
+    if position.dead & set(flick.moved):
         return "the disc that was hit was out, but had not been lifted off"
-    return "the hit came after a rebound from the ditch" if struck else None
+    is_late_hit = judge(position) == Reason.NO_HIT and position.opposing & set(flick.moved)
+    return "the hit came after a rebound from the ditch" if is_late_hit else None
 
 
 def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -> str | None:

@@ -52,7 +52,7 @@ class CrokinoleCall(Call):
 
 @dataclass(frozen=True, kw_only=True)
 class CrokinoleSheet(Sheet):
-    """The last four fields describe the round that is being played."""
+    """The last five fields describe the round that is being played."""
 
     calls: tuple[CrokinoleCall, ...]
     rounds: tuple[Round, ...]  # that are finished
@@ -62,3 +62,4 @@ class CrokinoleSheet(Sheet):
     twenties: Pair
     discs: tuple[Lying, ...]
     round_points: Pair
+    partial: bool

@@ -64,7 +64,7 @@ def tally(entries: Iterable[Entry], setup: Setup) -> KikkerenSheet:
                 number=play.number,
                 shot=_stroke(play),
                 side=side,
-                player=turns.player(setup, side),
+                player=turns.player(setup, side, named.second_partner if (named := play.said(Shooter)) else None),
                 review=None if play.said(Confirmed) else review,
                 scores=tuple(card.score for card in cards),
                 announced=announced,

@@ -49,7 +49,7 @@ class Turns:
         )
         return replace(self, allowed=allowed, goes_on=False)
 
-    def player(self, setup: Setup, side: int) -> str:
-        """Who takes this side's latest turn. Partners alternate."""
-        second_partner = setup.in_teams and self.taken[side] % 2 == 0
-        return setup.players[side + 2 * second_partner]
+    def player(self, setup: Setup, side: int, second_partner: bool | None = None) -> str:
+        """Who takes this side's latest turn. Partners alternate, unless it is said which of them it was."""
+        is_second = self.taken[side] % 2 == 0 if second_partner is None else second_partner
+        return setup.players[side + 2 * (setup.in_teams and is_second)]
