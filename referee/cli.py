@@ -32,6 +32,9 @@ def use_one_thread() -> None:
 
 def main() -> None:
     use_one_thread()
+    # OpenCV reads these once: Windows then opens a webcam sooner, and Linux gives up sooner on one that hangs.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console cannot show every name

@@ -88,7 +88,7 @@ class Scoring:
                     match = Match(match.game, match.scene, match.game.next_setup(match.sheet, event))
                     self.matches.append(match)
                 if words := self._announcer.words_for(event):
-                    match.add(Said(match.next_number, words))
+                    match.add(Said(match.next_number, words, by_players=False))
             match.add(Seen(event))
             on_event(match)
 

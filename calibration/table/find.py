@@ -60,13 +60,13 @@ def find_table(picture: Picture, length_mm: float | None = None) -> Table:
 
 
 def fit_table(picture: Picture, corners: Array, length_mm: float | None = None) -> Table:
-    """Snaps to the table whose noses meet near these four pixels. If no edges show, the pixels stand as given."""
+    """Snaps to the table whose noses meet near these four pixels. If no edges show, they stand, as a loose fit."""
     rough = _table_at(np.asarray(corners, float), size_of(picture), length_mm or MIDDLING_LENGTH_MM, 0.0)
     if rough is None:
         raise UnusableInputError("Those four points do not outline a table. Put one on each corner of the cloth.")
     large = shrunk(picture, FIT_SIDE_PX)
     table, support = _snapped(large, rough.seen_at(size_of(large)), (70, 40, 20))
-    return table.seen_at(size_of(picture)) if support > LEAST_SUPPORT else rough
+    return table.seen_at(size_of(picture)) if support > LEAST_SUPPORT else replace(rough, error_mm=UNSEEN_EDGE_MM)
 
 
 def _table_at(corners: Array, size: tuple[int, int], length_mm: float, beyond_noses_mm: float) -> Table | None:

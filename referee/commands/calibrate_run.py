@@ -35,6 +35,8 @@ def by_itself(source: str, name: str, hints: Hints) -> None:
     faults = advice.on_the_camera(Frame.from_picture(found.picture), rate_fps)
     for line in faults + advice.on_the_view(found.scene, found.scene.camera):
         warn(line)
+    if profile_path(name).exists():
+        warn(f'The earlier "{name}" is replaced.')
     _say_saved(save_profile(name, found))
 
 

@@ -20,9 +20,9 @@ from referee.live.watching.calibrator import Hints
 from referee.live.web.server import Server
 from referee.rules.sheet import Setup
 from referee.scoring import Options
-from referee.storage.matches import Stored, latest_live, load_survey
+from referee.storage.matches import Stored, latest_live, load_survey, rename_players
 from referee.storage.profiles import load_profile
-from referee.telling import warning_line
+from referee.telling import result_line, warning_line
 
 
 def show_cameras() -> None:
@@ -37,6 +37,8 @@ def referee_live(source: str | None, options: Options, page: Page, *, resume: bo
     plan, from_s = _plan(options), 0.0
     if resume:
         stored = _last_match()
+        stored = rename_players(stored, options.players) if options.players else stored
+        warn(f"Resuming. {result_line(stored.match.sheet)}")
         source = source or _source_of(stored)
         hints = plan.hints if options.calibration else Hints(earlier=load_survey(stored))
         plan = replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)

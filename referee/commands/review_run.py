@@ -10,7 +10,7 @@ from referee.live.evening import Evening, Plan
 from referee.live.web.server import Server
 from referee.saving import check_output, save_json
 from referee.scoring import Options, Scoring
-from referee.storage.matches import Stored, latest_scored, rename_players, save_scored
+from referee.storage.matches import Stored, latest_scored, load, rename_players, save_scored
 
 
 def review_recording(paths: list[Path], players: tuple[str, ...] | None, json: Path | None, page: Page) -> None:
@@ -25,7 +25,8 @@ def review_recording(paths: list[Path], players: tuple[str, ...] | None, json: P
         evening = Evening(None, Plan(resumed=replace(stored, origin=origin)))
         show_page(server, evening, page)
     if json:
-        save_json(json, evening.required_scorer().match.as_json())
+        shown = evening.required_scorer().stored  # which the players may have changed for any other
+        save_json(json, (shown if shown.origin == origin else load(stored.id)).match.as_json())
 
 
 def _scored(paths: list[Path], options: Options) -> Stored:

@@ -1,5 +1,6 @@
 """Listening during play."""
 
+import logging
 import math
 import threading
 from collections import deque
@@ -11,12 +12,11 @@ from referee.listening.utterances import Utterance
 
 MOST_WAITING = 3  # utterances; when talk outruns the recogniser, the newest matter
 
+log = logging.getLogger(__name__)
+
 
 class LiveListener:
     """Calls `on_heard` with each figure that is announced, until `close()`.
-
-        listener = LiveListener("en", on_heard, clock)                     # the default microphone
-        listener = LiveListener("nl", on_heard, clock, Stream(url))        # or PlayedFile(path), or Pushed()
 
     `clock()` is the present time in the match, in seconds. It stamps `Heard.time_s`, and a `PlayedFile` keeps in step
     with it. `on_heard` runs on the listener's own thread and should return quickly. `Heard.figure` is None when
@@ -80,8 +80,11 @@ class LiveListener:
 
     def _recognise(self) -> None:
         while utterance := self._next():
-            if heard := self._ear.hear(utterance):
-                self._on_heard(heard)
+            try:
+                if heard := self._ear.hear(utterance):
+                    self._on_heard(heard)
+            except Exception:  # one utterance must not leave the referee deaf
+                log.exception("The referee failed on what was said, and listens on. Please report this:")
 
     def _next(self) -> Utterance | None:
         with self._changed:

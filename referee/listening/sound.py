@@ -23,6 +23,10 @@ SEEK_EARLY_S = 2.0  # some containers land later than asked
 Samples: TypeAlias = NDArray[np.float32]  # one channel, from -1 to 1
 
 
+class NoSoundError(UnusableInputError):
+    """The file or stream opens, but has no sound track."""
+
+
 @dataclass(frozen=True)
 class Sound:
     start_s: float
@@ -57,7 +61,7 @@ def sound_track(container: InputContainer, name: str) -> AudioStream:
     for track in container.streams.audio:
         if track.codec_context is not None:
             return track
-    raise UnusableInputError(
+    raise NoSoundError(
         f"{name} has no sound track to listen to. Record with sound, or give the figures with --announcements."
     )
 

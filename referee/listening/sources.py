@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-import av
 import numpy as np
 from av.audio.frame import AudioFrame
 from av.container import InputContainer
@@ -16,9 +15,9 @@ from calibration.errors import UnusableInputError
 from referee.listening.extra import needs_extra
 from referee.listening.sound import Resampler, Samples, Sound, check_has_sound, decoded, sound_of, sound_track
 from vision.recording import Recording
+from vision.streams import open_stream
 
 POLL_S = 0.05  # how often a waiting source looks whether it should stop
-STREAM_TIMEOUT_S = 5.0
 RECONNECT_S = 2.0
 MOST_WAITING_PIECES = 500
 MICROPHONE_BLOCK_S = 0.05
@@ -71,15 +70,7 @@ class Stream:
             yield from decoded(container, sound_track(container, "The stream"))
 
     def _connect(self) -> InputContainer:
-        try:
-            container = av.open(
-                self._url, timeout=STREAM_TIMEOUT_S, options={"rtsp_transport": "tcp"}, metadata_errors="ignore"
-            )
-        except av.FFmpegError:
-            # FFmpeg's error quotes the address, with any password in it.
-            raise UnusableInputError(
-                "The stream's sound cannot be reached. Check the address, and that the camera takes two connections."
-            ) from None
+        container = open_stream(self._url)
         try:
             sound_track(container, "The stream")
         except UnusableInputError:

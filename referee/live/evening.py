@@ -2,6 +2,7 @@
 
 import math
 import threading
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -46,11 +47,12 @@ class Evening:
         self.scorer: Scorer | None = None
         self.saved_profile: Path | None = None
         self.heard: tuple[float, str | None] | None = None  # the last announcement's time, and any refusal
+        self.refusal: str | None = None  # why the match that was planned has not begun
         self.listeners: set[Callable[[], None]] = set()  # are told of every change
         self.is_over = threading.Event()
         self.lookout = Lookout(source, plan.hints, self._calibrated, self._saw) if source else None
         self._announcer = Announcer(plan.announcements, plan.setup)
-        self._counts_s = (math.inf, math.inf)  # shots count if they start between these times
+        self._switches_s: list[float] = []  # when shots began to count, stopped, began again, and so on
         self._first_frame_s = 0.0  # of this match, in the reel
         self._lock = threading.RLock()
         if plan.resumed:
@@ -81,7 +83,7 @@ class Evening:
 
     @property
     def is_paused(self) -> bool:
-        return not (self._counts_s[0] < math.inf == self._counts_s[1])
+        return len(self._switches_s) % 2 == 0
 
     @property
     def is_counting(self) -> bool:
@@ -114,27 +116,29 @@ class Evening:
             lookout.calibrator.keep()
             self.scorer = Scorer(stored, self._words_for)
             self._first_frame_s = -math.inf
-            self._counts_s = (self.now_s if from_s is None else from_s, math.inf)
+            self._switches_s, self.refusal = [self.now_s if from_s is None else from_s], None
 
     def open(self, stored: Stored) -> None:
         """Puts a past match on the scoreboard, paused."""
         with self._changing():
             if self.scorer is None or self.scorer.stored.id != stored.id or self.scorer.trouble:
+                if self.scorer and self.is_counting and not self.scorer.trouble:
+                    self.scorer.saw(Notice("skipped", self.now_s, "another match was opened, so shots may be missing"))
                 self.scorer = Scorer(stored, self._words_for)
-                self._counts_s = (math.inf, math.inf)
+                self._switches_s = []
                 self._first_frame_s = max(self.now_s, self.scorer.end_s)
 
     def pause(self, paused: bool) -> None:
         with self.scoring() as scorer:
-            if paused:
-                self._counts_s = (self._counts_s[0], min(self._counts_s[1], self.now_s))
-            elif self.is_paused:
+            if paused and not self.is_paused:
+                self._switches_s.append(max(self.now_s, self._switches_s[-1]))
+            elif self.is_paused and not paused:
                 found = self.watching().calibrator.required()
                 if found.game is not scorer.match.game or not self.is_refereeing:
                     raise UnusableInputError("This match cannot go on here. Start another.")
                 scorer.take_up()
                 self.watching().feed.skip_to(scorer.end_s)
-                self._counts_s = (max(self.now_s, scorer.end_s), math.inf)
+                self._switches_s.append(max(self.now_s, scorer.end_s, *self._switches_s))
 
     def catch_up(self) -> None:
         """Tries again to store what a full disk has held up."""
@@ -163,7 +167,7 @@ class Evening:
                     self._announcer.words_for(entry.event)  # those announcements are used up
             if self.lookout.feed.source.name != stored.origin.source or self.lookout.feed.source.is_live:
                 self.lookout.feed.skip_to(self.scorer.end_s)
-            self._counts_s = (self.scorer.end_s, math.inf)
+            self._switches_s = [self.scorer.end_s]
 
     def _words_for(self, shot: Shot) -> tuple[Word, ...]:
         return self._announcer.words_for(shot) or self.plan.unannounced
@@ -172,16 +176,23 @@ class Evening:
         with self._changing():
             if self.scorer is None:
                 if self.plan.starts_at_once:
-                    self.start(self.plan.setup, from_s=-math.inf)
+                    self._start_unasked()
             elif self._goes_to_match(found):
                 self.watching().calibrator.keep()
                 save_survey(self.scorer.stored.id, found)
+
+    def _start_unasked(self) -> None:
+        try:
+            self.start(self.plan.setup, from_s=-math.inf)
+        except UnusableInputError as refusal:
+            self.refusal = str(refusal)
+            raise
 
     def _saw(self, event: Event | Notice) -> None:
         time_s = event.start_s if isinstance(event, Event) else event.time_s or self.now_s
         with self._changing():
             found = self.watching().calibrator.survey
-            if self.scorer and found and self._goes_to_match(found) and self._counts_s[0] <= time_s < self._counts_s[1]:
+            if self.scorer and found and self._goes_to_match(found) and bisect(self._switches_s, time_s) % 2:
                 self.scorer.saw(event)
 
     def _goes_to_match(self, found: Survey) -> bool:

@@ -4,12 +4,14 @@ import logging
 import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from calibration.errors import UnusableInputError
 from referee.listening import sources as sounds
 from referee.listening.ear import Ear, Heard
 from referee.listening.live import LiveListener
+from referee.listening.sound import NoSoundError
 from referee.live.evening import Evening
 from referee.live.sources.files import Playback
 from referee.live.sources.source import Source
@@ -30,15 +32,16 @@ def sound_with(source: Source) -> sounds.Source:
     if isinstance(source, Stream):
         try:
             return sounds.Stream(source.secret_url)
-        except UnusableInputError:
+        except NoSoundError:
             log.warning("No sound comes with the stream, so the microphone is used.")
     return sounds.Microphone()
 
 
 @contextmanager
 def hearing(evening: Evening, language: str, sound: sounds.Source, ear: Ear | None = None) -> Iterator[None]:
-    announcing = _Announcing(evening)
-    with closing(LiveListener(language, announcing.heard, lambda: evening.now_s, sound, ear=ear)) as listener:
+    with closing(
+        LiveListener(language, partial(_announce, evening), lambda: evening.now_s, sound, ear=ear)
+    ) as listener:
 
         def keep_step(is_moving: bool, time_s: float) -> None:
             if is_moving:
@@ -50,23 +53,15 @@ def hearing(evening: Evening, language: str, sound: sounds.Source, ear: Ear | No
         yield
 
 
-class _Announcing:
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
-        self._entered: Announced | None = None
-
-    def heard(self, heard: Heard) -> None:
-        evening = self._evening
-        if not evening.is_counting:
+def _announce(evening: Evening, heard: Heard) -> None:
+    if not evening.is_counting:
+        return
+    with evening.scoring() as scorer:
+        if scorer.has_been_tapped(Announced) or heard.time_s < scorer.end_s:
             return
-        with evening.scoring() as scorer:
-            standing = scorer.coming.said(Announced)
-            is_tapped = standing is not None and standing is not self._entered
-            if is_tapped or heard.time_s < scorer.end_s:
-                return
-            try:
-                scorer.say_in_advance([word := Announced(heard.figure)], heard.time_s)
-            except UnusableInputError as refusal:
-                evening.heard = heard.time_s, str(refusal)
-            else:
-                self._entered, evening.heard = word, (heard.time_s, None if heard.figure else UNCLEAR)
+        try:
+            scorer.say_in_advance([Announced(heard.figure)], heard.time_s, by_players=False)
+        except UnusableInputError as refusal:
+            evening.heard = heard.time_s, str(refusal)
+        else:
+            evening.heard = heard.time_s, None if heard.figure else UNCLEAR

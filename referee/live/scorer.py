@@ -8,6 +8,7 @@ from referee.live.games.registry import PARTS
 from referee.match import Match
 from referee.rules.entries import (
     Added,
+    Belated,
     Confirmed,
     Dismissed,
     Entry,
@@ -18,7 +19,9 @@ from referee.rules.entries import (
     Shooter,
     Undo,
     Word,
+    next_to_undo,
     replay,
+    standing,
 )
 from referee.rules.sheet import Call, Status
 from referee.storage.database import StorageError
@@ -59,7 +62,13 @@ class Scorer:
 
     @property
     def can_undo(self) -> bool:
-        return sum(isinstance(entry, Said | Added) - isinstance(entry, Undo) for entry in self.match.entries) > 0
+        return next_to_undo(standing(self.match.entries)) is not None
+
+    def has_been_tapped(self, kind: type[Word]) -> bool:
+        """Whether the players have entered such a word for the next shot."""
+        said = (entry for entry in standing(self.match.entries).values() if isinstance(entry, Said))
+        own = (entry for entry in said if entry.by_players and entry.number == self.match.next_number)
+        return any(isinstance(word, kind) for entry in own for word in entry.words)
 
     def call(self, number: int) -> Call:
         found = next((call for call in self.match.calls if call.number == number), None)
@@ -92,11 +101,11 @@ class Scorer:
         self._check(words, in_advance=False)
         self._append(Said(self.call(number).number, tuple(words)))
 
-    def say_in_advance(self, words: Sequence[Word], time_s: float) -> None:
+    def say_in_advance(self, words: Sequence[Word], time_s: float, *, by_players: bool = True) -> None:
         if self.match.sheet.status != Status.PLAYING:
             raise UnusableInputError("The match is over. Start another.")
         self._check(words, in_advance=True)
-        self._append(Said(self.match.next_number, tuple(words)))
+        self._append(Said(self.match.next_number, tuple(words), by_players))
         self._in_advance += [(time_s, word) for word in words]
 
     def add_shot(self, words: Sequence[Word], after: int | None, now_s: float) -> None:
@@ -119,7 +128,7 @@ class Scorer:
         number, coming = self.match.next_number, self.coming
         at_strike, for_the_next = self._changed_since(event.start_s)
         words = (*(word for word in announced if not coming.said(type(word))), *at_strike)  # the page comes first
-        entries: list[Entry] = [Said(number, words)] if words else []
+        entries: list[Entry] = [Said(number, words, by_players=False)] if words else []
         entries.append(Seen(event, self.match.sheet.next_side))
         if for_the_next:
             entries.append(Said(number + 1, for_the_next))
@@ -130,7 +139,9 @@ class Scorer:
         """Words as they stood at the strike, and as they stand now. A figure changed mid-shot is for the next one."""
         before = {type(word): word for time_s, word in self._in_advance if time_s <= strike_s}
         after = {type(word): word for time_s, word in self._in_advance if time_s > strike_s and type(word) in before}
-        return tuple(before[kind] for kind in after), tuple(after.values())
+        first_said_late = {type(word) for _, word in self._in_advance} - before.keys()
+        belated = (Belated(),) if first_said_late & set(self.part.words) else ()
+        return (*(before[kind] for kind in after), *belated), tuple(after.values())
 
     def _check(self, words: Sequence[Word], *, in_advance: bool) -> None:
         sides = range(len(self.match.setup.sides))

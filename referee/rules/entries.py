@@ -34,6 +34,11 @@ class Dismissed(Word):
 
 
 @dataclass(frozen=True)
+class Belated(Word):
+    """What had to be said before the shot was entered only during it."""
+
+
+@dataclass(frozen=True)
 class Seen:
     """The camera saw this. Events are numbered from 0 in the order in which they were entered."""
 
@@ -55,6 +60,7 @@ class Said:
 
     number: int
     words: tuple[Word, ...]
+    by_players: bool = True  # not read from a file or heard, so that it is theirs to undo
 
 
 @dataclass(frozen=True)
@@ -80,33 +86,37 @@ class Play:
         return next((word for word in reversed(self.words) if isinstance(word, kind)), None)
 
 
+def standing(entries: Iterable[Entry]) -> dict[int, Said | Added]:
+    """What has been said and added and not taken back, by its place among the entries."""
+    kept: dict[int, Said | Added] = {}
+    for place, entry in enumerate(entries):
+        if isinstance(entry, Said | Added):
+            kept[place] = entry
+        elif isinstance(entry, Undo) and (undone := next_to_undo(kept)) is not None:
+            del kept[undone]
+    return kept
+
+
+def next_to_undo(kept: dict[int, Said | Added]) -> int | None:
+    return next((place for place, each in reversed(kept.items()) if isinstance(each, Added) or each.by_players), None)
+
+
 def replay(entries: Iterable[Entry]) -> tuple[list[Play], Play]:
     """The plays that count, in time order, and what has been said about the next one."""
-    events: list[Seen | Added] = []
-    standing: list[Said] = []
-    withdrawn: list[int] = []
-    additions: dict[int, int] = {}  # place in `standing` → number of the event that it added
-    for entry in entries:
-        if isinstance(entry, Undo):
-            if standing:
-                standing.pop()
-                if len(standing) in additions:
-                    withdrawn.append(additions.pop(len(standing)))
-        elif isinstance(entry, Said):
-            standing.append(entry)
-        else:
-            if isinstance(entry, Added):
-                additions[len(standing)] = len(events)
-                standing.append(Said(len(events), entry.words))
-            events.append(entry)
-
+    entries = list(entries)
+    kept = standing(entries)
+    events = {place: entry for place, entry in enumerate(entries) if isinstance(entry, Seen | Added)}
+    numbers = {place: number for number, place in enumerate(events)}
     words: dict[int, tuple[Word, ...]] = {}
-    for said in standing:
-        words[said.number] = words.get(said.number, ()) + said.words
-    for number in sorted(withdrawn):
-        # What was said in advance of a withdrawn shot passes to the one that follows it.
-        words[number + 1] = words.pop(number, ()) + words.get(number + 1, ())
-    plays = [_play(n, entry, words.get(n, ())) for n, entry in enumerate(events) if n not in withdrawn]
+    for place, entry in kept.items():
+        number = entry.number if isinstance(entry, Said) else numbers[place]
+        words[number] = words.get(number, ()) + entry.words
+    plays = []
+    for number, (place, event) in enumerate(events.items()):
+        if isinstance(event, Seen) or place in kept:
+            plays.append(_play(number, event, words.get(number, ())))
+        else:  # what was said in advance of a withdrawn shot passes to the one that follows it
+            words[number + 1] = words.pop(number, ()) + words.get(number + 1, ())
     coming = Play(len(events), float("inf"), None, words.get(len(events), ()))
     return sorted((play for play in plays if not play.said(Dismissed)), key=lambda play: play.start_s), coming
 

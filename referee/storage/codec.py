@@ -7,7 +7,7 @@ import cattrs
 import numpy as np
 
 from referee.rules.crokinole.words import DiscValue, RoundOver, Twenties
-from referee.rules.entries import Added, Confirmed, Dismissed, Foul, Said, Seen, Shooter, Undo, Word
+from referee.rules.entries import Added, Belated, Confirmed, Dismissed, Foul, Said, Seen, Shooter, Undo, Word
 from referee.rules.kikkeren.words import Announced, Overruled
 from vision.balls.events import Stroke
 from vision.balls.scene import TableScene
@@ -24,6 +24,7 @@ KINDS: dict[str, type] = {
     "notice": Notice,
     "shooter": Shooter,
     "foul": Foul,
+    "belated": Belated,
     "confirmed": Confirmed,
     "dismissed": Dismissed,
     "announced": Announced,

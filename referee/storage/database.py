@@ -15,6 +15,7 @@ TABLES = (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         started TEXT NOT NULL,
         changed TEXT,
+        refereed TEXT,
         game TEXT NOT NULL,
         setup TEXT NOT NULL,
         scene TEXT NOT NULL,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from calibration.errors import UnusableInputError
 from referee.games.registry import GAMES
 from referee.match import Match
-from referee.rules.entries import Entry
+from referee.rules.entries import Entry, Seen
 from referee.rules.sheet import Setup, Status
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
@@ -90,6 +90,8 @@ def append(stored: Stored, added: Sequence[Entry | Notice]) -> Stored:
     with transaction() as database:
         _write_log(database, stored.id, added, len(_log(before)))
         database.execute("UPDATE matches SET result = ?, changed = ? WHERE id = ?", (_result(match), _now(), stored.id))
+        if any(isinstance(entry, Seen) for entry in added):
+            database.execute("UPDATE matches SET refereed = changed WHERE id = ?", (stored.id,))
     return Stored(stored.id, match, stored.origin)
 
 
@@ -133,13 +135,15 @@ def load(match_id: int) -> Stored:
 
 
 def latest_live() -> Stored | None:
-    """The live match that was last begun or added to."""
-    return _first("recording IS NULL ORDER BY coalesce(changed, started) DESC, id DESC")
+    """The live match that was last begun or had a shot."""
+    return _first("recording IS NULL ORDER BY coalesce(refereed, started) DESC, id DESC")
 
 
 def latest_scored(paths: Sequence[Path]) -> Stored | None:
-    """The first match of this recording, as it was last scored. The files may have been moved or renamed."""
-    return _first("recording = ? ORDER BY first_shot_s NULLS LAST, id DESC", _fingerprint(paths))
+    """The first match of this recording, as corrected, or else as last scored. The files may have moved."""
+    return _first(
+        "recording = ? ORDER BY first_shot_s NULLS LAST, changed DESC NULLS LAST, id DESC", _fingerprint(paths)
+    )
 
 
 def listings() -> list[Listing]:

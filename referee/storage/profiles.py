@@ -11,11 +11,11 @@ from calibration.arrays import Picture
 from calibration.errors import UnusableInputError
 from calibration.pictures import shrunk, size_of
 from referee.games.registry import GAMES
+from referee.refitting import refitted, resized
 from referee.saving import save_json
 from referee.storage.codec import encoded, from_data
 from referee.storage.home import data_folder
 from referee.storage.jpeg import from_jpeg, to_jpeg
-from referee.storage.refitting import refitted, resized
 from referee.survey import Survey
 from vision.files import check_readable
 

@@ -74,7 +74,9 @@ def test_a_stream_is_heard(tmp_path, camera_url, listening, heard):
         assert heard.get(timeout=PATIENCE_S).figure == Figure.DIRECT
 
 
-@pytest.mark.parametrize(("name", "cause"), [("mute.ts", "no sound track"), ("missing.ts", "cannot be reached")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("mute.ts", "no sound track"), ("missing.ts", "no stream at that address")]
+)
 def test_a_stream_is_refused_without_its_password(tmp_path, camera_url, name, cause):
     write_video(tmp_path / "mute.ts", None, 1)
     with pytest.raises(UnusableInputError, match=cause) as refusal:

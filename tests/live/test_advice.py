@@ -35,6 +35,12 @@ def test_advice_on_the_view(position_mm, expected):
     assert all(part in line for part, line in zip(expected, given, strict=True))
 
 
+def test_handles_dragged_onto_bare_cloth_are_a_loose_fit():
+    handles = np.array([(356, 230), (924, 230), (924, 490), (356, 490)])
+    scene = PARTS["kikkeren"].fitted([surveyed(KIKKEREN).picture], handles, None)
+    assert "fit loosely" in advice.on_the_view(scene, scene.camera)[-1]
+
+
 def test_a_tap_beside_a_ball_picks_its_colour_and_one_on_bare_cloth_is_refused():
     scene, frame = surveyed(KIKKEREN).scene, next(Footage([KIKKEREN]).frames())
     picked = PARTS["kikkeren"].with_colour(scene, "white", frame, (906, 364))  # the red ball

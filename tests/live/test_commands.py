@@ -48,7 +48,8 @@ def test_after_kill_9_resume_has_it_all_and_goes_on(tmp_path):
     video = excerpt(CROKINOLE, 9, tmp_path / "match.mp4")
     with serving("live", video, "--players", "Ann,Bo") as (_, client):
         match_with(client, 1)
-        client.post("/page/say", json={"number": 0, "words": [{"kind": "foul", "fields": {"called": False}}]})
+        allowed = [{"kind": "foul", "fields": {"called": False}}, {"kind": "confirmed"}]
+        client.post("/page/say", json={"number": 0, "words": allowed})
         before = client.get("/api/match").json()
     with serving("live", "--resume") as (_, client):
         after = match_with(client, 2)

@@ -35,6 +35,9 @@ def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_
     with staged_evening(CROKINOLE) as (evening, play_to):
         play_to(5)
         evening.start(ANN_AND_BO)
+        play_to(7)
+        evening.pause(True)  # while a disc slides, which counts all the same
+        evening.pause(False)
         play_to(9)
         evening.pause(True)
         play_to(12.5)
@@ -47,6 +50,7 @@ def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_
         assert [call.player for call in evening.scorer.match.calls] == ["Cy"]
         evening.open(load(first))
         assert (len(starts_s(evening)), evening.is_paused) == (2, True)
+    assert [notice.kind for notice in load(first + 1).match.notices] == ["skipped"]
     assert [each.result.sides for each in listings()] == [("Cy", "Di"), ("Ann", "Bo")]
 
 

@@ -7,7 +7,7 @@ from referee.rules.crokinole.words import DiscValue, Twenties
 from referee.rules.entries import Dismissed, Foul, Shooter
 from referee.rules.kikkeren.figures import Figure
 from referee.rules.kikkeren.words import Announced, Overruled
-from referee.storage.matches import load
+from referee.storage.matches import latest_live, load
 from tests.kikkeren.notation import FULL_CARD, MISS, played, shot
 from tests.live.staging import CROKINOLE, new_scorer
 from tests.storage.disks import full_disk
@@ -46,11 +46,28 @@ def test_a_figure_changed_while_the_balls_roll_is_for_the_next_shot():
     assert scorer.match.sheet.next_figure == Figure.FROG
 
 
-def test_a_first_figure_tapped_while_the_balls_roll_is_for_that_shot():
+def test_a_first_figure_tapped_while_the_balls_roll_is_for_that_shot_and_is_flagged():
     scorer = new_scorer()
     scorer.say_in_advance([DIRECT], 12)
     scorer.saw(shot("white red", 10))
     assert told(scorer) == [("Ann", "direct", 1)]
+    assert scorer.match.calls[0].review == "the figure was announced after the strike"
+
+
+def test_undo_passes_over_what_was_read_or_heard():
+    scorer = new_scorer(words_for=lambda shot: (DIRECT,))
+    scorer.saw(shot("white red", 10))
+    assert not scorer.can_undo
+    scorer.say(0, [Foul()])
+    scorer.say_in_advance([FROG], 19, by_players=False)
+    scorer.undo()
+    assert (scorer.match.sheet.scores, scorer.match.sheet.next_figure) == ((1, 0), Figure.FROG)
+
+
+def test_resuming_takes_the_match_last_played_not_the_one_last_corrected():
+    earlier, later = new_scorer(entries=played([(Figure.DIRECT, "white red")])), new_scorer()
+    earlier.say(0, [Foul()])
+    assert latest_live().id == later.stored.id
 
 
 def test_a_tap_overrides_the_announcements_file():

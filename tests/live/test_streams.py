@@ -11,12 +11,13 @@ import pytest
 from calibration.errors import UnusableInputError
 from referee.live.evening import Evening, Plan
 from referee.live.sources.choosing import live_source
-from referee.live.sources.stream import Stream, without_secrets
+from referee.live.sources.stream import Stream
 from referee.live.watching import feed as feeds
 from referee.live.watching.calibrator import Hints
 from referee.live.watching.feed import Feed
 from referee.live.web import views
 from tests.live.staging import KIKKEREN, program, surveyed, until
+from vision.streams import without_secrets
 
 PASSWORD = "hunter2"
 

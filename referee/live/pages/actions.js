@@ -58,6 +58,7 @@ function rematch({ setup }) {
 export function actions(match, { refereeing, paused, foul_ahead }, call) {
   const isOn = match.status === "playing" && !match.recorded;
   const isOver = match.status !== "playing" && refereeing;
+  const isLatest = !match.recorded && call === match.calls.at(-1);
   const pause = () => order("pause", { paused: !paused });
   return [
     isOver && button(t("Rematch"), () => rematch(match), { class: "main" }),
@@ -66,7 +67,7 @@ export function actions(match, { refereeing, paused, foul_ahead }, call) {
     isOn && !foul_ahead && button(t("Foul"), () => callFoul(match), { "aria-keyshortcuts": "f" }),
     isOn && foul_ahead && button(t("Next shot is a foul"), () => callFoul(match), { "aria-pressed": true }),
     isOn && button(t("Whose turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
-    button(t("Add a shot"), () => addShot(match, match.recorded ? call : undefined), { "aria-keyshortcuts": "a" }),
+    button(t("Add a shot"), () => addShot(match, isLatest ? undefined : call), { "aria-keyshortcuts": "a" }),
     isOn &&
       refereeing &&
       button(paused ? t("Play on") : t("Pause"), pause, { class: paused && "main", "aria-keyshortcuts": "p" }),

@@ -11,13 +11,15 @@ import { isSoundOn, switchSound } from "./sound.js";
 
 let state;
 
+const isUnderWay = ({ match, play }) => play.refereeing && !play.paused && match?.status === "playing";
+
 const showMenu = whenChanged((hasCamera, hasMatch, inSetup, calibratesOnly, soundOn) =>
   fill(
     byId("menu"),
     hasCamera &&
       hasMatch &&
       button(inSetup ? t("Scoreboard") : t("Set-up"), () => (location.hash = inSetup ? "" : "setup")),
-    !calibratesOnly && button(t("Matches"), showMatches),
+    !calibratesOnly && button(t("Matches"), () => showMatches(isUnderWay(state))),
     !calibratesOnly && button(soundOn ? t("Sound on") : t("Sound off"), () => (switchSound(), show())),
     button(language === "nl" ? "English" : "Nederlands", switchLanguage),
   ),

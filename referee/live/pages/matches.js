@@ -20,7 +20,11 @@ function row(match) {
   });
 }
 
-export async function showMatches() {
+export async function showMatches(isUnderWay) {
   const matches = (await (await get("matches"))?.json()) ?? [];
-  showDialog(t("Matches"), html("div", { class: "list" }, matches.length ? matches.map(row) : t("None yet.")));
+  showDialog(
+    t("Matches"),
+    isUnderWay && html("p", { class: "question" }, t("Opening another match pauses this one, on every screen.")),
+    html("div", { class: "list" }, matches.length ? matches.map(row) : t("None yet.")),
+  );
 }

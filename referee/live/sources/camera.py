@@ -76,8 +76,8 @@ class Webcam(Source):
         if sys.platform == "linux" and os.access(device, os.F_OK) and not os.access(device, os.R_OK | os.W_OK):
             return UnusableInputError(f"You may not use {device}. Add yourself to the group video, and log in again.")
         return UnusableInputError(
-            f"Camera {self._number} is busy or not allowed. "
-            "Close other programs that use it, and allow camera access in the system's privacy settings."
+            f"Camera {self._number} is busy or not allowed. Close other programs that use it, "
+            "and allow camera access in the system's privacy settings. Then try again."
         )
 
 

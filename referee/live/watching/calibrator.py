@@ -11,7 +11,7 @@ from calibration.pictures import median_picture
 from referee.games.registry import GAMES
 from referee.live.games.registry import PARTS
 from referee.live.watching.feed import Feed
-from referee.storage.refitting import refitted
+from referee.refitting import refitted
 from referee.survey import Survey, survey
 
 log = logging.getLogger(__name__)

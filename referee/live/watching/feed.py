@@ -101,6 +101,8 @@ class Feed:
                     self._read(connection)
             except UnusableInputError as refusal:
                 loss = str(refusal)
+            except Exception as error:  # a driver's own; its text may hold a password
+                log.error("Reading the camera failed with %s.", type(error).__name__)
             self._hand_on(None)
             if not self.source.is_live:
                 self.has_ended = not self._stopped.is_set()

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from calibration.camera import Camera
 from calibration.errors import UnusableInputError
@@ -90,17 +91,20 @@ class Lookout:
                 self.calibrator.attempt()
             except UnusableInputError as refusal:
                 log.warning("%s", refusal)
+            except Exception:  # the next pictures may do better
+                log.exception("The referee failed to calibrate, and tries again. Please report this:")
+                self._stopped.wait(LATER_ATTEMPTS_S)
 
     def _watch(self) -> None:
         for frame in self.feed.frames():
             try:
-                happened = self._see(frame) if frame else self._break_off()
+                for event in self._see(frame) if frame else self._break_off():
+                    self._on_event(event)
             except Exception:  # one shot that cannot be worked out must not end the evening
                 log.exception("The referee failed on this shot, and goes on. Please report this:")
-                happened = [Notice("fault", self.seen_s, "the referee failed here, so a shot may be missing")]
                 self._survey = self._pipeline = None
-            for event in happened:
-                self._on_event(event)
+                with suppress(Exception):
+                    self._on_event(Notice("fault", self.seen_s, "the referee failed here, so a shot may be missing"))
             self.seen_s = frame.time_s if frame else self.seen_s
             if self.is_busy != self.reel.is_rolling:
                 self.reel.is_rolling = self.is_busy

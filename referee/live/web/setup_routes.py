@@ -20,9 +20,9 @@ from referee.live.sources.files import Still
 from referee.live.watching.calibrator import Hints
 from referee.live.watching.lookout import Lookout
 from referee.live.web.views import json_response
+from referee.refitting import with_camera
 from referee.storage.jpeg import to_jpeg
 from referee.storage.profiles import save_profile
-from referee.storage.refitting import with_camera
 from referee.survey import Survey
 
 PICTURE_SIDE_PX = 1280

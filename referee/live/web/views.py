@@ -46,7 +46,7 @@ def state(evening: Evening) -> Json:
             "paused": evening.is_paused,
             "heard": evening.heard and dict(zip(("time_s", "refusal"), evening.heard, strict=True)),
             "foul_ahead": bool(scorer and scorer.coming.said(Foul)),
-            "trouble": scorer.trouble if scorer else None,
+            "trouble": scorer.trouble if scorer else evening.refusal,
         },
         "match": _match(scorer) if scorer else None,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from referee.rules.entries import Confirmed, Entry, Play, Shooter, replay
+from referee.rules.entries import Belated, Confirmed, Entry, Play, Shooter, replay
 from referee.rules.kikkeren.card import Card
 from referee.rules.kikkeren.figures import Figure
 from referee.rules.kikkeren.turns import Turns
@@ -17,7 +17,7 @@ PRACTICE = Notice(
     "practice",
     None,
     "no figures were announced, so shots are called but not scored. "
-    "List the figures in a text file, one a line, and give it with --announcements",
+    "Give the figures with --announcements, in a text file with one a line, or tap them on the page",
 )
 
 
@@ -111,6 +111,8 @@ def _review(play: Play, judged: Verdict, card: Card, *, practice: bool) -> str |
         return "no announcement was heard clearly"
     if word and word.figure and card.is_full(word.figure):
         return f"{word.figure.english} had already been made five times"
+    if word and word.figure in judged.figures and play.said(Belated):
+        return "the figure was announced after the strike"
     if not word and judged.figures and not practice:
         return "no figure was announced"
     return judged.doubt

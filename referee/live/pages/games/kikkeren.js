@@ -72,7 +72,7 @@ export function tell(match, { announced, figures, points, foul, touches }) {
   if (foul) return { kind: "bad", headline: withFigure(t("foul")), detail: capitalised(translated(foul)) };
   if (points > 1) return { kind: "good", headline: withFigure(t("point and bonus")), detail: path };
   if (points) return { kind: "good", headline: withFigure(t("point")), detail: path };
-  if (!announced && figures.length) return { kind: "plain", headline: named(figures), detail: path };
+  if (!announced && figures.length) return { kind: "plain", headline: t("Fits {}", named(figures)), detail: path };
   const detail = figures.length ? `${path}. ${t("That was {}.", named(figures))}` : path;
   return { kind: "bad", headline: withFigure(t("miss")), detail };
 }

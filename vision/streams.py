@@ -1,0 +1,38 @@
+"""Opening a network camera's stream, without ever passing on its password."""
+
+import re
+
+import av
+from av.container import InputContainer
+
+from calibration.errors import UnusableInputError
+
+OPEN_WITHIN_S = 10.0
+READ_WITHIN_S = 5.0
+OPTIONS = {
+    "rtsp_transport": "tcp",  # a packet lost over UDP smears the picture until the next key frame
+    "timeout": str(round(READ_WITHIN_S * 1e6)),  # microseconds, for the socket
+    "analyzeduration": "1000000",  # microseconds; by default it looks for five seconds before the first frame
+    "protocol_whitelist": "http,https,tcp,tls,rtp,udp,crypto",  # a playlist may not point at local files
+}
+
+
+def without_secrets(url: str) -> str:
+    """Only the scheme and the host. Cameras take passwords before the host, in the path and in the query."""
+    scheme, _, rest = url.partition("://")
+    authority, *beyond = re.split(r"[/?#]", rest, maxsplit=1)
+    # An @ beyond the host may end a password that has a slash in it, and then what looks like the host is part of that.
+    return f"{scheme}://{'…' if '@' in ''.join(beyond) else authority.rpartition('@')[2]}"
+
+
+def open_stream(url: str) -> InputContainer:
+    # FFmpeg's errors quote the whole address, so neither their text nor they themselves are passed on.
+    try:
+        return av.open(url, options=OPTIONS, timeout=(OPEN_WITHIN_S, READ_WITHIN_S), metadata_errors="ignore")
+    except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+        refusal = "refuses the name or password. Check them; write @, / and # in them as %40, %2F and %23."
+    except (av.HTTPNotFoundError, av.InvalidDataError):
+        refusal = "has no stream at that address. Check that the camera is sending, and the path in its manual."
+    except av.FFmpegError:
+        refusal = "does not answer. Check the address, and that the camera is switched on."
+    raise UnusableInputError(f"{without_secrets(url)} {refusal}")
