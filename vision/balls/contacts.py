@@ -28,7 +28,7 @@ PINNING_ODDS = 2.0  # a contact this sure tells its neighbours where the ball wa
 PIN_SIGMA_MM = 4.0
 CUSHION_DRAG, BALL_DRAG = 0.3, 0.12  # the sideways part of a kick, as a share of the speed
 LEAST_TIME_SIGMA_S = 0.001
-UNMODELLED = 1.2  # the true error over the model's, measured on rendered matches
+UNMODELLED = 1.4  # the true error over the model's, measured on rendered matches
 REBOUND_EVIDENCE = 25.0
 NEIGHBOURS_S = 0.45
 
