@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,12 +18,15 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.accuracy import announcements_of, labelled, language_of, players_of
 from benchmarks.judging import SAME_SHOT_S, Marks, judge_match
 from referee.announcements.typed import read_announcements
+from referee.listening.ear import open_ear
+from referee.listening.recorded import sound_track_of
 from referee.live.evening import Evening, Plan
 from referee.live.hearing import UNHEARD, hearing, sound_with
 from referee.live.sources.files import Playback
 from referee.live.sources.source import Frames, Source
 from referee.live.web.server import Server
 from referee.rules.sheet import Setup, Status
+from vision.footage import Footage
 
 HOUR_S = 3600
 NOTE_CHANGES = """() => {
@@ -63,11 +67,13 @@ def report(folders: Sequence[Path], only: str) -> None:
     for path, label in _matches(folders, only):
         camera, language = _Camera(path), language_of(label)
         with _evening(camera, path, label) as (evening, page):
+            heard_s: set[float] = set()
+            evening.listeners.add(partial(_note_heard, evening, heard_s))
             until_s = label["shots"][-1]["end"] + 1
             while evening.lookout.seen_s < until_s and time.time() < (camera.began_at or time.time()) + until_s + 9:
                 page.wait_for_timeout(500)
             shown_at, feed = page.evaluate("calls"), evening.lookout.feed
-            heard = sum(map(bool, page.evaluate("figures")))
+            figures_s = [at - camera.began_at for at in page.evaluate("figures") if at]
             judge_match(label, result := evening.scorer.match.as_json(), marks := Marks())
         late_s = [
             at - camera.began_at - played["end"]
@@ -79,10 +85,23 @@ def report(folders: Sequence[Path], only: str) -> None:
             f"{path.name}, {feed.latest.size[1]}p{feed.rate_fps:.0f}: {feed.dropped} frames dropped, "
             f"calls right {marks.holds['calls right']}/{len(label['shots'])}, "
             f"on the page within 0.5 s of rest {sum(each <= 0.5 for each in late_s)}/{len(late_s)} "
-            f"(median {np.median(late_s):.2f} s, latest {max(late_s):.2f} s)"
-            + (f", figures shown before their shot's call {heard}" if language else ""),
+            f"(median {np.median(late_s):.2f} s, latest {max(late_s):.2f} s), peak {_peak_megabytes():.0f} MB",
             flush=True,
         )
+        if language:
+            _report_hearing(path, language, heard_s, figures_s)
+
+
+def _note_heard(evening: Evening, heard_s: set[float]) -> None:
+    if evening.heard:
+        heard_s.add(evening.heard[0])
+
+
+def _report_hearing(path: Path, language: str, heard_s: set[float], shown_s: list[float]) -> None:
+    said = list(open_ear(language).utterances(sound_track_of(Footage([path]))))
+    ends_s = [min(said, key=lambda each: abs(each.time_s - time_s)).end_s for time_s in heard_s]
+    late_s = [at_s - max(end_s for end_s in ends_s if end_s < at_s) for at_s in shown_s]
+    print(f"  {len(late_s)} figures shown {np.median(late_s):.2f} s after the last word, latest {max(late_s):.2f} s")
 
 
 def report_hour(folders: Sequence[Path], only: str) -> None:

@@ -17,7 +17,7 @@ from calibration.errors import UnusableInputError
 from referee.live.sources.source import Frames, Source
 from vision.frames import Frame
 
-WAITING_PIXELS = 64_000_000  # over a second of 720p60, which covers the pause while a shot is worked out
+WAITING_PIXELS = 36_000_000  # two thirds of a second of 720p60, which covers the pause while a shot is worked out
 RETRY_S = 1.0
 SILENT_AFTER_S = 2.0
 POLL_S = 0.1

@@ -11,7 +11,7 @@ import numpy as np
 from referee.storage.jpeg import from_jpeg, to_jpeg
 from vision.frames import Frame
 
-MOST_BYTES = 60_000_000
+MOST_BYTES = 40_000_000
 LEAD_IN_S = 2.0  # the pipeline learns of a shot a little after it has begun
 SIDE_PX = 1280
 QUALITY = 75
