@@ -12,7 +12,7 @@ from benchmarks.accuracy import labelled
 from benchmarks.changes import CACHE, Change
 from vision.photo import is_photo
 
-PHONE = Change("1080p60", "minterpolate=fps=60:mi_mode=blend,scale=1920:1080,noise=alls=7:allf=t", 23, "veryfast")
+PHONE = Change("1080p60", "fps=60,scale=1920:1080,noise=alls=7:allf=t", 23, "veryfast")
 SECONDS = 60
 DECODE_ONLY = """
 import av, sys

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from calibration.errors import UnusableInputError
 from referee import advice
 from referee.announcements.announcer import Announcer, players_in
 from referee.announcements.typed import Announcements, read_announcements
-from referee.listening.recorded import listen_to
 from referee.match import Match
 from referee.rules.entries import Said, Seen
 from referee.rules.sheet import Setup, Status
@@ -18,6 +18,9 @@ from referee.survey import Survey, survey
 from vision.events import Event, Notice, Shot
 from vision.footage import Footage
 from vision.pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from referee.listening.recorded import Listener
 
 SAMPLES = 7
 
@@ -54,9 +57,11 @@ class Scoring:
         faults = advice.on_the_view(self.survey.scene, self.survey.scene.camera)
         self.matches[0].notices += [*typed.notices, *(Notice("view", None, fault) for fault in faults)]
         self.time_s = options.from_s
-        self._announcer = (
-            listen_to(self.footage, options.listen) if options.listen else Announcer(typed.said, setup, options.from_s)
-        )
+        self._announcer: Announcer | Listener = Announcer(typed.said, setup, options.from_s)
+        if options.listen:
+            from referee.listening.recorded import listen_to
+
+            self._announcer = listen_to(self.footage, options.listen)
 
     def run(self, on_event: Callable[[Match], None] = lambda match: None) -> list[Match]:
         pipeline = Pipeline(self.survey.scene, self.survey.picture)

@@ -25,12 +25,13 @@ def survey(pictures: list[Picture], game_name: str | None = None, length_mm: flo
     found: list[Survey] = []
     refusals: list[UnusableInputError] = []
     for group in steady_groups(pictures):
+        picture = median_picture(group)
         try:
-            game, scene = recognise(group, game_name, length_mm)
+            game, scene = recognise(picture, group, game_name, length_mm)
         except UnusableInputError as refusal:
             refusals.append(refusal)
             continue
-        found.append(Survey(game, scene, median_picture(group)))
+        found.append(Survey(game, scene, picture))
         game_name = game.name
         if len(group) >= STEADY_PICTURES:
             break

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
+from referee.survey import survey
 
 
 def looking_at_origin(lens, position_mm):
@@ -12,6 +13,10 @@ def looking_at_origin(lens, position_mm):
     right /= np.linalg.norm(right)
     axes = np.array([right, np.cross(forward, right), forward])
     return Camera.posed(lens, cv2.Rodrigues(axes)[0], -axes @ position)
+
+
+def scene_in(picture):
+    return survey([picture]).scene
 
 
 def fill(picture, pixels, colour):

@@ -4,6 +4,8 @@ Edges round the playing surface are remembered as short profiles of brightness. 
 those same profiles, so errors never add up.
 """
 
+import math
+
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -22,6 +24,9 @@ SAME_EDGE = 0.85  # correlation
 STILL_SHIFT = 0.3
 MOSTLY_IN_PLACE = 0.55
 ENOUGH_IN_PLACE = 0.25  # players may hide the other edges
+FIXED_AFTER_S = 1.0
+CLOSE_CHECK_S = 0.11  # in between, a fixed camera gets only a glance, which still shows a knock or a cut
+SAME_LEVELS = 4.0
 POSE_STEPS = np.array([1e-3, 1e-3, 1e-3, 2.0, 2.0, 2.0])  # radians and millimetres that shift a picture alike
 
 
@@ -36,6 +41,7 @@ class Follower:
         facing = np.square(self._normals @ [np.cos(angles), np.sin(angles)])
         self._facing = facing / (facing.sum(0) + 1e-6)
         self._aim()
+        self._moved_s, self._checked_s, self._checked = -math.inf, -math.inf, sample(frame.luma, self._grid)
         self._profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
         slopes = np.gradient(self._profiles, axis=1)
         slopes -= self._profiles * (slopes * self._profiles).sum(1, keepdims=True)
@@ -60,7 +66,7 @@ class Follower:
             return False
         moved_px = np.abs(best.project(self._points_mm, self._height_mm) - self._grid[:, len(PROFILE) // 2])
         if np.percentile(moved_px, 90) > STILL_SHIFT * self._step_px:
-            self.camera = best
+            self.camera, self._moved_s = best, frame.time_s
             self._aim()
         return True
 
@@ -75,10 +81,16 @@ class Follower:
         return np.asarray(pixels[:, None] + self._normals[:, None] * steps[:, None] * self._step_px, np.float32)
 
     def _has_not_moved(self, frame: Frame) -> bool:
-        profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
+        levels = sample(frame.luma, self._grid)
+        is_fixed = frame.time_s > self._moved_s + FIXED_AFTER_S and 0 < frame.time_s - self._checked_s < CLOSE_CHECK_S
+        if is_fixed and cv2.norm(levels, self._checked, cv2.NORM_L1) < SAME_LEVELS * levels.size:
+            return True
+        profiles = _standardised(levels.astype(np.float32))
         alike = np.einsum("ij,ij->i", profiles, self._profiles) > SAME_EDGE
         in_place = alike & (np.abs(np.einsum("ij,ij->i", profiles, self._shift_weights)) < STILL_SHIFT)
-        return self._share(in_place) > max(0.65 * self._share(alike), ENOUGH_IN_PLACE)
+        is_in_place = self._share(in_place) > max(0.65 * self._share(alike), ENOUGH_IN_PLACE)
+        self._checked_s, self._checked = frame.time_s if is_in_place else -math.inf, levels
+        return is_in_place
 
     def _nudged(self, frame: Frame, camera: Camera, reach: int) -> tuple[Camera, float]:
         """The camera that best explains where the edges now are, and the share of them that it explains."""

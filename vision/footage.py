@@ -42,7 +42,7 @@ class Footage:
         recording, offset_s = max(
             self.parts(), key=lambda part: min(self.to_s, part[1] + part[0].duration_s) - max(self.from_s, part[1])
         )
-        return list(recording.samples(count, max(self.from_s - offset_s, 0), self.to_s - offset_s))
+        return recording.samples(count, max(self.from_s - offset_s, 0), self.to_s - offset_s)
 
     def frames(self) -> Iterator[Frame]:
         """Decoded on another thread, a little ahead of their use."""

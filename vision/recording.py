@@ -1,6 +1,7 @@
 """Reading a video file as upright frames on one clock, whatever wrote it."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,16 +62,24 @@ class Recording:
         if self.duration_s and time_s < self.duration_s - SHORTFALL_S:
             self._damaged(time_s, "the file is cut off here, so the rest of the match is missing")
 
-    def samples(self, count: int, from_s: float = 0.0, to_s: float = float("inf")) -> Iterator[Frame]:
+    def samples(self, count: int, from_s: float = 0.0, to_s: float = float("inf")) -> list[Frame]:
         """Up to this many frames, spread over a stretch of the recording."""
         span_s = min(to_s, self.duration_s or STRAIGHT_THROUGH_S) - from_s
         wanted_s = [from_s + span_s * (n + 0.5) / count for n in range(count)]
+        if span_s <= STRAIGHT_THROUGH_S:
+            return list(self._sampled(wanted_s, from_s, leaping=False))
+        with ThreadPoolExecutor(2) as pool:
+            halves = wanted_s[: count // 2], wanted_s[count // 2 :]
+            first, second = pool.map(lambda half: list(self._sampled(half, from_s, leaping=True)), halves)
+        return first + [frame for frame in second if not first or frame.time_s > first[-1].time_s]
+
+    def _sampled(self, wanted_s: list[float], from_s: float, *, leaping: bool) -> Iterator[Frame]:
         with self._opened() as (container, stream):
             upright, last_s = Upright(stream, deinterlace=False), -1.0
             frames = self._decoded(container, stream, quietly=True)
             for time_s in wanted_s:
                 # The nearest key frame will do, as long as it is a new one.
-                leap = span_s > STRAIGHT_THROUGH_S or time_s - last_s > STRAIGHT_THROUGH_S
+                leap = leaping or time_s - last_s > STRAIGHT_THROUGH_S
                 if leap and self._seek(container, time_s):
                     frames = self._decoded(container, stream, quietly=True)
                 earliest_s = max(last_s + 0.3, from_s) if leap else time_s

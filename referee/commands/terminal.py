@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
 
 from referee.games.game import Rows
 
@@ -23,20 +20,30 @@ def warn(line: str) -> None:
 
 
 def show_rows(rows: Rows) -> None:
-    table = Table(box=None, pad_edge=False)
-    for place, heading in enumerate(rows[0]):
-        table.add_column(Text(_printable(heading)), justify="right" if place else "left")
-    for row in rows[1:]:
-        table.add_row(*(Text(_printable(cell)) for cell in row))
-    console = Console()
-    with console.capture() as captured:
-        console.print(table)
-    _write(sys.stdout, captured.get())
+    cells = [list(map(_printable, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        say("  ".join([row[0] + gaps[0], *(gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))]))
 
 
 @contextmanager
 def progress_bar(title: str, share_done: Callable[[], float]) -> Iterator[None]:
     """Asks for the share as it redraws, so that the work need not report to it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        ProgressColumn,
+        Task,
+        TaskProgressColumn,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+    from rich.text import Text
 
     class Title(ProgressColumn):
         def render(self, task: Task) -> Text:
@@ -51,7 +58,6 @@ def progress_bar(title: str, share_done: Callable[[], float]) -> Iterator[None]:
         transient=True,
         refresh_per_second=4,
         redirect_stdout=sys.stdout.isatty(),
-        disable=not console.is_terminal,
     )
     with progress:
         progress.add_task(title, total=1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Picture
+from calibration.board import find_board
 from referee.games.game import Inspection, Json, Mark, Rows
 from referee.rules.crokinole.match import tally
 from referee.rules.crokinole.sheet import CrokinoleCall, CrokinoleSheet, Lying, Round
@@ -14,7 +15,7 @@ from referee.rules.entries import Entry
 from referee.rules.sheet import Setup
 from vision.discs.events import PEG, Disc, Flick
 from vision.discs.outline import DISC_RADIUS_MM
-from vision.discs.scene import BoardScene, find_scene
+from vision.discs.scene import BoardScene
 from vision.discs.still import Still, discs_in
 from vision.events import Shot
 
@@ -25,8 +26,8 @@ class Crokinole:
     player_counts: tuple[int, ...] = (2, 4)
     has_announcements = False
 
-    def find_scene(self, pictures: list[Picture], length_mm: float | None) -> BoardScene:
-        return find_scene(pictures)
+    def find_scene(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> BoardScene:
+        return BoardScene(find_board(median))
 
     def inspect(self, picture: Picture, scene: BoardScene) -> Inspection:
         still, camera = discs_in(picture, scene.board), scene.camera

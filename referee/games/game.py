@@ -41,8 +41,8 @@ class Game(Protocol[SceneOfGame, SheetOfGame, CallOfGame]):
     player_counts: tuple[int, ...]
     has_announcements: bool
 
-    def find_scene(self, pictures: list[Picture], length_mm: float | None) -> SceneOfGame:
-        """Calibrates on pictures from one camera position. `length_mm` is the surface's size, if the user gave it."""
+    def find_scene(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> SceneOfGame:
+        """Calibrates on pictures from one camera position, and their median. `length_mm` is a size that was given."""
 
     def inspect(self, picture: Picture, scene: SceneOfGame) -> Inspection: ...
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from calibration.arrays import Picture
+from calibration.table.find import find_table
 from referee.games.game import Inspection, Json, Mark, Rows
 from referee.rules.entries import Entry
 from referee.rules.kikkeren.figures import Figure
 from referee.rules.kikkeren.match import KikkerenCall, KikkerenSheet, tally
 from referee.rules.sheet import Setup
 from vision.balls.events import CUSHION, Stroke
-from vision.balls.scene import TableScene, find_scene
+from vision.balls.scene import TableScene, scene_on
 from vision.events import Shot
 
 
@@ -19,8 +20,8 @@ class Kikkeren:
     player_counts: tuple[int, ...] = (2, 3, 4)
     has_announcements = True
 
-    def find_scene(self, pictures: list[Picture], length_mm: float | None) -> TableScene:
-        return find_scene(pictures, length_mm)
+    def find_scene(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> TableScene:
+        return scene_on(find_table(median, length_mm), pictures, size_known=length_mm is not None)
 
     def inspect(self, picture: Picture, scene: TableScene) -> Inspection:
         table, balls = scene.table, scene.balls_in(picture)

@@ -12,7 +12,7 @@ CONVINCING_MM = 5.0  # a looser fit than this may be another game's surface, mis
 
 
 def recognise(
-    pictures: list[Picture], name: str | None = None, length_mm: float | None = None
+    median: Picture, pictures: list[Picture], name: str | None = None, length_mm: float | None = None
 ) -> tuple[AnyGame, Scene]:
     """The game in these pictures, which are from one camera position, and its calibrated scene."""
     games = [GAMES[name]] if name else list(GAMES.values())
@@ -20,7 +20,7 @@ def recognise(
     refusals: list[UnusableInputError] = []
     for game in games:
         try:
-            scene = game.find_scene(pictures, length_mm)
+            scene = game.find_scene(median, pictures, length_mm)
         except NotInViewError:
             continue
         except UnusableInputError as refusal:  # a board's pegs can pass for the balls of a pool table

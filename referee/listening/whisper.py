@@ -23,8 +23,8 @@ SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
         try:
-            # One thread: the other cores are the video's.
-            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+            # Two threads: it works only while the balls are at rest, when the video needs little.
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=2)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._mel_filters = np.array(json.loads((folder / "preprocessor_config.json").read_bytes())["mel_filters"])
         except Exception as error:  # the tokenizer raises no narrower kind

@@ -12,9 +12,8 @@ from referee.games.registry import GAMES
 from referee.match import Match
 from referee.rules.entries import Seen
 from referee.rules.sheet import Setup
-from tests.drawing import fill, looking_at_origin
+from tests.drawing import fill, looking_at_origin, scene_in
 from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM
-from vision.discs.scene import find_scene
 from vision.events import Event
 from vision.frames import Frame
 from vision.pipeline import Pipeline
@@ -146,4 +145,4 @@ class Play:
 
 @cache
 def _scene(camera):
-    return find_scene([empty_board(camera)])
+    return scene_in(empty_board(camera))

@@ -8,9 +8,8 @@ import numpy as np
 
 from calibration.camera import Lens
 from calibration.table.table import Table
-from tests.drawing import fill, looking_at_origin
+from tests.drawing import fill, looking_at_origin, scene_in
 from vision.balls.outline import RADIUS_MM, Silhouette
-from vision.balls.scene import find_scene
 from vision.events import Shot
 from vision.frames import Frame
 from vision.pipeline import Pipeline
@@ -136,4 +135,4 @@ class Play:
 
 @cache
 def _scene(table):
-    return find_scene([picture_of(table, OPENING)])
+    return scene_in(picture_of(table, OPENING))

@@ -6,8 +6,8 @@ import pytest
 
 from calibration.errors import NotInViewError, UnusableInputError
 from calibration.table.find import find_table, fit_table
+from tests.drawing import scene_in
 from tests.kikkeren.scenes import OPENING, picture_of, table_from
-from vision.balls.scene import find_scene
 
 VIEWS = {
     "overhead": table_from(),
@@ -25,7 +25,7 @@ def corner_error_px(found, table):
 @pytest.mark.parametrize("table", VIEWS.values(), ids=VIEWS)
 def test_the_noses_and_balls_are_found_from_any_side(table):
     picture = picture_of(table, OPENING)
-    scene = find_scene([picture])
+    scene = scene_in(picture)
     assert corner_error_px(scene.table, table) < 2.5
     balls = scene.balls_in(picture)
     for name, point_mm in OPENING.items():
@@ -36,7 +36,7 @@ def test_the_noses_and_balls_are_found_from_any_side(table):
 def test_any_cloth_with_a_player_over_a_corner(cloth):
     table = table_from()
     picture = picture_of(table, OPENING, arms=[((800, -300), (1500, -900), 350)], cloth=cloth)
-    scene = find_scene([picture])
+    scene = scene_in(picture)
     assert corner_error_px(scene.table, table) < 1.5
     assert set(scene.balls_in(picture)) == set(OPENING)
 
@@ -44,7 +44,7 @@ def test_any_cloth_with_a_player_over_a_corner(cloth):
 @pytest.mark.parametrize("length_mm", [2100, 2300, 2840])
 def test_the_balls_give_the_size(length_mm):
     table = table_from((60, -150, 1.15 * length_mm), length_mm=length_mm)
-    assert find_scene([picture_of(table, OPENING)]).table.length_mm == length_mm
+    assert scene_in(picture_of(table, OPENING)).table.length_mm == length_mm
 
 
 def test_rough_corners_snap_to_the_noses():
@@ -60,7 +60,7 @@ def test_pockets_are_refused():
 
 def test_four_balls_are_refused():
     with pytest.raises(UnusableInputError, match="4 balls"):
-        find_scene([picture_of(table_from(), OPENING | {"second red": (100, 300)})])
+        scene_in(picture_of(table_from(), OPENING | {"second red": (100, 300)}))
 
 
 def test_a_rug_is_no_table():

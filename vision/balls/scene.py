@@ -8,7 +8,6 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from calibration.errors import UnusableInputError
-from calibration.pictures import median_picture
 from calibration.table.find import find_table
 from calibration.table.table import LENGTHS_MM, NOSE_HEIGHT_MM, Table
 from vision.balls.cloth import Cloth
@@ -59,11 +58,6 @@ class TableScene:
     def balls_in(self, picture: Picture) -> dict[str, Spot]:
         frame = Frame.from_picture(picture)
         return named(spots(frame, self.table, Cloth.measured(frame, self.table)))
-
-
-def find_scene(pictures: list[Picture], length_mm: float | None = None) -> TableScene:
-    """From pictures taken in one camera position."""
-    return scene_on(find_table(median_picture(pictures), length_mm), pictures, size_known=length_mm is not None)
 
 
 def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> TableScene:

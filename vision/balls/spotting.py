@@ -2,7 +2,7 @@
 
 import colorsys
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import permutations
 
 import cv2
@@ -70,6 +70,7 @@ def named(found: list[Spot]) -> dict[str, Spot]:
     return {ball: spot for ball, spot in zip(BALLS, best, strict=True) if spot}
 
 
+@lru_cache
 def _hue_and_saturation(colour: Colour) -> tuple[float, float]:
     """Hue is in degrees from red, toward yellow."""
     luma, blueness, redness = (np.subtract(colour, BLACK) / (219, 224, 224)).tolist()
@@ -78,6 +79,7 @@ def _hue_and_saturation(colour: Colour) -> tuple[float, float]:
     return (hue * 360 + 180) % 360 - 180, saturation
 
 
+@lru_cache
 def _likeness(colour: Colour) -> dict[str, float]:
     hue, saturation = _hue_and_saturation(colour)
     vivid = float(np.interp(saturation, (0.1, 0.45), (0.05, 1)))

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from calibration.arrays import Array, Picture
-from calibration.board import Board, find_board, refit_board
+from calibration.board import Board, refit_board
 from calibration.camera import Camera
-from calibration.pictures import median_picture
 from vision.discs.watcher import BoardWatcher
 from vision.scene import Watcher
 
@@ -32,8 +31,3 @@ class BoardScene:
 
     def watcher(self) -> Watcher:
         return BoardWatcher(self.board)
-
-
-def find_scene(pictures: list[Picture]) -> BoardScene:
-    """From one or more pictures that were taken from one place."""
-    return BoardScene(find_board(median_picture(pictures)))
