@@ -59,7 +59,7 @@ def read_flick(episode: Episode, census: Census, now: Snapshot, palette: Palette
 def _acts_at_a_distance(episode: Episode, census: Census, line_mm: float, *, is_hole_filled: bool) -> bool:
     """Whether a disc came or went far from any hand. A leaner may drop by itself, and discs are placed at the rim."""
     places_mm = [old.spot.place_mm for old in census.gone if not _was_handled(old, episode)]
-    places_mm += [spot.place_mm for spot in census.new]
+    places_mm += [spot.place_mm for spot in census.new if spot.is_sharp]  # not a finger's shadow
     places_mm = [place_mm for place_mm in places_mm if length(place_mm) < line_mm - 2 * DISC_RADIUS_MM]
     places_mm += [np.zeros(2)] * (is_hole_filled and episode.hand_gap_mm(np.zeros(2)) > FINGERS_REACH_HOLE_MM)
     if census.gone and all(length(place_mm) < HOLE_RADIUS_MM for place_mm in places_mm):
