@@ -4,6 +4,7 @@ The world is in millimetres. Its origin is the middle of the playing surface, an
 Pixel (0, 0) is the centre of the top left pixel.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -67,6 +68,11 @@ class Camera:
     def elevation_deg(self) -> float:
         """How steeply the camera looks down on the middle of the surface; 90 is overhead."""
         return float(np.degrees(np.arcsin(self.position_mm[2] / np.linalg.norm(self.position_mm))))
+
+    @property
+    def right_bearing_deg(self) -> float:
+        """The bearing on the surface that points to the right in the picture."""
+        return math.degrees(math.atan2(self.axes[0, 1], self.axes[0, 0]))
 
     def project(self, points_mm: ArrayLike, height_mm: float | Array = 0.0) -> Array:
         """The pixels of points (..., 2) that lie at this height above the surface."""

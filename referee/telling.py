@@ -22,6 +22,11 @@ def seconds(text: str) -> float:
     return sum(part * 60.0**place for place, part in enumerate(reversed(parts)))
 
 
+def printable(text: str) -> str:
+    """Names are users' text: control characters would steer a terminal, and OpenCV cannot take stray bytes."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def call_line(match: "Match", call: Call) -> str:
     flag = f" Please check: {call.review.rstrip('.')}." if call.review else ""
     return f"{clock(call.shot.start_s)} {match.game.tell(call)}{flag}"

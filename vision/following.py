@@ -42,7 +42,7 @@ class Follower:
         self._facing = facing / (facing.sum(0) + 1e-6)
         self._aim()
         self._moved_s, self._checked_s, self._checked = -math.inf, -math.inf, sample(frame.luma, self._grid)
-        self._profiles = _standardised(sample(frame.luma, self._grid).astype(np.float32))
+        self._profiles = _standardised(self._checked.astype(np.float32))
         slopes = np.gradient(self._profiles, axis=1)
         slopes -= self._profiles * (slopes * self._profiles).sum(1, keepdims=True)
         self._shift_weights = slopes / (np.square(slopes).sum(1, keepdims=True) + 1e-6)

@@ -8,6 +8,8 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.pictures import sample, size_of
 
+BLACK = np.array([16, 128, 128], np.float32)  # luma, blueness, redness
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -34,11 +36,14 @@ class Frame:
     def size(self) -> tuple[int, int]:
         return size_of(self.luma)
 
+    def stacked(self) -> Array:
+        """The three planes in one array, laid out as I420."""
+        planes = np.concatenate([plane.ravel() for plane in (self.luma, self.blueness, self.redness)])
+        return planes.reshape(-1, self.size[0])
+
     def picture(self) -> Picture:
         """The whole frame in colour. Too slow to call on every frame."""
-        height, width = self.luma.shape
-        planes = np.concatenate([plane.ravel() for plane in (self.luma, self.blueness, self.redness)])
-        return cv2.cvtColor(planes.reshape(height * 3 // 2, width), cv2.COLOR_YUV2BGR_I420)
+        return cv2.cvtColor(self.stacked(), cv2.COLOR_YUV2BGR_I420)
 
     def colours_at(self, pixels: Array) -> Array:
         """(luma, blueness, redness), 8 bits each, at a grid (rows, columns, 2) of pixels."""

@@ -116,14 +116,15 @@ class _Reader:
         """Refuses a line without a figure that is no header or title."""
         words, (written, nearest, likeness) = set(plain(line).split()), _suspect(line)
         is_at_top = not self.found.said and not TIME.match(line.strip(' \t"'))
+        lacks_colon = figure_named(written.partition(" ")[2]) is not None
         is_header = words <= HEADINGS and (is_at_top or len(words) > 1)
         if is_header or (is_at_top and words & HEADINGS and likeness < MISSPELT):
             self._has_player_column |= bool(words & PLAYER_HEADINGS)
-        elif is_at_top and likeness < MISSPELT and not figure_named(written.partition(" ")[2]):
+        elif is_at_top and likeness < MISSPELT and not lacks_colon:
             text = f"line {number} of {self._source} was taken for a title"
             self.found.notices.append(Notice("announcements", None, text))
         else:
-            remedy = "put a colon after a name" if figure_named(written.partition(" ")[2]) else "correct the line"
+            remedy = "put a colon after a name" if lacks_colon else "correct the line"
             fault = f'"{written[:40]}" is not a figure. The nearest is {nearest}; {remedy}.'
             raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
 

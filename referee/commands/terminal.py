@@ -9,18 +9,19 @@ from typing import TextIO
 from rich.cells import cell_len
 
 from referee.games.game import Rows
+from referee.telling import printable
 
 
 def say(line: str = "") -> None:
-    _write(sys.stdout, f"{_printable(line)}\n")
+    _write(sys.stdout, f"{printable(line)}\n")
 
 
 def warn(line: str) -> None:
-    _write(sys.stderr, f"{_printable(line)}\n")
+    _write(sys.stderr, f"{printable(line)}\n")
 
 
 def show_rows(rows: Rows) -> None:
-    cells = [list(map(_printable, row)) for row in rows]
+    cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
@@ -48,7 +49,7 @@ def progress_bar(title: str, share_done: Callable[[], float]) -> Iterator[None]:
     class Title(ProgressColumn):
         def render(self, task: Task) -> Text:
             progress.update(task.id, completed=share_done())
-            return Text(_printable(title))
+            return Text(printable(title))
 
     console = Console(stderr=True)
     columns = Title(), BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("left")
@@ -70,8 +71,3 @@ def _write(stream: TextIO, text: str) -> None:
         print(text, end="", file=stream, flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def _printable(text: str) -> str:
-    """Names and file names are users' text, and must not steer the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)

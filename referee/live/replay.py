@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 import av
-import numpy as np
 from av.video.frame import VideoFrame
 
 from calibration.errors import UnusableInputError
@@ -27,8 +26,7 @@ def clip(frames: Iterable[Frame]) -> bytes:
             if first is None:
                 first = frame
                 stream.width, stream.height = frame.size
-            planes = np.concatenate([plane.ravel() for plane in (frame.luma, frame.blueness, frame.redness)])
-            picture = VideoFrame.from_ndarray(planes.reshape(-1, frame.size[0]), format="yuv420p")
+            picture = VideoFrame.from_ndarray(frame.stacked(), format="yuv420p")
             picture.pts, picture.time_base = round((frame.time_s - first.time_s) / TICK_S), TICK_S
             container.mux(stream.encode(picture))
         if first is None:

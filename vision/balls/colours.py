@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
+from vision.frames import BLACK
 
 Colour: TypeAlias = tuple[float, float, float]  # luma, blueness, redness
-BLACK = np.array([16, 128, 128], np.float32)
 # Labels 0 to 2 are the balls, in the order of BALLS.
 CLOTH, DARK, OTHER = 3, 4, 5
 CHROMA_WEIGHT = np.array([1, 1.6, 1.6], np.float32)  # shading and highlights disturb luma most

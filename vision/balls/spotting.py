@@ -12,10 +12,10 @@ from calibration.arrays import Array
 from calibration.pictures import size_of
 from calibration.table.table import NOSE_HEIGHT_MM, Table
 from vision.balls.cloth import Cloth
-from vision.balls.colours import BLACK, CLOTH, DARK, DARKEST_SHADOW, Colour, as_colour, unlikeness
+from vision.balls.colours import CLOTH, DARK, DARKEST_SHADOW, Colour, as_colour, unlikeness
 from vision.balls.events import BALLS, RED, WHITE, YELLOW
 from vision.balls.outline import RADIUS_MM, RAYS, Silhouette, find_outline
-from vision.frames import Frame
+from vision.frames import BLACK, Frame
 
 SEARCH_RADIUS_PX = 5.0  # the picture is searched at a scale that makes a ball in the middle this large
 UNLIKE_CLOTH = 0.27

@@ -87,11 +87,12 @@ class _Reading:
         """Unlike a finger or its shadow, a disc goes much further than the hand does."""
         places_mm, sightings = np.array(self._shot.places_mm), self._shot.sightings
         clear = sum(self._episode.hand_gap_mm(place_mm) > OUT_OF_REACH_MM for place_mm in places_mm[1:12])
-        is_vivid = clear >= 2 and np.median([length(each.contrast) for each in sightings]) > FAINT_CONTRAST
+        if clear < 2:
+            return False
+        is_vivid = bool(np.median([length(each.contrast) for each in sightings]) > FAINT_CONTRAST)
         if is_vivid and self._launch.has_hand:
             return bool(length(places_mm - places_mm[0]).max() > SHORTEST_FLIGHT_MM)
-        is_likely = is_vivid or (clear >= 2 and self._launch.has_hand)
-        return is_likely and self._shot.straight_run_mm > SHORTEST_DOUBTFUL_FLIGHT_MM
+        return (is_vivid or self._launch.has_hand) and self._shot.straight_run_mm > SHORTEST_DOUBTFUL_FLIGHT_MM
 
     def outcome(self, palette: Palette, hole: HoleChange) -> Outcome:
         episode, census, board, launch = self._episode, self._census, self._now.board, self._launch
@@ -183,12 +184,10 @@ class _Reading:
 
     def _ends_nowhere(self, track: Track, arrived: list[Disc]) -> bool:
         """It cannot have reached the ditch, yet no disc arrived near where it was last seen."""
-        if (
-            not track.sightings
-            or length(track.run_out_mm[-1]) > self._now.board.starting_line.radius_mm - DISC_RADIUS_MM
-        ):
+        run_out_mm, line_mm = track.run_out_mm, self._now.board.starting_line.radius_mm
+        if not track.sightings or length(run_out_mm[-1]) > line_mm - DISC_RADIUS_MM:
             return False
-        return all(length(track.run_out_mm - disc.place_mm).min() > PATH_END_MM for disc in arrived)
+        return all(length(run_out_mm - disc.place_mm).min() > PATH_END_MM for disc in arrived)
 
 
 def _point(place_mm: Array) -> Point:

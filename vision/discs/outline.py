@@ -11,14 +11,13 @@ import numpy as np
 from calibration.arrays import Array, Mask
 from calibration.board.model import directions, full_turn
 from calibration.camera import Camera
-from vision.frames import Frame
+from vision.frames import BLACK, Frame
 
 DISC_RADIUS_MM = 15.9
 DISC_HEIGHT_MM = 9.5
 RADIUS_SIGMA_MM = 1.0  # discs differ, and so do the boards that set the scale
 WAYS = directions(full_turn(40))
 STEPS = np.arange(-8, 10.1, 0.5)  # across the outline, in millimetres or in pixels, whichever are larger
-BLACK = np.array((16, 128, 128), np.float32)
 CHANNEL_WEIGHTS = np.array((1, 1.5, 1.5), np.float32)  # colour varies less than brightness, in grain and in shadow
 CLEAR_EDGE = 0.04  # of the wood's brightness
 _NUDGES_MM = np.stack(np.meshgrid(*[np.arange(-4, 4.1)] * 2, [-1.5, -0.5, 0.5, 1.5]), -1).reshape(-1, 3)

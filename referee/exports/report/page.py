@@ -1,6 +1,5 @@
 """Filling the report's templates."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import ImageColor
 
 from referee.exports.looks import look_of
-from referee.exports.looks.look import AnyLook
 from referee.exports.marks import course_mm, order_labels
 from referee.exports.report.chart import chart_of
 from referee.match import Match
@@ -43,18 +41,12 @@ def report(match: Match, source_name: str) -> str:
         match=match,
         look=look,
         source_name=source_name,
-        turn_deg=_turn_deg(match, look),
+        turn_deg=round(match.scene.camera.right_bearing_deg / look.turn_step_deg) * look.turn_step_deg,
         chart=chart_of(match) if any(match.sheet.scores) else None,
         statistics=[look.statistics([call for call in calls if call.player == name]) for name in match.setup.players],
         flagged=[(number, call) for number, call in numbered if call.review],
         clear=[(number, call) for number, call in numbered if not call.review],
     )
-
-
-def _turn_deg(match: Match, look: AnyLook) -> int:
-    """The bearing on the surface that points to the right in the video."""
-    right_x, right_y, _ = match.scene.camera.axes[0]
-    return round(math.degrees(math.atan2(right_y, right_x)) / look.turn_step_deg) * look.turn_step_deg
 
 
 def _points(points_mm: Sequence[Point]) -> str:

@@ -13,7 +13,7 @@ from referee.exports.video.lettering import WHITE, Colour, Pen, colour_of, panel
 from referee.exports.video.trails import Trails
 from referee.match import Match
 from referee.rules.sheet import Call
-from referee.telling import result_line
+from referee.telling import printable, result_line
 
 INTENT_LEAD_S = 1.0
 READING_S = 1.5
@@ -34,7 +34,7 @@ class Overlay:
         # A clip often stops before the pieces do, and its call must still be read.
         self._called_s = [min(call.shot.end_s, end_s - READING_S) for call in match.calls]
         name_px = (self._width - 2 * self._pen.px(MARGIN)) // len(match.setup.sides) - self._pen.px(BESIDE_NAME)
-        self._names = [self._pen.shortened(_drawable(side), name_px) for side in match.setup.sides]
+        self._names = [self._pen.shortened(printable(side), name_px) for side in match.setup.sides]
 
     def draw(self, picture: Picture, camera: Camera | None, time_s: float) -> None:
         """The camera is None while the surface is out of view."""
@@ -84,7 +84,7 @@ class Overlay:
         left = margin + (pen.width_px(verdict[0], bold=True) + 2 * pad if verdict else 0)
         most_px = self._width - margin - left - 2 * pad
         parts = (text, WHITE), (review, CHECK_COLOUR)
-        lines = [(line, ink) for part, ink in parts for line in pen.wrapped(_drawable(part), most_px)]
+        lines = [(line, ink) for part, ink in parts for line in pen.wrapped(printable(part), most_px)]
         bottom = self._height - margin
         top = bottom - line_px * len(lines)
         panel(picture, left, top, left + max(pen.width_px(line) for line, _ in lines) + 2 * pad, bottom)
@@ -93,8 +93,3 @@ class Overlay:
         if verdict:
             cv2.rectangle(picture, (margin, top), (left - 1, bottom - 1), TONE_COLOURS[verdict[1]], cv2.FILLED)
             pen.write(picture, verdict[0], margin + pad, (top + bottom) // 2, bold=True)
-
-
-def _drawable(text: str) -> str:
-    """OpenCV cannot take the stray bytes that a name from a command line may hold."""
-    return "".join(each if each.isprintable() else " " for each in text)

@@ -1,6 +1,5 @@
 """What the pages are told, as JSON."""
 
-import math
 from dataclasses import asdict
 from pathlib import Path
 
@@ -80,7 +79,6 @@ def _camera(lookout: Lookout) -> Json:
 def _match(scorer: Scorer) -> Json:
     stored = scorer.stored
     match, sheet = stored.match, stored.match.sheet
-    right = match.scene.camera.axes[0]
     return {
         "id": stored.id,
         "game": match.game.name,
@@ -93,7 +91,7 @@ def _match(scorer: Scorer) -> Json:
         "next_side": sheet.next_side,
         "can_undo": scorer.can_undo,
         "notices": [asdict(notice) for notice in match.notices],
-        "turn_deg": math.degrees(math.atan2(right[1], right[0])),
+        "turn_deg": match.scene.camera.right_bearing_deg,
         "surface": scorer.part.surface(match.scene),
         "standing": scorer.part.standing(sheet),
         "calls": [_call(call) | scorer.part.verdict(call) for call in match.calls],
