@@ -16,6 +16,7 @@ LOG_FOCAL_SIGMA = 0.5
 CENTRE_SIGMA = 0.03  # of the picture's long side; cropped pictures are off centre
 BEND_SIGMA = 0.1
 OUTLIER_SIGMAS = 2.0
+CORNER_SIGMA = 0.003  # of the picture's long side, for points that were placed roughly
 
 
 def camera_from_points(points_mm: Array, pixels: Array, lens: Lens, height_mm: float = 0.0) -> Camera:
@@ -26,24 +27,24 @@ def camera_from_points(points_mm: Array, pixels: Array, lens: Lens, height_mm: f
     homography, _ = cv2.findHomography(np.asarray(points_mm, float), lens.straighten(pixels))
     if homography is None:
         raise ValueError("the points do not span a plane")
-    guesses = lens.focal_px * np.exp(np.linspace(-1.2, 1.6, 29))
-    cameras = [_decompose(homography, replace(lens, focal_px=float(f)), height_mm) for f in guesses]
-
-    def misfit(camera: Camera) -> float:
-        miss_px = np.linalg.norm(camera.project(points_mm, height_mm) - pixels, axis=1).mean()
-        unusual = np.log(camera.lens.focal_px / lens.focal_px) / LOG_FOCAL_SIGMA
-        return float((miss_px / (0.003 * max(lens.size))) ** 2 + unusual**2)
-
-    return min(cameras, key=misfit)
-
-
-def _decompose(homography: Array, lens: Lens, height_mm: float) -> Camera:
-    columns = homography / [[lens.focal_px], [lens.focal_px], [1.0]]
-    left, stretch, right = np.linalg.svd(columns[:, :2] * np.sign(columns[2, 2]), full_matrices=False)
-    x_axis, y_axis = (left @ right).T
+    zooms = np.linspace(-1.2, 1.6, 29)
+    focals_px = lens.focal_px * np.exp(zooms)
+    poses = _level_poses(homography, focals_px)
+    seen = np.column_stack([points_mm, np.ones(len(points_mm))]) @ poses.transpose(0, 2, 1)
+    shown = lens.distort(focals_px[:, None, None] * seen[..., :2] / np.maximum(seen[..., 2:], 1.0))
+    misses = np.linalg.norm(shown - pixels, axis=-1).mean(1) / (CORNER_SIGMA * max(lens.size))
+    best = int(np.argmin(misses**2 + (zooms / LOG_FOCAL_SIGMA) ** 2))
+    x_axis, y_axis, origin_mm = poses[best].T
     z_axis = np.cross(x_axis, y_axis)
-    translation = columns[:, 2] * np.sign(columns[2, 2]) / stretch.mean() - z_axis * height_mm
-    return Camera.posed(lens, cv2.Rodrigues(np.column_stack([x_axis, y_axis, z_axis]))[0], translation)
+    rotation = cv2.Rodrigues(np.column_stack([x_axis, y_axis, z_axis]))[0]
+    return Camera.posed(replace(lens, focal_px=float(focals_px[best])), rotation, origin_mm - z_axis * height_mm)
+
+
+def _level_poses(homography: Array, focals_px: Array) -> Array:
+    """For each focal length, the plane's x axis, y axis and origin as columns, in the camera's frame."""
+    columns = np.sign(homography[2, 2]) * homography / focals_px[:, None, None] ** [[1], [1], [0]]
+    left, stretch, right = np.linalg.svd(columns[..., :2], full_matrices=False)
+    return np.dstack([left @ right, columns[..., 2] / stretch.mean(1, keepdims=True)])
 
 
 def refine_camera(

@@ -7,6 +7,8 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 
+SLIGHT_SHRINKING = 0.8  # needs no averaging, which takes ten times as long
+
 
 def size_of(picture: Array) -> tuple[int, int]:
     return picture.shape[1], picture.shape[0]
@@ -18,7 +20,7 @@ def shrunk(picture: Picture, long_side_px: int) -> Picture:
     if scale >= 1:
         return picture
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR if scale > SLIGHT_SHRINKING else cv2.INTER_AREA)
 
 
 def sample(picture: Array, pixels: Array) -> Array:

@@ -13,7 +13,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from vision.video.files import MOST_PHOTO_PIXELS, check_readable
 
-MOST_READ_PIXELS = 17_000_000  # far more than any fit needs
+MOST_READ_PIXELS = 11_000_000  # a larger photo still has 1920 × 1440 once it is halved, and fits use no more
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # checked below, with a message that a player can act on
