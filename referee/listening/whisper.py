@@ -7,6 +7,7 @@ import ctranslate2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from tokenizers import Tokenizer
+from tokenizers.decoders import ByteLevel
 
 from messages.errors import UnusableInputError
 from referee.listening.model import HINTS
@@ -22,17 +23,19 @@ SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
 
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
+        prompt = f"<|startofprev|> {HINTS[language]}<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
         try:
+            # The tokenizer takes 25 MB, so it is let go before the model is loaded.
+            self._prompt = (
+                Tokenizer.from_file(str(folder / "tokenizer.json")).encode(prompt, add_special_tokens=False).ids
+            )
             # Two threads: it works only while the balls are at rest, when the video needs little.
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=2)
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._mel_filters = np.array(json.loads((folder / "preprocessor_config.json").read_bytes())["mel_filters"])
         except Exception as error:  # the tokenizer raises no narrower kind
             raise UnusableInputError(
                 f"The speech model in {folder} is damaged. Delete that folder, and it will be made again."
             ) from error
-        prompt = f"<|startofprev|> {HINTS[language]}<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
-        self._prompt = self._tokenizer.encode(prompt, add_special_tokens=False).ids
 
     def readings(self, samples: Samples) -> list[Reading]:
         """The likeliest few."""
@@ -46,17 +49,18 @@ class Whisper:
             return_scores=True,
         )
         return [
-            Reading(self._tokenizer.decode(tokens), score)
-            for tokens, score in zip(found.sequences_ids, found.scores, strict=True)
+            Reading(ByteLevel().decode(tokens), score)
+            for tokens, score in zip(found.sequences, found.scores, strict=True)
         ]
 
     def _spectrogram(self, samples: Samples) -> Samples:
         """The log-mel spectrogram that Whisper was trained on, as a batch of one."""
         levelled = samples * PEAK / max(float(np.abs(samples).max()), 1e-6)
-        padded = np.pad(levelled, (0, max(int(CONTEXT_S * RATE_HZ) - len(samples), 0)))
-        centred = np.pad(padded, SPECTRUM_SAMPLES // 2, mode="reflect")
-        pieces = sliding_window_view(centred, SPECTRUM_SAMPLES)[:-1:STEP_SAMPLES]
+        centred = np.pad(np.pad(levelled, (0, SPECTRUM_SAMPLES)), (SPECTRUM_SAMPLES // 2, 0), mode="reflect")
+        pieces = sliding_window_view(centred, SPECTRUM_SAMPLES)[::STEP_SAMPLES]
         power = np.abs(np.fft.rfft(pieces * np.hanning(SPECTRUM_SAMPLES + 1)[:-1])) ** 2
         # einsum, because a matrix product would wake the linear algebra library's threads.
-        bels = np.log10(np.maximum(np.einsum("mf,tf->mt", self._mel_filters, power), 1e-10))
+        mels = np.einsum("mf,tf->mt", self._mel_filters, power)
+        silence = max(int(CONTEXT_S * RATE_HZ / STEP_SAMPLES) - len(pieces), 0)
+        bels = np.log10(np.maximum(np.pad(mels, ((0, 0), (0, silence))), 1e-10))
         return np.array([(np.maximum(bels, bels.max() - 8) + 4) / 4], np.float32, order="C")

@@ -12,6 +12,7 @@ from referee.listening.ear import Heard
 from referee.listening.live import LiveListener
 from referee.listening.sound import NoSoundError
 from referee.listening.sources import Microphone, PlayedFile, Pushed, SoundSource, StreamSound
+from referee.live.heap import hand_back_large_blocks
 from referee.live.sources.files import Playback
 from referee.live.sources.phone import Phone
 from referee.live.sources.source import VideoSource
@@ -31,6 +32,7 @@ class Hearing:
     def __init__(self, session: "Session", language: str) -> None:
         self.last: tuple[float, Text | None] | None = None  # the last announcement's time, and any refusal
         self._session, worker = session, session.watching()
+        hand_back_large_blocks()
         self._listener = LiveListener(language, self._announce, lambda: session.now_s, sound_with(worker.feed.source))
         worker.on_moving = self._keep_step
 

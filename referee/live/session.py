@@ -13,6 +13,7 @@ from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.announcements.announcer import Announcer
 from referee.live.camera.worker import CameraWorker
+from referee.live.heap import share_one_heap
 from referee.live.hearing import UNHEARD, Hearing
 from referee.live.plan import Plan
 from referee.live.replay import Replays
@@ -39,6 +40,7 @@ class Session:
     """A context manager. Any thread may call it."""
 
     def __init__(self, source: VideoSource | None, plan: Plan) -> None:
+        share_one_heap()
         self.plan = plan
         self.scorer: Scorer | None = None
         self.worker = CameraWorker(source, plan.hints, self._calibrated, self._saw) if source else None
