@@ -1,9 +1,10 @@
 """Groups of pictures: a key frame's packet, and those that depend on it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from av.video.stream import VideoStream
 
@@ -21,15 +22,17 @@ class Group:
     """A longer run of packets is cut into several, of which only the first begins with a key frame."""
 
     packets: list[tuple[Packet, bool]] = field(default_factory=list)  # each with whether it is damaged
+    span_s: float = math.inf  # until the next key frame; endless if it must be decoded whatever it shows
 
     @property
     def key(self) -> Packet:
         packet, is_damaged = self.packets[0]
         return packet if packet is not None and packet.is_keyframe and not is_damaged else None
 
-    def effort(self, count: int) -> float:
-        """The bytes that each of the last so many frames takes, the key frame aside. Whatever moves costs some."""
-        sizes = [packet.size for packet, _ in self.packets[-count:] if packet is not None and not packet.is_keyframe]
+    def effort(self, last: int | None = None) -> float:
+        """The bytes that each frame takes, or each of the last so many, the key frame aside. Movement costs some."""
+        packets = self.packets[-last:] if last else self.packets
+        sizes = [packet.size for packet, _ in packets if packet is not None and not packet.is_keyframe]
         return sum(sizes) / max(len(sizes), 1)
 
     @cached_property
@@ -45,39 +48,22 @@ class Group:
                 yield Group(self.packets[start:end]), Group(self.packets[end:])
                 start = end
 
-    def span_s(self, following: "Group", stream: VideoStream) -> float | None:
-        """How long it lasts. None unless it can be left out: it must be short, closed, whole and sound."""
-        ticks, later = self.ticks, following.ticks
-        is_sound = not any(is_damaged for _, is_damaged in self.packets)
-        if (
-            self.key is None
-            or following.key is None
-            or not (later and is_sound)
-            or not FEWEST_PACKETS <= len(ticks) == len(self.packets)
-        ):
-            return None
-        if min(ticks) < ticks[0] or min(later) < later[0] or max(ticks) >= later[0]:  # open, or the clock was reset
-            return None
-        steps_s = [
-            (after - before) * float(stream.time_base or 0) for before, after in pairwise([*sorted(ticks), later[0]])
-        ]
-        is_usable = 0 < sum(steps_s) <= LONGEST_S and max(steps_s) < LONGEST_STEP_S and self._is_well_formed(stream)
-        return sum(steps_s) if is_usable else None
-
-    @cached_property
-    def _units_add_up(self) -> bool:
-        return all(_lengths_add_up(bytes(packet)) for packet, _ in self.packets if packet is not None)
-
-    def _is_well_formed(self, stream: VideoStream) -> bool:
+    def is_well_formed(self, stream: VideoStream) -> bool:
         """MP4 and Matroska do not notice damage, but H.264 and HEVC in them state the length of each unit."""
         coder = stream.codec_context
         if coder.name not in ("h264", "hevc") or not (coder.extradata or b"").startswith(b"\1"):
             return True
-        return self._units_add_up
+        return all(_lengths_add_up(bytes(packet)) for packet, _ in self.packets if packet is not None)
 
 
 def groups_of(packets: Iterable[tuple[Packet, bool]], stream: VideoStream) -> Iterator[Group]:
     most = min(2 * LONGEST_S * float(stream.guessed_rate or MOST_PACKETS), MOST_PACKETS)
+    for group, following in pairwise(chain(_runs(packets, most), [Group()])):
+        group.span_s = _span_s(group, following, stream)
+        yield group
+
+
+def _runs(packets: Iterable[tuple[Packet, bool]], most: float) -> Iterator[Group]:
     group = Group()
     for packet, is_damaged in packets:
         if group.packets and ((packet is not None and packet.is_keyframe) or len(group.packets) > most):
@@ -86,6 +72,21 @@ def groups_of(packets: Iterable[tuple[Packet, bool]], stream: VideoStream) -> It
         group.packets.append((packet, is_damaged))
     if group.packets:
         yield group
+
+
+def _span_s(group: Group, following: Group, stream: VideoStream) -> float:
+    """Only a group that is short, closed, whole and sound can be left out."""
+    ticks, later = group.ticks, following.ticks
+    is_whole = FEWEST_PACKETS <= len(ticks) == len(group.packets) and not any(damaged for _, damaged in group.packets)
+    if not (is_whole and later) or group.key is None or following.key is None:
+        return math.inf
+    if min(ticks) < ticks[0] or min(later) < later[0] or max(ticks) >= later[0]:  # open, or the clock was reset
+        return math.inf
+    steps_s = [
+        (after - before) * float(stream.time_base or 0) for before, after in pairwise([*sorted(ticks), later[0]])
+    ]
+    is_usable = 0 < sum(steps_s) <= LONGEST_S and max(steps_s) < LONGEST_STEP_S and group.is_well_formed(stream)
+    return sum(steps_s) if is_usable else math.inf
 
 
 def _lengths_add_up(data: bytes) -> bool:

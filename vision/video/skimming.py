@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 import av
 import numpy as np
@@ -18,7 +18,7 @@ from av.video.stream import VideoStream
 from calibration.arrays import Array
 from vision.video.decoding import Display, Upright
 from vision.video.frames import Frame
-from vision.video.groups import MOST_PACKETS, Group
+from vision.video.groups import Group
 from vision.video.stillness import Stillness
 
 SCOUTS = 2  # threads that decode key frames
@@ -35,6 +35,7 @@ class HeldKey:
     key: VideoFrame
     tick: int
     span_s: float
+    groups: int = 1  # that it stands for, or for the rest of
 
 
 class Skimmer:
@@ -61,14 +62,12 @@ class Skimmer:
         with ThreadPoolExecutor(SCOUTS) as self._scouts:
             while ahead:
                 # Key frames are dear, so in a long stillness every other one will do.
-                passed = 1
-                for count in (2, 1) if is_still else ():
-                    if held := self._held(ahead, count):
-                        passed = count
-                        yield held
-                        break
+                held = (self._held(ahead, 2) or self._held(ahead, 1)) if is_still else None
+                if held:
+                    yield held
                 else:
                     is_still = yield from self._until_still(ahead)
+                passed = held.groups if held else 1
                 self._passed.extend(ahead[:passed])
                 ahead = [*ahead[passed:], *islice(coming, passed)]
                 self._keys = {group: key for group, key in self._keys.items() if group in ahead}
@@ -76,16 +75,16 @@ class Skimmer:
     def _until_still(self, ahead: list[Group]) -> Generator[Group | HeldKey, None, bool]:
         """The first group, broken off if all comes to rest as the next key frame shows it. Returns whether it did."""
         rest = ahead[0]
-        if len(ahead) < 2 or not (span_s := rest.span_s(ahead[1], self._stream)):
+        if math.isinf(rest.span_s):
             yield rest
             return False
-        for part, tail in rest.cuts(math.ceil(len(rest.packets) * GLANCE_S / span_s)):
+        for part, tail in rest.cuts(math.ceil(len(rest.packets) * GLANCE_S / rest.span_s)):
             yield part
             rest = tail
             left_s = (ahead[1].ticks[0] - min(tail.ticks)) * float(self._stream.time_base or 0)
             if (now := self._gist_at_rest()) is None or left_s > self._stillness.longest_s:
                 continue
-            is_idle = self._took_no_effort(len(tail.packets), ahead[:1], ahead[1])
+            is_idle = self._took_no_effort(ahead[:1], ahead[1], last=len(tail.packets))
             if is_idle and (after := self._scouted(ahead[1]).result()) and self._stillness.holds(now, after[1]):
                 yield HeldKey(after[0], min(tail.ticks), left_s)
                 return True
@@ -101,28 +100,26 @@ class Skimmer:
         return now if now_s > before_s + GLANCE_S / 2 and self._stillness.holds(before, now) else None
 
     def _held(self, ahead: list[Group], count: int) -> HeldKey | None:
-        if not (span_s := self._span_s(ahead, count)):
+        """For the first so many groups, if they can be left out."""
+        if not self._can_vouch_for(ahead[:count]):
             return None
         first, last = self._scouted(ahead[0]), self._scouted(ahead[count])
-        stride = 2 if self._span_s(ahead[count:], 2) else 1
+        stride = 2 if self._can_vouch_for(ahead[count : count + 2]) else 1
         if count + stride < len(ahead):
             self._scouted(ahead[count + stride])
         before, after = first.result(), last.result()
         if not (before and after and self._stillness.holds(before[1], after[1])):
             return None
-        is_idle = self._took_no_effort(MOST_PACKETS + 1, ahead[:count], ahead[count])
-        return HeldKey(before[0], ahead[0].ticks[0], span_s) if is_idle else None
+        held = HeldKey(before[0], ahead[0].ticks[0], sum(group.span_s for group in ahead[:count]), count)
+        return held if self._took_no_effort(ahead[:count], ahead[count]) else None
 
-    def _took_no_effort(self, count: int, groups: list[Group], following: Group) -> bool:
-        """For the last so many frames of each group. Like is set against like: they grow dearer through a group."""
-        usual = min(each.effort(count) or math.inf for each in (*self._passed, *groups, following))
-        return all(group.effort(count) <= MORE_EFFORT * usual + SPARE_BYTES for group in groups)
+    def _can_vouch_for(self, groups: list[Group]) -> bool:
+        return sum(group.span_s for group in groups) <= self._stillness.longest_s
 
-    def _span_s(self, ahead: list[Group], count: int) -> float | None:
-        """Of the first groups together. None unless they can be left out."""
-        spans_s = [group.span_s(following, self._stream) for group, following in pairwise(ahead[: count + 1])]
-        total_s = sum(span_s or math.inf for span_s in spans_s)
-        return total_s if len(spans_s) == count and total_s <= self._stillness.longest_s else None
+    def _took_no_effort(self, groups: list[Group], following: Group, last: int | None = None) -> bool:
+        """Perhaps only the last so many frames of each. Like is set against like: they grow dearer through a group."""
+        usual = min(each.effort(last) or math.inf for each in (*self._passed, *groups, following))
+        return all(group.effort(last) <= MORE_EFFORT * usual + SPARE_BYTES for group in groups)
 
     def _scouted(self, group: Group) -> Future[tuple[VideoFrame, Array] | None]:
         if group not in self._keys:
