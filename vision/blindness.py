@@ -16,6 +16,7 @@ PLAIN_COLOUR = 0.02  # of the light; a scene with less has none to lose
 LONGEST_STEP_S = 1.0
 SHORTEST_FREEZE_S = 1.5
 LOOK_AHEAD_S = 0.12
+GLANCE_S = 0.09  # between looks, until the picture has been still for long enough to be frozen
 THUMBNAIL_PX = 320
 SAME_LEVELS, OTHER_LEVELS = 6, 16
 LEAST_PATCH_PX = 6
@@ -64,7 +65,7 @@ class GapFinder:
     def __init__(self) -> None:
         self._last_s = math.inf
         self._still: Array | None = None  # the picture as it has been since `_still_s`
-        self._still_s = 0.0
+        self._still_s = self._looked_s = 0.0
         self._held: list[Frame] = []
 
     def sifted(self, frame: Frame) -> list[Frame | BlindSpell]:
@@ -76,11 +77,14 @@ class GapFinder:
         if self._held:
             self._held.append(frame)
             return self.released() if frame.time_s >= self._held[0].time_s + LOOK_AHEAD_S else []
-        now = _thumbnail(frame)
+        is_long_still = frame.time_s > self._still_s + SHORTEST_FREEZE_S
+        if self._still is not None and not is_long_still and frame.time_s < self._looked_s + GLANCE_S:
+            return [frame]
+        now, self._looked_s = _thumbnail(frame), frame.time_s
         if self._still is not None and self._still.shape == now.shape:
             if cv2.norm(now, self._still, cv2.NORM_INF) <= SAME_LEVELS:
                 return [frame]
-            if frame.time_s > self._still_s + SHORTEST_FREEZE_S:
+            if is_long_still:
                 self._held.append(frame)
                 return []
         self._still, self._still_s = now, frame.time_s

@@ -1,6 +1,7 @@
 """Reading a video file as upright frames on one clock, whatever wrote it."""
 
 import math
+import os
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -28,6 +29,9 @@ from vision.video.stillness import Stillness
 SHORTFALL_S = 1.0  # a sound file's pictures may end this much before its stated length
 SAME_DAMAGE_S = 2.0
 STRAIGHT_THROUGH_S = 20.0  # a clip as short as this is sampled without seeking
+# FFmpeg takes one more than there are cores. They wait for each other's frames, which leaves two cores partly idle.
+FEWEST_THREADS = 6
+MOST_THREADED_PIXELS = 2560 * 1440  # each thread holds two frames
 CONTAINER_MARKS = (b"ftyp", b"\x1aE\xdf\xa3", b"RIFF")
 RESIZABLE = {"matroska,webm", "mpegts", "flv"}  # what streams are recorded in
 NOT_FOOTAGE = {"tty", "concat", "hls", "dash"}  # text that FFmpeg would draw, or follow to other files
@@ -80,6 +84,8 @@ class Recording:
         """
         with self._opened() as (container, stream):
             stream.codec_context.thread_type = "AUTO"
+            if stillness and self.pixels <= MOST_THREADED_PIXELS and (os.cpu_count() or 1) < FEWEST_THREADS:
+                stream.codec_context.thread_count = FEWEST_THREADS
             # A frame that no other builds on is made from smoothed ones. Smoothing it again takes a tenth of the time.
             stream.codec_context.options = {"skip_loop_filter": "noref"}
             if from_s > STRAIGHT_THROUGH_S:
