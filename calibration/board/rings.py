@@ -61,9 +61,15 @@ def snap(picture: Picture, camera: Camera, radii_mm: Array, reach_mm: float) -> 
     tolerance_mm = np.maximum(ON_LINE_MM, ON_LINE_PX * pixel_mm) * [[1], [1], [1], [2]]  # the edge is rounded off
     weights = np.minimum(peak, 1).clip(0) * 2 / tolerance_mm
 
+    outwards = camera.pixels_per_mm(circles_mm) @ directions(BEARINGS)[..., None]
+    mm_per_px = outwards[..., 0] / np.square(outwards).sum(2)
+
     def misses_mm(fitted: Camera, others_mm: Array) -> Array:
-        radii = np.insert(others_mm, 2, STARTING_LINE_MM)
-        return np.asarray(np.linalg.norm(fitted.locate(pixels), axis=-1) - radii[:, None])
+        """At the first camera's scale. At its own, a lens that magnifies the rim would seem to fit better."""
+        places_mm = fitted.locate(pixels)
+        radii = np.insert(others_mm, 2, STARTING_LINE_MM)[:, None, None]
+        on_circles = fitted.project(places_mm * radii / np.linalg.norm(places_mm, axis=-1, keepdims=True))
+        return np.asarray(((pixels - on_circles) * mm_per_px).sum(-1))
 
     camera, others_mm = refine_camera(
         camera,
