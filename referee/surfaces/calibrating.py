@@ -97,8 +97,10 @@ def _recognised(pictures: list[Picture], games: list[Game], length_mm: float | N
         except UnusableInputError as refusal:  # a board's pegs can pass for the balls of a pool table
             refusals.append(refusal)
             continue
-        if found[-1].scene.is_confirmed:  # otherwise it may be the other surface, mistaken
+        if found[-1].scene.is_confirmed and not found[-1].scene.doubts():  # a dark placard can pass for a bare table
             return found[-1]
+    if confirmed := [each for each in found if each.scene.is_confirmed]:
+        return confirmed[0]
     if refusals:
         raise refusals[-1]
     if found:

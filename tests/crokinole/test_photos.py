@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -12,8 +13,9 @@ from messages.errors import UnusableInputError
 from referee.scoring.options import Options
 from referee.scoring.photo import Inspected
 from referee.surfaces.crokinole.discs import value
-from tests.crokinole.scenes import COLOURS, OVERHEAD, TRIPOD, camera_at, empty_board, picture_of
+from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, camera_at, empty_board, picture_of
 from tests.drawing import inspected
+from tests.kikkeren.scenes import empty_table, table_from
 from tests.live.staging import SAMPLES
 from vision.detection.discs import CELL_MM
 from vision.discs.episode import Snapshot
@@ -32,6 +34,20 @@ def test_each_ring_is_measured():
     board = find_board(empty_board(camera_at(TRIPOD), lines_mm=(105.0, 219.0, 304.8)))
     assert [ring.radius_mm for ring in board.rings] == pytest.approx([105, 219, 304.8], abs=1)
     assert (len(board.pegs_mm), len(board.quadrant_lines_deg)) == (8, 4)
+
+
+def test_uneven_lines_seen_from_above_keep_their_radii():
+    picture = empty_board(camera_at())
+    wobble_px = cv2.resize(np.random.default_rng(1).normal(0, 1, (24, 32, 2)), SIZE, interpolation=cv2.INTER_CUBIC)
+    pixels = np.float32(np.indices(SIZE).T + wobble_px)
+    board = find_board(cv2.remap(picture, pixels, None, cv2.INTER_LINEAR))
+    assert [ring.radius_mm for ring in board.rings] == pytest.approx([101.6, 203.2, 304.8], abs=1.5)
+
+
+def test_a_board_with_discs_counts_before_a_table_with_no_balls():
+    table = empty_table(table_from())
+    board = cv2.resize(picture_of(camera_at(), {"r": (150, 0)}), (506, len(table)), interpolation=cv2.INTER_AREA)
+    assert inspected(np.hstack([table, board]))["game"] == "crokinole"
 
 
 @pytest.mark.parametrize("position_mm", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])
