@@ -18,6 +18,7 @@ class Change:
     filters: str = "null"
     crf: int = 20
     preset: str = "ultrafast"
+    encoding: str = ""  # further options for the video encoder
     moved: Callable[[float, float, int, int], tuple[float, float]] = lambda x, y, width, height: (x, y)
 
     def applied_to(self, source: Path, seconds: float | None = None) -> Path:
@@ -25,12 +26,13 @@ class Change:
         if self == UNCHANGED:
             return source
         recipe = f"{source.resolve()} {source.stat().st_size} {self.filters} {self.crf} {self.preset} {seconds}"
+        recipe += self.encoding
         name = f"{source.stem}-{hashlib.sha256(recipe.encode()).hexdigest()[:8]}"
         copy = CACHE / f"{name}{'.jpg' if is_photo(source) else '.mp4'}"
         if not copy.exists():
             CACHE.mkdir(exist_ok=True)
             video = f"-c:a copy -c:v libx264 -preset {self.preset} -crf {self.crf} -pix_fmt yuv420p -t {seconds or 1e6}"
-            options = f"-q:v {self.crf - 17}" if is_photo(source) else video
+            options = f"-q:v {self.crf - 17}" if is_photo(source) else f"{video} {self.encoding}"
             part, filters = copy.with_stem(f"{name}.part"), f"{self.filters},crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
             command = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-i", source.resolve(), "-vf", filters]
             subprocess.run([*command, *options.split(), part], check=True)

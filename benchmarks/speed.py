@@ -12,8 +12,8 @@ from benchmarks.accuracy import labelled
 from benchmarks.changes import CACHE, Change
 from vision.video.photo import is_photo
 
-PHONE = Change("1080p60", "fps=60,scale=1920:1080,noise=alls=7:allf=t", 23, "veryfast")
 SECONDS = 60
+PACED_SHOTS, PAUSE_S = 5, 15
 DECODE_ONLY = """
 import av, sys
 with av.open(sys.argv[1]) as container:
@@ -24,14 +24,17 @@ with av.open(sys.argv[1]) as container:
 
 def report(folders: Sequence[Path], only: str) -> None:
     videos = {
-        label["game"]: path for path, label in labelled(folders, only) if "scores" in label and not is_photo(path)
+        label["game"]: (path, label)
+        for path, label in labelled(folders, only)
+        if "scores" in label and not is_photo(path)
     }
-    for game, path in videos.items():
-        phone, short = PHONE.applied_to(path, SECONDS), Change("short").applied_to(path, SECONDS)
-        decoding_s = min(_cost("-c", DECODE_ONLY, phone)[0] for _ in range(3))
-        scoring_s, megabytes = min(_cost("-m", "referee", "score", phone) for _ in range(3))
-        print(f"{game}, 1080p60: {scoring_s / decoding_s:.2f} × decoding alone, {megabytes:.0f} MB", flush=True)
+    for game, (path, label) in videos.items():
+        _against_decoding(f"{game}, no pauses", _as_from_a_phone(60).applied_to(path, SECONDS))
+        rests_s = [shot["end"] + 0.5 for shot in label["shots"][:PACED_SHOTS]]
+        paced = _as_from_a_phone(30, rests_s).applied_to(path, rests_s[-1] + PAUSE_S * len(rests_s))
+        _against_decoding(f"{game}, with pauses", paced)
 
+        short = Change("short").applied_to(path, SECONDS)
         long = CACHE / f"{short.stem}-tenfold.mp4"
         subprocess.run(
             ["ffmpeg", "-v", "error", "-y", "-stream_loop", "9", "-i", short, "-c", "copy", long], check=True
@@ -40,6 +43,19 @@ def report(folders: Sequence[Path], only: str) -> None:
         print(
             f"{game}, ten times as long: {tenfold_s / once_s:.1f} × the time, {tenfold_mb / once_mb:.2f} × the memory"
         )
+
+
+def _as_from_a_phone(rate_fps: int, pauses_at_s: Sequence[float] = ()) -> Change:
+    """Noisy 1080p at 10 Mb/s, with a key frame each second."""
+    pauses = "".join(f"loop={PAUSE_S * rate_fps}:1:{round(at_s * rate_fps)}," for at_s in reversed(pauses_at_s))
+    filters = f"fps={rate_fps},{pauses}setpts=N/{rate_fps}/TB,scale=1920:1080,noise=alls=7:allf=t"
+    return Change("phone", filters, 18, "veryfast", f"-r {rate_fps} -g {rate_fps} -maxrate 10M -bufsize 10M")
+
+
+def _against_decoding(title: str, video: Path) -> None:
+    runs = [(_cost("-c", DECODE_ONLY, video), _cost("-m", "referee", "score", video)) for _ in range(3)]
+    (decoding_s, _), (scoring_s, megabytes) = map(min, zip(*runs, strict=True))
+    print(f"{title}: {scoring_s / decoding_s:.2f} × decoding alone, {megabytes:.0f} MB", flush=True)
 
 
 def _cost(*arguments: object) -> tuple[float, float]:
