@@ -107,23 +107,24 @@ def _in_context(start: Start, found: list[Start], paths: Mapping[str, Path]) -> 
     others = [other for other in paths.values() if other is not path]
     is_quiet = all(other.rests_through(departure.after_s - 0.3, departure.after_s - 0.1) for other in others)
     follows_hands = any(each.cause is Cause.HAND and each.departure.by_s < departure.by_s for each in found)
-    hits = _goes_on_to_hit(start, found)
-    if cause is Cause.UNSURE and not hits and sum(each.departure.by_s == departure.by_s for each in found) > 1:
+    hit = _first_hit(start, found)
+    shows_hands = follows_hands or is_held or (hit is not None and _is_held(paths[hit.ball], hit.departure))
+    if cause is Cause.UNSURE and not hit and sum(each.departure.by_s == departure.by_s for each in found) > 1:
         return Cause.NOTHING  # several balls leap at once when the camera is knocked
-    if cause in (Cause.NOTHING, Cause.UNSURE) and hits and is_quiet and not (follows_hands or is_held):
+    if cause in (Cause.NOTHING, Cause.UNSURE) and hit and is_quiet and not shows_hands:
         return Cause.HIDDEN_CUE if is_hidden else Cause.CUE  # a stun from close by moves the cue ball hardly at all
     if cause in (Cause.NOTHING, Cause.HAND):
-        return Cause.UNSURE if hits and is_quiet and not follows_hands else cause
+        return Cause.UNSURE if hit and is_quiet and not follows_hands else cause
     if not is_quiet or (follows_hands and cause is not Cause.CUE):
         return Cause.NOTHING if cause is Cause.UNSURE else Cause.HAND
-    return Cause.UNSURE if cause is Cause.HIDDEN_CUE and not hits else cause
+    return Cause.UNSURE if cause is Cause.HIDDEN_CUE and not hit else cause
 
 
-def _goes_on_to_hit(start: Start, found: list[Start]) -> bool:
-    """Before it next sets off from rest."""
+def _first_hit(start: Start, found: list[Start]) -> Start | None:
+    """The start of the ball that this one hits before it next sets off from rest."""
     later = [each for each in found if each is not start and each.departure.by_s >= start.departure.by_s]
     first = next((each for each in later if start.ball in (each.ball, each.striker)), None)
-    return first is not None and first.striker == start.ball
+    return first if first is not None and first.striker == start.ball else None
 
 
 def timed_strike(path: Path, strike: Start, clock_sigma_s: float, contacts: Sequence[Knot] = ()) -> Knot:
