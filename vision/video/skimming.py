@@ -23,7 +23,7 @@ from vision.video.stillness import Stillness
 
 SCOUTS = 2  # threads that decode key frames
 AHEAD = 5  # groups
-GLANCE_S = 0.2
+REST_CHECK_S = 0.2  # between looks at whether all has come to rest
 MORE_EFFORT, SPARE_BYTES = 1.25, 4.0  # than the quietest group lately
 REMEMBERED_GROUPS = 4
 
@@ -46,6 +46,7 @@ class Skimmer:
 
     def __init__(self, stream: VideoStream, display: Display, stillness: Stillness) -> None:
         self._stream, self._display, self._stillness = stream, display, stillness
+        self._scouts = ThreadPoolExecutor(SCOUTS)
         self._decoders = threading.local()
         self._keys: dict[Group, Future[tuple[VideoFrame, Array] | None]] = {}
         self._latest: Frame | None = None
@@ -59,7 +60,7 @@ class Skimmer:
     def sifted(self, groups: Iterable[Group]) -> Iterator[Group | HeldKey]:
         coming, is_still = iter(groups), False
         ahead = list(islice(coming, AHEAD))
-        with ThreadPoolExecutor(SCOUTS) as self._scouts:
+        with self._scouts:
             while ahead:
                 # Key frames are dear, so in a long stillness every other one will do.
                 held = (self._held(ahead, 2) or self._held(ahead, 1)) if is_still else None
@@ -78,7 +79,7 @@ class Skimmer:
         if math.isinf(rest.span_s):
             yield rest
             return False
-        for part, tail in rest.cuts(math.ceil(len(rest.packets) * GLANCE_S / rest.span_s)):
+        for part, tail in rest.cuts(math.ceil(len(rest.packets) * REST_CHECK_S / rest.span_s)):
             yield part
             rest = tail
             left_s = (ahead[1].ticks[0] - min(tail.ticks)) * float(self._stream.time_base or 0)
@@ -97,7 +98,7 @@ class Skimmer:
             return None
         before_s, before = self._glance
         self._glance = now_s, now = self._latest.time_s, self._stillness.gist(self._latest)
-        return now if now_s > before_s + GLANCE_S / 2 and self._stillness.holds(before, now) else None
+        return now if now_s > before_s + REST_CHECK_S / 2 and self._stillness.holds(before, now) else None
 
     def _held(self, ahead: list[Group], count: int) -> HeldKey | None:
         """For the first so many groups, if they can be left out."""
