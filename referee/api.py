@@ -171,7 +171,7 @@ def inspect(
 ) -> Photo:
     """Finds the table or board in a photo, and the pieces on it."""
     inspected = Inspected.of(Path(photo), Options(game=game, length_mm=table_length_mm, which=which))
-    text, found = " ".join(map(str, inspected.inspection.lines)), inspected.as_json()
+    text, found = " ".join(map(str, inspected.inspection.account)), inspected.as_json()
     return Photo(found["game"], text, tuple(found["pieces"]), _notices(inspected.warnings), inspected)
 
 

@@ -36,7 +36,7 @@ def inspect(
     for output in filter(None, (json, picture)):
         check_output(output, [photo])
     inspected = Inspected.of(photo, chosen)
-    for line in inspected.inspection.lines:
+    for line in inspected.inspection.account:
         say(line)
     for warning in inspected.warnings:
         warn(warning_line(warning))

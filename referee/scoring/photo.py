@@ -50,7 +50,7 @@ class Inspected:
 
     def save_picture(self, path: Path) -> None:
         drawn = with_fit(self.calibration.picture, self.calibration.scene, self.inspection.marks)
-        drawn = with_captions(drawn, [str(each.text) for each in self.warnings])
+        drawn = with_captions(drawn, [*(str(each.text) for each in self.warnings), *map(str, self.inspection.remarks)])
         exif = Image.Exif()
         exif[EXIF_SOFTWARE] = SIGNATURE
         with whole_file(path) as part:

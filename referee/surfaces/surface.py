@@ -35,6 +35,11 @@ class Inspection:
     fields: Json
     marks: list[Mark]
     warnings: list[Notice]  # where it may be wrong in a way that no piece's review says
+    remarks: list[Text]  # what else the reader should check
+
+    @property
+    def account(self) -> list[Text]:
+        return self.lines + self.remarks
 
 
 class Surface(Protocol[OwnScene, OwnCall]):

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from PIL import Image
 
 from calibration.board import find_board
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.scoring.options import Options
 from referee.scoring.photo import Inspected
@@ -101,6 +103,14 @@ def test_a_warning_is_in_the_terminal_and_under_the_picture(tmp_path):
     command = [sys.executable, "-m", "referee", "inspect", photo, "--picture", tmp_path / "out.png"]
     assert "outer ring is cut off" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert Image.open(tmp_path / "out.png").height > 600
+
+
+def test_a_doubt_about_a_disc_is_under_the_picture_too(tmp_path):
+    clean = Inspected.of(SAMPLES / "crokinole-board.jpg", Options())
+    clean.save_picture(tmp_path / "clean.png")
+    remarks = [Message("photo.hole_colour", colour="red")]
+    replace(clean, inspection=replace(clean.inspection, remarks=remarks)).save_picture(tmp_path / "doubted.png")
+    assert Image.open(tmp_path / "doubted.png").height > Image.open(tmp_path / "clean.png").height == 720
 
 
 def test_part_of_a_board_is_refused_with_advice():

@@ -117,7 +117,7 @@ def _fit(found: Calibration, worker: CameraWorker) -> Json:
     surface, camera, picture = found.surface, worker.camera_of(found), worker.feed.latest.picture()
     scene = with_camera(found.scene, camera)
     is_still = not (worker.trouble or worker.is_busy) and size_of(picture) == camera.lens.size
-    seen = surface.inspect(picture, scene) if is_still else Inspection([], {}, [], [])
+    seen = surface.inspect(picture, scene) if is_still else Inspection([], {}, [], [], [])
     return {
         "game": found.game.name,
         "which": found.which,

@@ -17,7 +17,6 @@ def inspect_table(picture: Picture, scene: TableScene) -> Inspection:
     length_mm, width_mm = round(table.length_mm), round(table.length_mm / 2)
     code = "photo.table" if table.is_length_sure else "photo.table_perhaps"
     lines: list[Text] = [Message(code, length=length_mm, width=width_mm, error=round(table.error_mm))]
-    lines += [] if table.is_length_sure else [UNSURE_SIZE]
     lines += [Message("photo.balls", balls=joined(map(named, layout.balls)))] if layout.balls else []
     marks = [Mark(ball.pixel, ball.radius_px, colour) for colour, ball in layout.balls.items()]
     pieces = [
@@ -35,7 +34,8 @@ def inspect_table(picture: Picture, scene: TableScene) -> Inspection:
         "pieces": pieces,
     }
     marks += [Mark(other.pixel, other.radius_px, "?") for other in layout.others]
-    return Inspection(lines, fields, marks, [Notice("piece", None, text) for text in _warnings(layout)])
+    warnings = [Notice("piece", None, text) for text in _warnings(layout)]
+    return Inspection(lines, fields, marks, warnings, remarks=[] if table.is_length_sure else [UNSURE_SIZE])
 
 
 def _warnings(layout: BallLayout) -> Iterator[Message]:

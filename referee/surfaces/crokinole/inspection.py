@@ -29,7 +29,7 @@ def inspect_board(picture: Picture, scene: BoardScene) -> Inspection:
 
     marks = [mark(disc, f"{value(disc)}{'?' if doubt_about(disc, photo) else ''}") for disc in photo.discs]
     marks += [mark(disc, "?") for disc in _worth_asking(photo)]
-    return Inspection(_lines(photo), fields, marks, warnings_of(photo, scene))
+    return Inspection(_lines(photo), fields, marks, warnings_of(photo, scene), _remarks(photo))
 
 
 def doubt_about(disc: Disc, photo: BoardPhoto) -> Text | None:
@@ -82,8 +82,13 @@ def _lines(photo: BoardPhoto) -> list[Text]:
     ]
     lead = sum(values[0]) - sum(sum(own) for own in values[1:])
     lines.append(Message("photo.leads", colour=names[lead < 0], points=abs(lead)) if lead else Message("photo.level"))
+    return lines
+
+
+def _remarks(photo: BoardPhoto) -> list[Text]:
+    remarks: list[Text] = []
     if photo.hole_colour is not None:
-        lines.append(Message("photo.hole_colour", colour=colour_name(photo.colour_names[photo.hole_colour])))
-    return lines + [
+        remarks.append(Message("photo.hole_colour", colour=colour_name(photo.colour_names[photo.hole_colour])))
+    return remarks + [
         Message("call.please_check", doubt=doubt) for disc in photo.discs if (doubt := doubt_about(disc, photo))
     ]
