@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.video.photo import is_photo, read_photo
+from vision.video.photo import is_photo, read_photo, reduction
 
 CACHE = Path(tempfile.gettempdir(), "table-referee-benchmarks")
 
@@ -41,7 +41,8 @@ class Change:
 
     def pixel_mover(self, source: Path) -> Callable[[list[float]], tuple[float, float]]:
         height, width = read_photo(source).shape[:2]  # upright, as FFmpeg turns it too
-        return lambda pixel: self.moved(*pixel, width, height)
+        factor = reduction(source)
+        return lambda pixel: self.moved(*pixel, width * factor, height * factor)
 
 
 def rescaled(scale: float) -> Change:
