@@ -33,15 +33,18 @@ HOLE_RISES = (0.12, 0.05, 0.2, 0.0)  # of the ring's height in the picture
 FARTHEST_SNAP_MM = 35.0
 LOOSEST_HANDLE = 0.02  # of the ring's width in the picture
 BY_HAND_MM = 3.0
+SAME_LINE_MM = 2.0
 NO_BOARD = Message("board.not_in_view")
 
 
 def find_board(picture: Picture) -> Board:
     work = shrunk(picture, WORK_SIZE_PX)
-    fits = []
+    fits: list[BoardFit] = []
     for camera in _rough_cameras(work):
         fits.append(fit_from(work, camera))
-        if fits[-1].is_beyond_doubt or sum(fit.is_a_board for fit in fits) == MOST_RIVALS:
+        if fits[-1].is_confirmed and _are_settled(looks := _with_second_looks(fits[-1:])):
+            return _checked(fits + looks, picture)
+        if sum(fit.is_a_board for fit in fits) == MOST_RIVALS:
             break
     return _checked(_with_second_looks(fits), picture)
 
@@ -114,12 +117,21 @@ def _rough_cameras(picture: Picture) -> Iterator[Camera]:
 
 def _with_second_looks(fits: list[BoardFit]) -> list[BoardFit]:
     """A fit that has caught only some of the lines is still a better start than the rough camera was."""
-    if any(fit.is_beyond_doubt for fit in fits):
-        return fits
     best = sorted(fits, key=lambda fit: -fit.merit)[:2]
     # The surface's edge is often plainer than the starting line beside it, and is then taken for it.
     cameras = [each for fit in best for each in (fit.tracing.camera, _with_line_as_edge(fit.tracing.camera))]
-    return fits + [fit_from(fits[0].picture, camera, WIDE_REACHES_MM) for camera in cameras]
+    for camera in cameras:
+        if not any(fit.is_beyond_doubt for fit in fits):
+            fits = [*fits, fit_from(fits[0].picture, camera, WIDE_REACHES_MM)]
+    return fits
+
+
+def _are_settled(fits: list[BoardFit]) -> bool:
+    """Faint lines never put a fit beyond doubt. It is as good as any if wider searches find it and no other."""
+    line_px = fits[0].tracing.camera.project(STARTING_LINE_MM * directions(full_turn(12)))
+    radii_mm = np.linalg.norm([fit.tracing.camera.locate(line_px) for fit in fits if fit.is_a_board], axis=-1)
+    agree = len(radii_mm) > 1 and np.abs(radii_mm - STARTING_LINE_MM).max() < SAME_LINE_MM
+    return fits[-1].is_beyond_doubt or bool(agree)
 
 
 def _with_line_as_edge(camera: Camera) -> Camera:

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from calibration.board import find_board
+from calibration.board import find_board, finding
+from calibration.board.fit import fit_from
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.scoring.options import Options
@@ -111,6 +112,17 @@ def test_a_doubt_about_a_disc_is_under_the_picture_too(tmp_path):
     remarks = [Message("photo.hole_colour", colour="red")]
     replace(clean, inspection=replace(clean.inspection, remarks=remarks)).save_picture(tmp_path / "doubted.png")
     assert Image.open(tmp_path / "doubted.png").height > Image.open(tmp_path / "clean.png").height == 720
+
+
+def test_the_search_ends_once_a_board_with_worn_lines_is_found(monkeypatch):
+    camera, tried = camera_at(TRIPOD), []
+    picture = empty_board(camera)
+    picture[:, :300] = empty_board(camera, lines_mm=(101.6, 101.6, 101.6))[:, :300]
+    monkeypatch.setattr(finding, "fit_from", lambda *given: tried.append(fit_from(*given)) or tried[-1])
+    board = find_board(picture)
+    assert board.camera.project((0, 0)) == pytest.approx(camera.project((0, 0)), abs=1)
+    assert board.is_confirmed and not any(fit.is_beyond_doubt for fit in tried)
+    assert len(tried) <= 4
 
 
 def test_part_of_a_board_is_refused_with_advice():
