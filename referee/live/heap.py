@@ -5,6 +5,7 @@ import platform
 
 TRIM_THRESHOLD, MMAP_THRESHOLD, ARENA_MAX = -1, -3, -8  # as glibc's `mallopt` numbers them
 LARGE_BYTES = 1_450_000  # just over a frame of 720p
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
@@ -18,6 +19,12 @@ def hand_back_large_blocks() -> None:
     _set(TRIM_THRESHOLD, 3 * LARGE_BYTES)
 
 
+def hand_back_gaps() -> None:
+    """What is kept of each shot lies scattered over the heap, so the heap cannot shrink from its end."""
+    if GLIBC:
+        GLIBC.malloc_trim(ctypes.c_size_t(0))
+
+
 def _set(setting: int, value: int) -> None:
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(setting, value)
+    if GLIBC:
+        GLIBC.mallopt(setting, value)

@@ -13,7 +13,7 @@ from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.announcements.announcer import Announcer
 from referee.live.camera.worker import CameraWorker
-from referee.live.heap import share_one_heap
+from referee.live.heap import hand_back_gaps, share_one_heap
 from referee.live.hearing import UNHEARD, Hearing
 from referee.live.plan import Plan
 from referee.live.replay import Replays
@@ -272,6 +272,7 @@ class Session:
             self.scorer.saw(event)
             if isinstance(event, Shot):
                 self.replays.keep(self.scorer.stored, event, self.watching().replays)
+                hand_back_gaps()
             if self._is_game_assumed and (hints := other_games(self.scorer.match)):
                 self._is_game_assumed = False
                 self.scorer.saw(hints[0])
