@@ -63,9 +63,7 @@ def main() -> None:
     use_one_thread()
     gc.set_threshold(50_000)  # loading makes many objects that last, and frames are freed without the collector
     atexit.register(gc.freeze)  # which spares a last search through them all
-    # OpenCV reads these once: Windows then opens a webcam sooner, and Linux gives up sooner on one that hangs.
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
+    os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")  # seconds until a webcam is taken to hang
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # it would repeat itself at every retry of a camera
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -19,6 +20,8 @@ from referee.live.sources.camera import Webcam
 from referee.live.sources.choosing import live_source
 from tests.live.staging import until
 
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+
 
 class Desk:
     """The cameras that are plugged in, by number, and what they do."""
@@ -32,16 +35,17 @@ class Desk:
     def capture(self, number, backend):
         self.opened.append(number)
 
-        def grab():
+        def read():
             time.sleep(0.005)
-            return number in self.plugged_in and not self.is_busy
+            if number not in self.plugged_in or self.is_busy:
+                return False, None
+            return True, self._noise.integers(1 if self.is_frozen else 256, size=(48, 64, 3), dtype="u1")
 
         return SimpleNamespace(
             isOpened=lambda: number in self.plugged_in,
             set=lambda *setting: self.settings.append(setting),
             get=lambda _: 0.0,
-            grab=grab,
-            retrieve=lambda: (True, self._noise.integers(1 if self.is_frozen else 256, size=(48, 64, 3), dtype="u1")),
+            read=read,
             release=lambda: None,
         )
 
@@ -65,10 +69,19 @@ def running(source):
         feed.stop()
 
 
-def test_mjpg_is_asked_for_before_the_size_and_rate(desk):
+def test_the_installed_opencv_has_this_systems_back_end_and_the_list_of_cameras_answers_on_any_thread():
+    assert cv2.videoio_registry.hasBackend(camera.BACKEND)
+    with ThreadPoolExecutor() as request:
+        assert request.submit(camera.cameras).result() == camera.cameras()
+
+
+@pytest.mark.parametrize(
+    ("backend", "order"), [(cv2.CAP_V4L2, [MJPG, 1280, 720, 60]), (cv2.CAP_DSHOW, [60, 1280, 720, MJPG])]
+)
+def test_mjpg_is_asked_for_in_the_order_that_the_back_end_keeps(desk, monkeypatch, backend, order):
+    monkeypatch.setattr(camera, "BACKEND", backend)
     next(live_source("72").frames())
-    assert desk.settings[0] == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    assert [value for _, value in desk.settings[1:]] == [1280, 720, 60]
+    assert [value for _, value in desk.settings] == order
 
 
 def test_a_missing_camera_is_refused_with_those_that_there_are(desk):

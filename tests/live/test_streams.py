@@ -1,16 +1,17 @@
 """Streams from real servers, which each test starts, stops and starts again."""
 
+import itertools
 import json
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import traceback
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import av
 import pytest
 
 from messages.errors import UnusableInputError
@@ -119,25 +120,59 @@ def test_mjpeg_over_http_is_timed_by_arrival_and_picked_up_again(port):
             until(lambda: feed.latest.time_s > lost_s and feed.trouble is None)
 
 
-def test_a_camera_with_its_own_certificate_can_be_trusted(tmp_path, monkeypatch):
-    pem = tmp_path / "camera.pem"
-    making = "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=camera", "-keyout", pem, "-out", pem
-    subprocess.run([program("openssl"), *making], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
-    excerpt(KIKKEREN, 1, tmp_path / "table.mkv")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as camera:
+@pytest.fixture
+def secure_camera(tmp_path):
+    """Starts one with a certificate of its own making. Gives its port, that certificate, and the requests it got."""
+    excerpt(KIKKEREN, 1, tmp_path / "table.ts")
+
+    def start():
+        pem, asked = tmp_path / f"{next(numbers)}.pem", []
+        names = "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"
+        making = "req", "-x509", "-newkey", "rsa:2048", "-nodes", *names, "-keyout", pem, "-out", pem
+        subprocess.run([program("openssl"), *making], check=True, capture_output=True)
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(pem)
+
+        class Files(SimpleHTTPRequestHandler):
+            def parse_request(self):
+                asked.append(self.raw_requestline)
+                return super().parse_request()
+
+        camera = running.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=tmp_path)))
         camera.socket = tls.wrap_socket(camera.socket, server_side=True)
-        threading.Thread(target=camera.serve_forever).start()
-        stream = Stream(f"https://127.0.0.1:{camera.server_port}/table.mkv")
-        try:
-            if int(av.__version__.partition(".")[0]) >= 19:  # earlier ones check no certificate
-                with pytest.raises(UnusableInputError, match="set REFEREE_TRUST_CAMERA=1"):
-                    next(stream.frames())
-            monkeypatch.setenv("REFEREE_TRUST_CAMERA", "1")
-            assert next(stream.frames()).size == (1280, 720)
-        finally:
-            camera.shutdown()
+        threading.Thread(target=camera.serve_forever, args=(0.02,)).start()
+        running.callback(camera.shutdown)
+        return camera.server_port, pem, asked
+
+    with ExitStack() as running:
+        numbers = itertools.count()
+        yield start
+
+
+@pytest.mark.parametrize("scheme", ["https", "rtsps"])
+def test_nothing_is_sent_to_a_camera_whose_certificate_fails(secure_camera, scheme):
+    port, _, asked = secure_camera()
+    with pytest.raises(UnusableInputError, match="set REFEREE_TRUST_CAMERA=1"):
+        next(Stream(f"{scheme}://ann:{PASSWORD}@localhost:{port}/table.ts").frames())
+    assert asked == []
+
+
+def test_a_camera_with_its_own_certificate_can_be_trusted(secure_camera, monkeypatch):
+    port, _, _ = secure_camera()
+    monkeypatch.setenv("REFEREE_TRUST_CAMERA", "1")
+    assert next(Stream(f"https://localhost:{port}/table.ts").frames()).size == (1280, 720)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only the system's own store names authorities")
+def test_a_good_certificate_passes_but_its_playlist_cannot_lead_to_a_bad_one(secure_camera, tmp_path, monkeypatch):
+    (port, pem, _), (other_port, _, asked) = secure_camera(), secure_camera()
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    assert next(Stream(f"https://localhost:{port}/table.ts").frames()).size == (1280, 720)
+    part = f"https://localhost:{other_port}/table.ts"
+    (tmp_path / "table.m3u8").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{part}\n#EXT-X-ENDLIST\n")
+    with pytest.raises(UnusableInputError):
+        next(Stream(f"https://localhost:{port}/table.m3u8").frames())
+    assert asked == []
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.video.stream import VideoStream
 
+PYAV_VERSION = int(av.__version__.partition(".")[0])
 # Cameras write tags in any encoding. PyAV 19 takes those by itself, and no longer has this setting.
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if PYAV_VERSION < 19 else {}
 LONGEST_STILL_S = 1.0
 
 

@@ -14,16 +14,14 @@ from cv2_enumerate_cameras import enumerate_cameras
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.sources.source import Frames, VideoSource
+from vision.video.cadence import evenly_timed
 from vision.video.frames import Frame
 
-BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}.get(sys.platform, cv2.CAP_ANY)
-# The driver takes the nearest that it has. The format goes first: few cameras reach 30 fps at this size uncompressed.
-WISHES = (
-    (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),
-    (cv2.CAP_PROP_FRAME_WIDTH, 1280),
-    (cv2.CAP_PROP_FRAME_HEIGHT, 720),
-    (cv2.CAP_PROP_FPS, 60),
-)
+# The headless wheels have these. That for Windows lacks Media Foundation, which can take minutes to open a webcam anyway.
+BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
+MJPG = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")  # few cameras reach 30 fps at this size uncompressed
+SIZE = (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720)
+RATE = cv2.CAP_PROP_FPS, 60
 MOST_FAILED_READS = 5  # in a row; a single one is only a spoilt frame
 RUN_LOOP_S = 0.01
 STAMP_AGE_S = 1.0  # a driver's time stamp that is further than this from our clock is on another clock
@@ -74,20 +72,24 @@ class Webcam(VideoSource):
         try:
             if not capture.isOpened():
                 raise self._refusal()
-            for setting, value in WISHES:
+            # The driver takes the nearest that it has. DirectShow forgets the format at each other setting, and
+            # Linux offers the sizes of the format and the rates of the size.
+            for setting, value in (RATE, *SIZE, MJPG) if BACKEND == cv2.CAP_DSHOW else (MJPG, *SIZE, RATE):
                 capture.set(setting, value)
-            failed, last_s = 0, None
-            while failed < MOST_FAILED_READS:
-                time_s = _exposed_s(capture) if capture.grab() else None
-                found, picture = (False, None) if time_s is None else capture.retrieve()
-                failed = 0 if found else failed + 1
-                if time_s is not None and picture is not None and (last_s is None or time_s > last_s):
-                    last_s = time_s
-                    yield Frame.from_picture(picture, time_s)
-            if last_s is None:
-                raise self._refusal()
+            yield from self._read(capture) if BACKEND == cv2.CAP_V4L2 else evenly_timed(self._read(capture))
         finally:
             capture.release()
+
+    def _read(self, capture: cv2.VideoCapture) -> Frames:
+        failed, last_s = 0, None
+        while failed < MOST_FAILED_READS:
+            found, picture = capture.read()  # DirectShow waits for a frame only after `grab`
+            failed, time_s = 0 if found else failed + 1, _exposed_s(capture)
+            if found and (last_s is None or time_s > last_s):
+                last_s = time_s
+                yield Frame.from_picture(picture, time_s)
+        if last_s is None:
+            raise self._refusal()
 
     def _present_number(self) -> int:
         """A camera that is plugged in again may get another number, and its old one may go to another camera."""

@@ -18,6 +18,7 @@ from av.video.frame import VideoFrame
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.sources.source import Frames, VideoSource
+from vision.video.cadence import evenly_timed
 from vision.video.containers import open_pipe, video_track
 from vision.video.decoding import Upright, check_size
 from vision.video.sound import sound_track
@@ -98,7 +99,7 @@ class Phone(VideoSource):
         while take := self._next_take():
             if sender not in (None, take.sender) or take.began_s + shift_s < last_s - OVERLAP_S:  # another clock
                 shift_s = last_s + max(take.arrived_at - last_at, OVERLAP_S) - take.began_s
-            for frame in self._frames_of(take):
+            for frame in evenly_timed(self._frames_of(take)):  # Safari stamps each as it reaches the recorder
                 if (time_s := take.began_s + shift_s + frame.time_s) > last_s:
                     last_s, last_at, sender, self._unreadable_takes = time_s, time.monotonic(), take.sender, 0
                     yield replace(frame, time_s=time_s)

@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
 
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.sources.source import Frames, VideoSource
+from vision.video.cadence import evenly_timed
 from vision.video.containers import video_track
 from vision.video.decoding import Upright, check_size
 from vision.video.streams import open_stream, without_secrets
@@ -32,11 +35,15 @@ class Stream(VideoSource):
             stream = video_track(container)
             if stream is None:
                 raise UnusableInputError(Message("stream.no_video", name=self.name))
-            upright, is_timed = Upright(stream), container.format.name not in UNTIMED_FORMATS
-            for packet in container.demux(stream):
-                arrived_s = time.perf_counter()
-                with suppress(av.InvalidDataError):
-                    for decoded in stream.decode(packet):
-                        check_size(decoded.width, decoded.height, self.name)
-                        for frame in upright.frames(decoded, 0.0):
-                            yield frame if is_timed else replace(frame, time_s=arrived_s)
+            frames = self._decoded(container, stream)
+            if container.format.name in UNTIMED_FORMATS:
+                frames = evenly_timed(replace(frame, time_s=time.perf_counter()) for frame in frames)
+            yield from frames
+
+    def _decoded(self, container: InputContainer, stream: VideoStream) -> Frames:
+        upright = Upright(stream)
+        for packet in container.demux(stream):
+            with suppress(av.InvalidDataError):
+                for decoded in stream.decode(packet):
+                    check_size(decoded.width, decoded.height, self.name)
+                    yield from upright.frames(decoded, 0.0)
