@@ -9,8 +9,9 @@ use_one_thread()
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the user's own matches and calibrations."""
+    """No test touches the user's own matches and calibrations, or keeps their computer awake."""
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
     return tmp_path / "home"
 
 

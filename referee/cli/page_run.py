@@ -10,6 +10,7 @@ import segno
 from messages import Text
 from referee.cli.page_options import Page
 from referee.cli.terminal import say, warn
+from referee.live.awake import WakeLock
 from referee.live.session import Session
 from referee.live.sources.camera import serve_main_thread
 from referee.live.web.server import Server
@@ -21,13 +22,14 @@ TICK_S = 0.25
 def show_page(server: Server, session: Session, page: Page) -> None:
     """Until Ctrl-C, or until the page has done its job."""
     commentary = _Commentary(session)
-    with suppress(KeyboardInterrupt), session, server.serving(session):
+    with suppress(KeyboardInterrupt), session, server.serving(session), WakeLock() as awake:
         warn(f"The page is at {server.url()} (Ctrl-C stops the referee).")
         _show_lan(server.lan_urls())
         if page.opens_browser:  # a browser that runs in the terminal would not return
             threading.Thread(target=webbrowser.open, args=(server.url(),), daemon=True).start()
         while not session.is_over.wait(TICK_S):
             serve_main_thread()
+            session.may_sleep = awake.hold(session.is_under_way)
             session.catch_up()
             commentary.update()
     commentary.update()

@@ -48,6 +48,7 @@ class Session:
         self.replays = Replays()
         self.saved_profile: Path | None = None
         self.refusal: Text | None = plan.camera_refusal  # or why the match that was planned has not begun
+        self.may_sleep = False  # the computer, though a match is watched
         self.is_over = threading.Event()
         self._announcer = Announcer(plan.announcements, plan.setup)
         self._shelf, self._claim, self._camera = Shelf(), ExitStack(), ExitStack()
@@ -91,7 +92,7 @@ class Session:
     @property
     def is_counting(self) -> bool:
         """Whether a shot played now would count."""
-        return self._is_under_way and not self.is_paused
+        return self.is_under_way and not self.is_paused
 
     @property
     def trouble(self) -> Text | None:
@@ -113,7 +114,7 @@ class Session:
             with self._lock:
                 was_paused, left_s = self.is_paused, self.now_s
                 self.worker, self.refusal, self._switches_s = worker, None, []
-                if self.scorer and self._is_under_way:
+                if self.scorer and self.is_under_way:
                     self._follow_on(self.scorer, is_paused=was_paused)
                     self.scorer.saw(Notice("skipped", max(left_s, self.scorer.end_s), Message("warning.other_camera")))
             self._run_camera(worker)
@@ -198,7 +199,7 @@ class Session:
                 scorer.catch_up()
 
     @property
-    def _is_under_way(self) -> bool:
+    def is_under_way(self) -> bool:
         return self.is_refereeing and self.scorer is not None and self.scorer.match.sheet.status == Status.PLAYING
 
     def _run_camera(self, worker: CameraWorker) -> None:
@@ -252,7 +253,7 @@ class Session:
         with self._lock:
             if self.scorer is None and self.plan.starts_at_once:
                 self._start_unasked()
-            elif self.scorer and self._is_under_way:
+            elif self.scorer and self.is_under_way:
                 self.watching().calibrator.keep()
                 self.scorer.take_up()
                 self.scorer.stored = save_calibration(self.scorer.stored, self.watching().feed.source.name, found)
@@ -267,7 +268,7 @@ class Session:
     def _saw(self, event: Event | Notice) -> None:
         time_s = event.start_s if isinstance(event, Event) else event.time_s or self.now_s
         with self._lock:
-            if not (self.scorer and self._is_under_way and bisect(self._switches_s, time_s) % 2):
+            if not (self.scorer and self.is_under_way and bisect(self._switches_s, time_s) % 2):
                 return
             self.scorer.saw(event)
             if isinstance(event, Shot):

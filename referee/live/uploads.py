@@ -39,8 +39,9 @@ def check_room(size: int) -> None:
 class Upload:
     """Its file is kept with its match, for replays and the video. If no match comes of it, nothing is left."""
 
-    def __init__(self, name: str, size: int, options: Options) -> None:
+    def __init__(self, name: str, size: int, options: Options, *, is_a_guests: bool) -> None:
         check_room(size)
+        self.is_a_guests = is_a_guests
         self.id, self.name, self.size = secrets.token_hex(8), name, size
         self.path = uploads_folder() / self.id  # the name is the user's, and no part of any path
         self.match_ids: list[int] = []

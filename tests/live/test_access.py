@@ -7,12 +7,12 @@ from fastapi.testclient import TestClient
 
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.access import Gate
+from referee.live.web.access import Gate, Role
 from referee.live.web.app import app_for
 from referee.storage.matches import load
 from tests.live.staging import new_scorer
 
-TOKEN = "open-sesame"
+TOKEN, GUEST = "open-sesame", "be-our-guest"
 PATHS = [
     "/",
     "/overlay",
@@ -36,7 +36,7 @@ def stored():
 def client(stored):
     session = Session(None, Plan(resumed=stored))
     return lambda host="localhost:8420", token=None: TestClient(
-        Gate(app_for(session, {}, list), token), f"http://{host}"
+        Gate(app_for(session, {}, list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
     )
 
 
@@ -76,6 +76,24 @@ def test_on_the_lan_every_request_needs_the_token(client):
     assert phone.get("/api/match", headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
     assert "HttpOnly" in phone.get(f"/?token={TOKEN}").headers["set-cookie"]
     assert [phone.get(path).status_code for path in PATHS] == [200] * len(PATHS)
+
+
+def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other_and_deletes_nothing(client):
+    other, phone = new_scorer().stored.id, client("192.168.1.5:8420", TOKEN)
+    phone.get(f"/?token={GUEST}")
+    assert phone.post("/page/matches/1/say", json=FOUL).status_code == 200
+    assert phone.get("/page/matches/1/download/csv").status_code == 200
+    reading = "matches", "players", f"state?match={other}", f"state?match={other}&match=1", f"state?match=0{other}"
+    for path in (*reading, f"matches/{other}/download/csv", f"matches/{other}/replay/0"):
+        assert phone.get(f"/page/{path}").status_code == 403
+    for path in (
+        "matches/1/delete",
+        *(f"matches/{other}/{name}" for name in ("delete", "say", "play-on")),
+        "setup/save",
+    ):
+        assert phone.post(f"/page/{path}", json=FOUL | {"current": 1, "name": "a", "replace": True}).status_code == 403
+    assert phone.put(f"/page/photo/{other}").status_code == 403
+    assert [len(load(each).match.entries) for each in (1, other)] == [1, 0]
 
 
 @pytest.mark.parametrize(

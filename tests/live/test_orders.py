@@ -1,11 +1,14 @@
 """Two screens give orders, late and twice over. Only the match that is named ever changes."""
 
+from contextlib import closing
+
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.web.access import Gate
 from referee.live.web.app import app_for
 from referee.storage.archive import listings
 from referee.storage.matches import load
@@ -26,7 +29,10 @@ STEPS = st.tuples(st.integers(0, 1), st.sampled_from([*ORDERS, "play", "look", "
 @given(st.lists(STEPS, min_size=10, max_size=20))
 def test_an_order_changes_only_its_own_match_and_only_once(monkeypatch, tmp_path_factory, steps):
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path_factory.mktemp("home")))
-    with Session(None, Plan()) as session, TestClient(app_for(session, {}, list)) as client:
+    with (
+        Session(None, Plan()) as session,
+        closing(TestClient(Gate(app_for(session, {}, list), {}), "http://localhost")) as client,
+    ):
 
         def start(current):
             return client.post(

@@ -4,6 +4,7 @@ import io
 import threading
 import time
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
 import av
@@ -12,7 +13,10 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
-from tests.live.staging import KIKKEREN, staged_session, until
+from tests.live.staging import KIKKEREN, calibrated_on, staged_session, until
+from vision.pipeline import Pipeline
+from vision.video.cadence import evenly_timed
+from vision.video.footage import Footage
 from vision.video.frames import Frame
 
 FORMS = {  # as Chrome and Safari record
@@ -85,3 +89,29 @@ def test_a_phone_whose_video_cannot_be_read_is_told_so():
         for began_s in range(100):
             phone.receive(began_s, 0, b"junk")
             time.sleep(0.05)
+
+
+def test_frames_that_are_stamped_on_arrival_get_the_cameras_beat_and_a_dropped_one_stays_a_gap():
+    taken_s = np.delete(np.arange(300) / 30, [100, 200])
+    frames = (Frame(time_s, *[None] * 3) for time_s in as_they_arrive(taken_s))
+    steps_s = np.diff([frame.time_s for frame in evenly_timed(frames)])
+    assert np.abs(steps_s - np.diff(taken_s))[10:].max() < 0.006
+
+
+def test_the_jitter_of_safaris_stamps_changes_no_shot():
+    def seen(frames):
+        pipeline = Pipeline(calibrated_on(KIKKEREN).scene, calibrated_on(KIKKEREN).picture)
+        shots = [shot for frame in frames for shot in pipeline.see(frame)]
+        return [(shot.is_unsure, [(each.piece, each.other) for each in shot.contacts]) for shot in shots]
+
+    frames = list(Footage([KIKKEREN], 18, 25.5).frames_in_turn())
+    arrivals_s = as_they_arrive(np.array([frame.time_s for frame in frames]))
+    stamped = [replace(frame, time_s=time_s) for frame, time_s in zip(frames, arrivals_s.tolist(), strict=True)]
+    assert seen(evenly_timed(stamped)) == seen(frames) != seen(stamped)
+
+
+def as_they_arrive(taken_s):
+    """Each a little late, and now and then so late that the next ones queue behind it."""
+    chance, count = np.random.default_rng(1), len(taken_s)
+    delays_s = chance.exponential(0.006, count) + (chance.random(count) < 0.04) * chance.uniform(0, 0.07, count)
+    return np.maximum.accumulate(taken_s + delays_s) + 1e-5 * np.arange(count)

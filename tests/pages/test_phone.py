@@ -4,7 +4,9 @@ import stat
 import subprocess
 import sys
 
+import cv2
 import httpx
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -13,17 +15,48 @@ from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
-from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, program, until
+from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, program, staged_session, until
 from tests.pages.browsing import PHONE, tap
 
 LEAD_S = 4  # in which the referee calibrates
+OFF_THIS_COMPUTER = "Object.defineProperty(window, 'isSecureContext', { value: location.protocol === 'https:' });"
+AS_SAFARI = """
+MediaRecorder = function (stream, { mimeType }) { this.start = (pieceMs) => (window.recording = [mimeType, pieceMs]); };
+MediaRecorder.isTypeSupported = (type) => !type.includes("h264");
+"""
+WAKE_LOCK = """
+locks = 0;
+const request = async () => (locks++, new EventTarget());
+Object.defineProperty(navigator, "wakeLock", { value: isSecureContext ? { request } : null });
+"""
+LONG_BREAK = """async () => {
+  Object.assign(window, { isOnline: false, takes: [] });
+  const blob = new Blob([new Uint8Array(62_500)]); // a tenth of a second
+  window.MediaRecorder = class {
+    static isTypeSupported = () => true;
+    start(pieceMs) { this.timer = setInterval(() => this.ondataavailable({ data: blob }), pieceMs); }
+    stop() { clearInterval(this.timer); }
+  };
+  window.fetch = async (url, { method }) => {
+    if (!isOnline || method !== "PUT") throw new Error();
+    takes.push(new URL(url, location).searchParams.get("began_s"));
+    return { ok: true, json: async () => ({}) };
+  };
+  const { Sender } = await import("/pages/sending.js");
+  new Sender("a").record({ active: true, getVideoTracks: () => [{}], getAudioTracks: () => [] });
+}"""
+
+
+def scanned(code):
+    picture = cv2.imdecode(np.frombuffer(code.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    return cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
 
 
 @pytest.fixture
 def filming(launch, visit, running, tmp_path):
     """Scans the code on the computer's page, and starts a phone that sees this video."""
 
-    def filming(session, video, to_s):
+    def filming(session, video, to_s, script=""):
         held = f"trim=end={to_s},tpad=start_mode=clone:start_duration={LEAD_S}:stop_mode=clone:stop_duration=30"
         subprocess.run(
             [
@@ -46,9 +79,11 @@ def filming(launch, visit, running, tmp_path):
             f"--use-file-for-fake-video-capture={path}",
         )
         context = running.enter_context(launch(*fake)).new_context(ignore_https_errors=True, locale="en", **PHONE)
+        context.add_init_script(OFF_THIS_COMPUTER + script)
         computer = visit(session, "#phone")
-        (address,) = computer.request.post(computer.url.replace("#phone", "page/invite")).json()
-        phone = visit(session, address["secure"], context)
+        phone = visit(session, scanned(computer.locator(".code img")), context)
+        phone.get_by_role("link", name="Go on").click()
+        phone.wait_for_url("https://*/camera?token=*")
         tap(phone, "Start the camera")
         return computer, phone
 
@@ -83,6 +118,39 @@ def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, 
     phone.wait_for_timeout(1500)
     phone.goto(address)
     assert "gave no picture" in str(until(lambda: door.scorer.match.notices)[0].text)
+
+
+def test_safari_records_mp4_in_pieces_that_force_few_key_frames(filming, door):
+    _, phone = filming(door, KIKKEREN, 0.1, AS_SAFARI)
+    assert until(lambda: phone.evaluate("window.recording")) == ["video/mp4;codecs=avc1", 550]
+
+
+def test_a_long_break_loses_only_what_the_phone_cannot_hold(visit, door):
+    page = visit(door)
+    page.clock.install()
+    page.evaluate(LONG_BREAK)
+    page.clock.run_for(100_000)
+    page.evaluate("isOnline = true")
+    until(lambda: page.clock.run_for(1000) or len(set(page.evaluate("takes"))) > 1)
+    assert page.evaluate("takes.filter((take) => take === takes[0]).length") == 65  # requests of ten pieces: 65 s
+
+
+def test_a_tablet_is_asked_for_a_tap_and_led_to_the_page_that_can_stay_awake(visit, browser, running):
+    session, _ = running.enter_context(staged_session(KIKKEREN, starts_at_once=True))
+    computer = visit(session)
+    tap(computer, "On a phone")
+    context = running.enter_context(browser.new_context(ignore_https_errors=True, locale="en", **PHONE))
+    context.add_init_script(OFF_THIS_COMPUTER + WAKE_LOCK)
+    tablet = visit(session, scanned(computer.locator(".code img")), context)
+    tap(tablet, "Tap to hear the calls")
+    expect(tablet.locator("#hints button")).to_have_text(["Keep this screen on"])
+    tap(tablet, "Keep this screen on")
+    tablet.get_by_role("link", name="Go on").click()
+    tablet.wait_for_url("https://*/?token=*")
+    until(lambda: tablet.evaluate("locks") == 1)
+    session.may_sleep = True
+    expect(tablet.locator("#hints p")).to_contain_text(["computer may fall asleep"])
+    expect(tablet.locator("#menu")).not_to_contain_text("Matches")
 
 
 def test_phones_get_in_only_when_asked_and_only_with_the_token(visit, door, home):

@@ -32,12 +32,17 @@ def without_secrets(url: str) -> str:
 
 
 def open_stream(url: str) -> InputContainer:
-    name, is_checked = without_secrets(url), url.startswith(("https:", "rtsps:")) and os.environ.get(TRUST_VARIABLE) != "1"
+    name, is_checked = (
+        without_secrets(url),
+        url.startswith(("https:", "rtsps:")) and os.environ.get(TRUST_VARIABLE) != "1",
+    )
     if is_checked and url.startswith("rtsps:") and PYAV_VERSION < CHECKS_RTSPS_FROM:
         raise UnusableInputError(Message("stream.uncheckable", name=name, variable=TRUST_VARIABLE))
     # FFmpeg's errors quote the whole address, so neither their text nor they themselves are passed on.
     try:
-        return open_url(url, OPTIONS | (_checking() if is_checked else {"tls_verify": "0"}), OPEN_WITHIN_S, READ_WITHIN_S)
+        return open_url(
+            url, OPTIONS | (_checking() if is_checked else {"tls_verify": "0"}), OPEN_WITHIN_S, READ_WITHIN_S
+        )
     except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
         refusal = [Message("stream.refused", name=name)]
     except (av.HTTPNotFoundError, av.InvalidDataError):

@@ -3,8 +3,9 @@
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, byId, fill, html, toast, whenChanged } from "./dom.js";
 import { showByHand, showByPhoto, showDoor } from "./door.js";
+import { showHints } from "./hints.js";
 import { showInvitation, showPhoneCode } from "./inviting.js";
-import { games, language, plan, switchLanguage, t } from "./language.js";
+import { games, isOwner, language, plan, switchLanguage, t } from "./language.js";
 import { showMatches } from "./matches.js";
 import { showPlayers } from "./players.js";
 import { follow, refresh, wanted } from "./referee.js";
@@ -19,8 +20,7 @@ const SHEETS = {
   photo: showByPhoto,
   phone: showPhoneCode,
   video: showUpload,
-  matches: showMatches,
-  players: showPlayers,
+  ...(isOwner && { matches: showMatches, players: showPlayers }),
 };
 let state, shownScreen;
 
@@ -37,8 +37,8 @@ const showMenu = whenChanged((hasCamera, isHome, sound) => {
     !isHome && [t("page.scoreboard"), () => go("")],
     !plan.profile && [t("page.new_match"), () => go("door")],
     !plan.profile && hasCamera && [t("page.setup"), () => go("setup")],
-    !plan.profile && [t("page.matches"), () => go("matches")],
-    !plan.profile && [t("page.players"), () => go("players")],
+    !plan.profile && isOwner && [t("page.matches"), () => go("matches")],
+    !plan.profile && isOwner && [t("page.players"), () => go("players")],
     !plan.profile && [t("page.on_a_phone"), showInvitation],
     !plan.profile && [sound, switchSound],
     [language === "nl" ? "English" : "Nederlands", switchLanguage],
@@ -77,6 +77,7 @@ function show() {
   byId("scoreboard").hidden = shown !== "scoreboard";
   byId("sheet").hidden = !SHEETS[shown];
   showMenu(Boolean(camera), !location.hash.slice(1) || state.current == null, soundLabel());
+  showHints(state, shown === "scoreboard");
   if (shown === "setup") showSetup(() => state);
   else if (shown === "scoreboard") showScoreboard(state);
   else if (shown !== shownScreen) SHEETS[shown](byId("sheet"), () => state);
@@ -96,7 +97,7 @@ follow((latest) => {
   const isWaitingForPhone = shownScreen === "phone" && latest.camera?.phone && latest.camera.phone !== state.camera?.phone;
   const hasBegun = shownScreen === "setup" && latest.current != null && latest.current !== state.current;
   state = latest;
-  if (latest.error) (toast(latest.error), go("matches"));
+  if (latest.error) (toast(latest.error), go(isOwner ? "matches" : ""));
   else if (isWaitingForPhone) go(latest.counting ? "" : "setup");
   else if (hasBegun) go("");
   show();

@@ -1,9 +1,11 @@
 // The page on a phone that is the camera.
 
+import { keepAwake } from "./awake.js";
 import { button, byId, fill, html } from "./dom.js";
 import { drawAdvice, drawFit } from "./fit.js";
 import { plan, t } from "./language.js";
 import { follow, get, order } from "./referee.js";
+import { wayToSecurePage } from "./secure.js";
 import { Sender } from "./sending.js";
 
 const VIEW_MS = 1500;
@@ -21,7 +23,7 @@ function closeCamera() {
   for (const track of video.srcObject?.getTracks() ?? []) track.stop();
 }
 
-/** Also after a locked screen, which ends both the camera and the wake lock. */
+/** Also after a locked screen, which ends the camera. */
 async function openCamera() {
   if (isOpening) return;
   isOpening = true;
@@ -29,7 +31,6 @@ async function openCamera() {
     closeCamera();
     sizeOfTake = null;
     video.srcObject = await navigator.mediaDevices.getUserMedia(WISHES);
-    navigator.wakeLock?.request("screen").catch(() => {});
   } finally {
     isOpening = false;
   }
@@ -64,13 +65,6 @@ function showStart(reason) {
   fill(byId("controls"), button(t("filming.start"), start, { class: "main" }));
 }
 
-async function explainWarning() {
-  const addresses = (await order("invite")) ?? [];
-  const { secure } = addresses.find((each) => new URL(each.secure).hostname === location.hostname) ?? addresses[0] ?? {};
-  fill(byId("controls"), [t("filming.why"), t("filming.safari"), t("filming.chrome")].map((text) => html("p", {}, text)));
-  byId("controls").append(html("a", { href: secure, class: ["button", "main"] }, t("filming.go_on")));
-}
-
 /** A fit costs the referee time, so it is asked for only while the phone is being aimed. */
 async function showView() {
   if (sender && !document.hidden && !isFilming()) await openCamera().catch(() => {});
@@ -84,12 +78,13 @@ async function showView() {
 function showState(latest) {
   const { match, counting, connected } = (state = latest);
   const score = counting && match?.sides.map(({ name, score }) => `${name} ${score}`).join(" – ");
+  byId("hints").textContent = keepAwake(Boolean(sender)) ? t("awake.screen") : "";
   byId("status").className = !sender ? "idle" : connected ? "good" : "bad";
   byId("status").textContent = sender ? (connected ? score || t("filming.sending") : t("filming.reconnecting")) : "";
 }
 
 byId("title").textContent = t("page.title");
-if (!isSecureContext) explainWarning();
+if (!isSecureContext) fill(byId("controls"), await wayToSecurePage());
 else {
   for (const event of ["loadedmetadata", "resize"]) video.addEventListener(event, onPicture);
   document.addEventListener("visibilitychange", () => sender && !document.hidden && openCamera().catch(() => {}));

@@ -4,7 +4,7 @@ const asked = new URLSearchParams(location.search).get("language") ?? localStora
 export const language = asked.startsWith("nl") ? "nl" : "en";
 document.documentElement.lang = language;
 
-export const { catalogue, games, plan } = await (await fetch(`/page/basics?language=${language}`)).json();
+export const { catalogue, games, plan, is_owner: isOwner } = await (await fetch(`/page/basics?language=${language}`)).json();
 
 export const t = (code, values = {}) => catalogue[code].replaceAll(/\{\{(\w+)\}\}/g, (_, name) => values[name]);
 

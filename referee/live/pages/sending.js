@@ -3,8 +3,13 @@
 import { t } from "./language.js";
 import { address } from "./referee.js";
 
-// Phones encode H.264 in hardware. Safari before 18.4 records only MP4.
-const TYPES = ["video/webm;codecs=h264", "video/webm;codecs=vp8", "video/mp4"];
+// The first that the browser has. Phones encode H.264 in hardware; Safari's VP8 is software, and can lose the rotation.
+// Safari makes a key frame for each piece, and hands data over only once a second's worth is there: every second piece.
+const FORMS = [
+  { video: "video/webm;codecs=h264", sound: "opus", pieceMs: 100 },
+  { video: "video/mp4;codecs=avc1", sound: "mp4a.40.2", pieceMs: 550 },
+  { video: "video/webm;codecs=vp8", sound: "opus", pieceMs: 100 },
+];
 // Contacts are timed between frames, so a slow network costs sharpness first, and frames only at the last.
 const LEVELS = [
   { bits: 5_000_000, rate: 30 },
@@ -13,11 +18,12 @@ const LEVELS = [
   { bits: 600_000, rate: 30 },
   { bits: 300_000, rate: 15 },
 ];
-const PIECE_MS = 100;
+const IDLE_MS = 20;
 const MOST_PIECES = 10; // in one request
+const IN_STEP_MS = 100;
 const BEHIND_MS = 1500;
 const FAR_BEHIND_MS = 5000; // then a new take begins even in mid-shot
-const GIVE_UP_MS = 20_000; // what is older is dropped, and the referee warns of the gap
+const MOST_HELD_BYTES = 40_000_000; // a minute at the best level. Then filming waits, and the referee warns of the gap
 const SETTLE_MS = 4000;
 const TRY_BETTER_MS = 120_000;
 const PATIENCE_MS = 10_000;
@@ -31,6 +37,7 @@ export class Sender {
   isConnected = true;
   isBusy = false;
   isStopped = false;
+  isFull = false;
 
   /** `onRefused` gets the reason if the referee no longer wants this phone. */
   constructor(name, onRefused) {
@@ -42,19 +49,20 @@ export class Sender {
   record(stream = this.stream) {
     const { bits, rate } = LEVELS[this.level];
     const [track] = stream.getVideoTracks();
-    if (!stream.active || this.isStopped) return;
+    this.stream = stream;
+    if (!stream.active || this.isStopped || this.isFull) return;
     if (rate !== (this.rate ?? rate)) track.applyConstraints({ ...track.getConstraints(), frameRate: rate }).catch(() => {});
-    const withSound = (type) => (stream.getAudioTracks().length && type.includes("codecs") ? `${type},opus` : type);
-    const mimeType = TYPES.map(withSound).find((type) => MediaRecorder.isTypeSupported(type));
+    const typeOf = ({ video, sound }) => (stream.getAudioTracks().length ? `${video},${sound}` : video);
+    const form = FORMS.find((each) => MediaRecorder.isTypeSupported(typeOf(each))) ?? FORMS.at(-1);
     const [earlier, take] = [this.recorder, { beganS: Date.now() / 1000, sent: 0 }];
-    const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: bits });
+    const recorder = new MediaRecorder(stream, { mimeType: typeOf(form), videoBitsPerSecond: bits });
     recorder.ondataavailable = ({ data }) => {
       const piece = { take, blob: data, madeAt: Date.now() };
       const later = this.pieces.findIndex((each) => each.take.beganS > take.beganS);
       if (data.size && !take.isDropped) this.pieces.splice(later < 0 ? this.pieces.length : later, 0, piece);
     };
-    Object.assign(this, { stream, recorder, take, rate });
-    recorder.start(PIECE_MS);
+    Object.assign(this, { recorder, take, rate });
+    recorder.start(form.pieceMs);
     if (earlier?.state === "recording") earlier.stop();
   }
 
@@ -71,19 +79,28 @@ export class Sender {
 
   async run() {
     while (!this.isStopped) {
+      this.limitHeld();
       this.keepUp();
       if (this.pieces.length) await this.sendSome();
-      else await sleep(PIECE_MS / 5);
+      else await sleep(IDLE_MS);
     }
+  }
+
+  /** A take cannot be read without its beginning, so it is the newest video that must give way. */
+  limitHeld() {
+    const heldBytes = this.pieces.reduce((sum, { blob }) => sum + blob.size, 0);
+    const wasFull = this.isFull;
+    this.isFull = heldBytes > (wasFull ? MOST_HELD_BYTES / 2 : MOST_HELD_BYTES);
+    if (this.isFull && !wasFull) this.recorder.stop();
+    if (wasFull && !this.isFull) this.record();
   }
 
   keepUp() {
     const [oldest] = this.pieces;
     const [behindMs, ageMs] = [oldest ? Date.now() - oldest.madeAt : 0, this.take ? Date.now() - 1000 * this.take.beganS : 0];
-    if (behindMs > GIVE_UP_MS) return this.drop(oldest.take);
     if (!this.isConnected || ageMs < SETTLE_MS || (this.isBusy && behindMs < FAR_BEHIND_MS)) return;
     const isFallingBack = behindMs > BEHIND_MS && behindMs > (this.behindMs ?? 0);
-    const step = isFallingBack ? 1 : behindMs < PIECE_MS && ageMs > TRY_BETTER_MS ? -1 : 0;
+    const step = isFallingBack ? 1 : behindMs < IN_STEP_MS && ageMs > TRY_BETTER_MS ? -1 : 0;
     if (behindMs < BEHIND_MS) this.behindMs = 0;
     if (!step || !LEVELS[this.level + step]) return;
     [this.level, this.behindMs] = [this.level + step, behindMs];

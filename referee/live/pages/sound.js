@@ -6,9 +6,17 @@ const TUNES_HZ = { good: [660, 880], bad: [220], unsure: [520, 440, 620], heard:
 const NOTE_S = 0.14;
 const VOLUME = 0.25;
 let audio;
+let hasSpoken = false;
 
-// A browser lets a page make sound only once it has been touched.
-for (const touch of ["click", "keydown"]) addEventListener(touch, () => (audio ??= new AudioContext()).resume());
+// A browser lets a page make sound only once it has been touched, and iOS lets it speak only once it has done so at a tap.
+function unlock() {
+  (audio ??= new AudioContext()).resume();
+  if (!hasSpoken && mode() === "spoken") speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  hasSpoken = mode() === "spoken";
+}
+for (const touch of ["click", "keydown"]) addEventListener(touch, unlock);
+
+export const isSoundLocked = () => mode() !== "off" && (audio?.state !== "running" || (mode() === "spoken" && !hasSpoken));
 
 const MODES = ["on", ...("speechSynthesis" in window ? ["spoken"] : []), "off"];
 const mode = () => (MODES.includes(localStorage.sound) ? localStorage.sound : "on");
@@ -18,7 +26,7 @@ export const soundLabel = () => t(`sound.${mode()}`);
 export function switchSound() {
   localStorage.sound = MODES[(MODES.indexOf(mode()) + 1) % MODES.length];
   play("heard");
-  speak(soundLabel()); // iOS lets a page speak only once it has done so at a tap
+  speak(soundLabel());
 }
 
 export function speak(text) {

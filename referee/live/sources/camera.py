@@ -17,7 +17,7 @@ from referee.live.sources.source import Frames, VideoSource
 from vision.video.cadence import evenly_timed
 from vision.video.frames import Frame
 
-# The headless wheels have these. That for Windows lacks Media Foundation, which can take minutes to open a webcam anyway.
+# The headless wheels have these. That for Windows lacks Media Foundation, which can take minutes to open a webcam.
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
 MJPG = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")  # few cameras reach 30 fps at this size uncompressed
 SIZE = (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720)

@@ -1,15 +1,24 @@
-"""Who may ask. Without a token, only this computer; with one, whoever has it. Never another site's page."""
+"""Who may ask, and for what. Never another site's page.
+
+The owner is whoever sits at this computer. A guest has the link that is shared with phones. That link crosses the
+network unencrypted, so it reaches only the match on the scoreboard, and removes nothing.
+"""
 
 import ipaddress
 import secrets
 import socket
+from collections.abc import Mapping
+from enum import Enum, auto
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
+from messages import Message
+from messages.errors import UnusableInputError
 from referee.live.uploads import MOST_VIDEO_BYTES
 
 MOST_REQUEST_BYTES = 16_000
@@ -29,22 +38,44 @@ SAFETY_HEADERS = {
 }
 
 
-class Gate:
-    """ASGI middleware."""
+class Role(Enum):
+    OWNER = auto()
+    GUEST = auto()
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+
+class ForbiddenError(UnusableInputError):
+    def __init__(self) -> None:
+        super().__init__(Message("refusal.guest"))
+
+
+def is_owner(request: HTTPConnection) -> bool:
+    return request.scope.get("role") is Role.OWNER
+
+
+def check_owner(request: HTTPConnection) -> None:
+    if not is_owner(request):
+        raise ForbiddenError
+
+
+class Gate:
+    """ASGI middleware. With no tokens it answers only this computer, as the owner."""
+
+    def __init__(self, app: ASGIApp, tokens: Mapping[str, Role]) -> None:
+        self._app, self._tokens = app, tokens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
+        given = (each.encode() for each in _tokens(request))
+        token = next((own for each in given for own in self._tokens if secrets.compare_digest(each, own.encode())), "")
+        scope["role"] = self._tokens.get(token) if self._tokens else Role.OWNER
         refusal = self._refusal(request)
 
-        async def send_safely(message: Message) -> None:
+        async def send_safely(message: Event) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(SAFETY_HEADERS)
-                if self._token and not refusal and "token" in request.query_params:
-                    headers.append("set-cookie", f"{_cookie(request)}={self._token}; Path=/; HttpOnly; SameSite=Strict")
+                if token and not refusal and "token" in request.query_params:
+                    headers.append("set-cookie", f"{_cookie(request)}={token}; Path=/; HttpOnly; SameSite=Strict")
             await send(message)
 
         await (refusal or self._app)(scope, receive, send_safely)
@@ -56,9 +87,7 @@ class Gate:
         own_origin = f"{request.scope['scheme']}://{host}"
         if request.headers.get("origin", own_origin) != own_origin:
             return PlainTextResponse("Another site's page may not use the referee.", 403)
-        if self._token and not any(
-            secrets.compare_digest(each.encode(), self._token.encode()) for each in _tokens(request)
-        ):
+        if request.scope["role"] is None:
             return PlainTextResponse("Scan the QR code that the referee shows, or type its whole address.", 401)
         limits = (most for path, most in MOST_UPLOAD_BYTES.items() if request.scope["path"].startswith(path))
         most = next(limits, MOST_REQUEST_BYTES) if request.scope["method"] == "PUT" else MOST_REQUEST_BYTES
@@ -71,9 +100,9 @@ class Gate:
         try:
             name = urlsplit(f"//{host}").hostname or ""
             own = socket.gethostname().lower().removesuffix(".local")
-            if name == "localhost" or (self._token and name in (own, f"{own}.local")):
+            if name == "localhost" or (self._tokens and name in (own, f"{own}.local")):
                 return True
-            return ipaddress.ip_address(name).is_loopback or self._token is not None
+            return ipaddress.ip_address(name).is_loopback or bool(self._tokens)
         except ValueError:
             return False
 

@@ -4,7 +4,7 @@ import mimetypes
 from collections.abc import Callable
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
@@ -14,6 +14,7 @@ from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload
 from referee.live.web import views
+from referee.live.web.access import ForbiddenError, check_owner, is_owner
 from referee.live.web.archive_routes import archive_routes
 from referee.live.web.camera_routes import camera_routes, phone_routes
 from referee.live.web.match_routes import order_routes, scoreboard_routes
@@ -29,7 +30,16 @@ PAGE_FILES = {"/": "index.html", "/overlay": "overlay.html", "/camera": "camera.
 def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], list[tuple[str, str]]]) -> FastAPI:
     """It lets anybody in: every listener must put a `Gate` before it."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and browsers then refuse the modules
-    app = FastAPI(openapi_url=None)
+
+    def check_reach(request: Request) -> None:
+        """A guest may name only the match on the scoreboard, or one from a video that a guest has sent."""
+        sent = (each for upload in list(uploads.values()) if upload.is_a_guests for each in upload.match_ids)
+        within_reach = {str(each) for each in (*sent, session.scorer and session.scorer.stored.id)}
+        named = {*request.query_params.getlist("match"), request.path_params.get("match_id")} - {None}
+        if not named <= within_reach:
+            check_owner(request)
+
+    app = FastAPI(openapi_url=None, dependencies=[Depends(check_reach)])
 
     @app.get("/page/state")
     def state(request: Request, match: int | None = None, call: int | None = None, have: str = "") -> Response:
@@ -42,7 +52,7 @@ def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], l
 
     @app.get("/page/basics")
     def basics(request: Request) -> Response:
-        return reply(request, views.basics(session, language_of(request)))
+        return reply(request, views.basics(session, language_of(request)) | {"is_owner": is_owner(request)})
 
     @app.get("/api/match")
     def public_match(request: Request) -> Response:
@@ -61,7 +71,7 @@ def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], l
 
     @app.exception_handler(UnusableInputError)
     def refuse(request: Request, error: UnusableInputError) -> Response:
-        return reply(request, {"error": error.text}, 409)
+        return reply(request, {"error": error.text}, 403 if isinstance(error, ForbiddenError) else 409)
 
     @app.exception_handler(RequestValidationError)
     def misunderstand(request: Request, _: RequestValidationError) -> Response:

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
@@ -16,6 +16,7 @@ from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.live.session import Session
+from referee.live.web.access import check_owner
 from referee.live.web.responses import language_of, reply
 from referee.match.records import Record
 from referee.match.sheet import Json
@@ -25,9 +26,9 @@ PAGE_LENGTH = 50
 
 
 def archive_routes(session: Session) -> APIRouter:
-    routes = APIRouter(prefix="/page")
+    routes, owner_only = APIRouter(prefix="/page"), [Depends(check_owner)]
 
-    @routes.get("/matches")
+    @routes.get("/matches", dependencies=owner_only)
     def matches(request: Request, search: str = "", skip: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> Response:
         found = (each for each in listings() if _is_found(each, search, language_of(request)))
         shown = list(islice(found, skip, skip + PAGE_LENGTH + 1))
@@ -35,11 +36,11 @@ def archive_routes(session: Session) -> APIRouter:
             request, {"matches": list(map(_listed, shown[:PAGE_LENGTH])), "has_more": len(shown) > PAGE_LENGTH}
         )
 
-    @routes.get("/players")
+    @routes.get("/players", dependencies=owner_only)
     def players(request: Request) -> Response:
         return reply(request, [_record(game, record) for game, record in player_records()])
 
-    @routes.post("/matches/{match_id}/delete")
+    @routes.post("/matches/{match_id}/delete", dependencies=owner_only)
     def delete(match_id: int) -> None:
         session.delete(match_id)
 

@@ -52,7 +52,7 @@ def camera_routes(session: Session, invite: Callable[[], list[tuple[str, str]]])
             {
                 "board": {"url": plain, "code": code(plain)},
                 "camera": {"url": (filming := plain.replace("/?", "/camera?")), "code": code(filming)},
-                "secure": secure.replace("/?", "/camera?"),
+                "secure": secure,
             }
             for plain, secure in invite()
         ]

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload
-from referee.live.web.access import Gate
+from referee.live.web.access import Gate, Role
 from referee.live.web.app import app_for
 
 THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
@@ -38,7 +38,8 @@ class Server:
     """Takes its port at once, so that a busy one is reported before any other work. A context manager."""
 
     def __init__(self, port: int, *, lan: bool = False) -> None:
-        self._token, self._is_on_lan = secrets.token_urlsafe(TOKEN_BYTES), lan
+        self._token, self._own_token = (secrets.token_urlsafe(TOKEN_BYTES) for _ in Role)
+        self._is_on_lan = lan
         try:
             _check_free(THIS_COMPUTER if lan else EVERYWHERE, port)
             self._socket = socket.create_server((EVERYWHERE if lan else THIS_COMPUTER, port))
@@ -55,18 +56,20 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._socket.close()
 
-    def url(self, host: str = THIS_COMPUTER) -> str:
-        return f"http://{host}:{self._port}/" + (f"?token={self._token}" if self._is_on_lan else "")
+    def url(self) -> str:
+        """The owner's."""
+        return f"http://{THIS_COMPUTER}:{self._port}/" + (f"?token={self._own_token}" if self._is_on_lan else "")
 
     def lan_urls(self) -> list[str]:
-        return list(map(self.url, own_addresses())) if self._is_on_lan else []
+        return list(map(self._lan_url, own_addresses())) if self._is_on_lan else []
 
     @contextmanager
     def serving(self, session: Session) -> Iterator[None]:
         uploads: dict[str, Upload] = {}
         app: ASGIApp = app_for(session, uploads, lambda: self._invite(app))
         with self._listeners:
-            self._listeners.enter_context(_listening(Gate(app, self._token if self._is_on_lan else None), self._socket))
+            tokens = {self._own_token: Role.OWNER, self._token: Role.GUEST} if self._is_on_lan else {}
+            self._listeners.enter_context(_listening(Gate(app, tokens), self._socket))
             try:
                 yield
             finally:
@@ -74,13 +77,16 @@ class Server:
                 for upload in list(uploads.values()):
                     upload.cancel()
 
+    def _lan_url(self, host: str) -> str:
+        return f"http://{host}:{self._port}/?token={self._token}"
+
     def _invite(self, app: ASGIApp) -> list[tuple[str, str]]:
         """Without --lan, nothing listens beyond this computer until its own page asks for this."""
         with self._lock:
             addresses = own_addresses()
             for host in set(addresses) - self._invited.keys():
                 with suppress(OSError):  # an adapter that is down
-                    plain = self.url(host) if self._is_on_lan else self._open(app, host, self._port, None)
+                    plain = self._lan_url(host) if self._is_on_lan else self._open(app, host, self._port, None)
                     self._invited[host] = (
                         plain,
                         self._open(app, host, self._port + SECURE_PORT_STEP, _certificate(host)),
@@ -92,7 +98,7 @@ class Server:
             listening = socket.create_server((host, usual_port))
         except (OSError, OverflowError):
             listening = socket.create_server((host, 0))
-        self._listeners.enter_context(_listening(Gate(app, self._token), listening, certificate))
+        self._listeners.enter_context(_listening(Gate(app, {self._token: Role.GUEST}), listening, certificate))
         return f"{'https' if certificate else 'http'}://{host}:{listening.getsockname()[1]}/?token={self._token}"
 
 

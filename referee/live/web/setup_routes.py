@@ -17,6 +17,7 @@ from referee.live.camera.calibrator import Hints
 from referee.live.camera.worker import CameraWorker
 from referee.live.session import Session
 from referee.live.sources.files import Still
+from referee.live.web.access import check_owner
 from referee.live.web.requests import GameName
 from referee.live.web.responses import reply
 from referee.match.sheet import Json
@@ -87,7 +88,9 @@ def setup_routes(session: Session) -> APIRouter:
         session.watching().calibrator.pick(picked.piece, picked.pixel)
 
     @routes.post("/save")
-    def save(naming: Naming) -> Json:
+    def save(request: Request, naming: Naming) -> Json:
+        if naming.replace and naming.name != session.plan.profile:
+            check_owner(request)
         if profile_path(naming.name).exists() and not naming.replace:
             return {"exists": True}
         session.saved_profile = save_profile(naming.name, session.watching().calibrator.required())

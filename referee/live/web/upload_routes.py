@@ -13,6 +13,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload, renamed
+from referee.live.web.access import is_owner
 from referee.live.web.board_view import photo_view
 from referee.live.web.requests import Lineup
 from referee.live.web.responses import reply
@@ -55,12 +56,12 @@ def recording_routes(uploads: dict[str, Upload]) -> APIRouter:
         return uploads[upload_id]
 
     @routes.post("")
-    def offer(offered: Offer) -> Json:
+    def offer(request: Request, offered: Offer) -> Json:
         if any(each.is_being_scored for each in list(uploads.values())):
             raise UnusableInputError(Message("upload.busy"))
         for forgotten in list(uploads)[:-MOST_REMEMBERED]:
             del uploads[forgotten]
-        upload = Upload(offered.name, offered.size, offered.options())
+        upload = Upload(offered.name, offered.size, offered.options(), is_a_guests=not is_owner(request))
         uploads[upload.id] = upload
         return {"id": upload.id}
 

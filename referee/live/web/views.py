@@ -40,6 +40,7 @@ def state(session: Session) -> Json:
         "paused": session.is_paused,
         "heard": hearing.last if hearing else None,
         "trouble": session.trouble,
+        "may_sleep": session.may_sleep,
     }
 
 
