@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from licences import bundled_packages, gather_from_conda, gather_from_wheels, terms
+
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = "3.13"
 UNUSED = ("conda-meta", "include", "libs", "Scripts", "Tools", "Library/include", "Library/lib", "Lib/site-packages")
@@ -24,10 +26,15 @@ if errorlevel 1 (
 """
 
 
+def install_from_conda(prefix: Path, platform: str, *arguments: str) -> None:
+    conda = "--quiet", "--yes", "--platform", platform, "--override-channels", "--channel", "conda-forge"
+    subprocess.run(["micromamba", "create", *conda, "--prefix", prefix, *arguments], check=True)
+
+
 def build(folder: Path) -> None:
-    python = folder / "python"
-    conda = "--quiet", "--yes", "--platform", "win-64", "--override-channels", "--channel", "conda-forge"
-    subprocess.run(["micromamba", "create", *conda, "--prefix", python, f"python={PYTHON}"], check=True)
+    python, licences = folder / "python", folder / "licences"
+    install_from_conda(python, "win-64", f"python={PYTHON}")
+    gather_from_conda(python, licences)
     for name in UNUSED:
         shutil.rmtree(python / name, ignore_errors=True)
     for symbols in list(python.rglob("*.pdb")):
@@ -43,6 +50,10 @@ def build(folder: Path) -> None:
         origin.unlink()
     (folder / "Referee.bat").write_text(START, encoding="ascii", newline="\r\n")
     shutil.copyfile(ROOT / "LICENSE", folder / "LICENSE.txt")
+    gather_from_wheels(libraries, licences)
+    install_from_conda(bundled := folder.with_name("bundled"), "linux-64", "--no-deps", *bundled_packages(libraries))
+    gather_from_conda(bundled, licences)
+    (folder / "NOTICES.txt").write_text(terms(licences), encoding="utf-8", newline="\r\n")
 
 
 if __name__ == "__main__":
