@@ -1,4 +1,4 @@
-"""Telling when the pictures cannot show play: they are dark, grey, frozen or missing."""
+"""Telling when the pictures cannot show play: they are dark, grey, frozen, missing or not yet adjusted."""
 
 import math
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Mask
+from vision.look import Look
 from vision.video.frames import BLACK, Frame
 
 LEAST_LIGHT = 0.22  # of what there was at calibration
@@ -15,6 +16,7 @@ LEAST_COLOUR = 0.2  # likewise, for the light that there is
 PLAIN_COLOUR = 0.02  # of the light; a scene with less has none to lose
 LONGEST_STEP_S = 1.0
 SHORTEST_FREEZE_S = 1.5
+WARM_UP_S = 2.0
 LOOK_AHEAD_S = 0.12
 GLANCE_S = 0.09  # between looks, until the picture has been still for long enough to be frozen
 THUMBNAIL_PX = 320
@@ -28,6 +30,7 @@ class Blindness(StrEnum):
     GREY = auto()
     FROZEN = auto()
     MISSING = auto()
+    ADJUSTING = auto()
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,20 @@ class LightMeter:
         if light < LEAST_LIGHT * self._light:
             return Blindness.DARK
         return Blindness.GREY if self._colour > PLAIN_COLOUR and colour < LEAST_COLOUR * self._colour else None
+
+
+class WarmUp:
+    """A camera that has just opened is not believed until its picture looks as it should, or has stopped changing."""
+
+    def __init__(self, calibrated_on: Frame) -> None:
+        self._usual = self._lately = Look.of(calibrated_on)
+        self._since_s = -math.inf
+
+    def is_over(self, frame: Frame) -> bool:
+        look = Look.of(frame)
+        if not look.is_like(self._lately):
+            self._lately, self._since_s = look, frame.time_s
+        return look.is_like(self._usual) or frame.time_s > self._since_s + WARM_UP_S
 
 
 class GapFinder:

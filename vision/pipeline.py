@@ -8,7 +8,7 @@ from calibration.camera import Camera
 from messages import Message
 from messages.errors import UnusableInputError
 from vision.banding import Debander
-from vision.blindness import Blindness, BlindSpell, GapFinder, LightMeter
+from vision.blindness import Blindness, BlindSpell, GapFinder, LightMeter, WarmUp
 from vision.events import Event, Notice
 from vision.following import Follower
 from vision.scene import Scene, Watcher
@@ -30,6 +30,7 @@ class Pipeline:
         self._watcher = watcher or scene.watcher()
         self._follower = Follower(calibrated_on, scene.camera, scene.lines_mm())
         self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
+        self._warm_up = WarmUp(calibrated_on)
         self.stillness = Stillness(calibrated_on, scene)
         self._blind: BlindSpell | None = None
         self._retry_s = 0.0
@@ -79,6 +80,8 @@ class Pipeline:
         self._time_s = frame.time_s
         if fault := self._light.fault(frame):
             return [*self._go_blind(BlindSpell(fault, frame.time_s))]
+        if not (self._watching or self._warm_up.is_over(frame)):
+            return [*self._go_blind(BlindSpell(Blindness.ADJUSTING, frame.time_s))]
         frame = self._debander.evened(frame)
         happened: list[Event | Notice] = []
         if not self._follower.follow(frame):

@@ -19,6 +19,7 @@ from vision.video.steadiness import steady_groups
 
 SAMPLES = 7  # pictures that are worth taking from a video
 STEADY_PICTURES = 3
+SAME_FIT_MM = 4.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,17 @@ class Calibration:
         """Says which surface is meant, if there are several."""
         said = Message("surface.which", count=self.in_view, surface=self.surface.title, which=self.which)
         return said if self.in_view > 1 else None
+
+    def corrects(self, earlier: "Calibration") -> bool:
+        """Whether it is sounder than an earlier one of the same surface, or as sound and puts the rim elsewhere."""
+        faults, earlier_faults = ((not each.scene.is_confirmed, len(each.scene.doubts())) for each in (self, earlier))
+        if faults != earlier_faults:
+            return faults < earlier_faults
+        rim_mm, earlier_mm = (each.scene.lines_mm()[0][:, :2] for each in (self, earlier))
+        as_seen_then_mm = earlier.scene.camera.locate(self.scene.camera.project(rim_mm))
+        # Sorted, since the two may be turned differently.
+        radii_mm = np.sort(np.linalg.norm([rim_mm, earlier_mm, as_seen_then_mm], axis=-1))
+        return self.scene.is_confirmed and bool(np.ptp(radii_mm, axis=0).max() > SAME_FIT_MM)
 
 
 def calibrate(

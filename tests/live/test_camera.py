@@ -12,13 +12,17 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.live.camera import feed as feeds
+from referee.live.camera.calibrator import Calibrator, Hints
 from referee.live.camera.feed import FROZEN, Feed
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.sources import camera
 from referee.live.sources.camera import Webcam
 from referee.live.sources.choosing import live_source
-from tests.live.staging import until
+from tests.live.staging import KIKKEREN, until
+from vision.look import Look
+from vision.video.footage import Footage
+from vision.video.frames import Frame
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
@@ -138,3 +142,16 @@ def test_the_rate_is_that_of_the_frames_delivered(desk, monkeypatch):
     monkeypatch.setattr(camera, "_exposed_s", lambda capture: next(ticks) / 15)
     with running(Webcam(72)) as feed:
         assert until(lambda: feed.rate_fps) == pytest.approx(15)
+
+
+def test_a_fit_made_on_a_bad_first_picture_is_made_again_but_a_sound_one_stays():
+    sharp = next(Footage([KIKKEREN]).frames_in_turn()).picture()
+    shown, adopted = [], []
+    feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=lambda: shown[-1:])
+    calibrator = Calibrator(feed, Hints(), adopted.append)
+    for picture in (cv2.GaussianBlur(sharp, (0, 0), 5), sharp, sharp, sharp // 3 * 2):
+        shown.append(picture)
+        feed.latest = Frame.from_picture(picture)
+        calibrator.attempt()
+        calibrator.keep()
+    assert [each.picture is sharp for each in adopted] == [False, True]

@@ -101,13 +101,14 @@ def test_frames_that_are_stamped_on_arrival_get_the_cameras_beat_and_a_dropped_o
 def test_the_jitter_of_safaris_stamps_changes_no_shot():
     def seen(frames):
         pipeline = Pipeline(calibrated_on(KIKKEREN).scene, calibrated_on(KIKKEREN).picture)
-        shots = [shot for frame in frames for shot in pipeline.see(frame)]
-        return [(shot.is_unsure, [(each.piece, each.other) for each in shot.contacts]) for shot in shots]
+        [shot] = [shot for frame in frames for shot in pipeline.see(frame)]
+        assert not shot.is_unsure
+        return [(each.piece, each.other, each.time_s - shot.contacts[0].time_s) for each in shot.contacts]
 
     frames = list(Footage([KIKKEREN], 18, 25.5).frames_in_turn())
     arrivals_s = as_they_arrive(np.array([frame.time_s for frame in frames]))
     stamped = [replace(frame, time_s=time_s) for frame, time_s in zip(frames, arrivals_s.tolist(), strict=True)]
-    assert seen(evenly_timed(stamped)) == seen(frames) != seen(stamped)
+    assert seen(evenly_timed(stamped)) == [pytest.approx(each, abs=0.004) for each in seen(frames)]
 
 
 def as_they_arrive(taken_s):

@@ -76,3 +76,18 @@ def blinded(frames, how, from_s, to_s):
         "missing": lambda frame: None,
     }[how]
     return list(filter(None, (spoil(frame) if from_s <= frame.time_s < to_s else frame for frame in frames)))
+
+
+def starting_badly(frames, how, for_s=2.0):
+    """As a camera does that has just been opened."""
+
+    def spoilt(frame):
+        left = 1 - frame.time_s / for_s
+        picture = {
+            "glare": lambda picture: cv2.convertScaleAbs(picture, None, 1 + 1.5 * left, 60 * left),
+            "blur": lambda picture: cv2.GaussianBlur(picture, (0, 0), 5),
+            "cast": lambda picture: cv2.multiply(picture, (0.5, 1.0, 1.3, 0)),
+        }[how](frame.picture())
+        return Frame.from_picture(picture, frame.time_s)
+
+    return [spoilt(frame) if frame.time_s < for_s else frame for frame in frames]

@@ -37,6 +37,13 @@ def test_a_blind_spell_is_named_and_invents_no_shot(how):
     assert [(call.valid, len(call.discs)) for call in match.calls] == [(True, 2)]
 
 
+@pytest.mark.parametrize(("how", "for_s"), [("glare", 2), ("blur", 1), ("blur", 3), ("cast", 3)])
+def test_a_cameras_bad_start_invents_no_shot(how, for_s):
+    play = Play({"b0": (150, 100)}).wait(3.6).flick("r1", MIDDLE, 240)
+    match = play.match(effects.filmed(effects.starting_badly(play.frames, how, for_s)))
+    assert (told(match.sheet), match.sheet.questions) == (told(play.sheet()), ())
+
+
 def test_a_short_sideways_shot_beside_the_fingers_is_no_shove():
     play = Play({"b0": (62, -268)}).wait(0.3).flick("r1", (62, -268), 200, from_mm=(-10, -300))
     assert [(call.valid, len(call.shot.moved)) for call in play.match(effects.filmed(play.frames)).calls] == [(True, 1)]

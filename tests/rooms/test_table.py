@@ -3,13 +3,17 @@
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 
 from referee.surfaces.calibrating import calibrate
 from tests.kikkeren.scenes import OPENING, Play, picture_of, table_from
+from tests.live.staging import KIKKEREN
 from tests.rooms import effects
 from vision.events import Notice, Shot
+from vision.pipeline import Pipeline
+from vision.video.footage import Footage
 
 
 @cache
@@ -33,6 +37,37 @@ def test_the_room_changes_no_call(room):
     [shot] = play.happened(effects.filmed(room(play.frames)))
     assert [{each.piece, each.other} for each in shot.contacts] == [pair for _, pair in play.contacts]
     assert not (shot.moved_by_hand or shot.is_unsure)
+
+
+@cache
+def a_late_shot():
+    return Play(OPENING).wait(3).strike("yellow", (-545, -150), 900).wait(3.4)
+
+
+@pytest.mark.parametrize("how", ["glare", "blur", "cast"])
+def test_a_cameras_bad_start_changes_no_call(how):
+    play = a_late_shot()
+    happened = play.happened(effects.filmed(effects.starting_badly(play.frames, how)))
+    [shot] = [each for each in happened if isinstance(each, Shot)]
+    assert [{each.piece, each.other} for each in shot.contacts] == [pair for _, pair in play.contacts]
+
+
+def test_colours_that_were_learnt_wrongly_are_learnt_again():
+    play, picture = a_late_shot(), a_late_shot().frames[0].picture()
+    scene = calibrate([picture]).scene
+    white, _, red = scene.palette.balls
+    pipeline = Pipeline(replace(scene, palette=replace(scene.palette, balls=(white, (120, 190, 110), red))), picture)
+    [shot] = [shot for frame in effects.filmed(play.frames) for shot in pipeline.see(frame)]
+    assert (shot.cue_ball, len(shot.contacts), shot.unclear) == ("yellow", len(play.contacts), None)
+
+
+def test_the_icons_on_a_score_bar_are_no_balls():
+    picture = next(Footage([KIKKEREN]).frames_in_turn()).picture()
+    cv2.rectangle(picture, (400, 590), (880, 650), (10, 10, 10), cv2.FILLED)
+    for x, colour in ((430, (0, 255, 255)), (850, (255, 255, 255))):
+        cv2.circle(picture, (x, 613), 13, colour, cv2.FILLED, cv2.LINE_AA)
+    balls = calibrate([picture]).scene.layout_in(picture).balls
+    assert [ball.pixel[1] < 400 for ball in balls.values()] == [True] * 3
 
 
 def test_slow_motion_is_one_shot():

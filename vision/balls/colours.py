@@ -1,6 +1,6 @@
 """Telling cloth, each ball and everything else apart by colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import cv2
@@ -18,18 +18,24 @@ FAINTEST_SHARE = 0.15
 DARKEST_SHADOW = 0.4  # of the cloth's usual light
 BRIGHTEST_CLOTH = 1.3
 UNLIKE_CLOTH = 0.27
+SAME_BALL = 0.25  # of its colour's strength: about what the classifier forgives
 
 
 @dataclass(frozen=True)
 class BallColours:
     cloth: Colour
     balls: tuple[Colour, ...]
+    is_picked: bool = False  # by the players, who may know better than the finder
 
     def relit(self, cloth: Colour) -> "BallColours":
         """The colours to expect now that the cloth looks like this."""
         gain = (cloth[0] - BLACK[0]) / max(self.cloth[0] - BLACK[0], 1)
         balls = np.clip(BLACK + gain * (np.array(self.balls) - BLACK), 16, 240)
-        return BallColours(cloth, tuple(map(as_colour, balls)))
+        return replace(self, cloth=cloth, balls=tuple(map(as_colour, balls)))
+
+    def is_like(self, other: "BallColours") -> bool:
+        own, others = light(np.array(self.balls)), light(np.array(other.relit(self.cloth).balls))
+        return bool((np.linalg.norm(own - others, axis=1) < SAME_BALL * np.linalg.norm(own, axis=1)).all())
 
 
 def as_colour(values: Array) -> Colour:

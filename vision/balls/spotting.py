@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
-from vision.balls.colours import Colour, as_colour
+from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
 from vision.balls.events import BALLS
 from vision.balls.outline import RAYS, Silhouette
 from vision.balls.size import Measure, ball_size
@@ -19,6 +19,8 @@ PAST_THE_NOSE_MM = 20.0  # a ball's centre may seem to lie this far out, where t
 LEAST_ODDS = 0.2  # a ball is missing if nothing is as likely as this to be it
 LIKELY, SURE = 0.5, 0.75  # chances
 HALF_HIDDEN = 0.3
+LEAST_CLOTH = 0.2  # of a ball's surroundings
+OFF_THE_CLOTH = 0.4  # of a chance; the ball may be in a hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,12 @@ class BallLayout:
         is_a_ball = own.detection.chance >= (LIKELY if own.size else SURE)  # an outline vouches for it
         return not is_a_ball or odds > (1 - SURE) / SURE or own.chance_of(KINDS[-1]) > LIKELY
 
+    def corrected(self, palette: BallColours) -> BallColours:
+        """With the colours that the balls have here, as far as they show plainly."""
+        plain = {ball: spot for ball, spot in self.balls.items() if spot.size and not self.may_be_mistaken(ball)}
+        expected = zip(BALLS, palette.relit(self.cloth).balls, strict=True)
+        return BallColours(self.cloth, tuple(plain[ball].colour if ball in plain else own for ball, own in expected))
+
 
 def layout_in(frame: Frame, table: Table) -> BallLayout:
     """The balls are named together, since one set's red is another's yellow."""
@@ -81,6 +89,8 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
             silhouette = Silhouette.at(table.camera, point_mm)
             inside = frame.colours_at(RAYS[:, :5] * 0.85 @ silhouette.to_px.T + silhouette.pixel)
             colour = as_colour(np.median(inside, axis=(0, 1)))
+            if not _has_cloth_beside(frame, silhouette, as_colour(cloth.colour_at(point_mm))):
+                detection = replace(detection, chance=detection.chance * OFF_THE_CLOTH)
             spots.append(
                 BallSpot(detection, silhouette.radius_px, colour, ball_size(frame, table, cloth, detection, colour))
             )
@@ -96,6 +106,13 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
     # A knuckle or a cuff can look like a ball, so one too many must also have a ball's outline.
     others = [spot for spot in spots if spot not in balls.values() and spot.detection.chance > LIKELY and spot.size]
     return BallLayout(balls, others, cloth.usual)
+
+
+def _has_cloth_beside(frame: Frame, silhouette: Silhouette, cloth: Colour) -> bool:
+    """A ball lies on the cloth, and its picture on a broadcast's score bar does not."""
+    around = frame.colours_at(RAYS[:, -3:] @ silhouette.to_px.T + silhouette.pixel)
+    is_lit = light(around)[..., 0] > DARKEST_SHADOW * light(cloth)[0]
+    return bool((is_lit & (unlikeness(around, cloth) < UNLIKE_CLOTH)).mean() > LEAST_CLOTH)
 
 
 def _among(spot: BallSpot, spots: list[BallSpot], table: Table) -> BallSpot:

@@ -16,7 +16,7 @@ from vision.balls.outline import BallOutline, find_outline
 from vision.balls.overview import Grid, Overview
 from vision.video.frames import Frame
 
-RELIGHT_S = 2.0
+QUICKEST_RELIGHT_S, SLOWEST_RELIGHT_S = 0.25, 2.0  # light that has just changed may go on changing
 NEW_LIGHT = 0.08  # relative change of the cloth's colour
 RADIUS_SIGMA = 0.03
 
@@ -25,26 +25,34 @@ class View:
     def __init__(self, table: Table, palette: BallColours, frame: Frame) -> None:
         self.table, self.frame = table, frame
         self.camera_moved_s = -math.inf
-        self._classifier = Classifier(palette)
+        self._learnt, self._classifier = palette, Classifier(palette)
         self._grid: Grid | None = None
         self._overview: Overview | None = None
+        self._steady_s = QUICKEST_RELIGHT_S
         self.relight()
 
     def show(self, frame: Frame, camera: Camera) -> None:
         self.frame, self._overview = frame, None
         if camera is not self.table.camera:
             self.table, self.camera_moved_s, self._grid = replace(self.table, camera=camera), frame.time_s, None
-        if frame.time_s > self._relit_s + RELIGHT_S:
+        if frame.time_s > self._relit_s + self._steady_s:
             self.relight()
 
     def relight(self) -> None:
-        cloth, palette = Cloth.measured(self.frame, self.table), self._classifier.palette
-        was, now = light(palette.cloth), light(cloth.usual)
+        cloth = Cloth.measured(self.frame, self.table)
+        was, now = light(self._classifier.palette.cloth), light(cloth.usual)
         if np.linalg.norm(now - was) > NEW_LIGHT * np.linalg.norm(was):
-            self._classifier = Classifier(palette.relit(cloth.usual))
+            self._classifier = Classifier(self._learnt.relit(cloth.usual))
+            self._steady_s = QUICKEST_RELIGHT_S
+        else:
+            self._steady_s = min(2 * self._steady_s, SLOWEST_RELIGHT_S)
         self._cloth: Cloth = cloth.relative_to(self._classifier.palette.cloth)
         self._relit_s: float = self.frame.time_s
         self._grid = None
+
+    @property
+    def palette(self) -> BallColours:
+        return self._classifier.palette
 
     @property
     def overview(self) -> Overview:

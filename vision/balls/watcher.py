@@ -6,13 +6,16 @@ from dataclasses import replace
 
 from calibration.camera import Camera
 from calibration.table.table import Table
+from messages import Message
 from vision.balls.colours import BallColours
 from vision.balls.cushions import Cushions
-from vision.balls.events import BALLS
+from vision.balls.events import BALLS, named
 from vision.balls.path import Path, Sighting
+from vision.balls.spotting import layout_in
 from vision.balls.strokes import Spell
 from vision.balls.tracker import Tracker
 from vision.events import Event
+from vision.look import Look
 from vision.video.frames import Frame
 
 LEAD_IN_S = 0.8
@@ -22,6 +25,8 @@ JUMPING_MM_S = 400.0
 HIDING_REACH_MM = 800.0
 SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
 MOVED_MM = 30.0
+CHECK_S, MISSING_S = 0.25, 1.0
+ASK_AGAIN_S = 3.0  # about a ball that stays missing; the finder takes as long as several frames
 LONGEST_SPELL_S = 45.0  # no shot lasts this long, and memory must stay bounded
 
 
@@ -67,6 +72,8 @@ class BallWatcher:
         self._busy_since_s: float | None = None
         self._left_as: dict[str, Sighting] = {}  # at the last break, until each ball is seen again
         self._has_missed_play = False
+        self._look: Look | None = None  # of the picture in which the colours were last known to hold
+        self._next_check_s = -math.inf
         self._cut_short_s = -math.inf  # when a break last came while balls moved
 
     @property
@@ -90,7 +97,28 @@ class BallWatcher:
         shots = self._shots(frame) if self.busy else []
         for ball in self._balls.values():
             ball.forget_before(frame.time_s)
+        self._check_colours(frame)
         return shots
+
+    def _check_colours(self, frame: Frame) -> None:
+        """Asks the finder when the picture has changed or a ball is missing, and learns again where it disagrees."""
+        assert self._tracker
+        if self._palette.is_picked or frame.time_s < self._next_check_s:
+            return
+        look, view = Look.of(frame), self._tracker.view
+        seen = {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
+        seen = {name: each for name, each in seen.items() if each.time_s > frame.time_s - MISSING_S}
+        has_changed = self._look is not None and not look.is_like(self._look)
+        self._next_check_s = frame.time_s + CHECK_S
+        if not has_changed and (len(seen) == len(BALLS) or frame.time_s < self._began_s + MISSING_S):
+            self._look = self._look or look
+            return
+        self._next_check_s += 0 if has_changed else ASK_AGAIN_S
+        layout, self._look = layout_in(frame, view.table), look
+        palette = layout.corrected(self._palette)
+        if not palette.is_like(view.palette):
+            self._palette = palette
+            self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
 
     def interrupt(self) -> list[Event]:
         shots: list[Event] = []
@@ -109,11 +137,19 @@ class BallWatcher:
         if shots:
             gone = tuple(name for name, path in paths.items() if last_frame and self._has_left(path, last_frame))
             shots[-1] = replace(shots[-1], end_seen=last_frame is not None, left_table=gone)
+            if lost := self._found_by_the_finder(gone):
+                unclear = Message("doubt.not_in_view", piece=named(lost[0]))
+                shots[-1] = replace(shots[-1], left_table=(), unclear=unclear)
             is_the_rest = not shots[0].start_seen and shots[0].start_s < self._cut_short_s + SAME_SHOT_S
             is_unsure = shots[0].is_unsure or is_the_rest
             shots[0] = replace(shots[0], follows_break=self._has_missed_play, is_unsure=is_unsure)
             self._has_missed_play &= is_unsure
         return list(shots)
+
+    def _found_by_the_finder(self, balls: tuple[str, ...]) -> list[str]:
+        assert self._tracker
+        found = layout_in(self._tracker.view.frame, self._tracker.view.table).balls if balls else {}
+        return [ball for ball in balls if ball in found and found[ball].is_sure]
 
     def _has_left(self, path: Path, frame: Frame) -> bool:
         """It vanished at speed, and nothing is there that could hide it."""

@@ -22,6 +22,7 @@ class BoardState:
         self.palette = DiscColours()
         self.resting: list[Resting] = []
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
+        self.has_been_played_on = False
         self._named = 0
 
     @property

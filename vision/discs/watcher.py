@@ -1,6 +1,5 @@
 """Watching a crokinole board: frames in, flicks and sweeps out."""
 
-import math
 from collections import deque
 from dataclasses import replace
 
@@ -18,6 +17,7 @@ from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, grown, wood_of
 from vision.discs.spotting import DiscSpot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
+from vision.look import Look
 from vision.video.frames import Frame
 
 # Frames between looks are kept, and gone back to if something turns out to have moved.
@@ -26,11 +26,11 @@ ALERT_LOOK_S = 0.06  # while a hand is at the board; no shot is over so soon
 FLIGHT_LOOK_S = 0.025  # every other frame at 50 or 60 a second
 MOST_SKIPPED = 12
 DRIFT_S = 0.5
-ARM_LOOK_S = 0.3
+RECHECK_S = 0.15
+FOLLOWED_S = 1.0  # a change of light that takes longer is followed by the background
 ARMS_REACH_MM = 230.0  # from the middle; a hand that only flicks stays further out
 TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
 HAND_MEMORY_S = 0.5
-MOST_BRIGHTENING = 1.7
 STIRRED_SHARE = 0.3  # of a resting disc's cells
 WIDE_SEARCH_MM = 90.0  # for a faint disc that was lost from sight while it still slid
 FOUND_BEFORE_S = 0.3  # puts the finding ahead of a launch, which is timed back from the first sighting
@@ -52,10 +52,13 @@ class BoardWatcher:
         if camera is not self._board.camera:
             self._board = replace(self._board, camera=camera)
         now = Snapshot(frame, self._board)
-        if self._take is None or self._take.is_outshone or self._take.is_uncovered_in(now):
-            self._take = _Take(now, self._state)
-            return []
-        return self._take.see(now)
+        if self._take and not self._take.is_outdated_by(now):
+            return self._take.see(now)
+        has_flick = bool(self._take and self._take.has_flick)
+        if not self._state.has_been_played_on:  # nor is anything known yet of the discs and their colours
+            self._state = BoardState()
+        self._take = _Take(now, self._state, has_flick=has_flick)
+        return []
 
     def interrupt(self) -> list[Event]:
         take, self._take = self._take, None
@@ -63,9 +66,10 @@ class BoardWatcher:
 
 
 class _Take:
-    """One unbroken stretch of footage."""
+    """One unbroken stretch of footage, with one picture of the empty board."""
 
-    def __init__(self, first: Snapshot, state: BoardState) -> None:
+    def __init__(self, first: Snapshot, state: BoardState, *, has_flick: bool) -> None:
+        self.has_flick = has_flick  # since the footage last broke off
         self.episode: Episode | None = None
         self._state = state
         self._view = view = PlanView(first.board.camera)
@@ -82,21 +86,24 @@ class _Take:
         self._hands_s = np.where(hands, first.frame.time_s, -np.inf)
         self._disturbed = np.zeros(RADII_MM.shape, bool)
         self._next_look_s = self._next_drift_s = 0.0
-        self._has_flick = False
         self._began_s = first.frame.time_s
-        self._arm_s = self._began_s if hands[RADII_MM < ARMS_REACH_MM].any() else math.inf  # when it was last seen
+        self._look, self._look_s, self._checked_s = Look.of(first.frame), self._began_s, self._began_s
+        self._began_under_an_arm = bool(hands[RADII_MM < ARMS_REACH_MM].any())
 
-    @property
-    def is_outshone(self) -> bool:
-        """It began in so much less light, as in a fade, that its picture of the board at rest is of no use."""
-        return self._last[1].relighting.gain < 1 / MOST_BRIGHTENING
+    def is_outdated_by(self, now: Snapshot) -> bool:
+        """Whether the first picture no longer shows the empty board: the camera has adjusted, or an arm has gone.
 
-    def is_uncovered_in(self, now: Snapshot) -> bool:
-        """It began with an arm over the board, whose image would go on hiding shots, and now that has gone."""
-        if self.episode or self._has_flick or now.frame.time_s < self._arm_s + ARM_LOOK_S:
+        Whatever seems to move meanwhile is the picture itself, unless a hand was there to shoot.
+        """
+        if now.frame.time_s < self._checked_s + RECHECK_S:
             return False
-        self._arm_s = now.frame.time_s
-        return not now.hands[now.board.edge_mm > RADII_MM].any()
+        self._checked_s = now.frame.time_s
+        if not (look := Look.of(now.frame)).is_like(self._look):
+            return not (self.episode and self.episode.before.hands.any())
+        if not self.episode and now.frame.time_s > self._look_s + FOLLOWED_S:
+            self._look, self._look_s = look, now.frame.time_s
+        is_waiting = self._began_under_an_arm and not (self.episode or self.has_flick)
+        return is_waiting and not now.hands[now.board.edge_mm > RADII_MM].any()
 
     def see(self, now: Snapshot) -> list[Event]:
         if now.frame.time_s < self._next_look_s:
@@ -166,7 +173,7 @@ class _Take:
         self._next_look_s = time_s + (
             ALERT_LOOK_S if episode.is_at_rest and not foreground.hands.any() else FLIGHT_LOOK_S
         )
-        if not episode.is_over or self.is_outshone:
+        if not episode.is_over:
             return []
         census = self._census(episode)
         if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in census.new):
@@ -196,8 +203,12 @@ class _Take:
             state.take_name()
             state.replace(census.kept, outcome.landed, self._view)
             start_seen = outcome.flick.start_seen and outcome.flick.start_s > self._began_s + ALERT_LOOK_S
-            events.append(replace(outcome.flick, follows_break=not self._has_flick, start_seen=start_seen))
-            self._has_flick |= not outcome.flick.is_unsure
+            is_unsure = outcome.flick.is_unsure or not Look.of(now.frame).is_like(self._look)
+            events.append(
+                replace(outcome.flick, follows_break=not self.has_flick, start_seen=start_seen, is_unsure=is_unsure)
+            )
+            self.has_flick |= not is_unsure
+            state.has_been_played_on |= self.has_flick
         else:
             spots = [spot for spot in census.new if spot.is_likely] + [spot for _, spot in census.shifted]
             missing = gone + [old for old, _ in census.shifted]

@@ -15,6 +15,7 @@ from referee.surfaces.calibrating import Calibration, calibrate
 from referee.surfaces.refitting import adapted, refitted
 from referee.surfaces.registry import surface_of
 from vision.detection.network import release_networks
+from vision.look import Look
 
 log = logging.getLogger(__name__)
 
@@ -37,37 +38,49 @@ class Hints:
 
 
 class Calibrator:
+    """A camera's first pictures are its worst, so a fit is made again whenever the picture has taken another look."""
+
     def __init__(self, feed: Feed, hints: Hints, on_calibration: Callable[[Calibration], None]) -> None:
         self.calibration: Calibration | None = None
         self.refusal: Text | None = None
         self.hints = hints
         self._feed, self._on_calibration = feed, on_calibration
-        self._is_final = False
+        self._is_final = self._is_in_use = False
+        self._look: Look | None = None  # in which the fit is known to hold
         self._lock = threading.RLock()
 
     def attempt(self, pictures: list[Picture] | None = None) -> None:
-        """Does nothing once there is a calibration to keep. One made before the pieces were out is made again."""
+        """On these pictures for good, or else on the feed's if that is due."""
         with self._lock:
-            if self._is_final or not (pictures or self._feed.has_settled):
+            look = self._feed.steady_look()
+            if self._is_final or not (pictures or (look and not (self._look and look.is_like(self._look)))):
                 return
             try:
-                found = self.hints.calibrate(pictures or self._feed.pictures())
+                found = self._hints_now().calibrate(pictures or self._feed.pictures())
             except UnusableInputError as refusal:
                 if refusal.text != self.refusal and not self.calibration:
                     log.warning("%s", refusal)
                 self.refusal = None if self.calibration else refusal.text
                 return
-            is_whole = bool(pictures or self.hints.earlier) or found.scene.has_pieces_in(self._feed.latest.picture())
-            self._adopt(found, is_final=is_whole)
+            is_whole = bool(self.hints.earlier) or found.scene.has_pieces_in(self._feed.latest.picture())
+            self._look = look if is_whole else None
+            if not (self._is_in_use and self.calibration) or (is_whole and found.corrects(self.calibration)):
+                self._adopt(found, is_final=bool(pictures))
 
     def keep(self) -> None:
-        """A match has begun, so the calibration must not change by itself."""
-        self._is_final = self.calibration is not None
+        """A match has begun, so the calibration may change by itself only if it proves wrong."""
+        self._is_in_use = True
         release_networks()
+
+    def _hints_now(self) -> Hints:
+        if self._is_in_use and self.calibration:
+            return replace(self.hints, game=self.calibration.game.name, which=self.calibration.which)
+        return self.hints
 
     def forget(self, hints: Hints) -> None:
         with self._lock:
             self.hints, self.calibration, self.refusal, self._is_final = hints, None, None, False
+            self._look = None
 
     def start_over(self, hints: Hints) -> None:
         with self._lock:

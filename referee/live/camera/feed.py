@@ -16,6 +16,7 @@ from calibration.arrays import Picture
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.live.sources.source import Frames, VideoSource
+from vision.look import Look
 from vision.video.frames import Frame
 
 WAITING_PIXELS = 36_000_000  # two thirds of a second of 720p60, which covers the pause while a shot is worked out
@@ -67,10 +68,10 @@ class Feed:
         silent = self.source.is_live and time.monotonic() > self._arrived_at + SILENT_AFTER_S
         return self._loss or (self.source.silence if silent else FROZEN if self._is_frozen(self._changed_at) else None)
 
-    @property
-    def has_settled(self) -> bool:
-        """Whether it has run for long enough to be calibrated on."""
-        return len(self._glimpses) == GLIMPSES
+    def steady_look(self) -> Look | None:
+        """That of the last second's pictures, if they share one."""
+        looks = list(map(Look.of, list(self._glimpses)))
+        return looks[-1] if len(looks) == GLIMPSES and all(map(looks[-1].is_like, looks)) else None
 
     def pictures(self) -> list[Picture]:
         """A few from the last second, of one size."""

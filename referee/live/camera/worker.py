@@ -99,7 +99,8 @@ class CameraWorker:
             LATER_ATTEMPTS_S if self.calibrator.refusal or self._calibration else FIRST_ATTEMPT_S
         ):
             try:
-                self.calibrator.attempt()
+                if not self.is_busy:
+                    self.calibrator.attempt()
             except UnusableInputError as refusal:
                 log.warning("%s", refusal)
             except Exception:  # the next pictures may do better
@@ -132,7 +133,7 @@ class CameraWorker:
             self._turned_s = self._turned_s or self.seen_s  # as when a phone is turned
             self.calibrator.forget(replace(self.calibrator.hints, earlier=found))
         self._size = frame.size
-        if (calibration := self.calibrator.calibration) is not self._calibration:
+        if (calibration := self.calibrator.calibration) is not self._calibration and not (calibration and self.is_busy):
             if calibration and self._turned_s:
                 happened.append(
                     Notice(

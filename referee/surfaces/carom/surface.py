@@ -74,7 +74,7 @@ class CaromTable:
         ):
             raise UnusableInputError(Message("fit.other_ball", tapped=named(twins[0]), wanted=named(piece)))
         balls |= dict.fromkeys(twins[:1], balls[piece]) | {piece: picked}  # two balls that were mixed up change places
-        return replace(scene, palette=replace(scene.palette, balls=tuple(balls.values())))
+        return replace(scene, palette=replace(scene.palette, balls=tuple(balls.values()), is_picked=True))
 
     def inspect(self, picture: Picture, scene: TableScene) -> Inspection:
         return inspect_table(picture, scene)
