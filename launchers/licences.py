@@ -24,9 +24,10 @@ UNPACKAGED = {
     "libwinpthread": "MIT and BSD, https://www.mingw-w64.org",
 }
 NOTICE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
-TERMS = """The referee's own code is under the MIT licence, in LICENSE.txt. This zip also holds FFmpeg with x264 and x265, which are
-under the GNU General Public License, so the zip as a whole may be passed on only under version 3 of that licence
-(licences/ffmpeg), with the source of those libraries. Their versions, sources and build scripts are at
+TERMS = """\
+The referee's own code is under the MIT licence, in LICENSE.txt. This zip also holds FFmpeg with x264 and x265,
+which are under the GNU General Public License, so the zip as a whole may be passed on only under version 3 of that
+licence (licences/ffmpeg), with the source of those libraries. Their versions, sources and build scripts are at
 https://github.com/PyAV-Org/pyav-ffmpeg, and in licences/pillow_heif/LICENSES_bundled.txt.
 
 Each part keeps its own licence. The folder "licences" has them, by name:
