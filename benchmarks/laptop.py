@@ -13,8 +13,8 @@ from urllib.request import urlopen
 
 from benchmarks.playing import HOUR_S, Camera, Loop, matches, megabytes, plan_for
 from referee.live.session import Session
-from referee.live.web.server import Server
 from referee.match.sheet import Status
+from referee.web.server import Server
 
 PLAY_S, STILL_S = 45, 20
 ASK_EVERY_S = 0.2  # as a page does

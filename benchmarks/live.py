@@ -20,9 +20,9 @@ from referee.listening.ear import open_ear
 from referee.listening.sound import sound_track_of
 from referee.live.session import Session
 from referee.live.sources.phone import Phone
-from referee.live.web.server import Server
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
+from referee.web.server import Server
 from vision.video.footage import Footage
 
 LEAD_S = 5  # in which the referee calibrates on a phone's pictures

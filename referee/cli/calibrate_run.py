@@ -14,11 +14,11 @@ from referee.live.session import Session
 from referee.live.sources.choosing import live_source
 from referee.live.sources.files import Still
 from referee.live.sources.source import VideoSource
-from referee.live.web.server import Server
 from referee.scoring.photo import pictures_in
 from referee.storage.profiles import load_profile, profile_names, profile_path, remove_profile, save_profile
 from referee.surfaces import advice
 from referee.surfaces.calibrating import SAMPLES
+from referee.web.server import Server
 from vision.video.frames import Frame
 
 WARM_UP_S = 2.0  # a camera takes a moment to find its exposure

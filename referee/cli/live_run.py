@@ -18,13 +18,13 @@ from referee.live.sources.choosing import live_source
 from referee.live.sources.files import Playback
 from referee.live.sources.phone import Phone
 from referee.live.sources.source import VideoSource
-from referee.live.web.server import Server
 from referee.match.telling import result_line, warning_line
 from referee.scoring.options import Options
 from referee.storage.archive import to_resume
 from referee.storage.matches import Stored, load_calibration, rename_players
 from referee.storage.profiles import load_profile
 from referee.surfaces.refitting import adapted
+from referee.web.server import Server
 
 
 def show_cameras() -> None:

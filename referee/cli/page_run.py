@@ -13,8 +13,8 @@ from referee.cli.terminal import say, warn
 from referee.live.awake import WakeLock
 from referee.live.session import Session
 from referee.live.sources.camera import serve_main_thread
-from referee.live.web.server import Server
 from referee.match.telling import call_line, result_line, warning_line
+from referee.web.server import Server
 
 TICK_S = 0.25
 

@@ -8,12 +8,12 @@ from referee.cli.page_run import show_page
 from referee.cli.terminal import progress_bar, warn
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.server import Server
 from referee.match.setup import Setup
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
 from referee.storage.files import check_output, save_json
 from referee.storage.matches import Origin, Stored, latest_scored, load, rename_players, save_scored
+from referee.web.server import Server
 
 
 def review_recording(paths: list[Path], options: Options, json: Path | None, page: Page) -> None:

@@ -11,8 +11,8 @@ from referee.cli.main import app
 from referee.games import GAMES
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.access import Gate
-from referee.live.web.app import app_for
+from referee.web.access import Gate
+from referee.web.app import app_for
 from tests.live.staging import KIKKEREN
 
 DOCS = Path(__file__).parents[2] / "docs" / "architecture.md"

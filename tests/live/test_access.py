@@ -7,9 +7,9 @@ from fastapi.testclient import TestClient
 
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.access import Gate, Role
-from referee.live.web.app import app_for
 from referee.storage.matches import load
+from referee.web.access import Gate, Role
+from referee.web.app import app_for
 from tests.live.staging import new_scorer
 
 TOKEN, GUEST = "open-sesame", "be-our-guest"

@@ -14,10 +14,10 @@ from typer.testing import CliRunner
 from messages.errors import UnusableInputError
 from referee.cli.main import app
 from referee.live.sources.camera import cameras
-from referee.live.web.server import Server
 from referee.match.match import Match
 from referee.storage.matches import save_live
 from referee.storage.profiles import load_profile
+from referee.web.server import Server
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, calibrated_on, excerpt, until
 
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.access import Gate
-from referee.live.web.app import app_for
 from referee.storage.archive import listings
 from referee.storage.matches import load
+from referee.web.access import Gate
+from referee.web.app import app_for
 
 POINT, MISS = ([{"kind": "scored", "fields": {"point": point}}] for point in (True, False))
 ORDERS = {

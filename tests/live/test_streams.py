@@ -22,7 +22,7 @@ from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.sources.choosing import live_source
 from referee.live.sources.stream import Stream
-from referee.live.web import views
+from referee.web import views
 from tests.live.staging import KIKKEREN, calibrated_on, excerpt, program, until
 from vision.video.streams import without_secrets
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.web.server import Server
+from referee.web.server import Server
 from tests.live.staging import PATIENCE_S, program
 from tests.pages.browsing import TELEVISION
 
@@ -33,7 +33,7 @@ def browser(launch):
 
 @pytest.fixture
 def running(monkeypatch):
-    monkeypatch.setattr("referee.live.web.server.own_addresses", lambda: ["127.0.0.1"])
+    monkeypatch.setattr("referee.web.server.own_addresses", lambda: ["127.0.0.1"])
     with ExitStack() as stack:
         yield stack
 

@@ -12,10 +12,10 @@ from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.live.scorer import Scorer
 from referee.live.session import Session
-from referee.live.web.requests import Lineup, Words
-from referee.live.web.responses import reply
 from referee.match.entries import Added, Said
 from referee.match.turns import who_played_on
+from referee.web.requests import Lineup, Words
+from referee.web.responses import reply
 
 
 class Order(BaseModel):

@@ -17,9 +17,6 @@ from referee.live.camera.calibrator import Hints
 from referee.live.camera.worker import CameraWorker
 from referee.live.session import Session
 from referee.live.sources.files import Still
-from referee.live.web.access import check_owner
-from referee.live.web.requests import GameName
-from referee.live.web.responses import reply
 from referee.match.sheet import Json
 from referee.storage.jpeg import to_jpeg
 from referee.storage.profiles import profile_path, save_profile
@@ -28,6 +25,9 @@ from referee.surfaces.calibrating import Calibration
 from referee.surfaces.refitting import with_camera
 from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import Inspection
+from referee.web.access import check_owner
+from referee.web.requests import GameName
+from referee.web.responses import reply
 
 PICTURE_SIDE_PX = 1280
 PICTURE_QUALITY = 75

@@ -7,12 +7,12 @@ from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.scored import Scored
 from referee.live.scorer import Scorer
-from referee.live.web.board_view import board_view
 from referee.match import telling
 from referee.match.entries import Added, Foul, History, Redo, Said, Undo
 from referee.match.match import Match
 from referee.match.sheet import Call, Json
 from referee.surfaces.registry import diagram_of
+from referee.web.board_view import board_view
 
 
 def match_view(scorer: Scorer, shown_number: int | None) -> Json:

@@ -16,11 +16,11 @@ from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.live.session import Session
-from referee.live.web.access import check_owner
-from referee.live.web.responses import language_of, reply
 from referee.match.records import Record
 from referee.match.sheet import Json
 from referee.storage.archive import Listing, listings, player_records
+from referee.web.access import check_owner
+from referee.web.responses import language_of, reply
 
 PAGE_LENGTH = 50
 

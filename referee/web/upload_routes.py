@@ -13,11 +13,11 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload, renamed
-from referee.live.web.access import is_owner
-from referee.live.web.board_view import photo_view
-from referee.live.web.requests import Lineup
-from referee.live.web.responses import reply
 from referee.match.sheet import Json
+from referee.web.access import is_owner
+from referee.web.board_view import photo_view
+from referee.web.requests import Lineup
+from referee.web.responses import reply
 from vision.video.photo import read_photo
 
 MOST_REMEMBERED = 20

@@ -18,8 +18,8 @@ from starlette.types import ASGIApp
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload
-from referee.live.web.access import Gate, Role
-from referee.live.web.app import app_for
+from referee.web.access import Gate, Role
+from referee.web.app import app_for
 
 THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 SECURE_PORT_STEP = 1000
@@ -103,7 +103,7 @@ class Server:
 
 
 def _certificate(host: str) -> Path:
-    from referee.live.web.certificate import certificate_for  # which most runs need not load
+    from referee.web.certificate import certificate_for  # which most runs need not load
 
     return certificate_for(host)
 

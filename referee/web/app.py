@@ -13,17 +13,17 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.uploads import Upload
-from referee.live.web import views
-from referee.live.web.access import ForbiddenError, check_owner, is_owner
-from referee.live.web.archive_routes import archive_routes
-from referee.live.web.camera_routes import camera_routes, phone_routes
-from referee.live.web.match_routes import order_routes, scoreboard_routes
-from referee.live.web.match_view import match_view
-from referee.live.web.responses import language_of, reply
-from referee.live.web.setup_routes import setup_routes
-from referee.live.web.upload_routes import photo_routes, recording_routes
+from referee.web import views
+from referee.web.access import ForbiddenError, check_owner, is_owner
+from referee.web.archive_routes import archive_routes
+from referee.web.camera_routes import camera_routes, phone_routes
+from referee.web.match_routes import order_routes, scoreboard_routes
+from referee.web.match_view import match_view
+from referee.web.responses import language_of, reply
+from referee.web.setup_routes import setup_routes
+from referee.web.upload_routes import photo_routes, recording_routes
 
-PAGES = Path(__file__).parent.parent / "pages"
+PAGES = Path(__file__).with_name("pages")
 PAGE_FILES = {"/": "index.html", "/overlay": "overlay.html", "/camera": "camera.html"}
 
 

@@ -16,8 +16,8 @@ from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.sources.camera import Webcam, cameras, on_main_thread
 from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
-from referee.live.web.responses import reply
 from referee.match.sheet import Json
+from referee.web.responses import reply
 
 log = logging.getLogger(__name__)
 
