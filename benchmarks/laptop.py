@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks.playing import HOUR_S, Camera, Loop, matches, megabytes, plan_for
+from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.match.sheet import Status
 from referee.web.server import Server
@@ -42,10 +43,10 @@ def _play_on_one_core(path: Path, label: dict) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with _with_a_page(Session(Camera(path), plan_for(path, label))) as session:
         time.sleep(PLAY_S)
-        feed = session.worker.feed
+        feed = session.snapshot.worker.feed
         print(
             f"{path.name}, {feed.latest.size[1]}p{feed.rate_fps:.0f} on one core: {feed.dropped} frames dropped in "
-            f"{len(session.scorer.match.calls)} shots, peak {megabytes():.0f} MB",
+            f"{len(session.snapshot.stored.match.calls)} shots, peak {megabytes():.0f} MB",
             flush=True,
         )
 
@@ -70,11 +71,11 @@ def _watch_a_still_table(path: Path, label: dict) -> None:
 def _play_for_an_hour(path: Path, label: dict) -> None:
     peaks: list[float] = []
     with _with_a_page(Session(Loop(path, sleep=lambda seconds: None), plan_for(path, label))) as session:
-        while session.now_s < HOUR_S:
+        while session.snapshot.now_s < HOUR_S:
             time.sleep(0.2)
-            if session.scorer.match.sheet.status != Status.PLAYING:
-                session.start(session.plan.setup)
-            if session.now_s > (len(peaks) + 1) * HOUR_S / 6 - 10:
+            if session.snapshot.stored.match.sheet.status != Status.PLAYING:
+                session.do(Scoreboard.start, session.plan.setup, replacing=session.snapshot.match_id)
+            if session.snapshot.now_s > (len(peaks) + 1) * HOUR_S / 6 - 10:
                 peaks.append(megabytes())
     print(f"{path.name}, peak MB after each ten minutes: {', '.join(f'{each:.0f}' for each in peaks)}", flush=True)
 

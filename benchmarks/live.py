@@ -42,13 +42,16 @@ def report(folders: Sequence[Path], only: str) -> None:
     for path, label in matches(folders, only):
         camera, until_s = Camera(path), label["shots"][-1]["end"] + 1
         with _shown(Session(camera, plan_for(path, label))) as (session, page, _):
-            while session.worker.seen_s < until_s and time.time() < (camera.began_at or time.time()) + until_s + 9:
+            while (
+                session.snapshot.worker.seen_s < until_s
+                and time.time() < (camera.began_at or time.time()) + until_s + 9
+            ):
                 page.wait_for_timeout(500)
             shown_s, figures_s = (
                 [at - camera.began_at for at in page.evaluate(name) if at] for name in ("calls", "figures")
             )
-            judge_match(label, result := session.scorer.match.as_json(), marks := Marks())
-        feed = session.worker.feed
+            judge_match(label, result := session.snapshot.stored.match.as_json(), marks := Marks())
+        feed = session.snapshot.worker.feed
         print(
             f"{path.name}, {feed.latest.size[1]}p{feed.rate_fps:.0f}: {feed.dropped} frames dropped, "
             f"calls right {marks.holds['calls right']}/{len(label['shots'])}, {_lateness(label, result, shown_s, 0.5)}",
@@ -81,10 +84,10 @@ def report_phone(folders: Sequence[Path], only: str) -> None:
                 (phone := page.context.browser.new_page()).goto(f"{url}camera")
                 phone.get_by_role("button").click()
                 memory = []
-                while session.now_s < label["shots"][-1]["end"] + LEAD_S + 2:
+                while session.snapshot.now_s < label["shots"][-1]["end"] + LEAD_S + 2:
                     page.wait_for_timeout(1000)
                     memory.append(megabytes("VmRSS"))
-                shown_at, match = page.evaluate("calls"), session.scorer.match
+                shown_at, match = page.evaluate("calls"), session.snapshot.stored.match
         same = sum(one.account() == other.account() for one, other in zip(match.calls, scored.calls, strict=False))
         for one, other in zip(match.calls, scored.calls, strict=False):
             if one.account() != other.account():

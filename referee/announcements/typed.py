@@ -11,11 +11,13 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.announcements.names import figure_named, nearest_name, plain
 from referee.games.kikkeren.figures import Figure
+from referee.match.setup import LONGEST_NAME, tidy_name
 from referee.match.telling import seconds
 from vision.events import Notice
 from vision.video.files import check_readable
 
 MOST_BYTES = 1_000_000
+LONGEST_LINE = 2000
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 MISSPELT = 0.72  # a first line this like a figure's name is no title
 TIME = re.compile(
@@ -28,6 +30,13 @@ TIME = re.compile(
 NUMBERED = re.compile(r"\W*?(\d+)([.)]?)(?:\"|(?=[\s,;|]|$))")
 SEPARATORS = re.compile(r"[,;\t|:]|\s[-–—]\s")
 REMARK = re.compile(r"(?:^|\s)#(?![,;\t]).*|\s\([^()]*\)\s*$")
+# What a spreadsheet, or its user, puts in a cell that has no value.
+NO_VALUE = re.compile(
+    r"""(?:^|(?<=[,;\t|])) [ "]*
+    (?: \#[A-Z]+(?:[/.][A-Z0-9]+)*[!?] | \#?n[/.][ab]\.? | n\.?v\.?t\.? | null | \#{3,} )
+    [ "]* (?=[,;\t|])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 UNKNOWN = {"?", "-"}  # holds a shot's place
 PLAYER_HEADINGS = {"player", "name", "who", "speler", "naam", "wie"}
 HEADINGS = PLAYER_HEADINGS | {"kikkeren", "time", "figure", "announcement", "tijd", "figuur", "aankondiging"}
@@ -63,7 +72,11 @@ def read_announcements(path: Path) -> Announcements:
 def parse_announcements(text: str, source: str) -> Announcements:
     reader = _Reader(source)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
-        reader.read(REMARK.sub("", line), number)
+        if len(line) > LONGEST_LINE:
+            raise UnusableInputError(
+                f"Line {number} of {source} is over {LONGEST_LINE} letters. Write one figure a line."
+            )
+        reader.read(REMARK.sub("", NO_VALUE.sub("", line)), number)
     if not reader.found.said:
         raise UnusableInputError(f"{source} names no figure. Write one a line, such as Direct or Twee banden.")
     return reader.found
@@ -115,6 +128,10 @@ class _Reader:
             raise UnusableInputError(f"Line {number} of {self._source} has several figures. Write one a line.")
         first = next(place for place, cell in enumerate(cells) if figure_named(cell))
         player = next((cell for cell in others if self._has_player_column or cells.index(cell) < first), None)
+        if player and len(player := tidy_name(player)) > LONGEST_NAME:
+            raise UnusableInputError(
+                f"Line {number} of {self._source} has a name of over {LONGEST_NAME} letters. Shorten it."
+            )
         return [Announcement(figure, None if n else time_s, player, number) for n, figure in enumerate(figures)]
 
     def _pass_heading(self, line: str, number: int) -> None:

@@ -4,14 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from messages.errors import UnusableInputError
-from referee.announcements.announcer import players_in
+from referee.announcements.lines import players_in
 from referee.announcements.typed import Announcements, read_announcements
 from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, warn
 from referee.live.camera.calibrator import Hints
 from referee.live.plan import Plan
-from referee.live.scorer import Scorer
 from referee.live.session import Session
 from referee.live.sources.camera import cameras
 from referee.live.sources.choosing import live_source
@@ -81,7 +80,7 @@ def _resuming(plan: Plan, source: str | None, options: Options) -> Plan:
             "Give it again before --resume."
         )
     stored = rename_players(stored, options.players) if options.players else stored
-    warn(f"Resuming{', paused' if stored.is_paused else ''}. {result_line(stored.match.sheet)}")
+    warn(f"Resuming{', paused' if stored.match.is_paused else ''}. {result_line(stored.match.sheet)}")
     is_own_fit = stored.origin.source is not None and not options.calibration
     hints = Hints(earlier=load_calibration(stored)) if is_own_fit else plan.hints
     return replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)
@@ -93,4 +92,4 @@ def _source(text: str | None, resumed: Stored | None) -> VideoSource | None:
         return None
     if camera := live_source(text):
         return camera
-    return Playback(Path(text or ""), Scorer(resumed).end_s if resumed else 0.0)
+    return Playback(Path(text or ""), resumed.match.end_s if resumed else 0.0)

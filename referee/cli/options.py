@@ -37,7 +37,7 @@ def time_s(text: str) -> float:
 
 
 def player_names(text: str | None) -> tuple[str, ...] | None:
-    return None if text is None else tuple(" ".join(name.split()) for name in text.split(","))
+    return None if text is None else tuple(text.split(","))
 
 
 def checked(**values: Any) -> Options:

@@ -11,6 +11,7 @@ from messages import Text
 from referee.cli.page_options import Page
 from referee.cli.terminal import say, warn
 from referee.live.awake import WakeLock
+from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.live.sources.camera import serve_main_thread
 from referee.match.telling import call_line, result_line, warning_line
@@ -29,12 +30,12 @@ def show_page(server: Server, session: Session, page: Page) -> None:
             threading.Thread(target=webbrowser.open, args=(server.url(),), daemon=True).start()
         while not session.is_over.wait(TICK_S):
             serve_main_thread()
-            session.may_sleep = awake.hold(session.is_under_way)
-            session.catch_up()
+            session.may_sleep = awake.hold(session.snapshot.is_under_way)
+            session.do(Scoreboard.catch_up)
             commentary.update()
     commentary.update()
-    if session.scorer:
-        say(result_line(session.scorer.match.sheet))
+    if stored := session.snapshot.stored:
+        say(result_line(stored.match.sheet))
 
 
 def _show_lan(urls: list[str]) -> None:
@@ -53,15 +54,15 @@ class _Commentary:
         self._trouble: Text | None = None
         self._has_ended = False
         self.update()
-        if session.scorer and session.is_refereeing and session.scorer.match.notices:
+        if session.snapshot.is_counting and self._notices:
             self._notices -= 1  # resuming has just said how long the referee was away
 
     def update(self) -> None:
-        scorer, worker = self._session.scorer, self._session.worker
-        if scorer is None:
+        stored, worker = self._session.snapshot.stored, self._session.snapshot.worker
+        if stored is None:
             return
-        has_ended, match = bool(worker and worker.has_finished), scorer.match
-        if scorer.stored.id == self._match_id:
+        has_ended, match = bool(worker and worker.has_finished), stored.match
+        if stored.id == self._match_id:
             for call in match.calls:
                 if call.number >= self._next_number:
                     say(call_line(call))
@@ -71,5 +72,5 @@ class _Commentary:
             warn(trouble)
         if has_ended and not self._has_ended:
             warn("The video has ended. The page stays open for corrections.")
-        self._match_id, self._next_number, self._notices = scorer.stored.id, match.next_number, len(match.notices)
+        self._match_id, self._next_number, self._notices = stored.id, match.next_number, len(match.notices)
         self._trouble, self._has_ended = trouble, has_ended

@@ -4,8 +4,8 @@ from messages.errors import UnusableInputError
 from referee.cli.commentary import Commentary
 from referee.cli.terminal import progress_bar, say, show_rows, warn
 from referee.match.telling import result_line, warning_line
+from referee.recorder.recordings import store_scoring
 from referee.scoring.job import Job, Outcome, perform
-from referee.storage.matches import Origin, corrected_before, save_scored
 
 
 def score_one(job: Job) -> None:
@@ -21,18 +21,16 @@ def score_one(job: Job) -> None:
 
 def conclude(outcome: Outcome, warning_prefix: str = "") -> None:
     """Shows each match's score and warnings, and stores it for `referee review`."""
-    job = outcome.job
     for match in outcome.matches:
         say()
         show_rows(match.sheet.rows())
         say(result_line(match.sheet))
         for notice in match.warnings:
             warn(warning_prefix + warning_line(notice))
-        try:
-            stored = save_scored(match, Origin.recorded(job.paths, job.options.from_s, job.options.to_s))
-            if number := corrected_before(stored):
-                warn(f"{warning_prefix}Warning: this leaves out the corrections. `referee export {number}` has them.")
-        except UnusableInputError as error:
-            warn(f"{warning_prefix}Warning: the match was not kept for `referee review`. {error}")
+    try:
+        for number in store_scoring(outcome.matches[0], outcome.origin) if outcome.origin else ():
+            warn(f"{warning_prefix}Warning: this leaves out the corrections. `referee export {number}` has them.")
+    except UnusableInputError as error:
+        warn(f"{warning_prefix}Warning: the match was not kept for `referee review`. {error}")
     for path in outcome.saved:
         say(f"Saved {path}")

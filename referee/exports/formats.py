@@ -2,6 +2,7 @@
 
 from enum import Enum
 from pathlib import Path
+from threading import Event
 
 from messages import LANGUAGES, Message
 from messages.errors import UnusableInputError
@@ -26,7 +27,15 @@ class Format(Enum):
             raise UnusableInputError(Message("export.no_notation", game=game.title))
 
 
-def save(scored: Scored, form: Format, path: Path, language: str = "en", progress: Progress = unshown) -> None:
+def save(
+    scored: Scored,
+    form: Format,
+    path: Path,
+    language: str = "en",
+    progress: Progress = unshown,
+    stop: Event | None = None,
+) -> None:
+    """Setting `stop` ends the making of a video with a CancelledError."""
     form.check_suits(scored.match.game)
     if language not in LANGUAGES:
         raise UnusableInputError(f"There is no such language. Choose {' or '.join(LANGUAGES)}.")
@@ -49,4 +58,4 @@ def save(scored: Scored, form: Format, path: Path, language: str = "en", progres
         case Format.VIDEO:
             from referee.exports.video.encoding import save_video
 
-            save_video(scored, path, language, progress)
+            save_video(scored, path, language, progress, stop or Event())

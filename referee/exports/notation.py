@@ -33,9 +33,8 @@ def notation(sheet: Sheet, played: datetime) -> Json:
             "teams": [{"players": [{"name": name} for name in setup.players[side::2]]} for side in (0, 1)],
             **_game_format(setup),
             "games": [_game(each) for each in sheet.rounds],
-            "winner": _only(sheet.winners),
-            # The notation has no word for this, and a winner of null alone means a draw.
-            **({"unfinished": True} if sheet.status == Status.PLAYING else {}),
+            # The notation has no word for an unfinished match, and a winner of null would mean a draw.
+            **({"unfinished": True} if sheet.status == Status.PLAYING else {"winner": _only(sheet.winners)}),
         },
     }
 

@@ -5,55 +5,37 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from messages import Message
-from referee.games.kikkeren.annotations import Announced
-from referee.games.kikkeren.figures import Figure
-from referee.listening.ear import Ear, open_ear
+from referee.listening.ear import Ear, Heard, open_ear
 from referee.listening.sound import Sound, sound_track_of
 from referee.listening.utterances import Utterance
-from referee.match.entries import Annotation
 from vision.events import Notice, Shot
 from vision.video.footage import Footage
 
 MOST_REMARKS = 20  # an announcement is not looked for behind more talk than this
-NOTHING_HEARD = Notice(
-    "announcements",
-    None,
-    Message("listening.nothing_heard"),
-)
+NOTHING_HEARD = Notice("announcements", None, Message("listening.nothing_heard"))
 
 
 class Listener:
     """Reads the sound once, as far as the shots have come, and recognises only what can count."""
 
     def __init__(self, sounds: Iterable[Sound], ear: Ear) -> None:
-        self.notices: list[Notice] = []
         self._ear = ear
         self._coming = ear.utterances(sounds)
         self._ahead: Utterance | None = None
         self._at_rest_s = -math.inf
-        self._shots = self._figures_heard = 0
-        self._last: Figure | None = None
-        self._waiting: Figure | None = None
+        self._has_heard_figure = False
 
-    def words_for(self, shot: Shot) -> tuple[Annotation, ...]:
+    def heard_before(self, shot: Shot) -> Heard | None:
         """The last figure said between the shot before and this one. Shots must come in order."""
         said = deque((each for each in self._until(shot.start_s) if each.time_s >= self._at_rest_s), MOST_REMARKS)
         last = next(filter(None, map(self._ear.hear, reversed(said))), None)
-        self._last = figure = last.figure if last else self._waiting
-        self._waiting = None
         self._at_rest_s = shot.end_s
-        self._shots += 1
-        self._figures_heard += figure is not None
-        return (Announced(figure),)
+        self._has_heard_figure |= bool(last and last.figure)
+        return last
 
-    def take_back(self) -> None:
-        """The last shot did not count, so what was said for it still waits."""
-        self._waiting = self._last
-
-    def finish(self, until_s: float) -> None:
-        """Talk after the last shot announces nothing, so the rest of the sound is not read."""
-        if self._shots and not self._figures_heard:
-            self.notices.append(NOTHING_HEARD)
+    @property
+    def notices(self) -> list[Notice]:
+        return [NOTHING_HEARD] if math.isfinite(self._at_rest_s) and not self._has_heard_figure else []
 
     def _until(self, time_s: float) -> Iterator[Utterance]:
         while utterance := self._ahead or next(self._coming, None):

@@ -1,23 +1,37 @@
-"""Scoring a recording that came through the page, on a thread of its own."""
+"""Scoring a recording that came through the page."""
 
 import logging
-import secrets
 import shutil
-import threading
+from collections import deque
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from messages import Message, Text
 from messages.errors import UnusableInputError
+from referee.live.work import Task, WorkQueue
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
-from referee.storage.archive import forgetting_uploads
-from referee.storage.home import uploads_folder
-from referee.storage.matches import Origin, save_scored
+from referee.storage.archive import scorings_of, uploads_in_use
+from referee.storage.claims import claim, is_claimed
+from referee.storage.database import StorageError
+from referee.storage.matches import store
+from referee.storage.uploads import (
+    UploadNote,
+    keep_upload,
+    new_name,
+    note_of,
+    remove_upload,
+    upload_names,
+    uploads_folder,
+)
 
 GIGABYTE = 10**9
 MOST_VIDEO_BYTES = 100 * GIGABYTE  # three hours of 4K from a phone
 SPARE_BYTES = GIGABYTE // 2  # so that matches can still be stored
+MOST_REMEMBERED = 20
 
 log = logging.getLogger(__name__)
 
@@ -37,56 +51,93 @@ def check_room(size: int) -> None:
 
 
 class Upload:
-    """Its file is kept with its match, for replays and the video. If no match comes of it, nothing is left."""
+    """Its file is kept with its match, for replays and the video. If it is refused or cancelled, nothing is left."""
 
-    def __init__(self, name: str, size: int, options: Options, *, is_a_guests: bool) -> None:
-        check_room(size)
-        self.is_a_guests = is_a_guests
-        self.id, self.name, self.size = secrets.token_hex(8), name, size
-        self.path = uploads_folder() / self.id  # the name is the user's, and no part of any path
+    def __init__(self, note: UploadNote, size: int = 0, *, is_a_guests: bool = False, name: str | None = None) -> None:
+        """With `name`, of one that is here already."""
+        self.id, self.note, self.size, self.is_a_guests = name or new_name(), note, size, is_a_guests
+        self.is_awaited = name is None  # its bytes have yet to come
         self.match_ids: list[int] = []
         self.refusal: Text | None = None
-        self._options = options
         self._scoring: Scoring | None = None
-        self._is_cancelled = False
-        self._thread = threading.Thread(target=self._run, name="upload", daemon=True)
-
-    @property
-    def is_being_scored(self) -> bool:
-        return self._thread.is_alive()
+        self._task: Task[None] | None = None
 
     @property
     def share_done(self) -> float:
         return self._scoring.share_done if self._scoring else 0.0
 
-    def score(self) -> None:
-        self._thread.start()
+    def score(self, work: WorkQueue, received: Path | None = None) -> None:
+        """If the referee is closed before it is done, the file stays, and is offered again."""
+        held = claim(self.id)
+        try:
+            if received:
+                keep_upload(received, self.id, self.note)
+            self._task = work.submit(self._run, is_long=True)
+        except BaseException:
+            held.release()
+            raise
+        self._task.future.add_done_callback(lambda _: held.release())
 
     def cancel(self) -> None:
-        self._is_cancelled = True
-        if self._scoring:
-            self._scoring.is_cancelled = True
-        if self.is_being_scored:
-            self._thread.join()
+        if self._task:
+            self._task.cancel()
+            with suppress(CancelledError):
+                self._task.future.result()
+        if not self.match_ids:
+            self._refuse(Message("upload.cancelled"))
 
-    def _run(self) -> None:
+    def _run(self, stop: Event) -> None:
+        path, setup = uploads_folder() / self.id, self.note.setup
         try:
-            self._scoring = Scoring([self.path], self._options)
-            self._scoring.is_cancelled = self._is_cancelled
-            origin = replace(Origin.recorded([self.path]), upload_name=self.name)
-            matches = self._scoring.run()
-            with forgetting_uploads():  # an earlier copy, whose match this replaces
-                stored = [save_scored(match, origin).id for match in matches]
-            self.match_ids = stored
+            self._scoring = Scoring([path], Options(players=setup.players, game=self.note.game, rules=setup))
+            first, *_ = self._scoring.run(stop=stop)
+            log_id = store(first, replace(self._scoring.origin, upload_name=self.note.name)).log_id
+            self.match_ids = sorted(each.id for each in scorings_of([path]) if each.log_id == log_id)
+        except StorageError as refusal:
+            self.refusal = refusal.text  # which is no fault of the video, so that stays
         except UnusableInputError as refusal:
-            self.refusal = renamed(refusal.text, self.path, self.name)
-        except KeyboardInterrupt:
-            self.refusal = Message("upload.cancelled")
+            self._refuse(renamed(refusal.text, path, self.note.name))
+        except CancelledError:
+            raise
         except Exception:
             log.exception("The referee failed on this recording. Please report this:")
-            self.refusal = Message("upload.failed")
-        if not self.match_ids:
-            self.path.unlink(missing_ok=True)
+            self._refuse(Message("upload.failed"))
+
+    def _refuse(self, refusal: Text) -> None:
+        remove_upload(self.id)
+        self.refusal = refusal
+
+
+class Uploads:
+    """The latest ones, for the pages that wait for them."""
+
+    def __init__(self) -> None:
+        self._latest: deque[Upload] = deque(maxlen=MOST_REMEMBERED)
+
+    @property
+    def guests_matches(self) -> list[int]:
+        return [each for upload in self._latest.copy() if upload.is_a_guests for each in upload.match_ids]
+
+    def add(self, upload: Upload) -> Upload:
+        self._latest.appendleft(upload)
+        return upload
+
+    def get(self, upload_id: str) -> Upload:
+        if (found := next((each for each in self._latest.copy() if each.id == upload_id), None)) is None:
+            raise UnusableInputError(Message("refusal.not_understood"))
+        return found
+
+    def take_up(self, upload_id: str) -> Upload:
+        """One of the `unscored`."""
+        if (note := unscored().get(upload_id)) is None:
+            raise UnusableInputError(Message("refusal.stale"))
+        return self.add(Upload(note, name=upload_id))
+
+
+def unscored() -> dict[str, UploadNote]:
+    """The videos that came through the page, have no match, and are not being scored."""
+    idle = {name for name in upload_names() if not is_claimed(name)}
+    return {name: note_of(name) for name in sorted(idle - uploads_in_use())} if idle else {}
 
 
 def renamed(refusal: Text, path: Path, name: str) -> Text:

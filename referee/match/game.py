@@ -15,7 +15,7 @@ class Game:
     name: str  # as in --game and the JSON
     title: Text
     surface: Literal["carom", "crokinole"]
-    tally: Callable[[Sequence[Entry], Setup], Sheet]
+    tally: Callable[[Sequence[Entry], Setup, float], Sheet]  # of the log's match that opens at this time
     player_counts: tuple[int, ...]
     options: tuple[Option, ...]
     columns: tuple[str, ...]  # that it adds to a spreadsheet

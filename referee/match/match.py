@@ -1,15 +1,19 @@
-"""A match in progress: its entries, and the score that follows from them."""
+"""A match: a log, and the score that follows from it."""
 
+import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from messages import Message
-from referee.match.entries import Added, Entry, Seen
+from messages.errors import UnusableInputError
+from referee.match.entries import Added, Entry, Play, Seen
 from referee.match.game import Game
+from referee.match.log import is_paused_at, notices_in, plays_in
 from referee.match.paths import course, speed_mm_s
 from referee.match.setup import Setup
-from referee.match.sheet import Call, Json
-from vision.events import Contact, Notice
+from referee.match.sheet import Call, Json, Status
+from vision.events import Contact, Notice, Shot
 
 if TYPE_CHECKING:
     from vision.scene import Scene
@@ -18,36 +22,107 @@ JSON_FORMAT = 1
 
 
 class Match:
-    def __init__(self, game: Game, scene: "Scene", setup: Setup, entries: Iterable[Entry] = ()) -> None:
-        self.game, self.scene, self.setup = game, scene, setup
-        self.entries = tuple(entries)
-        self.notices: list[Notice] = []
-        self.sheet = game.tally(self.entries, setup)
+    """It never changes. Where play goes on after its end, the same log holds the `following` match."""
 
-    def add(self, *entries: Entry) -> None:
-        extended = (*self.entries, *entries)
-        self.sheet, self.entries = self.game.tally(extended, self.setup), extended
+    def __init__(
+        self,
+        game: Game,
+        scene: "Scene",
+        setup: Setup,
+        entries: Iterable[Entry] = (),
+        *,
+        earlier: "Match | None" = None,
+        from_s: float = -math.inf,
+    ) -> None:
+        self.game, self.scene, self.setup = game, scene, setup
+        self.entries = tuple(entries)  # the whole log
+        self.earlier, self.from_s = earlier, from_s
+        self.sheet = game.tally(self.entries, setup, from_s)
 
     def extended(self, *entries: Entry) -> "Match":
-        """As it would stand with these."""
-        return Match(self.game, self.scene, self.setup, (*self.entries, *entries))
+        """As it would stand with these. If they join it to the match before, then that one."""
+        if self.earlier is None:
+            return Match(self.game, self.scene, self.setup, (*self.entries, *entries))
+        earlier = self.earlier.extended(*entries)
+        return earlier.following or earlier
+
+    @cached_property
+    def following(self) -> "Match | None":
+        if not (self.is_over and self.calls):
+            return None
+        later = (play for play in plays_in(self.entries)[0] if play.start_s > self.calls[-1].shot.start_s)
+        for play in later:
+            if play.may_open and isinstance(play.event, Shot) and not play.is_unsure:
+                setup = self.sheet.next_setup(play.event)
+                return Match(self.game, self.scene, setup, self.entries, earlier=self, from_s=play.start_s)
+        return None
 
     @property
+    def all_in_log(self) -> list["Match"]:
+        matches = [self]
+        while matches[0].earlier:
+            matches.insert(0, matches[0].earlier)
+        while matches[-1].following:
+            matches.append(matches[-1].following)
+        return matches
+
+    @property
+    def is_over(self) -> bool:
+        return self.sheet.status != Status.PLAYING
+
+    @cached_property
+    def is_paused(self) -> bool:
+        return is_paused_at(math.inf, self.entries)
+
+    @cached_property
     def next_number(self) -> int:
         """The number that the next event will get."""
         return sum(isinstance(entry, Seen | Added) for entry in self.entries)
+
+    @cached_property
+    def coming(self) -> Play:
+        """What has been said about the next shot."""
+        return plays_in(self.entries)[1]
+
+    @cached_property
+    def end_s(self) -> float:
+        """When the log's last event ended."""
+        return max((entry.time_s for entry in self.entries if isinstance(entry, Seen | Added)), default=0.0)
+
+    @cached_property
+    def last_entry_s(self) -> float:
+        return max((entry.time_s or 0.0 for entry in self.entries), default=0.0)
 
     @property
     def calls(self) -> Sequence[Call]:
         return self.sheet.calls
 
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """Those of the log that concern this match."""
+        return [notice for notice in notices_in(self.entries) if self._concerns(notice)]
+
     @property
     def warnings(self) -> list[Notice]:
         asked = (Notice("unsure", play.start_s, Message("warning.unsure")) for play in self.sheet.questions)
-        return [*self.notices, *asked, *self.sheet.notices]
+        return [*self.notices, *asked, *filter(self._concerns, self.sheet.notices)]
+
+    def _concerns(self, notice: Notice) -> bool:
+        until_s = self.following.from_s if self.following else math.inf
+        return notice.time_s is None or self.from_s <= notice.time_s < until_s
 
     def has_called(self, number: int) -> bool:
         return any(call.number == number for call in self.calls)
+
+    def call(self, number: int) -> Call:
+        found = next((call for call in self.calls if call.number == number), None)
+        if found is None:
+            raise UnusableInputError(Message("refusal.no_such_shot"))
+        return found
+
+    def asked_about(self, number: int) -> Play | None:
+        """The play with this number, if the players have yet to say whether it was a shot."""
+        return next((play for play in self.sheet.questions if play.number == number), None)
 
     def as_json(self) -> Json:
         return {

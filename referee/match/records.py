@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from messages import Text
 from referee.match.match import Match
+from referee.match.setup import tidy_name
 from referee.match.sheet import Status, Tally
 
 
@@ -34,6 +35,7 @@ class Result:
     scores: tuple[int, ...]
     status: Status
     records: tuple[Record, ...] | None = None  # format 1 has none
+    span_s: tuple[float, ...] | None = None  # from its first shot to its last, or empty. Formats 1 and 2 have none
 
 
 def result_of(match: Match) -> Result:
@@ -50,13 +52,14 @@ def result_of(match: Match) -> Result:
         for player in setup.players
         if match.calls
     )
-    return Result(setup.sides, sheet.scores, sheet.status, tuple(records))
+    span_s = (match.calls[0].shot.start_s, match.calls[-1].shot.end_s) if match.calls else ()
+    return Result(setup.sides, sheet.scores, sheet.status, tuple(records), span_s)
 
 
 def summed(records: Iterable[tuple[str, Record]]) -> list[tuple[str, Record]]:
     """From records with their games, to one for each player and game. Capitals make no other player."""
     totals: dict[tuple[str, str], Record] = {}
     for game, record in records:
-        key = record.player.casefold(), game
+        key = tidy_name(record.player).casefold(), game
         totals[key] = totals[key].plus(record) if key in totals else record
     return [(game, record) for (_, game), record in sorted(totals.items())]

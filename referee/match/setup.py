@@ -1,10 +1,17 @@
 """Who plays, and with which options."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 MOST_PLAYERS = 4
 LARGEST_COUNT = 9999  # of any option
+LONGEST_NAME = 60
+
+
+def tidy_name(name: str) -> str:
+    """An é can be typed in two ways, which look the same."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Literal, TypeAlias
 
 from messages import Message, Text, joined
-from referee.match.entries import Annotation, Play
+from referee.match.entries import Annotation, Line, Play
 from referee.match.setup import Setup
 from vision.events import Notice, Shot
 
@@ -158,6 +158,10 @@ class Call(ABC):
     @abstractmethod
     def corrections(self) -> list[Choices]: ...
 
+    def corrected_by(self, word: Annotation) -> Annotation:
+        """The word as it is to be stored, with whatever it needs to know of this call."""
+        return word
+
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(ABC):
@@ -171,6 +175,7 @@ class Sheet(ABC):
     next_player: str | None
     notices: tuple[Notice, ...] = ()
     questions: tuple[Play, ...] = ()  # what may have been shots. They do not count unless the players say so
+    lines_left: tuple[Line, ...] = ()  # of a list of announcements, for shots to come
 
     @property
     def status(self) -> Status:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from messages import Message
-from referee.match.entries import Added, PlayedOn, Said, Seen, replay
+from referee.match.entries import Added, PlayedOn, Said, Seen
+from referee.match.log import plays_in
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices
 
 
 def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
     """The ways to enter this correction. None if they all come to the same."""
-    times_s = {play.number: play.start_s for play in replay(match.entries)[0]}
+    times_s = {play.number: play.start_s for play in plays_in(match.entries)[0]}
     time_s = entry.time_s if isinstance(entry, Added) else times_s.get(entry.number)
     following = next((call for call in match.calls if time_s is not None and call.shot.start_s > time_s), None)
     if following is None or any(isinstance(word, PlayedOn) for word in entry.words):

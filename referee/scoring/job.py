@@ -12,7 +12,8 @@ from referee.exports.scored import inputs_of, scored_in
 from referee.match.match import Match
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
-from referee.storage.files import numbered
+from referee.storage.files import numbered, unused_name
+from referee.storage.matches import Origin
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Job:
 class Outcome:
     job: Job
     matches: list[Match] = field(default_factory=list)
+    origin: Origin | None = None  # the part that was scored
     saved: list[Path] = field(default_factory=list)
     failure: str | None = None  # the cause, and what to do
     stopped: bool = False  # by Ctrl-C
@@ -72,24 +74,23 @@ def _score_and_save(scoring: Scoring, outcome: Outcome, on_event: Callable[[Matc
     forms = [form for form in Format if form in job.outputs]
     try:
         with progress(job.paths[0].name, lambda: scoring.share_done):
-            outcome.matches = scoring.run(on_event)
-        _save(scoring, outcome, forms, progress)
+            scoring.run(on_event)
     except KeyboardInterrupt:
-        # With no shot there is nothing to keep, and an earlier result is better left as it is.
-        if scoring.matches[0].calls:
-            outcome.matches = scoring.matches
-            _save(scoring, outcome, [form for form in forms if form is not Format.VIDEO], progress)
-        raise
+        outcome.stopped = True
+        if not scoring.matches[0].calls:
+            return
+    outcome.matches, outcome.origin = scoring.matches, scoring.origin
+    _save(scoring, outcome, [form for form in forms if not (outcome.stopped and form is Format.VIDEO)], progress)
 
 
 def _save(scoring: Scoring, outcome: Outcome, forms: list[Format], progress: Progress) -> None:
-    """One file that cannot be written does not cost the others."""
+    """One file that cannot be written does not cost the others. A run that was stopped replaces no file."""
     job, failures = outcome.job, []
     for form, (number, scored) in product(forms, enumerate(scored_in(scoring, job.options), start=1)):
-        if (path := job.output(form, number)) not in outcome.saved:
-            try:
-                save(scored, form, path, job.language, progress)
-                outcome.saved.append(path)
-            except UnusableInputError as error:
-                failures.append(str(error))
+        path = unused_name(job.output(form, number)) if outcome.stopped else job.output(form, number)
+        try:
+            save(scored, form, path, job.language, progress)
+            outcome.saved.append(path)
+        except UnusableInputError as error:
+            failures.append(str(error))
     outcome.failure = " ".join(failures) or None

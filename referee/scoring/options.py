@@ -10,7 +10,7 @@ from messages import LANGUAGES, Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.match.game import Game
-from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Setup
+from referee.match.setup import LARGEST_COUNT, LONGEST_NAME, MOST_PLAYERS, Setup, tidy_name
 
 
 class OptionError(UnusableInputError):
@@ -33,12 +33,16 @@ class Options:
     which: int | None = None  # of several tables or boards in view
 
     def __post_init__(self) -> None:
+        if self.players is not None:
+            object.__setattr__(self, "players", tuple(map(tidy_name, self.players)))
         for option, text in self._faults():
             raise OptionError(text, option)
 
     def _faults(self) -> Iterator[tuple[str, Text]]:
         if self.players is not None and not _are_players(self.players):
             yield "players", Message("refusal.players")
+        if any(len(name) > LONGEST_NAME for name in self.players or ()):
+            yield "players", Message("refusal.long_name", most=LONGEST_NAME)
         if self.game not in (None, *GAMES):
             yield "game", f"There is no such game. Choose from {', '.join(GAMES)}."
         if self.listen not in (None, *LANGUAGES):

@@ -47,6 +47,10 @@ def plan_many(
         if folder.exists() and not folder.is_dir():
             raise UnusableInputError(f"{folder} is a file, but the results of several videos need a folder. Name one.")
     names = _names(list({os.path.realpath(video): video for video in videos}.values()))
+    if len(names) > 1 and options.announcements and not options.announcements.is_dir():
+        raise UnusableInputError(
+            "One announcements file cannot serve several videos. Give a folder with a file named after each, or --join."
+        )
     numbered_stems = {found[1] for name in names.values() if (found := re.fullmatch(r"(.*)-\d+", name.casefold()))}
     jobs = []
     for video, name in names.items():

@@ -13,6 +13,7 @@ from referee.match.sheet import Json
 from referee.match.telling import result_line, warning_line
 from referee.scoring.job import Job, Outcome
 from referee.storage.files import save_json
+from referee.storage.profiles import profile_file
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,12 @@ class Receipt:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._path = next((path.with_name(f".{path.name}.done") for path in job.outputs.values()), None)
+        profiles = [profile_file(job.options.calibration)] if job.options.calibration else []
         self._given = {
             "referee": version("table-referee"),
             # The announcements are among the inputs, under a name that holds from any working folder.
             "options": ascii(asdict(job.options) | {"announcements": None, "language": job.language}),
-            "inputs": _stamps(job.inputs),
+            "inputs": _stamps([*job.inputs, *profiles]),
         }
 
     def already_done(self) -> Summary | None:

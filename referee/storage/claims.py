@@ -1,4 +1,10 @@
-"""Which matches are being refereed. A club may run one referee for each table, all with the same data folder."""
+"""Which matches, uploads and scratch folders are in use. A club may run several referees with one data folder."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -9,13 +15,13 @@ from referee.storage.home import data_folder
 
 
 class ClaimedError(UnusableInputError):
-    """Another referee is running this match."""
+    """Another referee is using this."""
 
 
-def claim(match_id: int) -> BaseFileLock:
+def claim(name: int | str) -> BaseFileLock:
     """Held until it is released, or until the process ends in any way."""
     folder = data_folder() / "running"
-    lock = FileLock(folder / f"{match_id}.lock", thread_local=False)
+    lock = FileLock(folder / f"{name}.lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
@@ -25,13 +31,40 @@ def claim(match_id: int) -> BaseFileLock:
     return lock
 
 
-def check_unclaimed(match_id: int) -> None:
-    claim(match_id).release()
+def check_unclaimed(name: int | str) -> None:
+    claim(name).release()
 
 
-def is_claimed(match_id: int) -> bool:
+def is_claimed(name: int | str) -> bool:
     try:
-        check_unclaimed(match_id)
+        check_unclaimed(name)
     except ClaimedError:
         return True
     return False
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """In the data folder, so that what a kill leaves behind can be found again."""
+    name = f"scratch-{secrets.token_hex(8)}"
+    lock, folder = claim(name), data_folder() / "running" / name
+    try:
+        folder.mkdir()
+        yield folder
+    finally:
+        lock.release()
+        _remove(folder)
+
+
+def clear_scratch_folders() -> None:
+    """Those of referees that no longer run."""
+    with suppress(StorageError):
+        for path in list((data_folder() / "running").glob("scratch-*")):
+            if not is_claimed(path.stem):
+                _remove(path.with_suffix(""))
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        folder.with_suffix(".lock").unlink()

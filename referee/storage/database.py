@@ -11,6 +11,9 @@ from messages.errors import UnusableInputError
 from referee.storage.home import data_folder
 
 WAIT_FOR_OTHERS_S = 20.0
+ROOM_BYTES = 8_000_000  # several hundred shots
+TOP_UP_BYTES = 1_000_000
+JOURNAL_BYTES = 500_000
 FORMAT_1 = (
     """CREATE TABLE matches (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -36,8 +39,20 @@ FORMAT_1 = (
         jpeg BLOB NOT NULL
     )""",
 )
-# The statements that lead to each format from the one before. Format 2 also has new kinds of entry, and messages.
-MIGRATIONS = FORMAT_1, ("ALTER TABLE matches ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0",)
+FORMAT_2 = ("ALTER TABLE matches ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0",)
+# `is_paused` and `first_shot_s` are no longer used. SQLite before 3.35 cannot drop a column.
+FORMAT_3 = (
+    "ALTER TABLE matches ADD COLUMN log INTEGER REFERENCES matches ON DELETE CASCADE",  # the match with its entries
+    "ALTER TABLE matches ADD COLUMN part INTEGER NOT NULL DEFAULT 0",  # which of that log's matches it is
+    "ALTER TABLE matches ADD COLUMN is_listed INTEGER NOT NULL DEFAULT 1",
+    "UPDATE matches SET log = id",
+    "CREATE UNIQUE INDEX parts ON matches (log, part)",
+    """INSERT INTO entries
+        SELECT id, (SELECT count(*) FROM entries WHERE match = id), '{"kind":"paused","fields":{"time_s":0}}'
+        FROM matches WHERE is_paused""",
+    "CREATE TABLE room (filling BLOB)",
+)
+MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3  # each leads to its format from the one before
 FORMAT = len(MIGRATIONS)
 
 
@@ -46,7 +61,7 @@ class StorageError(UnusableInputError):
 
 
 @contextmanager
-def transaction() -> Iterator[sqlite3.Connection]:
+def transaction(*, writes: bool = True) -> Iterator[sqlite3.Connection]:
     """All of it is on the disk when this ends, or none of it. Each has its own connection, so any thread may ask."""
     path = data_folder() / "matches.sqlite"
     try:
@@ -55,8 +70,11 @@ def transaction() -> Iterator[sqlite3.Connection]:
             database.row_factory = sqlite3.Row
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA synchronous = FULL")
-            database.execute("BEGIN IMMEDIATE")
-            _bring_up_to_date(database, path)
+            database.execute("PRAGMA journal_mode = PERSIST")  # a full disk has no room for a new journal
+            is_current = _format_of(database) == FORMAT
+            database.execute("BEGIN" if is_current and not writes else "BEGIN IMMEDIATE")
+            if not is_current:
+                _bring_up_to_date(database, path)
             yield database
     except OSError as error:
         raise StorageError(Message("storage.no_folder", path=str(path.parent), cause=str(error.strerror))) from error
@@ -64,8 +82,25 @@ def transaction() -> Iterator[sqlite3.Connection]:
         raise StorageError(_explained(error, path)) from error
 
 
+def keep_room() -> None:
+    """Keeps free pages in the file, so that a match goes on when the disk fills."""
+    with transaction(writes=False) as database:
+        pages, page_bytes = database.execute("SELECT * FROM pragma_freelist_count, pragma_page_size").fetchone()
+    if pages * page_bytes < ROOM_BYTES - TOP_UP_BYTES:
+        with transaction() as database:
+            row = database.execute("INSERT INTO room VALUES (zeroblob(?))", (ROOM_BYTES,)).lastrowid
+        with transaction() as database:
+            with database.blobopen("room", "filling", row or 0) as filling:
+                filling.write(b"\1" * JOURNAL_BYTES)  # the journal keeps the size that this gives it
+            database.execute("DELETE FROM room")
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
 def _bring_up_to_date(database: sqlite3.Connection, path: Path) -> None:
-    (found,) = database.execute("PRAGMA user_version").fetchone()
+    found = _format_of(database)
     if found > FORMAT:
         raise StorageError(Message("storage.newer", path=str(path)))
     if found < FORMAT:

@@ -1,6 +1,7 @@
 """Writing results whole or not at all, and never over an input."""
 
 import errno
+import glob
 import itertools
 import json
 import os
@@ -83,6 +84,9 @@ def whole_file(path: Path) -> Iterator[Path]:
         path = path.resolve()
         part = path.with_name(f".{path.stem[:100]}.{os.getpid()}.part{path.suffix}")
         path.parent.mkdir(parents=True, exist_ok=True)
+        for left in path.parent.glob(f".{glob.escape(path.stem[:100])}.[0-9]*.part{glob.escape(path.suffix)}"):
+            with suppress(OSError):
+                left.unlink()  # by a run that was killed
         try:
             yield part
             _put_in_place(part, path)
@@ -97,8 +101,7 @@ def _put_in_place(part: Path, path: Path) -> None:
     try:
         part.replace(path)
     except PermissionError as error:  # on Windows, as long as Excel or a video player has it open
-        names = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
-        beside = part.rename(next(name for name in names if not name.exists()))
+        beside = part.rename(unused_name(path))
         raise UnusableInputError(
             f"{path} {HELD}, so the result is in {beside.name}. Close it there before saving to it again."
         ) from error
@@ -107,6 +110,12 @@ def _put_in_place(part: Path, path: Path) -> None:
 def save_json(path: Path, content: Json) -> None:
     with whole_file(path) as part:
         part.write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", errors="replace")
+
+
+def unused_name(path: Path) -> Path:
+    """This one if no file has it, or else "NAME (2)" or the like."""
+    others = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], others) if not name.is_file())
 
 
 def numbered(path: Path, number: int) -> Path:

@@ -9,8 +9,3 @@ from platformdirs import user_data_path
 def data_folder() -> Path:
     chosen = os.environ.get("REFEREE_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("table-referee", appauthor=False)
-
-
-def uploads_folder() -> Path:
-    """Of the recordings that came through the page."""
-    return data_folder() / "recordings"

@@ -52,8 +52,7 @@ def save_profile(name: str, calibration: Calibration) -> Path:
 
 
 def load_profile(name_or_file: str) -> Profile:
-    is_name = NAME.fullmatch(name_or_file) and (name_or_file in profile_names() or not Path(name_or_file).is_file())
-    path = _existing(name_or_file) if is_name else Path(name_or_file)
+    path = _existing(name_or_file) if _is_name(name_or_file) else Path(name_or_file)
     check_readable(path, may_be_empty=True)
     try:
         with path.open("rb") as file:
@@ -89,6 +88,14 @@ def profile_path(name: str) -> Path:
     if not NAME.fullmatch(name):
         raise UnusableInputError(Message("profile.bad_name"))
     return _folder() / f"{name}.json"
+
+
+def profile_file(name_or_file: str) -> Path:
+    return profile_path(name_or_file) if _is_name(name_or_file) else Path(name_or_file)
+
+
+def _is_name(text: str) -> bool:
+    return bool(NAME.fullmatch(text)) and (text in profile_names() or not Path(text).is_file())
 
 
 def _existing(name: str) -> Path:

@@ -12,29 +12,30 @@ from fastapi.staticfiles import StaticFiles
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
-from referee.live.uploads import Upload
+from referee.live.uploads import Uploads
 from referee.web import views
 from referee.web.access import ForbiddenError, check_owner, is_owner
 from referee.web.archive_routes import archive_routes
 from referee.web.camera_routes import camera_routes, phone_routes
 from referee.web.match_routes import order_routes, scoreboard_routes
-from referee.web.match_view import match_view
-from referee.web.responses import language_of, reply
+from referee.web.match_view import MatchViews
+from referee.web.responses import as_json, language_of, reply
 from referee.web.setup_routes import setup_routes
-from referee.web.upload_routes import photo_routes, recording_routes
+from referee.web.upload_routes import photo_routes, recording_routes, unscored_routes
 
 PAGES = Path(__file__).with_name("pages")
 PAGE_FILES = {"/": "index.html", "/overlay": "overlay.html", "/camera": "camera.html"}
 
 
-def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], list[tuple[str, str]]]) -> FastAPI:
+def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> FastAPI:
     """It lets anybody in: every listener must put a `Gate` before it."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and browsers then refuse the modules
 
+    uploads, match_views = Uploads(), MatchViews()
+
     def check_reach(request: Request) -> None:
         """A guest may name only the match on the scoreboard, or one from a video that a guest has sent."""
-        sent = (each for upload in list(uploads.values()) if upload.is_a_guests for each in upload.match_ids)
-        within_reach = {str(each) for each in (*sent, session.scorer and session.scorer.stored.id)}
+        within_reach = {str(each) for each in (*uploads.guests_matches, session.snapshot.match_id)}
         named = {*request.query_params.getlist("match"), request.path_params.get("match_id")} - {None}
         if not named <= within_reach:
             check_owner(request)
@@ -44,11 +45,13 @@ def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], l
     @app.get("/page/state")
     def state(request: Request, match: int | None = None, call: int | None = None, have: str = "") -> Response:
         """Pages ask several times a second. A stream for each would use up a browser's six connections."""
-        scorer = session.scorer if match is None else session.looking_at(match)
-        shown = scorer.stored if scorer else None
-        version = f"{shown.id}.{len(shown.match.entries)}.{len(shown.match.notices)}.{call}" if shown else "none"
-        news = {} if version == have else {"match": scorer and match_view(scorer, call)}
-        return reply(request, views.state(session) | news | {"version": version})
+        snapshot, language = session.snapshot, language_of(request)
+        shown = snapshot.stored if match is None else session.looking_at(match)
+        version = f"{shown.id}.{len(shown.match.entries)}.{call}" if shown else "none"
+        body = as_json(views.state(session, snapshot) | {"version": version}, language)
+        if version != have:
+            body = b'{"match":%b,%b' % (match_views.of(shown, call, language) if shown else b"null", body[1:])
+        return Response(body, media_type="application/json")
 
     @app.get("/page/basics")
     def basics(request: Request) -> Response:
@@ -66,7 +69,8 @@ def app_for(session: Session, uploads: dict[str, Upload], invite: Callable[[], l
     for routes in (phone_routes, order_routes, scoreboard_routes, setup_routes, archive_routes, photo_routes):
         app.include_router(routes(session))
     app.include_router(camera_routes(session, invite))
-    app.include_router(recording_routes(uploads))
+    app.include_router(recording_routes(session, uploads))
+    app.include_router(unscored_routes(session, uploads))
     app.mount("/pages", StaticFiles(directory=PAGES))
 
     @app.exception_handler(UnusableInputError)

@@ -1,11 +1,11 @@
 """Past matches, their replays and downloads, and the players' records."""
 
-import tempfile
+from contextlib import ExitStack
 from itertools import islice
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
@@ -15,12 +15,15 @@ from referee.announcements.names import plain
 from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.games import GAMES
+from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.match.records import Record
 from referee.match.sheet import Json
 from referee.storage.archive import Listing, listings, player_records
+from referee.storage.claims import scratch_folder
 from referee.web.access import check_owner
 from referee.web.responses import language_of, reply
+from referee.web.waiting import result_of
 
 PAGE_LENGTH = 50
 
@@ -42,24 +45,28 @@ def archive_routes(session: Session) -> APIRouter:
 
     @routes.post("/matches/{match_id}/delete", dependencies=owner_only)
     def delete(match_id: int) -> None:
-        session.delete(match_id)
+        session.do(Scoreboard.delete, match_id)
 
     @routes.get("/matches/{match_id}/replay/{number}")
     def replay(match_id: int, number: int, whole: bool = False) -> Response:
-        scorer = session.looking_at(match_id)
-        moment = scorer.asked_about(number) or scorer.call(number)
-        return Response(session.replays.of(scorer.stored, moment, is_whole=whole), media_type="video/mp4")
+        stored = session.looking_at(match_id)
+        moment = stored.match.asked_about(number) or stored.match.call(number)
+        return Response(session.replays.of(stored, moment, is_whole=whole), media_type="video/mp4")
 
     @routes.get("/matches/{match_id}/download/{name}")
-    def download(request: Request, match_id: int, name: str) -> Response:
+    async def download(request: Request, match_id: int, name: str) -> Response:
         if (form := Format.__members__.get(name.upper())) is None:
             raise UnusableInputError(Message("refusal.not_understood"))
-        stored, folder = session.looking_at(match_id).stored, tempfile.TemporaryDirectory()
-        path = Path(
-            folder.name, f"{stored.match.game.name}-{stored.started.astimezone():%Y-%m-%d}-{match_id}{form.value}"
-        )
-        save(Scored.of_stored(stored), form, path, language_of(request))
-        return FileResponse(path, filename=path.name, background=BackgroundTask(folder.cleanup))
+        stored = await run_in_threadpool(session.looking_at, match_id)
+        name = f"{stored.match.game.name}-{stored.started.astimezone():%Y-%m-%d}-{match_id}{form.value}"
+        with ExitStack() as cleanup:
+            path = cleanup.enter_context(scratch_folder()) / name
+            task = session.work.submit(
+                lambda stop: save(Scored.of_stored(stored), form, path, language_of(request), stop=stop),
+                is_long=form is Format.VIDEO,
+            )
+            await result_of(task, request, session)
+            return FileResponse(path, filename=name, background=BackgroundTask(cleanup.pop_all().close))
 
     return routes
 

@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.live.sources.camera import Webcam, cameras, on_main_thread
 from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
@@ -40,7 +41,7 @@ def camera_routes(session: Session, invite: Callable[[], list[tuple[str, str]]])
 
     @routes.post("/camera")
     def choose_camera(choice: CameraChoice) -> None:
-        if not (session.worker and session.worker.feed.source.name == str(choice.number)):
+        if not ((worker := session.snapshot.worker) and worker.feed.source.name == str(choice.number)):
             on_main_thread(lambda: session.use_camera(Webcam(choice.number)))
 
     @routes.post("/invite")
@@ -71,7 +72,7 @@ def phone_routes(session: Session) -> APIRouter:
         except UnusableInputError as refusal:
             if not chosen.is_closed:
                 log.warning("%s", refusal)
-                session.refusal = refusal.text
+                session.do(Scoreboard.refuse_camera, refusal.text)
 
     @routes.post("")
     def take_over(asked: TakeOver) -> None:
@@ -99,6 +100,6 @@ def phone_routes(session: Session) -> APIRouter:
             return Response(status_code=429)
         except UnknownTakeError:
             return Response(status_code=410)
-        return reply(request, {"busy": bool(session.worker and session.worker.is_busy)})
+        return reply(request, {"busy": bool((worker := session.snapshot.worker) and worker.is_busy)})
 
     return routes

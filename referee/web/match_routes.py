@@ -1,8 +1,6 @@
 """What the scoreboard orders. An order names its match and what it saw, so none is obeyed twice or late."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, NonNegativeInt
@@ -10,10 +8,10 @@ from pydantic import BaseModel, NonNegativeInt
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.live.scorer import Scorer
+from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.match.entries import Added, Said
-from referee.match.turns import who_played_on
+from referee.match.sheet import Choices
+from referee.recorder.recorder import Recorder
 from referee.web.requests import Lineup, Words
 from referee.web.responses import reply
 
@@ -43,39 +41,42 @@ class NewMatch(Lineup, Replacement):
 def order_routes(session: Session) -> APIRouter:
     routes = APIRouter(prefix="/page/matches/{match_id}")
 
-    @contextmanager
-    def obeying(match_id: int, order: Order, *, is_about_a_call: bool = False) -> Iterator[Scorer]:
-        with session.scoring(match_id) as scorer:
-            scorer.check_seen(order.seen, is_about_a_call=is_about_a_call)
-            yield scorer
+    def obey(
+        match_id: int, order: Order, act: Callable[[Recorder, float], Choices | None], *, about: int | None = None
+    ) -> Choices | None:
+        def checked(recorder: Recorder, time_s: float) -> Choices | None:
+            recorder.check_seen(order.seen, is_about_a_call=about is not None)
+            return act(recorder, time_s)
+
+        return session.do(Scoreboard.change, match_id, checked)
 
     @routes.post("/say")
     def say(request: Request, match_id: int, saying: Saying) -> Response:
-        with obeying(match_id, saying, is_about_a_call=saying.number is not None) as scorer:
+        def act(recorder: Recorder, time_s: float) -> Choices | None:
             if saying.number is not None:
-                return _enter_or_ask(request, scorer, scorer.correction(saying.number, saying.words))
-            scorer.say_in_advance(saying.words, session.time_in(scorer))
-        return reply(request, {})
+                return recorder.correct(saying.number, saying.words, time_s)
+            recorder.say_in_advance(saying.words, time_s)
+            return None
+
+        return reply(request, {"question": obey(match_id, saying, act, about=saying.number)})
 
     @routes.post("/add")
     def add(request: Request, match_id: int, addition: Addition) -> Response:
-        with obeying(match_id, addition, is_about_a_call=addition.after is not None) as scorer:
-            return _enter_or_ask(request, scorer, scorer.missed_shot(addition.words, addition.after))
+        words, after = addition.words, addition.after
+        question = obey(match_id, addition, lambda recorder, _: recorder.add_missed_shot(words, after), about=after)
+        return reply(request, {"question": question})
 
     @routes.post("/play")
     def play(match_id: int, addition: Addition) -> None:
-        with obeying(match_id, addition) as scorer:
-            scorer.play_by_hand(addition.words, session.time_in(scorer))
+        obey(match_id, addition, lambda recorder, time_s: recorder.play_by_hand(addition.words, time_s))
 
     @routes.post("/undo")
     def undo(match_id: int, order: Order) -> None:
-        with obeying(match_id, order) as scorer:
-            scorer.undo()
+        obey(match_id, order, Recorder.undo)
 
     @routes.post("/redo")
     def redo(match_id: int, order: Order) -> None:
-        with obeying(match_id, order) as scorer:
-            scorer.redo()
+        obey(match_id, order, Recorder.redo)
 
     return routes
 
@@ -85,30 +86,20 @@ def scoreboard_routes(session: Session) -> APIRouter:
 
     @routes.post("/start")
     def start(chosen: NewMatch) -> None:
-        chosen.options()
-        setup, game = replace(chosen.rules, players=chosen.players), GAMES.get(chosen.game or "")
-        with session.replacing(chosen.current):
-            if not chosen.by_hand:
-                session.start(setup, game)
-            elif game:
-                session.start_by_hand(setup, game)
-            else:
-                raise UnusableInputError(Message("refusal.not_understood"))
+        setup, game = chosen.setup(), GAMES.get(chosen.game or "")
+        if not chosen.by_hand:
+            session.do(Scoreboard.start, setup, game, replacing=chosen.current)
+        elif game:
+            session.do(Scoreboard.start_by_hand, setup, game, replacing=chosen.current)
+        else:
+            raise UnusableInputError(Message("refusal.not_understood"))
 
     @routes.post("/matches/{match_id}/pause")
     def pause(match_id: int) -> None:
-        session.pause(match_id)
+        session.do(Scoreboard.pause, match_id)
 
     @routes.post("/matches/{match_id}/play-on")
     def play_on(match_id: int, replacement: Replacement) -> None:
-        with session.replacing(replacement.current):
-            session.play_on(match_id)
+        session.do(Scoreboard.play_on, match_id, replacing=replacement.current)
 
     return routes
-
-
-def _enter_or_ask(request: Request, scorer: Scorer, entry: Said | Added) -> Response:
-    question = who_played_on(scorer.match, entry)
-    if question is None:
-        scorer.enter(entry)
-    return reply(request, {"question": question})

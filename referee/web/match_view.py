@@ -1,23 +1,42 @@
 """What the pages are told about one match. It knows no game: all comes from the sheet and its calls."""
 
+import threading
 from contextlib import suppress
+from functools import lru_cache
 
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.scored import Scored
-from referee.live.scorer import Scorer
 from referee.match import telling
-from referee.match.entries import Added, Foul, History, Redo, Said, Undo
+from referee.match.entries import Added, Foul, Redo, Said, Undo
+from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Json
+from referee.storage.matches import Stored
 from referee.surfaces.registry import diagram_of
 from referee.web.board_view import board_view
+from referee.web.responses import as_json
+
+MOST_KEPT = 8
 
 
-def match_view(scorer: Scorer, shown_number: int | None) -> Json:
+class MatchViews:
+    """Each is built once, however many pages ask for it at the same moment."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._built = lru_cache(MOST_KEPT)(
+            lambda stored, number, language: as_json(match_view(stored, number), language)
+        )
+
+    def of(self, stored: Stored, shown_number: int | None, language: str) -> bytes:
+        with self._lock:
+            return self._built(stored, shown_number, language)
+
+
+def match_view(stored: Stored, shown_number: int | None) -> Json:
     """With the details of the call that has this number, or else of the last."""
-    stored = scorer.stored
     match, sheet, history = stored.match, stored.match.sheet, History(stored.match.entries)
     shown = next(
         (call for call in match.calls if call.number == shown_number), match.calls[-1] if match.calls else None
@@ -47,10 +66,10 @@ def match_view(scorer: Scorer, shown_number: int | None) -> Json:
         "opening": match.game.opening,
         "panel": sheet.panel(),
         "by_hand": sheet.by_hand(),
-        "foul_ahead": bool((foul := scorer.coming.said(Foul)) and foul.called),
+        "foul_ahead": bool((foul := match.coming.said(Foul)) and foul.called),
         "undo": history.to_undo and _effect(match, history.to_undo, match.extended(Undo())),
         "redo": history.to_redo and _effect(match, history.to_redo, match.extended(Redo())),
-        "warnings": [telling.warning(notice) for notice in (*match.notices, *sheet.notices)],
+        "warnings": [telling.warning(notice) for notice in match.warnings if notice.kind != "unsure"],
         "questions": [{"number": play.number, "start_s": play.start_s} for play in sheet.questions],
         "downloads": _downloads(Scored.of_stored(stored)),
         "calls": list(map(_call, match.calls)),

@@ -1,8 +1,9 @@
 """The parts that several of the pages' requests have."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field
 
 from referee.games import GAMES
 from referee.match.setup import Setup
@@ -17,7 +18,6 @@ def _known_game(name: str) -> str:
 
 
 GameName = Annotated[str, AfterValidator(_known_game)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Words = Annotated[list[Annotated[Any, AfterValidator(from_data)]], Field(min_length=1, max_length=40)]  # as stored
 
 
@@ -25,8 +25,11 @@ class Lineup(BaseModel):
     """Who plays what."""
 
     game: GameName | None = None
-    players: tuple[Name, ...]
+    players: tuple[str, ...]
     rules: Setup = Setup()
 
     def options(self) -> Options:
         return Options(players=self.players, game=self.game, rules=self.rules)
+
+    def setup(self) -> Setup:
+        return replace(self.rules, players=self.options().players or ())

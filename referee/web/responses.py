@@ -1,12 +1,12 @@
 """JSON for the pages, with every message worded in the page's language."""
 
+import json
 import math
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
-from fastapi import Request
-from fastapi.responses import JSONResponse
+from fastapi import Request, Response
 
 from messages import LANGUAGES, Joined, Message, worded
 from referee.match.entries import Annotation
@@ -18,8 +18,12 @@ def language_of(request: Request) -> str:
     return asked if asked in LANGUAGES else LANGUAGES[0]
 
 
-def reply(request: Request, content: object, status: int = 200) -> JSONResponse:
-    return JSONResponse(plain(content, language_of(request)), status)
+def reply(request: Request, content: object, status: int = 200) -> Response:
+    return Response(as_json(content, language_of(request)), status, media_type="application/json")
+
+
+def as_json(content: object, language: str) -> bytes:
+    return json.dumps(plain(content, language), ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def plain(value: Any, language: str) -> Any:

@@ -17,7 +17,6 @@ from starlette.types import ASGIApp
 
 from messages.errors import UnusableInputError
 from referee.live.session import Session
-from referee.live.uploads import Upload
 from referee.web.access import Gate, Role
 from referee.web.app import app_for
 
@@ -65,8 +64,7 @@ class Server:
 
     @contextmanager
     def serving(self, session: Session) -> Iterator[None]:
-        uploads: dict[str, Upload] = {}
-        app: ASGIApp = app_for(session, uploads, lambda: self._invite(app))
+        app: ASGIApp = app_for(session, lambda: self._invite(app))
         with self._listeners:
             tokens = {self._own_token: Role.OWNER, self._token: Role.GUEST} if self._is_on_lan else {}
             self._listeners.enter_context(_listening(Gate(app, tokens), self._socket))
@@ -74,8 +72,6 @@ class Server:
                 yield
             finally:
                 session.is_over.set()
-                for upload in list(uploads.values()):
-                    upload.cancel()
 
     def _lan_url(self, host: str) -> str:
         return f"http://{host}:{self._port}/?token={self._token}"

@@ -66,26 +66,28 @@ def setup_routes(session: Session) -> APIRouter:
 
     @routes.get("")
     def view(request: Request) -> Response:
-        return reply(request, _view(session.watching()))
+        return reply(request, _view(session.snapshot.watching()))
 
     @routes.get("/picture")
     def picture() -> Response:
-        latest = shrunk(session.watching().feed.latest.picture(), PICTURE_SIDE_PX)
+        latest = shrunk(session.snapshot.watching().feed.latest.picture(), PICTURE_SIDE_PX)
         return Response(to_jpeg(latest, PICTURE_QUALITY), media_type="image/jpeg")
 
     @routes.post("/search")
     def search(wanted: Search) -> None:
-        session.watching().calibrator.start_over(Hints(wanted.game, wanted.length_mm, which=wanted.which))
+        session.snapshot.watching().calibrator.start_over(Hints(wanted.game, wanted.length_mm, which=wanted.which))
 
     @routes.post("/drag")
     def drag(dragged: Drag) -> None:
         if len(dragged.handles) != len(surface_of(GAMES[dragged.game]).first_handles):
             raise UnusableInputError(Message("refusal.not_understood"))
-        session.watching().calibrator.fit(dragged.game, np.array(dragged.handles), dragged.length_mm, snap=dragged.snap)
+        session.snapshot.watching().calibrator.fit(
+            dragged.game, np.array(dragged.handles), dragged.length_mm, snap=dragged.snap
+        )
 
     @routes.post("/pick")
     def pick(picked: Pick) -> None:
-        session.watching().calibrator.pick(picked.piece, picked.pixel)
+        session.snapshot.watching().calibrator.pick(picked.piece, picked.pixel)
 
     @routes.post("/save")
     def save(request: Request, naming: Naming) -> Json:
@@ -93,7 +95,7 @@ def setup_routes(session: Session) -> APIRouter:
             check_owner(request)
         if profile_path(naming.name).exists() and not naming.replace:
             return {"exists": True}
-        session.saved_profile = save_profile(naming.name, session.watching().calibrator.required())
+        session.saved_profile = save_profile(naming.name, session.snapshot.watching().calibrator.required())
         if session.plan.profile:
             session.is_over.set()
         return {}

@@ -4,6 +4,7 @@ from messages import catalogue
 from referee.games import GAMES
 from referee.live.camera.worker import CameraWorker
 from referee.live.session import Session
+from referee.live.snapshot import Snapshot
 from referee.live.sources.phone import Phone
 from referee.match.game import Game
 from referee.match.match import JSON_FORMAT
@@ -13,9 +14,10 @@ from referee.surfaces.registry import surface_of
 
 def public_match(session: Session) -> Json:
     """As `referee score --json` writes it. Until a match begins it has no sides."""
-    if session.scorer:
-        return session.scorer.match.as_json()
-    found = session.worker.calibrator.calibration if session.worker else None
+    stored, worker = session.snapshot.stored, session.snapshot.worker
+    if stored:
+        return stored.match.as_json()
+    found = worker.calibrator.calibration if worker else None
     lists: Json = {name: [] for name in ("sides", "scores", "winners", "warnings", "shots")}
     return {"format": JSON_FORMAT, "game": found.game.name if found else None, "status": Status.PLAYING, **lists}
 
@@ -30,15 +32,14 @@ def basics(session: Session, language: str) -> Json:
     }
 
 
-def state(session: Session) -> Json:
-    scorer, hearing = session.scorer, session.hearing
+def state(session: Session, snapshot: Snapshot) -> Json:
     return {
-        "camera": _camera(session.worker) if session.worker else None,
-        "current": scorer.stored.id if scorer else None,
-        "refereeing": session.is_refereeing,
-        "counting": session.is_counting,
-        "paused": session.is_paused,
-        "heard": hearing.last if hearing else None,
+        "camera": _camera(snapshot.worker) if snapshot.worker else None,
+        "current": snapshot.match_id,
+        "refereeing": snapshot.is_refereeing,
+        "counting": snapshot.is_counting,
+        "paused": snapshot.is_paused,
+        "heard": snapshot.heard,
         "trouble": session.trouble,
         "may_sleep": session.may_sleep,
     }

@@ -74,5 +74,5 @@ def test_a_whole_match(tmp_path, game, target, points):
 
     plan = Plan(Hints(game), Setup(target=(target,)), starts_at_once=True)
     with Session(Playback(video, sleep=lambda seconds: None), plan) as session:
-        until(lambda: session.worker.has_finished)
-    assert session.scorer.match.as_json()["shots"] == match.as_json()["shots"]
+        until(lambda: session.snapshot.worker.has_finished)
+    assert session.snapshot.stored.match.as_json()["shots"] == match.as_json()["shots"]

@@ -86,5 +86,5 @@ def test_an_option_of_another_game_is_not_passed_over_in_silence():
 
 def test_that_flag_can_be_answered_with_a_foul():
     match = innings("w+ y+ y+")
-    match.add(Said(1, match.calls[1].answers()[0].words))
+    match = match.extended(Said(1, match.calls[1].answers()[0].words))
     assert (match.as_json()["innings"], str(match.calls[1].foul)) == ([[1], [1]], "yellow was struck instead of white")

@@ -123,9 +123,8 @@ class Play:
         scene = _scene(self.camera)
         pipeline = Pipeline(scene, empty_board(self.camera))
         happened = [event for frame in frames for event in pipeline.see(frame)] + pipeline.finish()
-        match = Match(GAMES["crokinole"], scene, Setup(), (Seen(each) for each in happened if isinstance(each, Event)))
-        match.notices += [each for each in happened if not isinstance(each, Event)]
-        return match
+        entries = (Seen(each) if isinstance(each, Event) else each for each in happened)
+        return Match(GAMES["crokinole"], scene, Setup(), entries)
 
     def _slide(self, name):
         velocity = self.velocities[name]

@@ -13,7 +13,7 @@ places = st.sampled_from([*RADII_MM, "hole", "ditch"])
 @st.composite
 def games(draw):
     game = Game(house_rules=draw(st.booleans()), tournament=draw(st.booleans()))
-    for number in range(draw(st.integers(1, 30))):
+    for number in range(2 * game.sheet.discs_a_side + draw(st.integers(0, 8))):
         if game.sheet.winners:
             break
         shot = f"{'rb'[game.sheet.next_side]}{number}"
@@ -22,6 +22,7 @@ def games(draw):
         game.shoot(ends, " ".join(f"{shot}>{name}" for name in struck), forgetting=draw(st.booleans()))
         if game.last.round_index < len(game.sheet.rounds):
             game.sweep()
+    assert game.sheet.rounds
     return game
 
 

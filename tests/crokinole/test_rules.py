@@ -212,7 +212,7 @@ def test_a_recording_that_starts_in_mid_round():
     game.board = {"r9": disc("r9", "15"), "b9": disc("b9", "10")}
     sheet = game.shoot("b1:5 r9:10", "b1>r9", follows_break=True).sweep().sheet
     assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 10), True)]
-    assert sheet.calls[0].review is None
+    assert "twenties may be missing" in sheet.calls[0].review
 
 
 def test_the_players_have_the_last_word():

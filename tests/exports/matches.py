@@ -41,7 +41,7 @@ def kikkeren(players: tuple[str, ...] = ("Ann", "Bo")) -> Match:
         (Figure.DIRECT, stroke(13, "white")),
         (Figure.ONE_CUSHION, stroke(23, "red cushion white", unclear="a player hid the balls")),
     ):
-        match.add(Said(match.next_number, (Announced(figure),)), Seen(shot))
+        match = match.extended(Said(match.next_number, (Announced(figure),)), Seen(shot))
     return match
 
 

@@ -50,9 +50,9 @@ def test_the_page_needs_no_other_file():
 def test_what_users_typed_stays_text():
     typed = ('<b id="a">Ann</b>', "</title><i>{{ 7 * 7 }}", "</svg>&amp;.mp4", "<u>line 1</u>")
     match = kikkeren(typed[:2])
-    match.notices.append(Notice("announcements", None, typed[3]))
+    match = match.extended(Notice("announcements", None, typed[3]))
     plain = kikkeren()
-    plain.notices.append(Notice("announcements", None, "line 1"))
+    plain = plain.extended(Notice("announcements", None, "line 1"))
     page = Page(match, typed[2])
     assert page.elements == Page(plain).elements
     assert all(text in page.text for text in typed)
@@ -88,7 +88,7 @@ def test_each_player_of_a_team_has_a_column():
 def test_a_match_with_no_shot_and_a_shot_with_no_trail():
     match = Match(GAMES["kikkeren"], TABLE, Setup())
     assert "0 shots" in Page(match).text
-    match.add(Added(5.0))
+    match = match.extended(Added(5.0))
     assert len(Page(match).all("article")) == 1
 
 

@@ -3,13 +3,16 @@
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.announcements.announcer import Announcer, players_in
+from referee.announcements.lines import lines_of, players_in
 from referee.announcements.typed import parse_announcements, read_announcements
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.match import tally
-from referee.match.entries import Said, Seen, Shooter
+from referee.match.entries import Added, Finished, Listed, Seen, Shooter
 from referee.match.setup import Setup
 from tests.kikkeren.notation import shot
+from vision.events import Shot, Trail
+
+TWO = Setup()
 
 
 def said(text):
@@ -45,6 +48,10 @@ def read(text):
         ('"1","Ann: direct"', (None, "Ann", "direct")),
         ("Direct # good", (None, None, "direct")),
         ("Direct (missed)", (None, None, "direct")),
+        ("n/a,direct", (None, None, "direct")),
+        ("N/A;Ann;direct", (None, "Ann", "direct")),
+        ("#DIV/0!,Ann,direct", (None, "Ann", "direct")),
+        ('"#N/A","Nan","direct"', (None, "Nan", "direct")),
         ("0:14 ?", (14, None, None)),
         ("direct;1:23;good shot", (83, None, "direct")),
     ],
@@ -94,6 +101,8 @@ def test_encodings(tmp_path, encoding):
         ("Direct, Frgo, Frog", "several figures"),
         ("0:02 Direct, 0:09 Frog", "several figures"),
         ("Ann: Direct, Bo: Frog", "several figures"),
+        pytest.param("frog\n" + "x" * 200_000, "Line 2 .* over 2000 letters", id="long line"),
+        ("A" * 61 + ": frog", "name of over 60 letters"),
         ("\n", "names no figure"),
     ],
 )
@@ -113,6 +122,19 @@ def test_other_files_are_refused(tmp_path, data, message):
         read_announcements(path)
 
 
+def sheet(text, *entries, setup=TWO):
+    entries = (Seen(each) if isinstance(each, Shot) else each for each in entries)
+    return tally([Listed(0, lines_of(said(text), setup)), *entries], setup)
+
+
+def figures(sheet):
+    return [call.announced for call in sheet.calls]
+
+
+def rolled(start_s, from_mm, to_mm, **fields):
+    return shot("", start_s, trails=(Trail("yellow", (start_s, start_s + 5), ((from_mm, 0), (to_mm, 0))),), **fields)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -125,35 +147,64 @@ def test_other_files_are_refused(tmp_path, data, message):
     ],
 )
 def test_which_shot_gets_which(text, expected):
-    announcer = Announcer(said(text), Setup())
-    words = [announcer.words_for(shot("", start_s)) for start_s in (10, 20, 30)]
-    assert [each[0].figure if each else None for each in words] == expected
+    assert figures(sheet(text, *(shot("", start_s) for start_s in (10, 20, 30)))) == expected
 
 
 def test_an_announcement_with_no_shot_is_warned_of():
-    announcer = Announcer(said("frog\ndirect"), Setup())
-    announcer.words_for(shot(""))
-    announcer.finish(60)
-    assert [str(notice.text) for notice in announcer.notices] == ["no shot was seen for the announcement on line 2"]
+    (notice,) = sheet("frog\ndirect", shot(""), Finished(60)).notices
+    assert str(notice.text) == "no shot was seen for the announcement on line 2"
 
 
-def test_times_that_miss_the_chosen_part_or_are_lacking_there_are_warned_of():
-    by_the_clock, untimed = Announcer(said("19:02:05 frog"), Setup()), Announcer(said("frog"), Setup(), from_s=16)
-    by_the_clock.finish(9)
-    assert "no shot was seen" in str(by_the_clock.notices[0].text)
-    assert "have no times" in str(untimed.notices[0].text)
+def test_times_that_miss_the_chosen_part_are_warned_of():
+    assert "no shot was seen" in str(sheet("19:02:05 frog", Finished(9, is_whole=False)).notices[0].text)
+
+
+def test_a_missed_shot_shifts_no_announcement_where_the_balls_show_its_place():
+    shots = rolled(10, 0, 100), rolled(30, 500, 600), rolled(40, 600, 700)
+    found = sheet("frog\ndirect\nred first\none cushion", *shots, Finished(60))
+    assert figures(found) == ["frog", "red_first", "one_cushion"]
+    assert [bool(call.doubts) for call in found.calls] == [False, True, False]
+    assert "line 2" in str(found.notices[0].text)
+
+
+def test_where_its_place_is_unclear_the_shots_are_flagged_until_it_is_added():
+    entries = rolled(10, 0, 100), rolled(30, 500, 600), rolled(40, 0, 700), Finished(60)
+    text = "frog\ndirect\nred first\none cushion"
+    assert [bool(call.doubts) for call in sheet(text, *entries).calls] == [False, True, True]
+    added = sheet(text, *entries, Added(15.001, is_earlier=True))
+    assert figures(added) == ["frog", "direct", "red_first", "one_cushion"]
+    assert (added.notices, any(call.doubts for call in added.calls)) == ((), False)
+
+
+def test_balls_that_were_moved_by_hand_shift_nothing():
+    found = sheet("frog\ndirect", rolled(10, 0, 100), rolled(30, 500, 600), Finished(60))
+    assert (figures(found), found.calls[1].review) == (["frog", "direct"], None)
+
+
+def test_untimed_announcements_are_not_shifted_by_a_blind_spell():
+    found = sheet(
+        "frog\ndirect\n0:35 red first", shot("", 0), shot("", 20, follows_break=True), shot("", 30), shot("", 40)
+    )
+    assert figures(found) == ["frog", None, None, "red_first"]
+    assert [bool(call.doubts) for call in found.calls] == [False, True, True, False]
+
+
+def test_an_announcement_waits_on_if_what_it_went_to_did_not_count():
+    assert figures(sheet("frog\ndirect", shot("", 0, is_unsure=True), shot("", 10))) == ["frog"]
 
 
 def test_a_name_says_which_partner_shot():
-    setup = Setup(("Ann", "Bo", "Cy", "Di"))
-    words = Announcer(said("Di: frog"), setup).words_for(shot(""))
-    assert tally([Said(0, words), Seen(shot(""))], setup).calls[0].player == "Di"
+    assert sheet("Di: frog", shot(""), setup=Setup(("Ann", "Bo", "Cy", "Di"))).calls[0].player == "Di"
+
+
+def test_an_accent_typed_in_two_ways_makes_one_player():
+    assert players_in(said("Rene\u0301: frog\nRen\u00e9: frog"), None) == ("Ren\u00e9", "Player 2")
 
 
 def test_names_say_who_shot():
     lines = said("Bo: frog\nann: direct")
     assert players_in(lines, None) == ("Bo", "ann")
     assert players_in(lines, ("Ann", "Bo")) == ("Bo", "Ann")
-    assert Announcer(lines, Setup(("Ann", "Bo"))).words_for(shot("")) == (Announced("frog"), Shooter(1))
+    assert lines_of(lines, Setup(("Ann", "Bo")))[0].words == (Announced("frog"), Shooter(1))
     with pytest.raises(UnusableInputError, match=r"Line 1 .*Bo"):
         players_in(lines, ("Ann", "Cy"))

@@ -1,11 +1,7 @@
 """What is asked, what is flagged, and what is not."""
 
-from dataclasses import replace
-
 import pytest
 
-from referee.announcements.announcer import Announcer
-from referee.announcements.typed import Announcement
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
 from referee.games.kikkeren.match import tally
@@ -52,23 +48,3 @@ def test_a_missing_end_is_flagged_only_while_the_call_is_open(touches, figure, i
 def test_no_foul_is_stated_for_a_strike_that_was_not_shown():
     call = after_a_miss("red", Figure.DIRECT, start_seen=False, cue_ball="white").calls[-1]
     assert (call.foul, call.review) == (None, "the video does not show the start of this shot")
-
-
-def test_untimed_announcements_are_not_shifted_by_a_blind_spell():
-    said = [Announcement(Figure.FROG), Announcement(Figure.DIRECT, line=2), Announcement(Figure.RED_FIRST, 35.0)]
-    announcer = Announcer(said, Setup())
-    shots = [shot("", 0.0), replace(shot("", 20.0), follows_break=True), shot("", 30.0), shot("", 40.0)]
-    lost = Announced(None, is_lost=True)
-    assert [announcer.words_for(each)[0] for each in shots] == [
-        Announced(Figure.FROG),
-        lost,
-        lost,
-        Announced(Figure.RED_FIRST),
-    ]
-
-
-def test_an_announcement_waits_on_if_what_it_went_to_did_not_count():
-    announcer = Announcer([Announcement(Figure.FROG), Announcement(Figure.DIRECT)], Setup())
-    announcer.words_for(shot("", 0.0, is_unsure=True))
-    announcer.take_back()
-    assert announcer.words_for(shot("", 10.0)) == (Announced(Figure.FROG),)

@@ -13,7 +13,7 @@ SHOTS = [Shot(start_s=4, end_s=7), Shot(start_s=11, end_s=14)]
 
 
 def figures_heard(listener):
-    return [word.figure for shot in SHOTS for word in listener.words_for(shot)]
+    return [heard and heard.figure for heard in map(listener.heard_before, SHOTS)]
 
 
 def heard_in(footage):
@@ -48,7 +48,6 @@ def test_only_talk_that_can_count_is_recognised():
 def test_a_match_in_which_nothing_is_heard_gets_a_warning(said, notices):
     listener = Listener(sounds(said, 15), TONE_EAR)
     figures_heard(listener)
-    listener.finish(15)
     assert listener.notices == notices
 
 

@@ -12,14 +12,14 @@ import pytest
 
 from referee.live.camera.calibrator import Hints
 from referee.live.plan import Plan
-from referee.live.scorer import Scorer
 from referee.live.session import Session
 from referee.live.sources.source import VideoSource
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.recorder.stored import StoredRecorder
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
-from referee.storage.matches import save_live
+from referee.storage.matches import Origin, store
 from vision.video.footage import Footage
 
 SAMPLES = Path(__file__).parents[2] / "sample_videos"
@@ -94,7 +94,7 @@ def staged_session(video, from_s=0.0, change=lambda frame: frame, **plan):
 
     def play_to(time_s):
         source.play_to(time_s)
-        until(lambda: session.worker.seen_s == session.now_s)
+        until(lambda: session.snapshot.worker.seen_s == session.snapshot.now_s)
 
     with Session(source, Plan(**{"hints": Hints(earlier=calibrated_on(video)), "setup": ANN_AND_BO} | plan)) as session:
         try:
@@ -103,6 +103,6 @@ def staged_session(video, from_s=0.0, change=lambda frame: frame, **plan):
             source.is_closed = True
 
 
-def new_scorer(video=KIKKEREN, setup=ANN_AND_BO, entries=(), game=None, **more):
+def new_recorder(video=KIKKEREN, setup=ANN_AND_BO, entries=(), game=None):
     found = calibrated_on(video)
-    return Scorer(save_live(Match(game or found.game, found.scene, setup, entries), str(video), found), **more)
+    return StoredRecorder(store(Match(game or found.game, found.scene, setup, entries), Origin(str(video)), found))

@@ -10,7 +10,7 @@ from referee.live.session import Session
 from referee.storage.matches import load
 from referee.web.access import Gate, Role
 from referee.web.app import app_for
-from tests.live.staging import new_scorer
+from tests.live.staging import new_recorder
 
 TOKEN, GUEST = "open-sesame", "be-our-guest"
 PATHS = [
@@ -29,14 +29,14 @@ FOUL = {"seen": 0, "words": [{"kind": "foul"}]}
 
 @pytest.fixture
 def stored():
-    return new_scorer().stored
+    return new_recorder().stored
 
 
 @pytest.fixture
 def client(stored):
     session = Session(None, Plan(resumed=stored))
     return lambda host="localhost:8420", token=None: TestClient(
-        Gate(app_for(session, {}, list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
+        Gate(app_for(session, list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
     )
 
 
@@ -79,7 +79,7 @@ def test_on_the_lan_every_request_needs_the_token(client):
 
 
 def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other_and_deletes_nothing(client):
-    other, phone = new_scorer().stored.id, client("192.168.1.5:8420", TOKEN)
+    other, phone = new_recorder().stored.id, client("192.168.1.5:8420", TOKEN)
     phone.get(f"/?token={GUEST}")
     assert phone.post("/page/matches/1/say", json=FOUL).status_code == 200
     assert phone.get("/page/matches/1/download/csv").status_code == 200

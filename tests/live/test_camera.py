@@ -127,8 +127,8 @@ def test_another_camera_can_be_chosen(desk):
     with Session(Webcam(0), Plan()) as session:
         session.use_camera(Webcam(72))
         del desk.plugged_in[0]
-        until(lambda: session.now_s > 0.1)
-    assert (session.worker.feed.source.name, desk.opened[-1]) == ("72", 72)
+        until(lambda: session.snapshot.now_s > 0.1)
+    assert (session.snapshot.worker.feed.source.name, desk.opened[-1]) == ("72", 72)
 
 
 def test_frames_that_nobody_takes_are_dropped_and_counted(desk, monkeypatch):

@@ -15,7 +15,7 @@ from messages.errors import UnusableInputError
 from referee.cli.main import app
 from referee.live.sources.camera import cameras
 from referee.match.match import Match
-from referee.storage.matches import save_live
+from referee.storage.matches import Origin, store
 from referee.storage.profiles import load_profile
 from referee.web.server import Server
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, calibrated_on, excerpt, until
@@ -137,6 +137,6 @@ def test_a_port_that_another_referee_has_is_refused(first_is_lan, options):
 
 def test_resuming_on_a_stream_asks_for_its_address():
     found = calibrated_on(KIKKEREN)
-    save_live(Match(found.game, found.scene, ANN_AND_BO), "rtsp://camera.test", found)
+    store(Match(found.game, found.scene, ANN_AND_BO), Origin("rtsp://camera.test"), found)
     with pytest.raises(UnusableInputError, match="Give it again"):
         referee("live", "--resume")

@@ -3,9 +3,10 @@ import pytest
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
 from referee.listening.sources import Pushed
+from referee.live.scoreboard import Scoreboard
 from tests.kikkeren.notation import played
 from tests.listening.tones import DIRECT, FROG, RATE_HZ, TONE_EAR, speech
-from tests.live.staging import KIKKEREN, new_scorer, staged_session, until
+from tests.live.staging import KIKKEREN, new_recorder, staged_session, until
 
 
 @pytest.fixture
@@ -26,27 +27,28 @@ def test_a_heard_figure_is_shown_at_once_and_a_tap_overrides_it(microphone):
     ):
         play_to(2.5)
         utter(microphone, FROG)
-        until(lambda: session.hearing.last)
-        assert session.scorer.match.sheet.next_figure == Figure.FROG
-        with session.scoring(1) as scorer:
-            scorer.say_in_advance([Announced(Figure.DIRECT)], session.now_s)
+        until(lambda: session.snapshot.heard)
+        assert session.snapshot.stored.match.sheet.next_figure == Figure.FROG
+        session.do(
+            Scoreboard.change, 1, lambda recorder, now_s: recorder.say_in_advance([Announced(Figure.DIRECT)], now_s)
+        )
         utter(microphone, FROG)
         play_to(18)
-    tapped, unheard = session.scorer.match.calls
+    tapped, unheard = session.snapshot.stored.match.calls
     assert (tapped.announced, tapped.points) == (Figure.DIRECT, 1)
     assert unheard.review == "no announcement was heard clearly"
 
 
 def test_a_full_figure_is_refused_and_another_can_be_said(microphone):
-    stored = new_scorer(entries=played([(Figure.FROG, "red white")] * 5)).stored
+    stored = new_recorder(entries=played([(Figure.FROG, "red white")] * 5)).stored
     with (
         staged_session(KIKKEREN, from_s=48, resumed=stored, listen="en") as (session, _),
     ):
         utter(microphone, FROG)
-        _, refusal = until(lambda: session.hearing.last)
-        assert (str(refusal), session.scorer.match.sheet.next_figure) == (
+        _, refusal = until(lambda: session.snapshot.heard)
+        assert (str(refusal), session.snapshot.stored.match.sheet.next_figure) == (
             "Frog has been made five times. Announce another figure.",
             None,
         )
         utter(microphone, DIRECT)
-        until(lambda: session.scorer.match.sheet.next_figure == Figure.DIRECT)
+        until(lambda: session.snapshot.stored.match.sheet.next_figure == Figure.DIRECT)

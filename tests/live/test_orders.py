@@ -31,7 +31,7 @@ def test_an_order_changes_only_its_own_match_and_only_once(monkeypatch, tmp_path
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path_factory.mktemp("home")))
     with (
         Session(None, Plan()) as session,
-        closing(TestClient(Gate(app_for(session, {}, list), {}), "http://localhost")) as client,
+        closing(TestClient(Gate(app_for(session, list), {}), "http://localhost")) as client,
     ):
 
         def start(current):

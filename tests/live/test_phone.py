@@ -76,10 +76,10 @@ def test_a_turned_phone_is_calibrated_again_with_a_warning():
 
     with staged_session(KIKKEREN, change=turned, starts_at_once=True) as (session, play_to):
         play_to(2)
-        until(lambda: session.worker.calibrator.calibration)
+        until(lambda: session.snapshot.worker.calibrator.calibration)
         play_to(9)
-    assert [notice.kind for notice in session.scorer.match.notices] == ["skipped"]
-    assert [call.figures for call in session.scorer.match.calls] == [("direct",)]
+    assert [notice.kind for notice in session.snapshot.stored.match.notices] == ["skipped"]
+    assert [call.figures for call in session.snapshot.stored.match.calls] == [("direct",)]
 
 
 def test_a_phone_whose_video_cannot_be_read_is_told_so():

@@ -10,6 +10,7 @@ from messages.errors import UnusableInputError
 from referee.announcements.typed import read_announcements
 from referee.live.camera.worker import COVERED
 from referee.live.replay import clip
+from referee.live.scoreboard import Scoreboard
 from referee.match.setup import Setup
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
@@ -22,7 +23,7 @@ from vision.video.frames import Frame
 
 
 def starts_s(session):
-    return [round(call.shot.start_s) for call in session.scorer.match.calls]
+    return [round(call.shot.start_s) for call in session.snapshot.stored.match.calls]
 
 
 @pytest.mark.parametrize(("video", "typed"), [(KIKKEREN, KIKKEREN.with_suffix(".txt")), (CROKINOLE, None)])
@@ -32,27 +33,27 @@ def test_live_calls_equal_those_of_score(video, typed):
     with staged_session(video, starts_at_once=True, announcements=said) as (session, play_to):
         play_to(18)
     assert len(scored.calls) >= 2
-    assert session.scorer.match.as_json() | {"warnings": []} == scored.as_json() | {"warnings": []}
+    assert session.snapshot.stored.match.as_json() | {"warnings": []} == scored.as_json() | {"warnings": []}
 
 
 def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_need_no_restart():
     with staged_session(CROKINOLE) as (session, play_to):
         play_to(5)
-        session.start(ANN_AND_BO)
+        session.do(Scoreboard.start, ANN_AND_BO, replacing=session.snapshot.match_id)
         play_to(7)
-        session.pause(1)  # while a disc slides, which counts all the same
-        session.play_on(1)
+        session.do(Scoreboard.pause, 1)  # while a disc slides, which counts all the same
+        session.do(Scoreboard.play_on, 1, replacing=1)
         play_to(9)
-        session.pause(1)
+        session.do(Scoreboard.pause, 1)
         play_to(12.5)
-        session.play_on(1)
+        session.do(Scoreboard.play_on, 1, replacing=1)
         play_to(15.5)
         assert starts_s(session) == [pytest.approx(6.5, abs=0.5), pytest.approx(13.5, abs=0.5)]
-        first = session.scorer.stored.id
-        session.start(Setup(("Cy", "Di")))
+        first = session.snapshot.stored.id
+        session.do(Scoreboard.start, Setup(("Cy", "Di")), replacing=session.snapshot.match_id)
         play_to(19)
-        assert [call.player for call in session.scorer.match.calls] == ["Cy"]
-        assert (len(session.looking_at(first).match.calls), session.is_counting) == (2, True)
+        assert [call.player for call in session.snapshot.stored.match.calls] == ["Cy"]
+        assert (len(session.looking_at(first).match.calls), session.snapshot.is_counting) == (2, True)
     assert [notice.kind for notice in load(first).match.notices] == ["skipped"]
     assert [each.result.sides for each in listings()] == [("Cy", "Di"), ("Ann", "Bo")]
 
@@ -67,8 +68,8 @@ def test_crokinole_goes_on_after_a_restart_with_the_same_discs_and_colours():
         play_to(12.5)
     with staged_session(CROKINOLE, from_s=12.5, resumed=to_resume(None)) as (resumed, play_to):
         play_to(19)
-    assert len(resumed.scorer.match.calls) == 5
-    assert rulings(resumed.scorer.match) == rulings(unbroken.scorer.match)
+    assert len(resumed.snapshot.stored.match.calls) == 5
+    assert rulings(resumed.snapshot.stored.match) == rulings(unbroken.snapshot.stored.match)
 
 
 def test_a_covered_camera_is_shown_as_such_and_picked_up_again():
@@ -77,46 +78,47 @@ def test_a_covered_camera_is_shown_as_such_and_picked_up_again():
 
     with staged_session(KIKKEREN, change=covered, starts_at_once=True) as (session, play_to):
         play_to(1.7)
-        assert session.worker.trouble == COVERED
+        assert session.snapshot.worker.trouble == COVERED
         play_to(9)
-        assert (session.worker.trouble, starts_s(session)) == (None, [3])
-        assert [notice.kind for notice in session.scorer.match.notices] == ["skipped"]
+        assert (session.snapshot.worker.trouble, starts_s(session)) == (None, [3])
+        assert [notice.kind for notice in session.snapshot.stored.match.notices] == ["skipped"]
 
 
 def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten(monkeypatch):
     with staged_session(KIKKEREN, starts_at_once=True) as (session, play_to):
         play_to(9)
-        call = session.scorer.call(0)
+        call = session.snapshot.stored.match.call(0)
         assert call.deciding_s == pytest.approx(5.25, abs=0.05)  # yellow reaches red
         assert call.review == "no figure was announced"
         with pytest.raises(UnusableInputError, match="no pictures"):
-            clip(session.worker.replays.frames(0, 0.5))
+            clip(session.snapshot.worker.replays.frames(0, 0.5))
         monkeypatch.setattr("referee.live.camera.replay_buffer.MOST_BYTES", 0)  # as after many more shots
         play_to(18)
-        with av.open(io.BytesIO(session.replays.of(session.scorer.stored, call, is_whole=False))) as replay:
+        with av.open(io.BytesIO(session.replays.of(session.snapshot.stored, call, is_whole=False))) as replay:
             times_s = [frame.time for frame in replay.decode(video=0)]
         assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
 
 
 def test_a_pause_survives_resuming_and_a_running_match_is_never_taken():
     with staged_session(CROKINOLE, starts_at_once=True) as (session, _):
-        session.pause(1)
+        session.do(Scoreboard.pause, 1)
         assert to_resume(None) is None
     assert to_resume("another camera") is None
     with staged_session(CROKINOLE, resumed=to_resume(str(CROKINOLE))) as (session, play_to):
         play_to(5)
-        assert (session.is_paused, starts_s(session)) == (True, [])
+        assert (session.snapshot.is_paused, starts_s(session)) == (True, [])
 
 
 def test_shots_that_wait_on_a_full_disk_survive_another_match():
     with staged_session(KIKKEREN, starts_at_once=True) as (session, _):
-        with full_disk():
-            session.scorer.saw(shot("cushion " * 200, 10))
-        session.start(Setup(("Cy", "Di")))
-        session.catch_up()
+        with full_disk(is_room_used_up=True):
+            session.do(Scoreboard.saw, shot("cushion " * 200, 10))
+            assert session.snapshot.stored.match.calls == ()
+        session.do(Scoreboard.start, Setup(("Cy", "Di")), replacing=session.snapshot.match_id)
+        session.do(Scoreboard.catch_up)
     assert (len(load(1).match.calls), session.trouble) == (1, None)
 
 
 def test_three_cannot_play_crokinole():
     with staged_session(CROKINOLE) as (session, _), pytest.raises(UnusableInputError, match="2 or 4 players"):
-        session.start(Setup(("Ann", "Bo", "Cy")))
+        session.do(Scoreboard.start, Setup(("Ann", "Bo", "Cy")), replacing=session.snapshot.match_id)

@@ -92,15 +92,15 @@ def test_an_rtsp_camera_is_picked_up_again_and_its_password_goes_nowhere(port, t
     with ExitStack() as running:
         with rtsp_camera(port, tmp_path) as url:
             session = running.enter_context(once_up(lambda: Session(live_source(url), plan)))
-            until(lambda: session.scorer)
-            assert session.worker.feed.rate_fps == pytest.approx(30, abs=2)
+            until(lambda: session.snapshot.stored)
+            assert session.snapshot.worker.feed.rate_fps == pytest.approx(30, abs=2)
             with pytest.raises(UnusableInputError, match="refuses the name or password") as wrong:
                 Feed(Stream(url.replace(PASSWORD, f"{PASSWORD}2")))
-        until(lambda: "does not answer" in str(session.worker.trouble))
-        shown, lost_s = str(views.state(session)), session.now_s
+        until(lambda: "does not answer" in str(session.snapshot.worker.trouble))
+        shown, lost_s = str(views.state(session, session.snapshot)), session.snapshot.now_s
         with rtsp_camera(port, tmp_path):
-            until(lambda: session.now_s > lost_s and session.worker.trouble is None)
-    assert session.scorer.stored.origin.source == f"rtsp://127.0.0.1:{port}"
+            until(lambda: session.snapshot.now_s > lost_s and session.snapshot.worker.trouble is None)
+    assert session.snapshot.stored.origin.source == f"rtsp://127.0.0.1:{port}"
     assert PASSWORD not in shown + caplog.text + "".join(traceback.format_exception(wrong.value, limit=0))
     assert PASSWORD.encode() not in (home / "matches.sqlite").read_bytes()
 

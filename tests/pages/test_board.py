@@ -8,7 +8,7 @@ from referee.live.plan import Plan
 from referee.live.session import Session
 from tests.crokinole.notation import Game
 from tests.crokinole.scenes import camera_at, picture_of
-from tests.live.staging import CROKINOLE, new_scorer
+from tests.live.staging import CROKINOLE, new_recorder
 from tests.pages.browsing import DOUBLE_TAP_MS, PHONE, expect_scores, tap
 
 
@@ -25,7 +25,7 @@ def expect_totals(page, *totals):
 
 
 def visit_game(visit, game):
-    return visit(Session(None, Plan(resumed=new_scorer(CROKINOLE, entries=game.entries).stored)), **PHONE)
+    return visit(Session(None, Plan(resumed=new_recorder(CROKINOLE, entries=game.entries).stored)), **PHONE)
 
 
 def test_a_round_whose_last_shot_went_unseen_is_put_right(visit):

@@ -11,8 +11,8 @@ from referee.games import GAMES
 from referee.match.entries import Added
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.storage.home import uploads_folder
-from referee.storage.matches import save_by_hand
+from referee.storage.matches import Origin, store
+from referee.storage.uploads import uploads_folder
 from tests.carom.notation import innings
 from tests.exports.matches import TABLE, kikkeren
 from tests.live.staging import KIKKEREN, excerpt, until
@@ -84,9 +84,9 @@ def test_a_cancelled_recording_leaves_nothing(visit, door):
 
 def test_old_matches_can_be_found_and_players_have_records(visit, door):
     for _ in range(2):
-        save_by_hand(kikkeren(("Zoë", "Bo")))
+        store(kikkeren(("Zoë", "Bo")), Origin())
     for _ in range(200):
-        save_by_hand(Match(GAMES["libre"], TABLE, Setup(), [Added(0)]))
+        store(Match(GAMES["libre"], TABLE, Setup(), [Added(0)]), Origin())
     page = visit(door, "#matches")
     page.get_by_role("searchbox").fill("zoe kikk")
     expect(page.get_by_role("link")).to_have_count(2)

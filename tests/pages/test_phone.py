@@ -100,13 +100,13 @@ def test_the_calls_are_those_of_score_though_the_connection_is_cut_in_mid_shot(f
     (scored,) = Scoring([video], Options(players=ANN_AND_BO.players, game=game, to_s=to_s)).run()
     session = running.enter_context(Session(None, Plan(Hints(game), ANN_AND_BO, starts_at_once=True)))
     computer, phone = filming(session, video, to_s)
-    until(lambda: session.worker and session.worker.is_busy)
+    until(lambda: session.snapshot.worker and session.snapshot.worker.is_busy)
     phone.context.set_offline(True)
     expect(computer.locator("#trouble")).to_contain_text("The phone has stopped sending")
     expect(computer.locator("#by-hand")).to_be_visible()
     phone.context.set_offline(False)
     expect(computer.locator(".chips button")).to_have_count(len(scored.calls))
-    assert (rulings(session.scorer.match), session.scorer.match.notices) == (rulings(scored), [])
+    assert (rulings(session.snapshot.stored.match), session.snapshot.stored.match.notices) == (rulings(scored), [])
 
 
 def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, door):
@@ -117,7 +117,7 @@ def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, 
     phone.goto("about:blank")
     phone.wait_for_timeout(1500)
     phone.goto(address)
-    assert "gave no picture" in str(until(lambda: door.scorer.match.notices)[0].text)
+    assert "gave no picture" in str(until(lambda: door.snapshot.stored.match.notices)[0].text)
 
 
 def test_safari_records_mp4_in_pieces_that_force_few_key_frames(filming, door):

@@ -9,9 +9,9 @@ from referee.match.setup import Setup
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
 from referee.storage.archive import listings
-from referee.storage.matches import Origin, load, save_scored
+from referee.storage.matches import Origin, load, store
 from tests.kikkeren.notation import FULL_CARD, MISS, played
-from tests.live.staging import CROKINOLE, KIKKEREN, new_scorer, staged_session
+from tests.live.staging import CROKINOLE, KIKKEREN, new_recorder, staged_session
 from tests.pages.browsing import PHONE, control, double_tap, expect_scores, is_on_screen, tap
 
 DIRECT = (Figure.DIRECT, "white red")
@@ -62,7 +62,7 @@ def test_a_crokinole_match_on_a_dutch_phone_and_on_the_overlay(visit, running):
 
 
 def test_the_players_have_the_last_word_and_play_a_rematch(visit, running):
-    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=new_scorer(entries=played(FULL_CARD)).stored))
+    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=new_recorder(entries=played(FULL_CARD)).stored))
     page = visit(session, **PHONE)
     tap(page, re.compile("^Foul"), "The last shot of Ann")
     expect_scores(page, 62, 0)
@@ -82,8 +82,8 @@ def test_the_players_have_the_last_word_and_play_a_rematch(visit, running):
 
 
 def test_a_dialog_left_open_changes_nothing_and_a_past_match_is_only_on_its_own_screen(visit, running):
-    past = new_scorer(entries=played([*FULL_CARD, MISS])).stored
-    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=new_scorer(entries=played([DIRECT])).stored))
+    past = new_recorder(entries=played([*FULL_CARD, MISS])).stored
+    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=new_recorder(entries=played([DIRECT])).stored))
     phone, laptop = visit(session, **PHONE), visit(session)
     tap(phone, re.compile("^Foul"))
     tap(laptop, "Undo", "Matches")
@@ -92,11 +92,11 @@ def test_a_dialog_left_open_changes_nothing_and_a_past_match_is_only_on_its_own_
     tap(phone, "The last shot of Ann")
     expect(phone.locator("#toast")).to_contain_text("nothing was done")
     expect(phone.locator("#status")).to_have_text("Watching")
-    assert (load(past.id).match.entries, session.is_counting) == (past.match.entries, True)
+    assert (load(past.id).match.entries, session.snapshot.is_counting) == (past.match.entries, True)
 
 
 def test_a_correction_that_changes_the_turn_asks_who_played_on(visit):
-    page = visit(Session(None, Plan(resumed=new_scorer(entries=played([DIRECT] * 3)).stored)))
+    page = visit(Session(None, Plan(resumed=new_recorder(entries=played([DIRECT] * 3)).stored)))
     for answer, scores in [("Ann did, which gives 2 – 0", (2, 0)), ("Bo did, which gives 0 – 2", (0, 2))]:
         tap(page, "Shot 1")
         expect(page.locator("#verdict small")).to_contain_text("Shot 1")
@@ -110,7 +110,7 @@ def test_a_correction_that_changes_the_turn_asks_who_played_on(visit):
 
 def test_review_on_a_phone_turns_a_recording_into_a_match(visit):
     (match,) = Scoring([KIKKEREN], Options(to_s=18)).run()
-    page = visit(Session(None, Plan(resumed=save_scored(match, Origin.recorded([KIKKEREN])))), **PHONE)
+    page = visit(Session(None, Plan(resumed=store(match, Origin.recorded([KIKKEREN])))), **PHONE)
     page.wait_for_function("() => replay.duration > 5")
     assert is_on_screen(page, page.locator("video")) and is_on_screen(page, control(page, "Cushion First"))
     double_tap(page, "Direct")
@@ -122,7 +122,7 @@ def test_review_on_a_phone_turns_a_recording_into_a_match(visit):
 
 def test_teams_with_long_names_show_who_is_up_in_more_tabs_than_a_browser_has_connections(visit, browser):
     names = "Wilhelmina van Oranje", "Bo", "Maximiliaan de Groot", "Di"
-    session = Session(None, Plan(resumed=new_scorer(setup=Setup(names), entries=played([MISS, MISS])).stored))
+    session = Session(None, Plan(resumed=new_recorder(setup=Setup(names), entries=played([MISS, MISS])).stored))
     context = browser.new_context(locale="en")
     *_, page = [visit(session, context=context) for _ in range(7)]
     expect(page.locator(".side.active b")).to_have_text("Maximiliaan de Groot to play")

@@ -57,7 +57,7 @@ def test_a_game_and_its_options_are_chosen_and_finding_again_keeps_it(visit, run
     page.get_by_label("Points to make: Player 1").fill("20")
     expect(page.locator("#measures")).to_contain_text("Lines placed")
     tap(page, "Find it again")
-    assert session.worker.calibrator.calibration.game.name == "libre"
+    assert session.snapshot.worker.calibrator.calibration.game.name == "libre"
     tap(page, "Start the match")
     play_to(9)
     expect_scores(page, 1, 0)

@@ -10,8 +10,8 @@ from referee.cli.main import app
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Said
-from referee.storage.archive import player_records
-from referee.storage.matches import append, latest_scored, save_by_hand
+from referee.storage.archive import first_scored, player_records
+from referee.storage.matches import Origin, append, store
 from tests.exports.matches import kikkeren
 
 
@@ -21,7 +21,7 @@ def export(*words):
 
 def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, videos):
     score(*videos("a.mp4"), "--players", "Ann,Bo")
-    append(latest_scored([Path("a.mp4")]), [Said(0, (Announced(Figure.DIRECT),))])
+    append(first_scored([Path("a.mp4")]), [Said(0, (Announced(Figure.DIRECT),))])
     assert "`referee export 1` has them" in score("a.mp4", "--players", "Ann,Bo").err
     export("a.mp4", "--json", "o.json", "--csv", "o.csv", "--report", "o.html", "--video", "o.mp4", "--language", "nl")
     assert json.loads(Path("o.json").read_text())["scores"] == [1, 0]
@@ -33,7 +33,7 @@ def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, vi
 
 
 def test_a_match_without_a_recording_has_all_but_a_video():
-    save_by_hand(kikkeren())
+    store(kikkeren(), Origin())
     assert "Ann 1, Bo 1" in export("--list").stdout
     with pytest.raises(referee.UnusableInputError, match="was not recorded"):
         export("1", "--video", "o.mp4", "--report", "results/")

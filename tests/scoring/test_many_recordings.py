@@ -14,6 +14,8 @@ from referee.scoring.job import Job, Outcome
 from referee.scoring.options import Options
 from referee.scoring.processes import run_in_processes
 from referee.scoring.receipts import Receipt
+from referee.storage.files import save_json
+from referee.storage.profiles import profile_path
 from tests.exports.matches import SAMPLE
 
 BRIEFLY = ("--to", "0.5")
@@ -72,6 +74,15 @@ def test_finished_files_are_not_done_again_until_something_changes(score, videos
     assert not is_skipped("--players", "Ann,Bo")
     assert not is_skipped("--players", "Ann,Bo", "--csv", "out")
     assert is_skipped("--players", "Ann,Bo", "--csv", "out")
+
+
+def test_a_video_is_not_done_once_its_named_calibration_changes():
+    job = Job((Path("a.mp4"),), Options(calibration="club"), {Format.JSON: Path("a.json")})
+    save_json(profile_path("club"), {})
+    Receipt(job).leave(Outcome(job))
+    assert Receipt(job).already_done()
+    save_json(profile_path("club"), {"changed": True})
+    assert Receipt(job).already_done() is None
 
 
 def test_a_video_that_grew_while_it_was_scored_is_not_done():

@@ -10,11 +10,10 @@ import av
 import pytest
 
 from referee.exports.video.overlay import Overlay
-from referee.match.entries import Seen
-from referee.match.match import Match
 from referee.scoring.recording import Scoring
-from referee.storage.matches import latest_scored
+from referee.storage.archive import first_scored
 from tests.exports.matches import SAMPLE, stroke
+from vision.pipeline import Pipeline
 from vision.video.footage import Footage
 
 
@@ -26,7 +25,7 @@ def test_every_output_is_saved_and_the_match_is_kept_for_review(score, videos):
     ran = score(*videos("a.mp4"), "--json", "o.json", "--csv", "o.csv", "--report", "o.html", "--video", "o.mp4")
     assert ran.status == 0
     assert files() == ["a.mp4", "o.csv", "o.html", "o.json", "o.mp4"]
-    assert latest_scored([Path("a.mp4")]).match.as_json() == json.loads(Path("o.json").read_text())
+    assert first_scored([Path("a.mp4")]).match.as_json() == json.loads(Path("o.json").read_text())
 
 
 def test_a_forgotten_out_costs_no_video_but_an_earlier_result_is_replaced(score, videos):
@@ -48,13 +47,13 @@ def test_crokinole_is_saved_in_its_notation(score):
 
 
 def test_a_second_match_has_files_of_its_own(score, videos, monkeypatch):
-    def run(self, on_event):
-        first = self.matches[0]
-        self.matches = [Match(first.game, first.scene, first.setup, [Seen(stroke(at_s, "red"))]) for at_s in (1, 4)]
-        return self.matches
+    def finish(self):
+        return [stroke(at_s, "red white") for at_s in (1, 4)]
 
-    monkeypatch.setattr(Scoring, "run", run)
-    assert score(*videos("a.mp4"), "--json", "o.json", "--video", "o.mp4", "--to", "5").status == 0
+    monkeypatch.setattr(Pipeline, "see", lambda self, frame: [])
+    monkeypatch.setattr(Pipeline, "finish", finish)
+    alone = "--game", "libre", "--players", "Ann", "--target", 1
+    assert score(*videos("a.mp4"), *alone, "--json", "o.json", "--video", "o.mp4", "--to", "5").status == 0
     assert [json.loads(Path(name).read_text())["shots"][0]["start"] for name in ("o.json", "o-2.json")] == [1, 4]
     with av.open("o.mp4") as first, av.open("o-2.mp4") as second:
         assert [first.duration / 1e6, second.duration / 1e6] == pytest.approx([2, 3], abs=0.2)
@@ -76,6 +75,15 @@ def test_ctrl_c_keeps_the_shots_called_so_far(score, videos, monkeypatch):
     assert len(saved["shots"]) == 1
     assert "stopped" in [warning["kind"] for warning in saved["warnings"]]
     assert files() == ["a.mp4", "o.html", "o.json"]
+    Path("o.json").write_text("complete")
+    assert "Saved o (2).json" in score("a.mp4", "--json", "o.json").out
+    assert Path("o.json").read_text() == "complete"
+
+
+def test_what_a_killed_run_left_is_cleared_by_the_next(score, videos):
+    Path(".o.123.part.json").write_text("{")
+    score(*videos("a.mp4"), "--to", "0.5", "--json", "o.json")
+    assert files() == ["a.mp4", "o.json"]
 
 
 def test_ctrl_c_before_any_shot_leaves_an_earlier_result(score, videos, monkeypatch):
@@ -149,6 +157,9 @@ def test_failing_to_keep_the_match_is_only_a_warning(score, videos, monkeypatch)
         (["--announcements", "."], 1, "is a folder"),
         (["--video", "o.avi"], 2, "ends in .mp4"),
         (["--listen", "nl", "--announcements", "said.csv"], 2, "either this or --announcements"),
+        (["--players", "A" * 61], 2, "60 letters at most"),
+        (["--players", "Rene\u0301,Ren\u00e9"], 2, "--players"),
+        (["b.mp4", "--announcements", "said.csv"], 1, "cannot serve several videos"),
         (["--jobs", "0"], 2, "--jobs"),
     ],
 )

@@ -1,12 +1,17 @@
 import sqlite3
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from unittest.mock import patch
+
+from referee.storage.home import data_folder
 
 
 @contextmanager
-def full_disk():
+def full_disk(is_room_used_up=False):
     """SQLite may not grow its file, and fails just as it does when the disk refuses."""
     connect = sqlite3.connect
+    if is_room_used_up:
+        with closing(connect(data_folder() / "matches.sqlite")) as database:
+            database.execute("VACUUM")
 
     def cramped(*arguments, **options):
         database = connect(*arguments, **options)

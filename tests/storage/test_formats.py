@@ -39,7 +39,7 @@ def test_a_match_opens_with_every_entry_and_the_same_result(database, game):
     stored = load(MATCHES[game])
     rows = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (stored.id,))
     then = [json.loads(entry) for (entry,) in rows]
-    now = [json.loads(encoded(entry)) for entry in (*stored.match.entries, *stored.match.notices)]
+    now = [json.loads(encoded(entry)) for entry in stored.match.entries]
     assert known_part(now, then) == then
     result = json.loads((FORMAT_1 / f"{game}-match.json").read_text(encoding="utf-8"))
     assert known_part(stored.match.as_json(), result) == result
@@ -58,14 +58,18 @@ def test_players_have_their_records_from_old_matches(database):
     ]
 
 
-def test_format_2_opens_whole(home):
+def restore(home, name, more=""):
     home.mkdir()
-    folder = FORMAT_1.with_name("format_2")
     with closing(sqlite3.connect(home / "matches.sqlite")) as database:
-        database.executescript((folder / "matches.sql").read_text(encoding="utf-8"))
-    results = json.loads((folder / "results.json").read_bytes())
+        database.executescript((FORMAT_1.with_name(name) / "matches.sql").read_text(encoding="utf-8") + more)
+
+
+@pytest.mark.parametrize(("name", "records"), [("format_2", 6), ("format_3", 6)])
+def test_a_later_format_opens_whole(home, name, records):
+    restore(home, name)
+    results = json.loads((FORMAT_1.with_name(name) / "results.json").read_bytes())
     assert known_part([load(each.id).match.as_json() for each in listings()], results) == results
-    assert len(player_records()) == 6
+    assert len(player_records()) == records
 
 
 @pytest.mark.parametrize("game", MATCHES)
@@ -87,3 +91,8 @@ def test_what_a_newer_referee_wrote_is_refused_and_left_alone(database, tmp_path
         with pytest.raises(UnusableInputError, match="newer referee"):
             opening()
     assert database.execute("SELECT count(*) FROM matches").fetchone() == (2,)
+
+
+def test_a_match_that_was_paused_in_format_2_still_is(home):
+    restore(home, "format_2", "UPDATE matches SET is_paused = 1 WHERE id = 1;")
+    assert (load(1).match.is_paused, load(2).match.is_paused, bool(load(1).match.calls)) == (True, False, True)

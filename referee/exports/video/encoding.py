@@ -1,10 +1,12 @@
 """Writing H.264 and AAC in an MP4 file, as browsers play it."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
+from threading import Event
 
 from av.container import OutputContainer
 from av.video.frame import VideoFrame
@@ -29,15 +31,17 @@ USUAL_RATE = 30
 X264_OPTIONS = {"preset": "veryfast", "crf": "22"}
 
 
-def save_video(scored: Scored, path: Path, language: str, progress: Progress) -> None:
+def save_video(scored: Scored, path: Path, language: str, progress: Progress, stop: Event) -> None:
     if not scored.paths:
         raise UnusableInputError(Message("export.no_video"))
     footage = Footage(scored.paths, scored.from_s, scored.to_s)
     with closing(footage.frames()) as frames:
-        _encode(drawn_pictures(scored, footage, frames, language), footage, path, progress)
+        _encode(drawn_pictures(scored, footage, frames, language), footage, path, progress, stop)
 
 
-def _encode(pictures: Iterator[tuple[float, Picture]], footage: Footage, path: Path, progress: Progress) -> None:
+def _encode(
+    pictures: Iterator[tuple[float, Picture]], footage: Footage, path: Path, progress: Progress, stop: Event
+) -> None:
     source = footage.recordings[0]
     first = next(pictures, None)
     if first is None:
@@ -54,6 +58,8 @@ def _encode(pictures: Iterator[tuple[float, Picture]], footage: Footage, path: P
         audio = file.add_stream("aac", RATE_HZ, layout=LAYOUT) if has_sound else None
         sound = SoundTrack(footage, start_s)
         for time_s, picture in chain([first], pictures):
+            if stop.is_set():
+                raise CancelledError
             elapsed_s = time_s - start_s
             file.mux(video.encode(_frame(picture, elapsed_s, video.codec_context.colorspace)))
             if audio:

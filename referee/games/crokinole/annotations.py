@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from messages import Message, Text
 from referee.match.entries import Annotation
+from referee.surfaces.crokinole.discs import is_colour
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,18 @@ class Placed:
 
 
 @dataclass(frozen=True)
+class BoardState:
+    discs: tuple[Placed, ...]
+    twenties: tuple[int, int]
+
+
+@dataclass(frozen=True)
 class BoardSet(Annotation):
     """After this shot, these discs and no others are in play, and the round has had so many twenties."""
 
     discs: tuple[Placed, ...]
     twenties: tuple[int, int]
+    was: BoardState | None = None  # that the players changed, so that only their changes count
 
     @property
     def label(self) -> Text:
@@ -65,3 +73,7 @@ class WholeRound(Annotation):
 
     colours: tuple[str | None, str | None] = (None, None)
     looks: tuple[tuple[float, ...], ...] = ((), ())
+
+    @property
+    def is_sound(self) -> bool:
+        return len(self.looks) == len(self.colours) and all(map(is_colour, filter(None, self.colours)))

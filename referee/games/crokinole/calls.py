@@ -1,12 +1,13 @@
 """A crokinole call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from messages import Message, Text, joined
-from referee.games.crokinole.annotations import RoundOver
+from referee.games.crokinole.annotations import BoardSet, RoundOver
+from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.ruling import Reason
-from referee.match.entries import Foul
+from referee.match.entries import Annotation, Foul
 from referee.match.sheet import Account, Call, Choice, Choices, Json, Tone
 from referee.surfaces.crokinole.discs import Lying, colour_name, place_fields
 from vision.discs.events import Flick
@@ -101,6 +102,9 @@ class CrokinoleCall(Call):
 
     def cells(self) -> list[str | float]:
         return [self.round_index + 1, int(self.valid), str(self.reason.message), *self.twenties, *self.round_points]
+
+    def corrected_by(self, word: Annotation) -> Annotation:
+        return replace(word, was=board_of(self.discs, self.round_twenties)) if isinstance(word, BoardSet) else word
 
     def answers(self) -> list[Choice]:
         return [Choice(Message("choice.was_foul" if self.valid else "choice.was_valid"), (Foul(self.valid),))]

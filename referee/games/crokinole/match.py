@@ -1,10 +1,12 @@
 """The score of a crokinole match, as a fold over its entries."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from messages import Message, Text
 from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.boards import board_of, merged
 from referee.games.crokinole.calls import CrokinoleCall, Pair
 from referee.games.crokinole.healing import healed
 from referee.games.crokinole.mends import Mends
@@ -13,7 +15,8 @@ from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule
 from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.games.crokinole.sides import Sides
 from referee.games.crokinole.standings import Standings
-from referee.match.entries import Annotation, Confirmed, Entry, Foul, Play, Seen, Shooter, replay
+from referee.match.entries import Annotation, Confirmed, Entry, Foul, Play, Seen, Shooter
+from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.surfaces.crokinole.discs import Lying
 from vision.discs.events import Disc, Flick, Sweep
@@ -22,11 +25,11 @@ from vision.events import Notice
 MOST_AHEAD = 20  # plays
 
 
-def tally(entries: Iterable[Entry], setup: Setup) -> CrokinoleSheet:
-    plays, coming = replay(map(_without_presumed_side, entries))
+def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> CrokinoleSheet:
+    plays, coming = plays_in(list(map(_without_presumed_side, entries)))
     match = _Match(setup)
     early: tuple[Annotation, ...] = ()  # what was said of the next shot goes past a sweep to that shot
-    plays, questions = healed(plays), []
+    plays, questions = healed([play for play in plays if play.start_s >= from_s]), []
     for place, play in enumerate(plays):
         if match.winners:
             break
@@ -46,7 +49,7 @@ def tally(entries: Iterable[Entry], setup: Setup) -> CrokinoleSheet:
 def _without_presumed_side(entry: Entry) -> Entry:
     """A disc's colour says who shot it better than the turn does."""
     if isinstance(entry, Seen) and not (isinstance(entry.event, Flick) and entry.event.colour is None):
-        return Seen(entry.event)
+        return replace(entry, side=None)
     return entry
 
 
@@ -91,8 +94,9 @@ class _Match:
         said, whole = play.said(Shooter), play.said(WholeRound)
         side = self._sides.shooter(flick, said.side if said else self._round.seat % 2)
         if whole:
-            self._sides.name(whole.colours)
-            self._looks = tuple(old or new for new, old in zip(whole.looks, self._looks, strict=True))
+            if whole.is_sound:  # format 2 may hold others
+                self._sides.name(whole.colours)
+                self._looks = tuple(old or new for new, old in zip(whole.looks, self._looks, strict=True))
             self._round.partial = False
         else:
             self._take_up_board(flick, side)
@@ -203,8 +207,9 @@ class _Match:
             if isinstance(word, RoundPoints):
                 now.set_points(word.points)
             elif isinstance(word, BoardSet):
-                discs = self._mends.set_board([(each, self._sides.colour_of(each.side)) for each in word.discs], flick)
-                now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), word.twenties, (0, 0)
+                board = merged(word, board_of(now.lying, now.twenties))
+                discs = self._mends.set_board([(each, self._sides.colour_of(each.side)) for each in board.discs], flick)
+                now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), board.twenties, (0, 0)
 
     def _pass_turn_to(self, side: int) -> bool:
         """Whether that skips a turn which was known to be due."""
@@ -231,7 +236,8 @@ class _Match:
         miscount = None if is_agreed or self._is_last_confirmed else now.miscount()
         if miscount:
             self._notices.append(Notice("round", time_s, miscount))
-        doubts = (*last.doubts, *filter(None, [miscount]))
+        is_guessed = now.partial and any(self._rounds[-1].awarded) and not (is_agreed or self._is_last_confirmed)
+        doubts = (*last.doubts, *filter(None, [Message("doubt.part_round") if is_guessed else miscount]))
         self._calls[-1] = replace(last, scores=self._standings.scores, doubts=doubts, ends_round=True)
         self._mends.clear_board({lying.disc.id for lying in now.lying})
         self._round = OpenRound(self._setup, now.first_seat + 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from messages import Message, Text, capitalised, joined
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundPoints, Twenties
+from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
@@ -139,6 +139,8 @@ class CrokinoleSheet(Sheet):
                 0 <= each <= TWENTY * DISCS_A_SIDE and each % 5 == 0 for each in points
             ):
                 return Message("refusal.round_points", most=TWENTY * DISCS_A_SIDE)
+            case WholeRound(is_sound=False):
+                return Message("refusal.not_understood")
             case BoardSet():
                 return next(_faults_of(word), None)
         return None

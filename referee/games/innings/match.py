@@ -1,12 +1,14 @@
 """A match in innings, folded from its entries."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from messages import Message
 from referee.games.innings.sheet import InningsCall, InningsSheet, MatchOver, Ruled
 from referee.games.innings.zones import Zone, have_stayed, zone_after
-from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter, replay
+from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
+from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Choice, leaders
 from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
@@ -15,10 +17,15 @@ from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 MANY_CUSHIONS = 9  # with which a carom that is no point is tried again, to say why it was none
 
 
-def tally(entries: Iterable[Entry], setup: Setup, is_point: Callable[[Carom], bool]) -> InningsSheet:
-    plays, coming = replay(entries, by_stored_turns=False)
+def tally(
+    entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, *, is_point: Callable[[Carom], bool]
+) -> InningsSheet:
+    plays, coming = plays_in(entries, by_stored_turns=False)
+    plays = [play for play in plays if play.start_s >= from_s]
     match = _Match(setup, is_point)
     for place, play in enumerate(plays):
+        if play.may_open and match.is_over:
+            break
         if play.is_unsure:
             following = next((each.event for each in plays[place + 1 :] if not each.is_unsure), None)
             match.weigh(play, following if isinstance(following, Stroke) else None)
@@ -92,7 +99,7 @@ class _Match:
 
     def sheet(self, coming: Play) -> InningsSheet:
         said = coming.said(Shooter)
-        side = None if self._is_over else said.side if said else self._due
+        side = None if self.is_over else said.side if said else self._due
         scores = tuple(map(sum, self._runs))
         shares = [score / (self._setup.target_of(each) or 1) for each, score in enumerate(scores)]
         return InningsSheet(
@@ -134,9 +141,9 @@ class _Match:
         """Whether this side may still score. If it is not its turn, the other has had a miss that was not seen."""
         if not self._calls:
             self._due = self._starter = side
-        if side != self._due and not self._is_over:
+        if side != self._due and not self.is_over:
             self._end_shot(self._due, scored=False)
-        return not self._is_over
+        return not self.is_over
 
     def _end_shot(self, side: int, *, scored: bool) -> None:
         self._runs[side] += [] if self._is_in_a_run else [0]
@@ -149,7 +156,7 @@ class _Match:
         return target is not None and sum(self._runs[side]) >= target
 
     @property
-    def _is_over(self) -> bool:
+    def is_over(self) -> bool:
         """A match ends only when all have had as many innings, which gives the second side its equalising one."""
         if self._is_ended or self._is_in_a_run or self._due != self._starter:
             return self._is_ended

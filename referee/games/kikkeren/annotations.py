@@ -10,7 +10,7 @@ from referee.match.entries import Annotation
 @dataclass(frozen=True)
 class Announced(Annotation):
     figure: Figure | None  # None if the referee listened and could not tell
-    is_lost: bool = False  # it is in a list whose place was lost while play could not be seen
+    is_lost: bool = False  # it is from a list, in which the place is unsure since a shot may have gone unseen
 
     @property
     def label(self) -> Text:

@@ -1,14 +1,18 @@
 """A whole match of Kikkeren, folded from its entries."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from messages import Message, Text
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.card import Card
 from referee.games.kikkeren.figures import Figure, figures
+from referee.games.kikkeren.listed import with_listed
 from referee.games.kikkeren.sheet import KikkerenCall, KikkerenSheet
 from referee.games.kikkeren.turns import Turns
-from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter, replay
+from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
+from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import leaders
 from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
@@ -18,13 +22,18 @@ from vision.events import Notice
 PRACTICE = Notice("practice", None, Message("warning.practice"))
 
 
-def tally(entries: Iterable[Entry], setup: Setup) -> KikkerenSheet:
-    plays, coming = replay(entries)
+def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> KikkerenSheet:
+    plays, coming = plays_in(entries)
+    listing = with_listed(plays, entries, lambda play: _is_shot(play, setup))
+    plays = [play for play in listing.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
     match = _Match(setup, is_practice=not is_announced and setup.practice is not False)
     for play in plays:
+        if play.may_open and match.is_over:
+            break
         match.shoot(play)
-    return match.sheet(coming)
+    sheet = match.sheet(coming)
+    return replace(sheet, notices=(*listing.notices, *sheet.notices), lines_left=tuple(listing.left))
 
 
 class _Match:
@@ -35,14 +44,18 @@ class _Match:
         self._questions: list[Play] = []
 
     @property
+    def is_over(self) -> bool:
+        return self._turns.next_side is None
+
+    @property
     def _scores(self) -> tuple[int, ...]:
         return tuple(card.score for card in self._cards)
 
     def shoot(self, play: Play) -> None:
         named, announced = play.said(Shooter), _announced(play)
         side = named.side if named else self._turns.next_side or 0
-        reading, fits = self._read(play, announced)
-        if play.is_unsure and announced not in fits:  # no hand makes the announced figure by chance
+        reading, fits = _read(play, self._setup)
+        if not _is_shot(play, self._setup):
             self._questions += [play] * bool(announced or fits or self._is_practice)
             return
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
@@ -64,7 +77,7 @@ class _Match:
                 figures=fits,
             )
         )
-        if self._is_practice and self._turns.next_side is None:
+        if self._is_practice and self.is_over:
             self._turns = Turns.at_start(self._setup)
 
     def sheet(self, coming: Play) -> KikkerenSheet:
@@ -85,19 +98,6 @@ class _Match:
             is_practice=self._is_practice,
         )
 
-    def _read(self, play: Play, announced: Figure | None) -> tuple[Judgement, tuple[Figure, ...]]:
-        def fitting(carom: Carom | None) -> tuple[Figure, ...]:
-            return figures(carom, house_rules=self._setup.house_rules)
-
-        overruled, foul = play.said(Overruled), play.said(Foul)
-        if overruled and not (foul and foul.called):
-            return Judgement(), tuple(figure for figure in Figure if figure in overruled.figures)
-        own_ball = WHITE if self._setup.is_alone and stroke_of(play, YELLOW).cue_ball == WHITE else YELLOW
-        reading = read_stroke(
-            play, own_ball, lambda carom: announced in fitting(carom) if announced else fitting(carom)
-        )
-        return reading, fitting(reading.carom)
-
     def _take_turn(self, side: int, made: Figure | None) -> None:
         scored = made is not None and not self._cards[side].is_full(made)
         self._turns = self._turns.after_shot(side, scored=scored)
@@ -111,8 +111,9 @@ class _Match:
         if figure and self._turns.may_shoot(side) and self._cards[side].is_full(figure):
             return Message("doubt.full_figure", figure=figure.message)
         doubts = {
-            "doubt.over": self._turns.next_side is None,
+            "doubt.over": self.is_over,
             "doubt.no_turns": not self._turns.may_shoot(side),
+            "doubt.shifted": word and word.is_lost and figure,
             "doubt.lost_place": word and word.is_lost,
             "doubt.whose_turn": stroke_of(play, YELLOW).follows_break and not self._setup.is_alone,
             "doubt.unheard": word and not figure,
@@ -120,6 +121,23 @@ class _Match:
             "doubt.unannounced": not word and fits and not self._is_practice,
         }
         return next((Message(code) for code, applies in doubts.items() if applies), None)
+
+
+def _read(play: Play, setup: Setup) -> tuple[Judgement, tuple[Figure, ...]]:
+    def fitting(carom: Carom | None) -> tuple[Figure, ...]:
+        return figures(carom, house_rules=setup.house_rules)
+
+    announced, overruled, foul = _announced(play), play.said(Overruled), play.said(Foul)
+    if overruled and not (foul and foul.called):
+        return Judgement(), tuple(figure for figure in Figure if figure in overruled.figures)
+    own_ball = WHITE if setup.is_alone and stroke_of(play, YELLOW).cue_ball == WHITE else YELLOW
+    reading = read_stroke(play, own_ball, lambda carom: announced in fitting(carom) if announced else fitting(carom))
+    return reading, fitting(reading.carom)
+
+
+def _is_shot(play: Play, setup: Setup) -> bool:
+    """No hand makes the announced figure by chance."""
+    return not play.is_unsure or _announced(play) in _read(play, setup)[1]
 
 
 def _announced(play: Play) -> Figure | None:

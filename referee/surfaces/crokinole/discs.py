@@ -9,6 +9,7 @@ from vision.discs.events import Disc
 TWENTY = 20
 ZONE_VALUES = (15, 10, 5)  # inside each line, from the middle outwards
 DOUBT_SIGMAS = 2.5
+SHADES = ("dark", "light")
 HEX_COLOURS = {
     "black": "#26262b",
     "white": "#fbfbf8",
@@ -38,6 +39,11 @@ class Lying:
 def colour_name(name: str) -> Message:
     first, _, hue = name.partition(" ")
     return Message(f"name.{first}", colour=colour_name(hue)) if hue else Message(f"name.{first}")
+
+
+def is_colour(name: str) -> bool:
+    shade, _, hue = name.rpartition(" ")
+    return shade in ("", *SHADES) and hue in HEX_COLOURS.keys() - SHADES
 
 
 def hex_colour(name: str) -> str:

@@ -1,5 +1,6 @@
 """A finished round in a photo, as discs for the players to check on their match's own diagram."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -64,7 +65,7 @@ def round_in(
 def _side_of_first_colour(looks: Sequence[Sequence[float]], known: Sequence[Sequence[float]]) -> int:
     def unlikeness(first_side: int) -> float:
         pairs = ((look, known[colour ^ first_side]) for colour, look in enumerate(looks))
-        return sum(float(np.linalg.norm(np.subtract(now, then))) if then else OTHER_SIDE for now, then in pairs)
+        return sum(math.dist(now, then) if len(then) == len(now) else OTHER_SIDE for now, then in pairs)
 
     return min((0, 1), key=unlikeness)
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.match.entries import Entry, Seen
+from referee.match.entries import Entry
+from referee.match.log import plays_in
 from vision.discs.events import PEG, Disc, Flick, Found
 from vision.discs.outline import DISC_RADIUS_MM
 from vision.events import Event
@@ -23,13 +24,13 @@ class Rejoiner:
             return replace(event, discs=() if self._is_first else tuple(map(self._disc, event.discs)))
         if not isinstance(event, Flick):
             return event
-        flicks = [entry.event for entry in entries if isinstance(entry, Seen) and isinstance(entry.event, Flick)]
+        flicks = [play.event for play in plays_in(entries)[0] if isinstance(play.event, Flick)]
         is_break, self._is_first = self._is_first or event.follows_break, False
         if not flicks:
             return replace(event, follows_break=True)
         if is_break:
             self._recognise(event, flicks[-1])
-            self._suffix = f"-{len(flicks)}"
+            self._suffix = f"-{len(entries)}"
         return replace(self._renamed(event, flicks[-1]), follows_break=is_break)
 
     def _recognise(self, flick: Flick, last: Flick) -> None:

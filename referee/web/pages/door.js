@@ -5,6 +5,7 @@ import { button, fill, html, toast } from "./dom.js";
 import { games, t } from "./language.js";
 import { lineupForm, start } from "./lineup.js";
 import { get, order } from "./referee.js";
+import { unscoredVideos } from "./upload.js";
 
 export async function chooseCamera(state) {
   const use = async ({ number }) => {
@@ -24,6 +25,7 @@ export function showDoor(sheet, state) {
   fill(
     sheet,
     html("h2", {}, t("door.title")),
+    unscoredVideos(),
     html(
       "div",
       { class: ["list", "ways"] },

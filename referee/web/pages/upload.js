@@ -1,7 +1,8 @@
 // Scoring a recording: choosing it, sending it, and waiting.
 
+import { confirm } from "./dialog.js";
 import { button, fill, html, toast } from "./dom.js";
-import { games, t } from "./language.js";
+import { games, isOwner, t } from "./language.js";
 import { lineupForm } from "./lineup.js";
 import { address, get, order } from "./referee.js";
 
@@ -60,6 +61,26 @@ async function score(sheet, lineup) {
 function cancel() {
   job?.request?.abort();
   if (job) order(`uploads/${job.id}/cancel`);
+}
+
+/** Those that were still being scored when the referee was closed. */
+export function unscoredVideos() {
+  const list = html("div", { class: "list" });
+  const score = async (video) => {
+    if (!job && (await order(`unscored/${video.id}/score`))) [sessionStorage.upload, location.hash] = [JSON.stringify(video), "video"];
+  };
+  const remove = async ({ id }) => (await order(`unscored/${id}/delete`), load());
+  const row = (video) =>
+    html(
+      "div",
+      { class: "buttons" },
+      html("p", { class: "question" }, t("video.unscored", video)),
+      button(t("video.score"), () => score(video), { class: "main" }),
+      button(t("matches.delete"), () => confirm(t("video.delete_it", video), t("matches.delete"), () => remove(video))),
+    );
+  const load = async () => fill(list, ((await (await get("unscored"))?.json()) ?? []).map(row));
+  if (isOwner) load();
+  return list;
 }
 
 export function showUpload(sheet, _, refusal) {

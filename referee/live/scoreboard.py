@@ -1,0 +1,252 @@
+"""Which match is on the scoreboard, and what of the camera's goes to it."""
+
+import math
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from messages import Message, Text
+from messages.errors import UnusableInputError
+from referee.announcements.lines import lines_of
+from referee.games.kikkeren.annotations import Announced
+from referee.live.camera.worker import CameraWorker
+from referee.live.heap import hand_back_gaps
+from referee.live.open_matches import OpenMatches
+from referee.live.plan import Plan
+from referee.live.replay import Replays
+from referee.live.snapshot import Snapshot
+from referee.match.entries import Listed
+from referee.match.game import Game
+from referee.match.log import is_paused_at, last_of
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.match.telling import clock
+from referee.recorder.recorder import Recorder
+from referee.recorder.stored import StoredRecorder
+from referee.scoring.hints import other_games, unheeded_options
+from referee.scoring.options import check_setup
+from referee.storage import archive
+from referee.storage.claims import check_unclaimed, claim
+from referee.storage.matches import Origin, Stored, load, save_calibration, store
+from referee.surfaces.calibrating import Calibration
+from referee.surfaces.registry import surface_of
+from referee.surfaces.surface import Splice
+from vision.events import Event, Notice, Shot
+
+Answer = TypeVar("Answer")
+
+
+class Scoreboard:
+    """Only the session's own thread calls it."""
+
+    def __init__(self, plan: Plan, opened: OpenMatches, replays: Replays) -> None:
+        self._plan, self._opened, self._replays = plan, opened, replays
+        self._worker: CameraWorker | None = None
+        self._recorder: StoredRecorder | None = None
+        self._behind: dict[int, StoredRecorder] = {}  # other matches, whose shots wait for the disk
+        self._refusal = plan.camera_refusal  # or why the match that was planned has not begun
+        self._heard: tuple[float, Text | None] | None = None
+        self._lines = lines_of(plan.announcements, plan.setup)
+        self._since_s = -math.inf  # what began earlier was warm-up, or another match
+        self._splice: Splice = lambda event, entries: event
+        self._is_game_assumed = False
+        self._claim = ExitStack()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        troubles = *(each.trouble for each in (self._recorder, *self._behind.values()) if each), self._refusal
+        stored = self._recorder.stored if self._recorder else None
+        return Snapshot(stored, self._worker, next(filter(None, troubles), None), self._heard)
+
+    def change(self, match_id: int, act: Callable[[Recorder, float], Answer]) -> Answer:
+        """Of any match. `act` gets its recorder, and the time on its clock."""
+        recorder = self._recorder_of(match_id)
+        answer = act(recorder, self._time_in(recorder))
+        self._opened.put(recorder.stored)
+        if (
+            (shown := self.snapshot.stored)
+            and shown.log_id == recorder.stored.log_id
+            and recorder is not self._recorder
+        ):
+            self._recorder = StoredRecorder(replace(load(shown.log_id), origin=shown.origin))  # of the same recording
+        return answer
+
+    def start(self, setup: Setup, game: Game | None = None, *, replacing: int | None = None) -> None:
+        """With the camera. Without a game, the surface's usual one."""
+        self._check_current(replacing)
+        worker, plan = self.snapshot.watching(), self._plan
+        found = worker.calibrator.required()
+        match = Match(game or found.game, found.scene, _for_points(setup))
+        if match.game.surface != found.game.surface:
+            raise UnusableInputError(
+                Message("refusal.other_surface", game=match.game.title, surface=found.surface.title)
+            )
+        check_setup(match.game, setup, announced=bool(plan.announcements or plan.listen) and not game)
+        match = match.extended(*unheeded_options(match), *self._listed_for(match))
+        self._put_up(StoredRecorder(store(match, Origin(worker.feed.source.name), found)))
+        worker.calibrator.keep()
+        self._is_game_assumed = game is None and plan.hints.game is None
+
+    def start_by_hand(self, setup: Setup, game: Game, *, replacing: int | None = None) -> None:
+        self._check_current(replacing)
+        check_setup(game, setup)
+        self._put_up(StoredRecorder(store(Match(game, surface_of(game).plain_scene, _for_points(setup)), Origin())))
+
+    def resume(self, stored: Stored) -> None:
+        self._put_up(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
+        self._since_s = stored.match.end_s
+        if self.snapshot.is_under_way:
+            away = clock((datetime.now(UTC) - stored.changed).total_seconds())
+            recorder.append(*self._listed_for(stored.match))
+            recorder.saw(Notice("skipped", stored.match.end_s, Message("warning.away", time=away)))
+
+    def play_on(self, match_id: int, *, replacing: int | None) -> None:
+        """Ends a pause. Another match takes the place of the one on the scoreboard."""
+        self._check_current(replacing)
+        if (recorder := self._recorder_of(match_id)) is not self._recorder:
+            self._put_up(recorder)
+        if recorder.match.is_paused:
+            recorder.set_paused(False, self._time_in(recorder))
+            self._take_up()
+
+    def pause(self, match_id: int) -> None:
+        self._check_current(match_id)
+        self.change(match_id, lambda recorder, time_s: recorder.set_paused(True, time_s))
+
+    def delete(self, match_id: int) -> None:
+        if self.snapshot.match_id == match_id:
+            if self.snapshot.is_counting:
+                raise UnusableInputError(Message("refusal.under_way"))
+            self.close()
+            self._recorder = None
+        archive.delete(match_id)
+        self._behind.pop(match_id, None)
+
+    def catch_up(self) -> None:
+        """Tries again to store what a full disk has held up."""
+        for recorder in (self._recorder, *self._behind.values()):
+            if recorder and recorder.trouble:
+                recorder.catch_up()
+        self._behind = {match_id: each for match_id, each in self._behind.items() if each.is_behind}
+
+    def close(self) -> None:
+        self._claim.close()
+
+    def use_camera(self, worker: CameraWorker) -> None:
+        """A match that is under way goes on with it, after a warning."""
+        left_s, self._worker, self._refusal = self.snapshot.now_s, worker, None
+        self._since_s = -math.inf
+        if self._recorder and self.snapshot.is_refereeing:
+            self._follow_on(self._recorder.match)
+            if self.snapshot.is_under_way:
+                time_s = max(left_s, self._recorder.match.end_s)
+                self._recorder.saw(Notice("skipped", time_s, Message("warning.other_camera")))
+
+    def refuse_camera(self, refusal: Text) -> None:
+        self._refusal = refusal
+
+    def calibrated(self, found: Calibration) -> None:
+        if self._recorder is None and self._plan.starts_at_once:
+            try:
+                self.start(self._plan.setup)
+            except UnusableInputError as refusal:
+                self._refusal = refusal.text
+                raise
+            self._since_s = -math.inf
+        elif self._recorder and self.snapshot.is_under_way:
+            worker = self.snapshot.watching()
+            worker.calibrator.keep()
+            self._take_up()
+            self._recorder.stored = save_calibration(self._recorder.stored, worker.feed.source.name, found)
+
+    def saw(self, event: Event | Notice) -> None:
+        recorder, snapshot = self._recorder, self.snapshot
+        time_s = event.start_s if isinstance(event, Event) else event.time_s or snapshot.now_s
+        if not (recorder and snapshot.is_refereeing and time_s >= self._since_s):
+            return
+        if isinstance(event, Event) and not is_paused_at(time_s, recorder.match.entries):
+            event = self._splice(event, recorder.match.entries)
+        recorder.saw(event, is_listening=bool(self._plan.listen))
+        if isinstance(event, Shot):
+            self._replays.keep(recorder.stored, event, snapshot.watching().replays)
+            hand_back_gaps()
+        if self._is_game_assumed and (hints := other_games(recorder.match)):
+            self._is_game_assumed = False
+            recorder.saw(hints[0])
+
+    def heard(self, word: Announced, time_s: float) -> None:
+        recorder = self._recorder
+        if not (recorder and self.snapshot.is_counting and recorder.match.game.has_announcements):
+            return
+        if time_s >= recorder.match.end_s:
+            try:
+                recorder.check([word], in_advance=True)
+                recorder.heard(word, time_s)
+                self._heard = time_s, None if word.figure else Message("listening.unclear")
+            except UnusableInputError as refusal:
+                self._heard = time_s, refusal.text
+
+    def _check_current(self, match_id: int | None) -> None:
+        if match_id != self.snapshot.match_id:
+            raise UnusableInputError(Message("refusal.other_match"))
+
+    def _recorder_of(self, match_id: int) -> StoredRecorder:
+        if self._recorder and self._recorder.stored.id == match_id:
+            return self._recorder
+        check_unclaimed(match_id)
+        return self._behind.get(match_id) or StoredRecorder(self._opened.get(match_id))
+
+    def _time_in(self, recorder: StoredRecorder) -> float:
+        stored, now_s = recorder.stored, 0.0
+        if recorder is self._recorder and self.snapshot.is_refereeing:
+            now_s = self.snapshot.watching().feed.present_s
+        elif stored.origin == Origin():
+            now_s = (datetime.now(UTC) - stored.started).total_seconds()
+        return max(now_s, stored.match.last_entry_s)
+
+    def _listed_for(self, match: Match) -> list[Listed]:
+        """A later match gets the lines that are left."""
+        if self._recorder and last_of(Listed, self._recorder.match.entries) and match is not self._recorder.match:
+            self._lines = self._recorder.match.sheet.lines_left
+        return [Listed(0.0, self._lines)] if self._lines and match.game.has_announcements else []
+
+    def _plays(self, stored: Stored) -> bool:
+        source = self._worker and self._worker.feed.source
+        return bool(source and not source.is_live and source.name == stored.origin.source)
+
+    def _put_up(self, recorder: StoredRecorder, *, is_same_video: bool = False) -> None:
+        stored, before = recorder.stored, self._recorder
+        held = None if stored.origin.files else claim(stored.id)
+        if before and self.snapshot.is_counting:
+            before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
+        if before and before.is_behind:
+            self._behind[before.stored.id] = before
+        self._behind.pop(stored.id, None)
+        self.close()
+        if held:
+            self._claim.callback(held.release)
+        self._recorder, self._is_game_assumed = recorder, False
+        self._refusal = None if self._worker or not stored.origin.source else self._refusal
+        self._take_up()
+        if self.snapshot.is_refereeing:
+            recorder.catch_up()
+            if not is_same_video:
+                self._follow_on(stored.match)
+
+    def _follow_on(self, match: Match) -> None:
+        """The camera's clock must be past all that the match holds."""
+        self.snapshot.watching().feed.skip_to(match.last_entry_s)
+        self._since_s = max(self.snapshot.now_s, match.last_entry_s)
+        self._take_up()
+
+    def _take_up(self) -> None:
+        """The camera's events count again, after a time in which they did not."""
+        if self._recorder:
+            self._splice = surface_of(self._recorder.match.game).splice()
+
+
+def _for_points(setup: Setup) -> Setup:
+    """Live play is practice only by choice."""
+    return replace(setup, practice=bool(setup.practice))

@@ -1,0 +1,50 @@
+"""How things stand, for any thread to read."""
+
+from dataclasses import dataclass
+
+from messages import Message, Text
+from messages.errors import UnusableInputError
+from referee.live.camera.worker import CameraWorker
+from referee.storage.matches import Stored
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    stored: Stored | None = None  # the match on the scoreboard
+    worker: CameraWorker | None = None
+    trouble: Text | None = None
+    heard: tuple[float, Text | None] | None = None  # the last announcement's time, and any refusal
+
+    @property
+    def match_id(self) -> int | None:
+        return self.stored.id if self.stored else None
+
+    @property
+    def now_s(self) -> float:
+        return self.worker.feed.latest.time_s if self.worker else 0.0
+
+    def watching(self) -> CameraWorker:
+        if self.worker is None:
+            raise UnusableInputError(Message("refusal.no_camera"))
+        return self.worker
+
+    @property
+    def is_refereeing(self) -> bool:
+        """Whether the camera's shots can go to the match on the scoreboard."""
+        if not (self.worker and self.stored and self.stored.origin.source is not None):
+            return False
+        found = self.worker.calibrator.calibration
+        return found is None or found.game.surface == self.stored.match.game.surface
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.is_refereeing and self.stored is not None and not self.stored.match.is_over
+
+    @property
+    def is_paused(self) -> bool:
+        return self.stored is not None and self.stored.match.is_paused
+
+    @property
+    def is_counting(self) -> bool:
+        """Whether a shot played now would count."""
+        return self.is_under_way and not self.is_paused

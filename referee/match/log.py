@@ -1,0 +1,166 @@
+"""From a log's entries to the plays that count, each with what was said about it. The same for every game."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from referee.match.entries import (
+    COMMON_WORDS,
+    Added,
+    Belated,
+    Dismissed,
+    Entry,
+    Paused,
+    Play,
+    PlayedOn,
+    Redo,
+    Said,
+    Seen,
+    Shooter,
+    Undo,
+)
+from vision.events import Event, Notice, Shot
+
+SomeEntry = TypeVar("SomeEntry", bound=Entry)
+
+
+def last_of(kind: type[SomeEntry], entries: Sequence[Entry]) -> SomeEntry | None:
+    return next((entry for entry in reversed(entries) if isinstance(entry, kind)), None)
+
+
+def is_paused_at(time_s: float, entries: Sequence[Entry]) -> bool:
+    switches = (each for each in reversed(entries) if isinstance(each, Paused) and each.time_s <= time_s)
+    return next((each.is_paused for each in switches), False)
+
+
+def notices_in(entries: Iterable[Entry]) -> Iterator[Notice]:
+    """What happens to the camera in a pause costs no shot."""
+    pauses: list[Paused] = []
+    for entry in entries:
+        if isinstance(entry, Paused):
+            pauses.append(entry)
+        elif isinstance(entry, Notice) and (entry.time_s is None or not is_paused_at(entry.time_s, pauses)):
+            yield entry
+
+
+class History:
+    """What has been said and added, by its place among the entries."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.undone: set[int] = set()
+        self._to_undo: list[tuple[int, Said | Added]] = []
+        self._to_redo: list[tuple[int, Said | Added]] = []
+        for place, entry in enumerate(entries):
+            if isinstance(entry, Added) or (isinstance(entry, Said) and entry.by_players):
+                self._to_undo.append((place, entry))
+                self._to_redo.clear()
+            elif isinstance(entry, Undo) and self._to_undo:
+                self.undone.add(self._to_undo[-1][0])
+                self._to_redo.append(self._to_undo.pop())
+            elif isinstance(entry, Redo) and self._to_redo:
+                self.undone.remove(self._to_redo[-1][0])
+                self._to_undo.append(self._to_redo.pop())
+
+    @property
+    def to_undo(self) -> Said | Added | None:
+        return self._to_undo[-1][1] if self._to_undo else None
+
+    @property
+    def to_redo(self) -> Said | Added | None:
+        return self._to_redo[-1][1] if self._to_redo else None
+
+
+def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple[list[Play], Play]:
+    """The plays that count, in time order, and what has been said about the next one.
+
+    A game in which the pieces show who shot has no use for the turns that were stored.
+    """
+    undone, reader = History(entries).undone, _Reader()
+    for place, entry in enumerate(entries):
+        if isinstance(entry, Seen | Added):
+            reader.number(entry, stands=place not in undone)
+        elif isinstance(entry, Said) and place not in undone:
+            reader.said[entry.number].append(entry)
+        elif isinstance(entry, Paused):
+            reader.pauses.append(entry)
+    plays = sorted(map(reader.play, reader.events), key=lambda play: play.start_s)
+    turns = {number: each.side for number, each in reader.events.items() if isinstance(each, Seen) and by_stored_turns}
+    return list(_with_turns(plays, turns)), reader.coming()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.events: dict[int, Seen | Added] = {}  # that count, by number
+        self.said: defaultdict[int, list[Said]] = defaultdict(list)
+        self.pauses: list[Paused] = []
+        self._stand_ins: list[Added] = []
+        self._count = 0
+
+    def number(self, entry: Seen | Added, *, stands: bool) -> None:
+        number, self._count = self._count, self._count + 1
+        ahead, waiting = _taps_last(self.said.pop(number, [])), list[Said]()
+        if not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
+            waiting = ahead
+        elif isinstance(entry, Seen):
+            self.events[number] = entry
+            self.said[number], waiting = _parted_by_strike(ahead, entry.event.start_s)
+        else:
+            self.events[number] = entry
+            own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
+            self.said[number] = [*own, Said(number, entry.words)]
+            self._stand_ins += [entry] * bool(entry.stands_for)
+        self.said[number + 1][:0] = waiting
+
+    def play(self, number: int) -> Play:
+        entry, words = self.events[number], tuple(word for said in self.said[number] for word in said.words)
+        if isinstance(entry, Added):
+            return Play(number, entry.time_s, None, words)
+        return Play(number, entry.event.start_s, entry.event, words, entry.may_open)
+
+    def coming(self) -> Play:
+        words = (word for said in _taps_last(self.said[self._count]) for word in said.words)
+        return Play(self._count, math.inf, None, tuple(words))
+
+    def _counts(self, event: Event) -> bool:
+        """Not in a pause, and not if the players have entered it by hand already."""
+        if is_paused_at(event.start_s, self.pauses):
+            return False
+        self._stand_ins = [each for each in self._stand_ins if each.time_s > event.start_s]
+        if not (self._stand_ins and isinstance(event, Shot)):
+            return True
+        if self._stand_ins[0].stands_for == "shot" and not event.is_unsure:
+            del self._stand_ins[0]
+        return False
+
+
+def _taps_last(ahead: list[Said]) -> list[Said]:
+    """A tap counts above what was heard. Entries without times were stored in that order."""
+    return sorted(ahead, key=lambda said: said.by_players and said.time_s is not None) if ahead else ahead
+
+
+def _parted_by_strike(ahead: list[Said], strike_s: float) -> tuple[list[Said], list[Said]]:
+    """What is for this shot, and what for the next: a figure that is changed while the balls roll."""
+    own = [said for said in ahead if said.time_s is None or said.time_s <= strike_s]
+    settled, waiting = {type(word) for said in own for word in said.words}, []
+    for said in (said for said in ahead if said.time_s is not None and said.time_s > strike_s):
+        for word in said.words:
+            if type(word) in settled:
+                waiting.append(replace(said, words=(word,)))
+            else:
+                own.append(replace(said, words=(word,) if isinstance(word, COMMON_WORDS) else (word, Belated())))
+    return own, waiting
+
+
+def _with_turns(plays: list[Play], turns: Mapping[int, int | None]) -> Iterator[Play]:
+    """Without the dismissed ones. Who played on counts above a stored turn, and below who is said to have shot."""
+    played_on, free_through = None, -1
+    for play in plays:
+        if not play.said(Dismissed):
+            stored = turns.get(play.number) if play.number > free_through else None
+            side = stored if played_on is None else played_on
+            yield play if side is None else replace(play, turn=Shooter(side))
+            played_on = played_on if play.is_unsure else None
+        if word := play.said(PlayedOn):
+            played_on, free_through = word.side, max(free_through, word.through)

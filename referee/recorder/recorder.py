@@ -1,0 +1,143 @@
+"""Making entries of what the camera saw and what the players say."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.games.kikkeren.annotations import Announced
+from referee.match.entries import (
+    COMMON_WORDS,
+    Added,
+    Annotation,
+    Entry,
+    Paused,
+    PlayedOn,
+    Redo,
+    Said,
+    Seen,
+    Shooter,
+    Undo,
+)
+from referee.match.log import History, is_paused_at
+from referee.match.match import Match
+from referee.match.sheet import Choices
+from referee.match.turns import who_played_on
+from vision.events import Event, Notice, Shot
+
+JUST_AFTER_S = 0.001
+
+
+class Recorder:
+    """It holds nothing but the match. Times are on that match's clock. Not for several threads at once."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+
+    def append(self, *entries: Entry) -> None:
+        self.match = self.match.extended(*entries)
+
+    def saw(self, event: Event | Notice, *, is_live: bool = False, is_listening: bool = False) -> None:
+        """Live, the players see whose turn it is and that the match goes on, so no correction undoes that."""
+        if isinstance(event, Notice):
+            self.append(event)
+            return
+        match, number = self.match, self.match.next_number
+        seen = Seen(event, match.sheet.next_side, match.is_over) if is_live else Seen(event, may_open=True)
+        if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
+            self.append(seen)
+            return
+        waiting, entries = match.coming.words, list[Entry]()
+        if is_listening and match.game.has_announcements and not match.coming.said(Announced):
+            entries.append(Said(number, (Announced(None),), by_players=False, time_s=event.start_s))
+        entries.append(seen)
+        if waiting and event.is_unsure and not _is_called(match.extended(*entries), number):
+            entries.append(Said(number + 1, waiting, self._has_been_tapped(), event.end_s))  # for the real shot
+        self.append(*entries)
+
+    def heard(self, word: Annotation, time_s: float) -> None:
+        self.append(Said(self.match.next_number, (word,), by_players=False, time_s=time_s))
+
+    def say_in_advance(self, words: Sequence[Annotation], time_s: float) -> None:
+        self.check(words, in_advance=True)
+        self.append(Said(self.match.next_number, tuple(words), time_s=time_s))
+
+    def play_by_hand(self, words: Sequence[Annotation], time_s: float) -> None:
+        """The coming shot or round, as the players saw it."""
+        self._check_playing()
+        self.check(words, in_advance=False)
+        later_s = max(self.match.end_s, time_s) + JUST_AFTER_S
+        self.append(Added(later_s, tuple(words), stands_for="shot" if self.match.sheet.by_hand() else "round"))
+
+    def correct(self, number: int, words: Sequence[Annotation], time_s: float) -> Choices | None:
+        """Gives a question if that must be answered first."""
+        self.check(words, in_advance=False)
+        if not self.match.asked_about(number):
+            words = list(map(self.match.call(number).corrected_by, words))
+        return self._enter_or_ask(Said(number, tuple(words), time_s=time_s))
+
+    def add_missed_shot(self, words: Sequence[Annotation], after: int | None) -> Choices | None:
+        """Straight after the call with this number, so that it belongs to that round, or else after all."""
+        self.check(words, in_advance=False)
+        if after is None and self.match.is_over:
+            after = self.match.calls[-1].number
+        after_s = self.match.end_s if after is None else self.match.call(after).shot.end_s
+        return self._enter_or_ask(Added(after_s + JUST_AFTER_S, tuple(words), is_earlier=True))
+
+    def undo(self, time_s: float) -> None:
+        if History(self.match.entries).to_undo is None:
+            raise UnusableInputError(Message("refusal.no_undo"))
+        self.append(Undo(time_s))
+
+    def redo(self, time_s: float) -> None:
+        if History(self.match.entries).to_redo is None:
+            raise UnusableInputError(Message("refusal.no_redo"))
+        self.append(Redo(time_s))
+
+    def set_paused(self, is_paused: bool, time_s: float) -> None:
+        if is_paused != self.match.is_paused:
+            self.append(Paused(time_s, is_paused))
+
+    def check(self, words: Sequence[Annotation], *, in_advance: bool) -> None:
+        if in_advance:
+            self._check_playing()
+        sides = range(len(self.match.setup.sides))
+        for word in words:
+            is_known = isinstance(word, COMMON_WORDS + self.match.game.words)
+            if not is_known or (isinstance(word, Shooter | PlayedOn) and word.side not in sides):
+                raise UnusableInputError(Message("refusal.not_understood"))
+            if refusal := self.match.sheet.refusal(word, in_advance=in_advance):
+                raise UnusableInputError(refusal)
+
+    def check_seen(self, count: int, *, is_about_a_call: bool = False) -> None:
+        """Refuses a request from a page that showed only so many entries. Later shots do not outdate a correction."""
+        news = [each for each in self.match.entries[count:] if not isinstance(each, Notice | Paused)]
+        if count > len(self.match.entries) or any(not (is_about_a_call and _is_the_referees(each)) for each in news):
+            raise UnusableInputError(Message("refusal.stale"))
+
+    def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
+        if question := who_played_on(self.match, entry):
+            return question
+        last = self.match.next_number - 1  # shots may have been played while the page asked
+        words = (
+            replace(word, through=last) if isinstance(word, PlayedOn) and word.through >= 0 else word
+            for word in entry.words
+        )
+        self.append(replace(entry, words=tuple(words)))
+        return None
+
+    def _has_been_tapped(self) -> bool:
+        last = History(self.match.entries).to_undo
+        return isinstance(last, Said) and last.number == self.match.next_number
+
+    def _check_playing(self) -> None:
+        if self.match.is_over:
+            raise UnusableInputError(Message("refusal.over"))
+
+
+def _is_called(match: Match, number: int) -> bool:
+    return any(each.has_called(number) for each in match.all_in_log)
+
+
+def _is_the_referees(entry: Entry) -> bool:
+    return isinstance(entry, Seen) or (isinstance(entry, Said) and not entry.by_players)

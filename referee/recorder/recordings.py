@@ -1,0 +1,36 @@
+"""Keeping the matches of a scored recording, beside those of its earlier scorings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.storage.archive import Listing, first_scored, scorings_of, unlist
+from referee.storage.matches import Origin, Stored, rename_players, store
+
+
+def store_scoring(first: Match, origin: Origin) -> list[int]:
+    """It takes the place of scorings that it covers and that nobody corrected. Gives the numbers of corrected ones."""
+    earlier = scorings_of(list(map(Path, origin.files)))
+    store(first, origin)
+    covered = (each for each in earlier if origin.covers(each.origin) and each.origin.upload_name is None)
+    unlist(each.id for each in covered if not each.changed)
+    return sorted(each.id for each in earlier if each.changed)
+
+
+def to_review(paths: Sequence[Path], game: str | None, rules: Setup, players: tuple[str, ...] | None) -> Stored | None:
+    """The recording's first match. For other rules a copy is made, with its corrections. None if it must be scored."""
+
+    def is_of_game(listing: Listing) -> bool:
+        return game in (None, listing.game)
+
+    def has_rules(listing: Listing) -> bool:
+        return is_of_game(listing) and rules in (Setup(), replace(listing.setup, players=rules.players))
+
+    stored = first_scored(paths, has_rules)
+    if stored is None and (other := first_scored(paths, is_of_game)):
+        first = other.match.all_in_log[0]
+        setup = replace(rules, players=first.setup.players)
+        stored = store(Match(first.game, first.scene, setup, first.entries), other.origin)
+    return rename_players(stored, players) if stored and players else stored

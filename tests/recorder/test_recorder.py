@@ -1,0 +1,243 @@
+"""The players have the last word, and nothing is shown that is not stored."""
+
+from dataclasses import replace
+
+import pytest
+
+from messages.errors import UnusableInputError
+from referee.games import GAMES
+from referee.games.crokinole.annotations import BoardSet, DiscValue, Placed, Twenties, WholeRound
+from referee.games.crokinole.boards import board_of
+from referee.games.innings.sheet import Ruled
+from referee.games.kikkeren.annotations import Announced, Overruled
+from referee.games.kikkeren.figures import Figure
+from referee.match.entries import Dismissed, Foul, Line, Listed, PlayedOn, Shooter
+from referee.match.setup import Setup
+from referee.recorder.stored import StoredRecorder
+from referee.storage.archive import listings, to_resume
+from referee.storage.matches import load
+from tests.carom.notation import innings
+from tests.crokinole.notation import Game
+from tests.kikkeren.notation import MISS, played, shot
+from tests.live.staging import CROKINOLE, new_recorder
+from tests.storage.disks import full_disk
+
+DIRECT, FROG = Announced(Figure.DIRECT), Announced(Figure.FROG)
+
+
+def told(recorder):
+    return [(call.player, call.announced, call.points) for call in recorder.match.calls]
+
+
+def test_a_correction_changes_points_but_not_who_played_later_shots():
+    recorder = new_recorder()
+    for start_s, touches in ((10, "white"), (20, "white red")):
+        recorder.say_in_advance([DIRECT], start_s - 1)
+        recorder.saw(shot(touches, start_s))
+    recorder.correct(0, [Overruled((Figure.DIRECT,)), PlayedOn(1)], 99)
+    assert told(recorder) == [("Ann", "direct", 1), ("Bo", "direct", 1)]
+    assert load(recorder.stored.id).match.as_json() == recorder.match.as_json()
+
+
+def test_a_late_announcement_scores_and_gives_the_turn_back():
+    recorder = new_recorder()
+    recorder.saw(shot("white red"))
+    assert recorder.match.sheet.next_side == 1
+    recorder.correct(0, [DIRECT], 99)
+    assert (recorder.match.sheet.scores, recorder.match.sheet.next_side) == ((1, 0), 0)
+
+
+def test_a_figure_changed_while_the_balls_roll_is_for_the_next_shot():
+    recorder = new_recorder()
+    recorder.say_in_advance([DIRECT], 9)
+    recorder.say_in_advance([FROG], 12)
+    recorder.saw(shot("white red", 10))
+    assert told(recorder) == [("Ann", "direct", 1)]
+    assert recorder.match.sheet.next_figure == Figure.FROG
+
+
+def test_a_first_figure_tapped_while_the_balls_roll_is_for_that_shot_and_is_flagged():
+    recorder = new_recorder()
+    recorder.say_in_advance([DIRECT], 12)
+    recorder.saw(shot("white red", 10))
+    assert told(recorder) == [("Ann", "direct", 1)]
+    assert recorder.match.calls[0].review == "the figure was announced after the strike"
+
+
+def test_undo_passes_over_what_was_read_or_heard():
+    recorder = new_recorder(entries=[Listed(0, (Line(1, (DIRECT,)),))])
+    recorder.saw(shot("white red", 10))
+    with pytest.raises(UnusableInputError, match="nothing to undo"):
+        recorder.undo(100)
+    recorder.correct(0, [Foul()], 99)
+    recorder.heard(FROG, 19)
+    recorder.undo(100)
+    assert (recorder.match.sheet.scores, recorder.match.sheet.next_figure) == ((1, 0), Figure.FROG)
+
+
+def test_resuming_takes_the_match_last_played_not_the_one_last_corrected():
+    earlier, later = new_recorder(entries=played([(Figure.DIRECT, "white red")])), new_recorder()
+    earlier.correct(0, [Foul()], 99)
+    assert to_resume(None).id == later.stored.id
+
+
+def test_a_tap_overrides_the_announcements_file():
+    recorder = new_recorder(entries=[Listed(0, (Line(1, (FROG, Shooter(1))),))])
+    recorder.say_in_advance([DIRECT], 9)
+    recorder.saw(shot("white red", 10))
+    assert told(recorder) == [("Bo", "direct", 1)]
+
+
+@pytest.mark.parametrize("word", [Foul(), Dismissed(), Overruled(()), Shooter(1)])
+def test_whatever_is_said_can_be_undone(word):
+    recorder = new_recorder(entries=played([(Figure.DIRECT, "white red")]))
+    before = recorder.match.as_json()
+    recorder.correct(0, [word], 99)
+    assert recorder.match.sheet.scores[0] == 0
+    recorder.undo(100)
+    assert recorder.match.as_json() == before
+    recorder.redo(101)
+    assert recorder.match.sheet.scores[0] == 0
+
+
+def test_a_missed_shot_can_be_added_between_two_others():
+    recorder = new_recorder(entries=played([MISS, MISS]))
+    recorder.add_missed_shot([Shooter(1), FROG, Overruled((Figure.FROG,)), PlayedOn(1)], after=0)
+    assert told(recorder) == [("Ann", "direct", 0), ("Bo", "frog", 1), ("Bo", "direct", 0)]
+
+
+def test_an_added_shot_leaves_what_was_said_of_the_coming_one():
+    recorder = new_recorder(entries=played([MISS]))
+    recorder.say_in_advance([FROG, Foul()], 20)
+    recorder.add_missed_shot([Shooter(1), DIRECT, Overruled((Figure.DIRECT,))], after=0)
+    assert (recorder.match.sheet.scores, recorder.match.coming.words) == ((0, 1), (FROG, Foul()))
+
+
+def test_a_side_with_no_turns_left_cannot_score():
+    recorder = new_recorder(entries=played([MISS] * 59))
+    recorder.say_in_advance([Shooter(0), DIRECT], 999)
+    recorder.saw(shot("white red", 1000))
+    assert (recorder.match.sheet.scores, recorder.match.calls[-1].review) == ((0, 0), "this side had no turns left")
+
+
+def test_a_full_figure_is_refused():
+    recorder = new_recorder(entries=played([(Figure.FROG, "red white")] * 5))
+    with pytest.raises(UnusableInputError, match="Frog has been made five times"):
+        recorder.say_in_advance([FROG], 100)
+
+
+def test_shots_after_a_false_end_count_once_it_is_put_right():
+    recorder = new_recorder(setup=Setup(("Ann", "Bo"), target=(2,)), game=GAMES["libre"])
+    for entry in innings("w- y+ y+ w+ w+").entries:
+        recorder.saw(entry.event)
+    assert (recorder.match.sheet.scores, len(recorder.match.calls), len(list(listings()))) == ((0, 2), 3, 1)
+    recorder.correct(2, [Ruled(point=False)], 99)
+    assert load(recorder.stored.id).match.sheet.scores == (2, 1)
+
+
+def test_a_correction_that_ends_a_live_match_early_hides_no_shot():
+    recorder = new_recorder(setup=Setup(("Ann", "Bo"), target=(1,)), game=GAMES["libre"])
+    for entry in innings("w- y- w- y-").entries:
+        recorder.saw(entry.event)
+    recorder.correct(1, [Ruled(point=True)], 99)
+    assert (recorder.match.sheet.winners, len(recorder.match.calls)) == ((1,), 4)
+
+
+def test_a_shot_in_a_pause_is_stored_but_does_not_count_or_take_the_figure():
+    recorder = new_recorder()
+    recorder.say_in_advance([DIRECT], 1)
+    recorder.set_paused(True, 5)
+    recorder.saw(shot("red", 10))
+    recorder.set_paused(False, 19)
+    recorder.saw(shot("white red", 20))
+    match = load(recorder.stored.id).match
+    assert (match.next_number, told(recorder), match.is_paused) == (2, [("Ann", "direct", 1)], False)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_undo_and_redo_leave_a_figure_with_the_shot_that_it_was_for(restarts):
+    recorder = new_recorder()
+    recorder.say_in_advance([DIRECT], 9)
+    recorder.say_in_advance([FROG], 12)
+    recorder.undo(13)
+    recorder.redo(14)
+    recorder = StoredRecorder(load(recorder.stored.id)) if restarts else recorder
+    recorder.saw(shot("white red", 10))
+    assert (told(recorder), recorder.match.sheet.next_figure) == ([("Ann", "direct", 1)], Figure.FROG)
+
+
+def test_a_figure_waits_for_the_real_shot_after_something_that_may_have_been_a_hand():
+    recorder = new_recorder()
+    recorder.heard(DIRECT, 5)
+    recorder.saw(shot("", 10, is_unsure=True), is_listening=True)
+    recorder.saw(shot("white red", 20), is_listening=True)
+    assert told(recorder) == [("Ann", "direct", 1)]
+
+
+def test_an_entry_that_cannot_be_scored_is_not_stored_and_holds_up_no_other():
+    recorder = new_recorder(CROKINOLE)
+    with pytest.raises(AssertionError):
+        recorder.saw(shot("", 10, is_unsure=True))  # no flick
+    recorder.saw(Game().shoot("r1:15").entries[0].event)
+    assert len(load(recorder.stored.id).match.entries) == 1
+
+
+def test_a_saved_board_leaves_room_for_corrections_to_earlier_shots():
+    recorder = new_recorder(CROKINOLE, entries=Game().shoot("r1:15").shoot("b1:10 r1:15", "b1>r1").entries)
+    red, black = board_of(recorder.match.sheet.discs, (0, 0)).discs
+    recorder.correct(1, [BoardSet((red, replace(black, value=5)), (0, 1))], 99)
+    assert recorder.match.sheet.round_points == (15, 25)
+    recorder.correct(0, [BoardSet((red, Placed("placed", 0, 5, (-250, 0))), (1, 0))], 99)
+    assert load(recorder.stored.id).match.sheet.round_points == (40, 25)
+
+
+def test_a_full_disk_does_not_stop_a_match():
+    recorder = new_recorder()
+    recorder.catch_up()
+    with full_disk():
+        for start_s in range(0, 300, 10):
+            recorder.saw(shot("cushion " * 400, start_s))
+    assert len(load(recorder.stored.id).match.calls) == 30
+    assert "Shots are still being saved" in str(recorder.trouble)
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        Shooter(2),
+        Shooter(-1),
+        DIRECT,
+        DiscValue("disc0", 7),
+        Twenties((-1, 0)),
+        WholeRound(("mauve", None)),
+        WholeRound(("red x", "dark")),
+        WholeRound(looks=((),)),
+    ],
+)
+def test_words_that_do_not_fit_the_match_are_not_stored(word):
+    recorder = new_recorder(CROKINOLE)
+    with pytest.raises(UnusableInputError):
+        recorder.say_in_advance([word], 0)
+    assert load(recorder.stored.id).match.entries == ()
+
+
+def test_on_a_full_disk_shots_wait_unshown_until_there_is_room():
+    recorder = new_recorder()
+    with full_disk(is_room_used_up=True):
+        for start_s in (10, 20):
+            recorder.saw(shot("cushion " * 200, start_s))
+        assert recorder.match.calls == ()
+        assert str(recorder.trouble) == "The disk is full, so the match cannot be saved. Free some space."
+    recorder.catch_up()
+    assert recorder.trouble is None
+    assert [call.player for call in load(recorder.stored.id).match.calls] == ["Ann", "Bo"]
+
+
+def test_a_shot_that_was_entered_by_hand_does_not_count_again_when_its_pictures_come_late():
+    recorder = new_recorder()
+    recorder.play_by_hand([DIRECT, Overruled((Figure.DIRECT,))], 17)
+    for start_s in (10, 20):
+        recorder.saw(shot("white red", start_s))
+    assert [round(call.shot.start_s) for call in recorder.match.calls] == [17, 20]
+    recorder.undo(30)
+    assert [round(call.shot.start_s) for call in recorder.match.calls] == [10, 20]

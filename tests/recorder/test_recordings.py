@@ -1,0 +1,84 @@
+"""Scoring a recording again, or in part, loses nothing and counts nothing twice."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from referee.games.innings.sheet import Ruled
+from referee.match.entries import Seen
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.recorder.recordings import store_scoring, to_review
+from referee.recorder.stored import StoredRecorder
+from referee.storage.archive import chosen, delete, listings, player_records
+from referee.storage.matches import Origin, load
+from tests.carom.notation import innings
+
+TWO_MATCHES = "w- y+ y+ w+ w+ y-"  # to 2 points
+
+
+@pytest.fixture
+def video(tmp_path):
+    (tmp_path / "a.mp4").write_text("a video")
+    return tmp_path / "a.mp4"
+
+
+def score(video, shots, from_s=0.0, to_s=math.inf, **options):
+    whole = innings(shots, **options)
+    seen = (Seen(each.event, may_open=True) for each in whole.entries if from_s <= each.event.start_s < to_s)
+    store_scoring(Match(whole.game, whole.scene, whole.setup, seen), Origin.recorded([video], from_s, to_s))
+
+
+def listed():
+    return [each.result.scores for each in listings()][::-1]
+
+
+def points():
+    return [record.statistics[0].count for _, record in player_records()]
+
+
+def test_a_recording_that_a_wrong_call_split_in_two_is_joined_by_correcting_it(video):
+    score(video, TWO_MATCHES, target=(2,))
+    assert listed() == [(0, 2), (2, 0)]
+    recorder = StoredRecorder(load(1))
+    recorder.correct(2, [Ruled(point=False)], 99)
+    assert listed() == [(2, 1)]
+    recorder.undo(100)
+    assert listed() == [(0, 2), (2, 0)]
+
+
+def test_the_second_match_can_be_corrected_and_outlives_the_first(video):
+    score(video, TWO_MATCHES, target=(2,))
+    delete(1)
+    StoredRecorder(load(2)).correct(5, [Ruled(point=True)], 99)
+    assert (listed(), chosen(video).id) == ([(2, 1)], 2)
+
+
+@pytest.mark.parametrize("part", [{"to_s": 25}, {"from_s": 15}])
+def test_a_part_neither_replaces_the_whole_nor_counts_twice(video, part):
+    score(video, "w+ w+ w+ w-")
+    score(video, "w+ w+ w+ w-", **part)
+    assert (len(listed()), chosen(video).id, points()) == (2, 1, [3, 0])
+
+
+def test_parts_that_share_no_shot_all_count(video):
+    score(video, "w+ w+ w+ w-", to_s=15)
+    score(video, "w+ w+ w+ w-", from_s=15)
+    assert (chosen(video).id, points()) == (1, [3, 0])
+
+
+def test_scoring_again_takes_the_place_of_all_earlier_matches_which_still_open(video):
+    score(video, TWO_MATCHES, target=(2,))
+    score(video, TWO_MATCHES)
+    assert (listed(), load(2).match.sheet.scores) == ([(2, 2)], (2, 0))
+
+
+def test_review_with_other_rules_keeps_the_match_and_its_corrections(video):
+    score(video, "w+ w+ w- y-")
+    StoredRecorder(load(1)).correct(3, [Ruled(point=True)], 99)
+    rules = replace(Setup(), target=(9,))
+    copies = [to_review([video], None, rules, None) for _ in range(2)]
+    assert [(each.id, each.match.setup.target) for each in copies] == [(2, (9,))] * 2
+    assert listed() == [(2, 1), (2, 1)]
+    assert to_review([video], "one-cushion", Setup(), None) is None
