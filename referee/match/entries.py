@@ -177,4 +177,7 @@ class Play:
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last word of this kind."""
-        return next((word for word in (*reversed(self.words), self.turn) if isinstance(word, kind)), None)
+        for word in reversed(self.words):
+            if isinstance(word, kind):
+                return word
+        return self.turn if isinstance(self.turn, kind) else None

@@ -100,18 +100,19 @@ class _Reader:
 
     def number(self, entry: Seen | Added, *, stands: bool) -> None:
         number, self._count = self._count, self._count + 1
-        ahead, waiting = _taps_last(self.said.pop(number, [])), list[Said]()
+        ahead = _taps_last(self.said.pop(number, []))
         if not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
             waiting = ahead
         elif isinstance(entry, Seen):
             self.events[number] = entry
-            self.said[number], waiting = _parted_by_strike(ahead, entry.event.start_s)
+            self.said[number], waiting = _parted_by_strike(ahead, entry.event.start_s) if ahead else ([], [])
         else:
             self.events[number] = entry
             own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
             self.said[number] = [*own, Said(number, entry.words)]
             self._stand_ins += [entry] * bool(entry.stands_for)
-        self.said[number + 1][:0] = waiting
+        if waiting:
+            self.said[number + 1][:0] = waiting
 
     def play(self, number: int) -> Play:
         entry, words = self.events[number], tuple(word for said in self.said[number] for word in said.words)
@@ -125,7 +126,7 @@ class _Reader:
 
     def _counts(self, event: Event) -> bool:
         """Not in a pause, and not if the players have entered it by hand already."""
-        if is_paused_at(event.start_s, self.pauses):
+        if self.pauses and is_paused_at(event.start_s, self.pauses):
             return False
         self._stand_ins = [each for each in self._stand_ins if each.time_s > event.start_s]
         if not (self._stand_ins and isinstance(event, Shot)):

@@ -80,11 +80,6 @@ class Match:
         return sum(isinstance(entry, Seen | Added) for entry in self.entries)
 
     @cached_property
-    def coming(self) -> Play:
-        """What has been said about the next shot."""
-        return plays_in(self.entries)[1]
-
-    @cached_property
     def end_s(self) -> float:
         """When the log's last event ended."""
         return max((entry.time_s for entry in self.entries if isinstance(entry, Seen | Added)), default=0.0)

@@ -173,6 +173,7 @@ class Sheet(ABC):
     winners: tuple[int, ...]  # empty while the match goes on
     next_side: int | None  # None once it is over
     next_player: str | None
+    coming: Play  # what has been said about the next shot
     notices: tuple[Notice, ...] = ()
     questions: tuple[Play, ...] = ()  # what may have been shots. They do not count unless the players say so
     lines_left: tuple[Line, ...] = ()  # of a list of announcements, for shots to come

@@ -47,8 +47,8 @@ class Recorder:
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
-        waiting, entries = match.coming.words, list[Entry]()
-        if is_listening and match.game.has_announcements and not match.coming.said(Announced):
+        waiting, entries = match.sheet.coming.words, list[Entry]()
+        if is_listening and match.game.has_announcements and not match.sheet.coming.said(Announced):
             entries.append(Said(number, (Announced(None),), by_players=False, time_s=event.start_s))
         entries.append(seen)
         if waiting and event.is_unsure and not _is_called(match.extended(*entries), number):

@@ -1,5 +1,6 @@
 """The SQLite file: its tables, its format number, and what to tell a player when it fails."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,7 +12,7 @@ from messages.errors import UnusableInputError
 from referee.storage.home import data_folder
 
 WAIT_FOR_OTHERS_S = 20.0
-ROOM_BYTES = 8_000_000  # several hundred shots
+ROOM_BYTES = 8_000_000  # about a thousand shots
 TOP_UP_BYTES = 1_000_000
 JOURNAL_BYTES = 500_000
 FORMAT_1 = (
@@ -88,10 +89,13 @@ def keep_room() -> None:
         pages, page_bytes = database.execute("SELECT * FROM pragma_freelist_count, pragma_page_size").fetchone()
     if pages * page_bytes < ROOM_BYTES - TOP_UP_BYTES:
         with transaction() as database:
+            if shutil.disk_usage(data_folder()).free < ROOM_BYTES:
+                raise StorageError(Message("storage.full"))
             row = database.execute("INSERT INTO room VALUES (zeroblob(?))", (ROOM_BYTES,)).lastrowid
         with transaction() as database:
             with database.blobopen("room", "filling", row or 0) as filling:
                 filling.write(b"\1" * JOURNAL_BYTES)  # the journal keeps the size that this gives it
+            database.execute("PRAGMA secure_delete = OFF")
             database.execute("DELETE FROM room")
 
 

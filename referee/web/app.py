@@ -18,10 +18,10 @@ from referee.web.access import ForbiddenError, check_owner, is_owner
 from referee.web.archive_routes import archive_routes
 from referee.web.camera_routes import camera_routes, phone_routes
 from referee.web.match_routes import order_routes, scoreboard_routes
-from referee.web.match_view import MatchViews
-from referee.web.responses import as_json, language_of, reply
+from referee.web.responses import json_bytes, language_of, plain, reply
 from referee.web.setup_routes import setup_routes
 from referee.web.upload_routes import photo_routes, recording_routes, unscored_routes
+from referee.web.view_cache import ViewCache
 
 PAGES = Path(__file__).with_name("pages")
 PAGE_FILES = {"/": "index.html", "/overlay": "overlay.html", "/camera": "camera.html"}
@@ -31,7 +31,7 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
     """It lets anybody in: every listener must put a `Gate` before it."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and browsers then refuse the modules
 
-    uploads, match_views = Uploads(), MatchViews()
+    uploads, match_views = Uploads(), ViewCache()
 
     def check_reach(request: Request) -> None:
         """A guest may name only the match on the scoreboard, or one from a video that a guest has sent."""
@@ -48,7 +48,7 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
         snapshot, language = session.snapshot, language_of(request)
         shown = snapshot.stored if match is None else session.looking_at(match)
         version = f"{shown.id}.{len(shown.match.entries)}.{call}" if shown else "none"
-        body = as_json(views.state(session, snapshot) | {"version": version}, language)
+        body = json_bytes(plain(views.state(session, snapshot), language) | {"version": version})
         if version != have:
             body = b'{"match":%b,%b' % (match_views.of(shown, call, language) if shown else b"null", body[1:])
         return Response(body, media_type="application/json")

@@ -1,8 +1,6 @@
 """What the pages are told about one match. It knows no game: all comes from the sheet and its calls."""
 
-import threading
 from contextlib import suppress
-from functools import lru_cache
 
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
@@ -16,27 +14,10 @@ from referee.match.sheet import Call, Json
 from referee.storage.matches import Stored
 from referee.surfaces.registry import diagram_of
 from referee.web.board_view import board_view
-from referee.web.responses import as_json
-
-MOST_KEPT = 8
-
-
-class MatchViews:
-    """Each is built once, however many pages ask for it at the same moment."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._built = lru_cache(MOST_KEPT)(
-            lambda stored, number, language: as_json(match_view(stored, number), language)
-        )
-
-    def of(self, stored: Stored, shown_number: int | None, language: str) -> bytes:
-        with self._lock:
-            return self._built(stored, shown_number, language)
 
 
 def match_view(stored: Stored, shown_number: int | None) -> Json:
-    """With the details of the call that has this number, or else of the last."""
+    """Without its list of calls, but with the details of the one that has this number, or else of the last."""
     match, sheet, history = stored.match, stored.match.sheet, History(stored.match.entries)
     shown = next(
         (call for call in match.calls if call.number == shown_number), match.calls[-1] if match.calls else None
@@ -66,20 +47,19 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
         "opening": match.game.opening,
         "panel": sheet.panel(),
         "by_hand": sheet.by_hand(),
-        "foul_ahead": bool((foul := match.coming.said(Foul)) and foul.called),
+        "foul_ahead": bool((foul := match.sheet.coming.said(Foul)) and foul.called),
         "undo": history.to_undo and _effect(match, history.to_undo, match.extended(Undo())),
         "redo": history.to_redo and _effect(match, history.to_redo, match.extended(Redo())),
         "warnings": [telling.warning(notice) for notice in match.warnings if notice.kind != "unsure"],
         "questions": [{"number": play.number, "start_s": play.start_s} for play in sheet.questions],
         "downloads": _downloads(Scored.of_stored(stored)),
-        "calls": list(map(_call, match.calls)),
         "shown": shown and {"number": shown.number, "answers": shown.answers(), "corrections": shown.corrections()},
         "diagram": diagram_of(match, shown),
         "board": board_view(match, shown),
     }
 
 
-def _call(call: Call) -> Json:
+def call_view(call: Call) -> Json:
     account = call.account()
     hits = account.touches and Message("call.hit", touches=joined(account.touches, " → "))
     details = filter(None, (hits or telling.touched(account), account.why, *account.remarks))

@@ -19,11 +19,11 @@ def language_of(request: Request) -> str:
 
 
 def reply(request: Request, content: object, status: int = 200) -> Response:
-    return Response(as_json(content, language_of(request)), status, media_type="application/json")
+    return Response(json_bytes(plain(content, language_of(request))), status, media_type="application/json")
 
 
-def as_json(content: object, language: str) -> bytes:
-    return json.dumps(plain(content, language), ensure_ascii=False, separators=(",", ":")).encode()
+def json_bytes(content: object) -> bytes:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def plain(value: Any, language: str) -> Any:

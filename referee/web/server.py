@@ -24,6 +24,7 @@ THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 SECURE_PORT_STEP = 1000
 TOKEN_BYTES = 16
 LAST_REQUESTS_S = 8  # a fit by handles can take some seconds
+LAST_ANSWERS_S = 0.5
 
 
 def own_addresses() -> list[str]:
@@ -123,7 +124,9 @@ def _listening(gate: Gate, listening: socket.socket, certificate: Path | None = 
         yield
     finally:
         server.should_exit = True
-        thread.join()
+        while thread.is_alive():
+            thread.join(LAST_ANSWERS_S)
+            server.force_exit = not server.server_state.tasks  # an idle phone is slow to answer TLS's goodbye
 
 
 def _check_free(host: str, port: int) -> None:

@@ -155,3 +155,18 @@ def test_a_fit_made_on_a_bad_first_picture_is_made_again_but_a_sound_one_stays()
         calibrator.attempt()
         calibrator.keep()
     assert [each.picture is sharp for each in adopted] == [False, True]
+
+
+def test_a_fit_that_is_under_way_when_the_match_starts_does_not_replace_the_matchs_own():
+    def pictures():
+        if adopted:
+            calibrator.keep()  # as a start on another thread would
+        return [feed.latest.picture()]
+
+    sharp, adopted = next(Footage([KIKKEREN]).frames_in_turn()).picture(), []
+    feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=pictures)
+    calibrator = Calibrator(feed, Hints(), adopted.append)
+    for picture in (sharp, sharp // 3 * 2):
+        feed.latest = Frame.from_picture(picture)
+        calibrator.attempt()
+    assert len(adopted) == 1

@@ -12,7 +12,7 @@ from referee.match.entries import Added
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.storage.matches import Origin, store
-from referee.storage.uploads import uploads_folder
+from referee.storage.uploads import UploadNote, keep_upload, uploads_folder
 from tests.carom.notation import innings
 from tests.exports.matches import TABLE, kikkeren
 from tests.live.staging import KIKKEREN, excerpt, until
@@ -80,6 +80,19 @@ def test_a_cancelled_recording_leaves_nothing(visit, door):
     tap(page, "Cancel")
     expect(page.locator("#sheet .question")).to_contain_text("Cancelled")
     until(lambda: not list(uploads_folder().iterdir()))
+
+
+def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, door, tmp_path):
+    uploads_folder().mkdir(parents=True)
+    for name in ("Monday.mp4", "Tuesday.mp4"):
+        keep_upload(excerpt(KIKKEREN, 9, tmp_path / name), name[0].encode().hex() * 8, UploadNote(name, "libre"))
+    page = visit(door, **PHONE)
+    monday, tuesday = (page.locator(".buttons", has_text=day) for day in ("Monday", "Tuesday"))
+    monday.get_by_role("button", name="Delete").click()
+    page.locator("dialog").get_by_role("button", name="Delete").click()
+    expect(monday).to_have_count(0)
+    tuesday.get_by_role("button", name="Score it").dblclick()
+    expect_scores(page, 1, 0)
 
 
 def test_old_matches_can_be_found_and_players_have_records(visit, door):

@@ -21,6 +21,7 @@ from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MISS, played, shot
 from tests.live.staging import CROKINOLE, new_recorder
 from tests.storage.disks import full_disk
+from vision.events import Trail
 
 DIRECT, FROG = Announced(Figure.DIRECT), Announced(Figure.FROG)
 
@@ -110,7 +111,7 @@ def test_an_added_shot_leaves_what_was_said_of_the_coming_one():
     recorder = new_recorder(entries=played([MISS]))
     recorder.say_in_advance([FROG, Foul()], 20)
     recorder.add_missed_shot([Shooter(1), DIRECT, Overruled((Figure.DIRECT,))], after=0)
-    assert (recorder.match.sheet.scores, recorder.match.coming.words) == ((0, 1), (FROG, Foul()))
+    assert (recorder.match.sheet.scores, recorder.match.sheet.coming.words) == ((0, 1), (FROG, Foul()))
 
 
 def test_a_side_with_no_turns_left_cannot_score():
@@ -194,9 +195,10 @@ def test_a_saved_board_leaves_room_for_corrections_to_earlier_shots():
 def test_a_full_disk_does_not_stop_a_match():
     recorder = new_recorder()
     recorder.catch_up()
+    path = Trail("yellow", (0.123456789,) * 2000, ((0.123456789, 0.123456789),) * 2000)
     with full_disk():
         for start_s in range(0, 300, 10):
-            recorder.saw(shot("cushion " * 400, start_s))
+            recorder.saw(shot("red", start_s, trails=(path,)))
     assert len(load(recorder.stored.id).match.calls) == 30
     assert "Shots are still being saved" in str(recorder.trouble)
 

@@ -125,6 +125,7 @@ class _Match:
         seat = now.seat + bool(said and said.side != now.seat % 2)
         return CrokinoleSheet(
             setup=self._setup,
+            coming=coming,
             scores=self._standings.scores,
             winners=self.winners,
             next_side=None if self.winners else seat % 2,

@@ -104,6 +104,7 @@ class _Match:
         shares = [score / (self._setup.target_of(each) or 1) for each, score in enumerate(scores)]
         return InningsSheet(
             setup=self._setup,
+            coming=coming,
             calls=tuple(self._calls),
             scores=scores,
             winners=leaders(shares) if side is None else (),

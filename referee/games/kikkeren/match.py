@@ -85,6 +85,7 @@ class _Match:
         side = named.side if named and turns.next_side is not None else turns.next_side
         return KikkerenSheet(
             setup=self._setup,
+            coming=coming,
             calls=tuple(self._calls),
             scores=self._scores,
             winners=leaders(self._scores) if side is None else (),
