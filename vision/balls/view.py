@@ -28,7 +28,7 @@ class View:
         self._learnt, self._classifier = palette, Classifier(palette)
         self._grid: Grid | None = None
         self._overview: Overview | None = None
-        self._steady_s = QUICKEST_RELIGHT_S
+        self._steady_s = SLOWEST_RELIGHT_S
         self.relight()
 
     def show(self, frame: Frame, camera: Camera) -> None:
