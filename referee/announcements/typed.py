@@ -33,13 +33,16 @@ REMARK = re.compile(r"(?:^|\s)#(?![,;\t]).*|\s\([^()]*\)\s*$")
 # What a spreadsheet, or its user, puts in a cell that has no value.
 NO_VALUE = re.compile(
     r"""(?:^|(?<=[,;\t|])) [ "]*
-    (?: \#[A-Z]+(?:[/.][A-Z0-9]+)*[!?] | \#?n[/.][ab]\.? | n\.?v\.?t\.? | null | \#{3,} )
-    [ "]* (?=[,;\t|])""",
+    (?: (?-i: \#[^\Wa-z]+(?:[/.][^\Wa-z]+)*[!?] ) (?=[\s,;"|]|$)
+      | \#(?=\d+[,;\t|])                                              # before a line's number
+      | (?: \#?n[/.][ab]\.? | n\.?v\.?t\.? | (?-i:NA|NaN) | null | err:\d+ | \#{3,}(?!\s*$) ) [ "]* (?=[,;\t|]|$) )
+    "?""",
     re.IGNORECASE | re.VERBOSE,
 )
 UNKNOWN = {"?", "-"}  # holds a shot's place
 PLAYER_HEADINGS = {"player", "name", "who", "speler", "naam", "wie"}
-HEADINGS = PLAYER_HEADINGS | {"kikkeren", "time", "figure", "announcement", "tijd", "figuur", "aankondiging"}
+TIME_HEADINGS = {"time", "tijd"}
+HEADINGS = PLAYER_HEADINGS | TIME_HEADINGS | {"kikkeren", "figure", "announcement", "figuur", "aankondiging"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,8 @@ def parse_announcements(text: str, source: str) -> Announcements:
             raise UnusableInputError(
                 f"Line {number} of {source} is over {LONGEST_LINE} letters. Write one figure a line."
             )
-        reader.read(REMARK.sub("", NO_VALUE.sub("", line)), number)
+        lacks_figure = any(found.end() == len(line) for found in NO_VALUE.finditer(line))
+        reader.read(REMARK.sub("", NO_VALUE.sub("", line)), number, may_lack_figure=lacks_figure)
     if not reader.found.said:
         raise UnusableInputError(f"{source} names no figure. Write one a line, such as Direct or Twee banden.")
     return reader.found
@@ -89,18 +93,31 @@ class _Reader:
         self.found = Announcements()
         self._source = source
         self._has_player_column = False
+        self._time_column: tuple[str, int] | None = None  # with the separator, as a header gives it
         self._last_index = 0
 
-    def read(self, line: str, number: int) -> None:
-        if not (plain(line) or line.strip() in UNKNOWN) or line.lstrip().startswith("sep="):
+    def read(self, line: str, number: int, *, may_lack_figure: bool) -> None:
+        if not (plain(line) or line.strip() in UNKNOWN or may_lack_figure) or line.lstrip().startswith("sep="):
             return
         time_s, rest = self._timed(line)
         if rest.strip(' \t,;"') in UNKNOWN:
             self.found.said.append(Announcement(None, time_s, None, number))
         elif said := self._announced(rest, time_s, number):
+            self._check_time_cell(line, number)
             self.found.said += said
+        elif may_lack_figure:
+            self.found.said.append(Announcement(None, time_s, None, number))
         else:
             self._pass_heading(line, number)
+
+    def _check_time_cell(self, line: str, number: int) -> None:
+        """Else it would pass for a player's name."""
+        if self._time_column:
+            separator, place = self._time_column
+            cell = "".join(next(csv.reader([line], delimiter=separator))[place : place + 1]).strip()
+            if separator in line and plain(cell) and not (cell.isdigit() or TIME.fullmatch(cell) or figure_named(cell)):
+                fault = f'"{cell[:40]}" is not a time. Write it as 1:23, or leave it empty.'
+                raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
 
     def _timed(self, line: str) -> tuple[float | None, str]:
         """The line's time, and the rest without any number that counts the lines."""
@@ -142,6 +159,9 @@ class _Reader:
         is_header = words <= HEADINGS and (is_at_top or len(words) > 1)
         if is_header or (is_at_top and words & HEADINGS and likeness < MISSPELT):
             self._has_player_column |= bool(words & PLAYER_HEADINGS)
+            for separator in (each for each in ",;\t" if each in line):
+                places = (place for place, cell in enumerate(line.split(separator)) if plain(cell) in TIME_HEADINGS)
+                self._time_column = next(((separator, place) for place in places), self._time_column)
         elif is_at_top and likeness < MISSPELT and not lacks_colon:
             text = Message("announcements.title", line=number, file=self._source)
             self.found.notices.append(Notice("announcements", None, text))

@@ -31,7 +31,7 @@ def save_spreadsheet(match: Match, video_name: str, path: Path) -> None:
 def _rows(match: Match, video_name: str) -> list[list[str | float]]:
     scores = [f"score_{side}" for side in range(len(match.setup.sides))]
     return [
-        ["shot", "start_s", "end_s", "side", "player", *match.game.columns, *scores, "review", "video"],
+        ["shot", "start_s", "end_s", "side", "player", *match.game.columns, *scores, "review", "video", "overruled"],
         *(
             [
                 *(number, round(call.shot.start_s, 3), round(call.shot.end_s, 3), call.side, call.player),
@@ -39,6 +39,7 @@ def _rows(match: Match, video_name: str) -> list[list[str | float]]:
                 *call.scores,
                 call.review or "",
                 video_name,
+                int(call.is_overruled),
             ]
             for number, call in enumerate(match.calls, start=1)
         ),

@@ -10,4 +10,10 @@ def is_point(carom: Carom) -> bool:
     return True
 
 
-LIBRE = innings_game("libre", Message("game.libre"), is_point, Option("corner_zones", "switch", "option.corner_zones"))
+LIBRE = innings_game(
+    "libre",
+    Message("game.libre"),
+    is_point,
+    Option("corner_zones", "switch", "option.corner_zones"),
+    Option("large_zones", "switch", "option.large_zones"),
+)

@@ -7,8 +7,12 @@ from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
+import cv2
+import numpy as np
 from av.video.frame import VideoFrame
 
+from calibration.arrays import Array
+from calibration.pictures import size_of
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.camera.replay_buffer import ReplayBuffer, for_replay
@@ -26,6 +30,7 @@ TICK_S = Fraction(1, 90_000)
 ENCODER_OPTIONS = {"preset": "ultrafast", "crf": "23", "g": "15", "threads": "1"}
 BEFORE_S, AFTER_S = 0.8, 0.7
 LONGEST_S = 30.0
+ENLARGEMENT = 3.0
 MOST_OPEN = 100  # clips of shots that nobody settles
 
 
@@ -45,17 +50,20 @@ class Replays:
         unsettled = {(stored.id, each.number): each for each in moments if isinstance(each, Play) or each.doubts}
         clips = {key: each for key, each in self._open.items() if key[0] != stored.id or key in unsettled}
         for key in (unsettled.keys() & self._buffered.keys()) - clips.keys():
-            clips[key] = self._encoder.submit(clip, buffer.frames(*_span_s(unsettled[key], is_whole=False)))
+            clips[key] = self._encoder.submit(
+                clip, _framed(buffer.frames(*_span_s(unsettled[key], is_whole=False)), stored, unsettled[key])
+            )
         self._open = dict(list(clips.items())[-MOST_OPEN:])
 
     def of(self, stored: Stored, moment: Call | Play, *, is_whole: bool) -> bytes:
         key, span_s = (stored.id, moment.number), _span_s(moment, is_whole=is_whole)
         if stored.origin.files:
-            with closing(Footage(list(map(Path, stored.origin.files)), *span_s).frames_in_turn()) as frames:
-                return clip(frames)
+            with closing(Footage(list(map(Path, stored.origin.files)), *span_s).frames_in_turn()) as read:
+                return clip(read if is_whole else _framed(read, stored, moment))
         if kept := self._open.get(key):
             return kept.result()
-        return clip(buffer.frames(*span_s) if (buffer := self._buffered.get(key)) else ())
+        frames = buffer.frames(*span_s) if (buffer := self._buffered.get(key)) else ()
+        return clip(frames if is_whole else _framed(frames, stored, moment))
 
 
 def _event(moment: Call | Play) -> Event:
@@ -71,6 +79,27 @@ def _span_s(moment: Call | Play, *, is_whole: bool) -> tuple[float, float]:
         (moment.deciding_s,) * 2 if isinstance(moment, Call) and not is_whole else (event.start_s, event.end_s)
     )
     return max(from_s - BEFORE_S, 0.0), min(to_s + AFTER_S, from_s + LONGEST_S)
+
+
+def _framed(frames: Iterable[Frame], stored: Stored, moment: Call | Play) -> Iterable[Frame]:
+    """A flagged call is shown from near by."""
+    if not (isinstance(moment, Call) and moment.doubts and (place_mm := moment.deciding_mm)):
+        return frames
+    camera = stored.match.scene.camera
+    middle = camera.project(np.array(place_mm), 0.0) / camera.lens.size
+    return (_enlarged(frame, middle) for frame in frames)
+
+
+def _enlarged(frame: Frame, middle: Array) -> Frame:
+    """`middle` is in shares of the picture's sides."""
+    corner = np.clip(middle - 0.5 / ENLARGEMENT, 0, 1 - 1 / ENLARGEMENT)
+
+    def part(plane: Array) -> Array:
+        width, height = size_of(plane)
+        placing = np.column_stack([np.eye(2), -corner * (width, height)]) * ENLARGEMENT
+        return cv2.warpAffine(plane, placing, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+    return Frame(frame.time_s, part(frame.luma), part(frame.blueness), part(frame.redness))
 
 
 def clip(frames: Iterable[Frame]) -> bytes:

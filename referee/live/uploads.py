@@ -51,12 +51,12 @@ def check_room(size: int) -> None:
 
 
 class Upload:
-    """Its file is kept with its match, for replays and the video. If it is refused or cancelled, nothing is left."""
+    """Its file is kept with its match, for the replays. A new one that is refused or cancelled leaves nothing."""
 
     def __init__(self, note: UploadNote, size: int = 0, *, is_a_guests: bool = False, name: str | None = None) -> None:
         """With `name`, of one that is here already."""
         self.id, self.note, self.size, self.is_a_guests = name or new_name(), note, size, is_a_guests
-        self.is_awaited = name is None  # its bytes have yet to come
+        self.is_awaited = self._is_new = name is None
         self.match_ids: list[int] = []
         self.refusal: Text | None = None
         self._scoring: Scoring | None = None
@@ -104,7 +104,8 @@ class Upload:
             self._refuse(Message("upload.failed"))
 
     def _refuse(self, refusal: Text) -> None:
-        remove_upload(self.id)
+        if self._is_new:  # an older one may be the only copy
+            remove_upload(self.id)
         self.refusal = refusal
 
 

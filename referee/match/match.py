@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from vision.scene import Scene
 
 JSON_FORMAT = 1
+ADDED_BEFORE_S = 0.1  # leaves room for shots that are added before a match's first
 
 
 class Match:
@@ -32,29 +33,35 @@ class Match:
         entries: Iterable[Entry] = (),
         *,
         earlier: "Match | None" = None,
-        from_s: float = -math.inf,
+        opening: Play | None = None,
     ) -> None:
         self.game, self.scene, self.setup = game, scene, setup
         self.entries = tuple(entries)  # the whole log
-        self.earlier, self.from_s = earlier, from_s
-        self.sheet = game.tally(self.entries, setup, from_s)
+        self.earlier = earlier
+        self.first_number = opening.number if opening else 0
+        self.from_s = opening.start_s - ADDED_BEFORE_S if opening else -math.inf
+        self.sheet = game.tally(self.entries, setup, self.from_s)
 
     def extended(self, *entries: Entry) -> "Match":
         """As it would stand with these. If they join it to the match before, then that one."""
-        if self.earlier is None:
-            return Match(self.game, self.scene, self.setup, (*self.entries, *entries))
-        earlier = self.earlier.extended(*entries)
-        return earlier.following or earlier
+        first = self.all_in_log[0] if self.earlier else self
+        return Match(self.game, self.scene, first.setup, (*self.entries, *entries)).holding(self.first_number)
+
+    def holding(self, number: int) -> "Match":
+        """This match, or a later one in its log, to which the event with this number belongs."""
+        following = self.following if number > self.first_number else None
+        return following.holding(number) if following and following.first_number <= number else self
 
     @cached_property
     def following(self) -> "Match | None":
         if not (self.is_over and self.calls):
             return None
-        later = (play for play in plays_in(self.entries)[0] if play.start_s > self.calls[-1].shot.start_s)
+        later = (play for play in plays_in(self.entries)[0] if play.start_s > self.sheet.ended_s)
         for play in later:
             if play.may_open and isinstance(play.event, Shot) and not play.is_unsure:
                 setup = self.sheet.next_setup(play.event)
-                return Match(self.game, self.scene, setup, self.entries, earlier=self, from_s=play.start_s)
+                following = Match(self.game, self.scene, setup, self.entries, earlier=self, opening=play)
+                return following if following.calls else None
         return None
 
     @property
@@ -160,6 +167,7 @@ class Match:
             "contacts": contacts,
             **call.fields(),
             "review": call.review,
+            "overruled": call.is_overruled,
             "speed_mm_s": speed_mm_s(call.shot, call.struck),
             "resting_mm": {piece: list(place_mm) for piece, place_mm in call.shot.resting_mm.items()},
             "paths": paths,

@@ -36,6 +36,7 @@ class Result:
     status: Status
     records: tuple[Record, ...] | None = None  # format 1 has none
     span_s: tuple[float, ...] | None = None  # from its first shot to its last, or empty. Formats 1 and 2 have none
+    winners: tuple[int, ...] = ()
 
 
 def result_of(match: Match) -> Result:
@@ -53,7 +54,7 @@ def result_of(match: Match) -> Result:
         if match.calls
     )
     span_s = (match.calls[0].shot.start_s, match.calls[-1].shot.end_s) if match.calls else ()
-    return Result(setup.sides, sheet.scores, sheet.status, tuple(records), span_s)
+    return Result(setup.sides, sheet.scores, sheet.status, tuple(records), span_s, sheet.winners)
 
 
 def summed(records: Iterable[tuple[str, Record]]) -> list[tuple[str, Record]]:

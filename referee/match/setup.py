@@ -23,9 +23,11 @@ class Setup:
     target: tuple[int, ...] = ()  # by side, or one for all
     innings: int | None = None
     corner_zones: bool = False
+    large_zones: bool = False
     first_to: int | None = None
     extra_rounds: bool = False
     best_of_three: bool = False
+    edition: int = 2  # of the rules, so that no stored result changes. 1 has no lag, break or weighing by the next shot
 
     @property
     def in_teams(self) -> bool:

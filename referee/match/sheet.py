@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, TypeAlias
 
 from messages import Message, Text, joined
 from referee.match.entries import Annotation, Line, Play
+from referee.match.paths import course_mm
 from referee.match.setup import Setup
-from vision.events import Notice, Shot
+from vision.events import Notice, Point, Shot
 
 Json: TypeAlias = dict[str, Any]
 Rows: TypeAlias = list[list[Text]]  # the first row holds the headings
@@ -50,6 +51,8 @@ class Choice:
     label: Text
     words: tuple[Annotation, ...]
     is_chosen: bool = False
+    about: int | None = None  # the number of the event, where that is not the one on show
+    adds: Literal["before", "after"] | None = None  # a shot with these words, beside that event
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ class Call(ABC):
     doubts: tuple[Text, ...]  # why a person should look
     scores: tuple[int, ...]  # of the match, after this shot
     leaves_turn_to: int | None = None  # only where nothing but the turn says who played next
+    is_overruled: bool = False  # the players have said otherwise than the camera
 
     @property
     def doubt(self) -> Text | None:
@@ -140,6 +144,16 @@ class Call(ABC):
     def deciding_s(self) -> float:
         """The moment to replay."""
 
+    @property
+    def deciding_mm(self) -> Point | None:
+        """Where that happened."""
+        return next(reversed(course_mm(self.shot, self.struck, self.deciding_s)), None)
+
+    @property
+    def unit(self) -> Literal["shot", "round", "run"]:
+        """What it is a call of. Players may enter more than a shot at once."""
+        return "shot"
+
     @abstractmethod
     def account(self) -> Account: ...
 
@@ -153,7 +167,7 @@ class Call(ABC):
 
     @abstractmethod
     def answers(self) -> list[Choice]:
-        """The likeliest other rulings, to offer beside a flag."""
+        """What else may well have happened, to offer beside a flag."""
 
     @abstractmethod
     def corrections(self) -> list[Choices]: ...
@@ -173,10 +187,15 @@ class Sheet(ABC):
     winners: tuple[int, ...]  # empty while the match goes on
     next_side: int | None  # None once it is over
     next_player: str | None
-    coming: Play  # what has been said about the next shot
+    coming: Play = field(compare=False)  # what has been said about the next shot
     notices: tuple[Notice, ...] = ()
     questions: tuple[Play, ...] = ()  # what may have been shots. They do not count unless the players say so
     lines_left: tuple[Line, ...] = ()  # of a list of announcements, for shots to come
+
+    @property
+    def ended_s(self) -> float:
+        """When the last thing that belongs to it began."""
+        return self.calls[-1].shot.start_s
 
     @property
     def status(self) -> Status:
@@ -204,6 +223,15 @@ class Sheet(ABC):
     def by_hand(self) -> list[Choice]:
         """How the next shot can go, when the players keep the score themselves."""
         return [] if self.next_side is None else self.missed_shots(self.next_side)
+
+    def prompt(self) -> Choices | None:
+        """What is wrong with the match as a whole, and the ways to put that right."""
+        return None
+
+    @property
+    def takes_runs(self) -> bool:
+        """Whether a whole turn can be entered by its points."""
+        return False
 
     def side_colours(self) -> tuple[str, ...]:
         return SIDE_COLOURS[: len(self.setup.sides)]

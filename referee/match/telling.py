@@ -38,14 +38,25 @@ def touched(account: Account, between: str = ", ") -> Text | None:
     return joined(account.touches, between) if account.touches else Message("call.nothing_hit")
 
 
+def remarks(call: Call, account: Account) -> tuple[Text, ...]:
+    return (*account.remarks, *[Message("call.overruled")] * call.is_overruled)
+
+
+def name_of(call: Call, place: int) -> Message:
+    """Its place among the calls is from 1."""
+    return Message(f"unit.{call.unit}", number=place)
+
+
 def told(call: Call) -> Text:
     """Without its time or its flag: "Ann, Direct: red, white. Point."."""
     account = call.account()
     who = joined((call.player, account.intent))
     ruling = Message("text.labelled", label=account.verdict, text=account.why) if account.why else account.verdict
+    if call.unit == "round":
+        return sentence(ruling)
     shot = touched(account) or Message("call.added")
     opening = joined((Message("text.labelled", label=who, text=shot), "."), "")
-    return joined((opening, *map(sentence, (ruling, *account.remarks))), " ")
+    return joined((opening, *map(sentence, (ruling, *remarks(call, account)))), " ")
 
 
 def flag(call: Call) -> Text | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.annotations import Announced
+from referee.match.corrections import JUST_AFTER_S, added_beside, said_about, who_played_on
 from referee.match.entries import (
     COMMON_WORDS,
     Added,
@@ -22,10 +23,7 @@ from referee.match.entries import (
 from referee.match.log import History, is_paused_at
 from referee.match.match import Match
 from referee.match.sheet import Choices
-from referee.match.turns import who_played_on
 from vision.events import Event, Notice, Shot
-
-JUST_AFTER_S = 0.001
 
 
 class Recorder:
@@ -58,10 +56,6 @@ class Recorder:
     def heard(self, word: Annotation, time_s: float) -> None:
         self.append(Said(self.match.next_number, (word,), by_players=False, time_s=time_s))
 
-    def say_in_advance(self, words: Sequence[Annotation], time_s: float) -> None:
-        self.check(words, in_advance=True)
-        self.append(Said(self.match.next_number, tuple(words), time_s=time_s))
-
     def play_by_hand(self, words: Sequence[Annotation], time_s: float) -> None:
         """The coming shot or round, as the players saw it."""
         self._check_playing()
@@ -69,20 +63,19 @@ class Recorder:
         later_s = max(self.match.end_s, time_s) + JUST_AFTER_S
         self.append(Added(later_s, tuple(words), stands_for="shot" if self.match.sheet.by_hand() else "round"))
 
-    def correct(self, number: int, words: Sequence[Annotation], time_s: float) -> Choices | None:
-        """Gives a question if that must be answered first."""
-        self.check(words, in_advance=False)
-        if not self.match.asked_about(number):
-            words = list(map(self.match.call(number).corrected_by, words))
-        return self._enter_or_ask(Said(number, tuple(words), time_s=time_s))
+    def say(self, number: int, words: Sequence[Annotation], time_s: float) -> Choices | None:
+        """About an event, or the coming shot. Gives a question if that must be answered first."""
+        if not 0 <= number <= self.match.next_number:
+            raise UnusableInputError(Message("refusal.no_such_shot"))
+        self.check(words, in_advance=number == self.match.next_number)
+        return self._enter_or_ask(said_about(self.match, number, words, time_s))
 
-    def add_missed_shot(self, words: Sequence[Annotation], after: int | None) -> Choices | None:
-        """Straight after the call with this number, so that it belongs to that round, or else after all."""
+    def add_missed_shot(
+        self, words: Sequence[Annotation], beside: int | None, *, is_before: bool = False
+    ) -> Choices | None:
+        """Straight beside the call with this number, so that it belongs to that round, or else after all."""
         self.check(words, in_advance=False)
-        if after is None and self.match.is_over:
-            after = self.match.calls[-1].number
-        after_s = self.match.end_s if after is None else self.match.call(after).shot.end_s
-        return self._enter_or_ask(Added(after_s + JUST_AFTER_S, tuple(words), is_earlier=True))
+        return self._enter_or_ask(added_beside(self.match, beside, words, is_before=is_before))
 
     def undo(self, time_s: float) -> None:
         if History(self.match.entries).to_undo is None:

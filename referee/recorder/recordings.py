@@ -6,7 +6,9 @@ from pathlib import Path
 
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.storage.archive import Listing, first_scored, scorings_of, unlist
+from referee.scoring.hints import unheeded_options
+from referee.scoring.options import check_setup
+from referee.storage.archive import Listing, first_scored, scorings_of, set_aside
 from referee.storage.matches import Origin, Stored, rename_players, store
 
 
@@ -15,22 +17,33 @@ def store_scoring(first: Match, origin: Origin) -> list[int]:
     earlier = scorings_of(list(map(Path, origin.files)))
     store(first, origin)
     covered = (each for each in earlier if origin.covers(each.origin) and each.origin.upload_name is None)
-    unlist(each.id for each in covered if not each.changed)
+    set_aside(each.log_id for each in covered if not each.changed)
     return sorted(each.id for each in earlier if each.changed)
 
 
 def to_review(paths: Sequence[Path], game: str | None, rules: Setup, players: tuple[str, ...] | None) -> Stored | None:
-    """The recording's first match. For other rules a copy is made, with its corrections. None if it must be scored."""
+    """The recording's first match. None if it must be scored first.
+
+    For other rules it is a copy, with the corrections, which is listed only once it is corrected further.
+    """
 
     def is_of_game(listing: Listing) -> bool:
         return game in (None, listing.game)
 
     def has_rules(listing: Listing) -> bool:
-        return is_of_game(listing) and rules in (Setup(), replace(listing.setup, players=rules.players))
+        return is_of_game(listing) and rules in (
+            Setup(),
+            replace(listing.setup, players=rules.players, edition=rules.edition),
+        )
 
     stored = first_scored(paths, has_rules)
     if stored is None and (other := first_scored(paths, is_of_game)):
         first = other.match.all_in_log[0]
         setup = replace(rules, players=first.setup.players)
-        stored = store(Match(first.game, first.scene, setup, first.entries), other.origin)
+        check_setup(first.game, setup)
+        copy = Match(first.game, first.scene, setup, first.entries)
+        stored = store(copy.extended(*unheeded_options(copy)), other.origin)
+        stored = rename_players(stored, players) if players else stored
+        set_aside([stored.log_id])
+        return stored
     return rename_players(stored, players) if stored and players else stored

@@ -10,7 +10,7 @@ from vision.events import Notice
 
 
 def unheeded_options(match: Match) -> list[Notice]:
-    heeded, usual = {"players", *(option.name for option in match.game.options)}, Setup()
+    heeded, usual = {"players", "edition", *(option.name for option in match.game.options)}, Setup()
     given = (
         each.name for each in fields(Setup) if getattr(match.setup, each.name) not in (getattr(usual, each.name), False)
     )

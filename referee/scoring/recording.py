@@ -85,6 +85,7 @@ class Scoring:
         except KeyboardInterrupt:
             self.origin = replace(self.origin, to_s=self.time_s)
             recorder.append(Notice("stopped", self.time_s, Message("warning.stopped")), *self.footage.notices)
+            recorder.append(Finished(self.time_s, is_whole=False))
             raise
         is_whole = self.origin.to_s is None
         recorder.append(*self.footage.notices, Finished(self.origin.to_s or self.time_s, is_whole))

@@ -5,19 +5,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.match.records import Record, Result, result_of, summed
 from referee.match.setup import Setup
+from referee.match.sheet import Status
 from referee.storage.claims import check_unclaimed, is_claimed
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
 from referee.storage.matches import LARGEST_ID, Origin, Stored, fingerprint, load
 from referee.storage.uploads import remove_upload
 
+LISTED = "is_current AND NOT is_deleted"
+LATELY = timedelta(hours=24)
 LONGEST_S = 1e9  # stands for the end of a recording
 
 
@@ -71,24 +74,34 @@ def to_resume(source: str | None) -> Stored | None:
     return next((load(match_id) for match_id in own if not is_claimed(match_id)), None)
 
 
-def unlist(match_ids: Iterable[int]) -> None:
-    """They still open by number."""
+def lately_unfinished() -> list[Listing]:
+    """Those that were broken off in mid-play, and are not running."""
+    since = (datetime.now(UTC) - LATELY).isoformat()
+    played = map(with_whole_result, _listings("AND recording IS NULL AND changed > ? ORDER BY changed DESC", since))
+    begun = (each for each in played if each.result.status == Status.PLAYING and each.result.span_s)
+    return [each for each in begun if not is_claimed(each.id)]
+
+
+def set_aside(log_ids: Iterable[int]) -> None:
+    """Their matches leave the list until they are corrected, and still open by number."""
     with transaction() as database:
-        database.executemany("UPDATE matches SET is_listed = 0 WHERE id = ?", [(each,) for each in match_ids])
+        database.executemany("UPDATE matches SET is_current = 0 WHERE log = ?", [(each,) for each in log_ids])
 
 
 def delete(match_id: int) -> None:
     """A log, and any video that came through the page, goes with the last match that is listed from its recording."""
     check_unclaimed(match_id)
     with transaction() as database:
-        row = database.execute("SELECT * FROM matches WHERE id = ?", (max(0, min(match_id, LARGEST_ID)),)).fetchone()
+        row = database.execute(
+            "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
+        ).fetchone()
         if row is None:
             raise UnusableInputError(Message("storage.no_match", number=match_id))
-        database.execute("UPDATE matches SET is_listed = 0 WHERE id = ?", (match_id,))
+        database.execute("UPDATE matches SET is_deleted = 1 WHERE id = ?", (match_id,))
         database.execute(
-            """DELETE FROM matches WHERE log NOT IN (SELECT log FROM matches WHERE is_listed) AND (
+            f"""DELETE FROM matches WHERE log NOT IN (SELECT log FROM matches WHERE {LISTED}) AND (
                 log = :log OR recording = :recording
-                AND NOT EXISTS (SELECT 1 FROM matches WHERE recording = :recording AND is_listed))""",
+                AND NOT EXISTS (SELECT 1 FROM matches WHERE recording = :recording AND {LISTED}))""",
             {"log": row["log"], "recording": row["recording"]},
         )
     origin = decoded(row["origin"], Origin)
@@ -110,17 +123,14 @@ def player_records() -> list[tuple[str, Record]]:
 
 
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
-    """Of scorings that share shots: the last corrected, or else that of the longest part, or else the newest."""
+    """Of scorings that share shots, one that was finished; of those the last corrected, the longest, the newest."""
 
-    def merit(listing: Listing) -> tuple[str, float, int]:
-        return (
-            listing.changed or "",
-            min(listing.origin.to_s or math.inf, LONGEST_S) - listing.origin.from_s,
-            listing.id,
-        )
+    def merit(listing: Listing) -> tuple[bool, str, float, int]:
+        length_s = (listing.origin.to_s or LONGEST_S) - listing.origin.from_s
+        return listing.result.status != Status.PLAYING, listing.changed or "", length_s, listing.id
 
     taken_s = defaultdict[str, list[tuple[float, ...]]](list)
-    for listing in map(_with_whole_result, sorted(found, key=merit, reverse=True)):
+    for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
         if listing.recording and (span_s := listing.result.span_s):
             if any(span_s[0] < end_s and start_s < span_s[1] for start_s, end_s in taken_s[listing.recording]):
                 continue
@@ -128,7 +138,7 @@ def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
         yield listing
 
 
-def _with_whole_result(listing: Listing) -> Listing:
+def with_whole_result(listing: Listing) -> Listing:
     """Earlier formats stored less of it."""
     if listing.result.span_s is None:
         with suppress(UnusableInputError):
@@ -141,7 +151,7 @@ def _with_whole_result(listing: Listing) -> Listing:
 def _listings(choice: str, *values: object) -> Iterator[Listing]:
     columns = "id, log, started, game, setup, origin, result, recording, changed"
     with transaction(writes=False) as database:
-        rows = database.execute(f"SELECT {columns} FROM matches WHERE is_listed {choice}", values).fetchall()
+        rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
     for match_id, log_id, started, game, setup, origin, result, recording, changed in rows:
         parts = decoded(setup, Setup), decoded(origin, Origin), decoded(result, Result)
         yield Listing(match_id, log_id, datetime.fromisoformat(started), game, *parts, recording, changed)

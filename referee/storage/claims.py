@@ -13,17 +13,19 @@ from messages.errors import UnusableInputError
 from referee.storage.database import StorageError
 from referee.storage.home import data_folder
 
+PATIENCE_S = 0.2  # whoever only asks about a claim holds it for a moment
+
 
 class ClaimedError(UnusableInputError):
     """Another referee is using this."""
 
 
-def claim(name: int | str) -> BaseFileLock:
+def claim(name: int | str, patience_s: float = PATIENCE_S) -> BaseFileLock:
     """Held until it is released, or until the process ends in any way."""
     folder = data_folder() / "running"
     lock = FileLock(folder / f"{name}.lock", thread_local=False)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=patience_s)
     except Timeout as error:
         raise ClaimedError(Message("storage.claimed")) from error
     except OSError as error:
@@ -37,7 +39,7 @@ def check_unclaimed(name: int | str) -> None:
 
 def is_claimed(name: int | str) -> bool:
     try:
-        check_unclaimed(name)
+        claim(name, patience_s=0).release()
     except ClaimedError:
         return True
     return False

@@ -44,9 +44,10 @@ FORMAT_2 = ("ALTER TABLE matches ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0
 # `is_paused` and `first_shot_s` are no longer used. SQLite before 3.35 cannot drop a column.
 FORMAT_3 = (
     "ALTER TABLE matches ADD COLUMN log INTEGER REFERENCES matches ON DELETE CASCADE",  # the match with its entries
-    "ALTER TABLE matches ADD COLUMN part INTEGER NOT NULL DEFAULT 0",  # which of that log's matches it is
-    "ALTER TABLE matches ADD COLUMN is_listed INTEGER NOT NULL DEFAULT 1",
-    "UPDATE matches SET log = id",
+    "ALTER TABLE matches ADD COLUMN part INTEGER NOT NULL DEFAULT 0",  # the number of the event that opens it
+    "ALTER TABLE matches ADD COLUMN is_current INTEGER NOT NULL DEFAULT 1",  # not scored again, or joined to another
+    "ALTER TABLE matches ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0",  # while others of its log remain
+    """UPDATE matches SET log = id, setup = '{"edition":1,' || substr(setup, 2)""",
     "CREATE UNIQUE INDEX parts ON matches (log, part)",
     """INSERT INTO entries
         SELECT id, (SELECT count(*) FROM entries WHERE match = id), '{"kind":"paused","fields":{"time_s":0}}'

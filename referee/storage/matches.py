@@ -92,7 +92,7 @@ def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
 def is_up_to_date(stored: Stored) -> bool:
     """Whether it is still there, and nobody else has added to its log."""
     with transaction(writes=False) as database:
-        query = "SELECT (SELECT count(*) FROM entries WHERE match = log) FROM matches WHERE id = ?"
+        query = "SELECT (SELECT count(*) FROM entries WHERE match = log) FROM matches WHERE id = ? AND NOT is_deleted"
         return [count for (count,) in database.execute(query, (stored.id,))] == [len(stored.match.entries)]
 
 
@@ -101,7 +101,7 @@ def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
     if len(players) != len(names):
         raise UnusableInputError(f"This match was scored for {len(names)} players. Name that many, or score it again.")
     setup = replace(first.setup, players=tuple(players[names.index(name)] for name in first.setup.players))
-    renamed = Match(first.game, first.scene, setup, first.entries).all_in_log[_part(stored.match)]
+    renamed = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
         database.execute("UPDATE matches SET setup = ? WHERE log = ?", (encoded(setup), stored.log_id))
         return _list_matches(database, replace(stored, match=renamed))
@@ -124,7 +124,9 @@ def load_calibration(stored: Stored) -> Calibration:
 
 def load(match_id: int) -> Stored:
     with transaction(writes=False) as database:
-        row = database.execute("SELECT * FROM matches WHERE id = ?", (max(0, min(match_id, LARGEST_ID)),)).fetchone()
+        row = database.execute(
+            "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
+        ).fetchone()
         if row is None:
             raise UnusableInputError(Message("storage.no_match", number=match_id))
         log = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (row["log"],)).fetchall()
@@ -134,10 +136,8 @@ def load(match_id: int) -> Stored:
         origin = decoded(row["origin"], Origin)
     except (KeyError, ValueError) as error:
         raise UnusableInputError(Message("storage.damaged_match")) from error
-    for _ in range(row["part"]):
-        match = match.following or match
     started, changed = map(datetime.fromisoformat, (row["started"], row["changed"] or row["started"]))
-    return Stored(match_id, row["log"], match, origin, started, changed)
+    return Stored(match_id, row["log"], match.holding(row["part"]), origin, started, changed)
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
@@ -154,18 +154,17 @@ def _list_matches(database: sqlite3.Connection, stored: Stored) -> Stored:
     """Gives each match in the log its row. Live, what is played after the end is no match: nobody began one."""
     matches = stored.match.all_in_log if stored.origin.files else [stored.match]
     known = dict(database.execute("SELECT part, id FROM matches WHERE log = ?", (stored.log_id,)).fetchall())
-    database.execute("DELETE FROM matches WHERE log = ? AND part >= ?", (stored.log_id, len(matches)))
-    for part, match in enumerate(matches):
-        if part not in known:
+    database.execute("UPDATE matches SET is_current = 0 WHERE log = ?", (stored.log_id,))
+    for match in matches:
+        if (part := match.first_number) not in known:
             shared = "started, changed, game, setup, scene, origin, recording, log"
             query = f"INSERT INTO matches ({shared}, result, part) SELECT {shared}, '', ? FROM matches WHERE id = ?"
             known[part] = database.execute(query, (part, stored.log_id)).lastrowid
-        database.execute("UPDATE matches SET result = ? WHERE id = ?", (encoded(result_of(match)), known[part]))
-    return replace(stored, id=known[_part(stored.match)])
-
-
-def _part(match: Match) -> int:
-    return 1 + _part(match.earlier) if match.earlier else 0
+        values = encoded(result_of(match)), known[part]
+        database.execute("UPDATE matches SET result = ?, is_current = 1 WHERE id = ?", values)
+    own_id = known[stored.match.first_number]
+    database.execute("UPDATE matches SET is_deleted = 0 WHERE id = ?", (own_id,))  # it may have been joined to that
+    return replace(stored, id=own_id)
 
 
 def _write_entries(database: sqlite3.Connection, log_id: int, entries: Sequence[Entry], first_place: int) -> None:

@@ -58,6 +58,9 @@ class Surface(Protocol[OwnScene, OwnCall]):
     def handles_mm(self, scene: OwnScene) -> Array:
         """Points (x, y, height) by which the fit can be dragged."""
 
+    def length_mm(self, scene: OwnScene) -> float | None:
+        """None for a surface that has no choice of sizes."""
+
     def resized(self, scene: OwnScene, length_mm: float) -> OwnScene: ...
 
     def swatches(self, scene: OwnScene) -> dict[str, str]:

@@ -19,7 +19,7 @@ from referee.web.archive_routes import archive_routes
 from referee.web.camera_routes import camera_routes, phone_routes
 from referee.web.match_routes import order_routes, scoreboard_routes
 from referee.web.responses import json_bytes, language_of, plain, reply
-from referee.web.setup_routes import setup_routes
+from referee.web.setup_routes import profile_routes, setup_routes
 from referee.web.upload_routes import photo_routes, recording_routes, unscored_routes
 from referee.web.view_cache import ViewCache
 
@@ -66,7 +66,15 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
 
     for path in PAGE_FILES:
         app.get(path)(page)
-    for routes in (phone_routes, order_routes, scoreboard_routes, setup_routes, archive_routes, photo_routes):
+    for routes in (
+        phone_routes,
+        order_routes,
+        scoreboard_routes,
+        setup_routes,
+        profile_routes,
+        archive_routes,
+        photo_routes,
+    ):
         app.include_router(routes(session))
     app.include_router(camera_routes(session, invite))
     app.include_router(recording_routes(session, uploads))

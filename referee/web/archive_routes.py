@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from messages import Message, worded
+from messages import Message, joined, worded
 from messages.errors import UnusableInputError
 from referee.announcements.names import plain
 from referee.exports.formats import Format, save
@@ -19,13 +19,14 @@ from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.match.records import Record
 from referee.match.sheet import Json
-from referee.storage.archive import Listing, listings, player_records
+from referee.storage.archive import Listing, lately_unfinished, listings, player_records, with_whole_result
 from referee.storage.claims import scratch_folder
 from referee.web.access import check_owner
 from referee.web.responses import language_of, reply
 from referee.web.waiting import result_of
 
 PAGE_LENGTH = 50
+MOST_OFFERED = 6
 
 
 def archive_routes(session: Session) -> APIRouter:
@@ -38,6 +39,10 @@ def archive_routes(session: Session) -> APIRouter:
         return reply(
             request, {"matches": list(map(_listed, shown[:PAGE_LENGTH])), "has_more": len(shown) > PAGE_LENGTH}
         )
+
+    @routes.get("/unfinished", dependencies=owner_only)
+    def unfinished(request: Request) -> Response:
+        return reply(request, list(map(_listed, lately_unfinished()[:MOST_OFFERED])))
 
     @routes.get("/players", dependencies=owner_only)
     def players(request: Request) -> Response:
@@ -85,14 +90,24 @@ def _is_found(listing: Listing, search: str, language: str) -> bool:
 
 
 def _listed(listing: Listing) -> Json:
-    result = listing.result
-    shown = {
+    result, setup = with_whole_result(listing).result, listing.setup
+    targets = [setup.target_of(side) for side in range(len(result.sides))]
+    scores = (
+        joined((side, Message("sheet.out_of", count=score, total=target) if target else str(score)), " ")
+        for side, score, target in zip(result.sides, result.scores, targets, strict=True)
+    )
+    winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
+    return {
         "id": listing.id,
         "started": listing.started.isoformat(),
         "game": listing.game,
         "video": listing.origin.video_name,
+        "by_camera": listing.origin.source is not None,
+        "score": joined(scores, " – "),
+        "outcome": Message("page.finished")
+        if setup.is_alone and result.winners
+        else Message(f"outcome.{result.status}", winners=winners),
     }
-    return shown | {"sides": result.sides, "scores": result.scores, "status": result.status}
 
 
 def _record(game: str, record: Record) -> Json:

@@ -52,6 +52,7 @@ def photo_view(match: Match, picture: Picture) -> Json:
         "colours": seen.colours,
         "fills": [name and hex_colour(name) for name in seen.colours],
         "looks": seen.looks,
+        "are_sides_known": any(sheet.looks),
         "warnings": seen.warnings,
         "plan": f"data:image/jpeg;base64,{base64.b64encode(to_jpeg(seen.plan, PLAN_QUALITY)).decode()}",
     }
@@ -70,6 +71,7 @@ def _after(call: CrokinoleCall) -> Json:
         "discs": discs,
         "aside": aside,
         "points": call.round_points,
+        "whole": call.whole_round,
     }
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
@@ -18,6 +18,7 @@ from referee.live.session import Session
 from referee.live.sources.camera import Webcam, cameras, on_main_thread
 from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
 from referee.match.sheet import Json
+from referee.web.access import check_owner
 from referee.web.responses import reply
 
 log = logging.getLogger(__name__)
@@ -35,11 +36,11 @@ def camera_routes(session: Session, invite: Callable[[], list[tuple[str, str]]])
     """`invite` lets phones in, and gives this computer's addresses: each over HTTP, and over HTTPS."""
     routes = APIRouter(prefix="/page")
 
-    @routes.get("/cameras")
+    @routes.get("/cameras", dependencies=[Depends(check_owner)])
     def list_cameras() -> dict[int, str]:
         return cameras()
 
-    @routes.post("/camera")
+    @routes.post("/camera", dependencies=[Depends(check_owner)])
     def choose_camera(choice: CameraChoice) -> None:
         if not ((worker := session.snapshot.worker) and worker.feed.source.name == str(choice.number)):
             on_main_thread(lambda: session.use_camera(Webcam(choice.number)))

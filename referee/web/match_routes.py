@@ -10,7 +10,7 @@ from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.match.sheet import Choices
+from referee.match.sheet import Choices, Json
 from referee.recorder.recorder import Recorder
 from referee.web.requests import Lineup, Words
 from referee.web.responses import reply
@@ -22,12 +22,14 @@ class Order(BaseModel):
 
 class Saying(Order):
     words: Words
-    number: int | None = None  # of a call; by default the next shot
+    number: int  # of an event, or of the coming shot
+    is_strict: bool = False  # refused if there has been a shot since
 
 
 class Addition(Order):
     words: Words
-    after: int | None = None
+    beside: int | None = None
+    is_before: bool = False
 
 
 class Replacement(BaseModel):
@@ -42,41 +44,44 @@ def order_routes(session: Session) -> APIRouter:
     routes = APIRouter(prefix="/page/matches/{match_id}")
 
     def obey(
-        match_id: int, order: Order, act: Callable[[Recorder, float], Choices | None], *, about: int | None = None
-    ) -> Choices | None:
-        def checked(recorder: Recorder, time_s: float) -> Choices | None:
-            recorder.check_seen(order.seen, is_about_a_call=about is not None)
-            return act(recorder, time_s)
+        request: Request,
+        match_id: int,
+        order: Order,
+        act: Callable[[Recorder, float], Choices | None],
+        *,
+        is_strict: bool = True,
+    ) -> Response:
+        def checked(recorder: Recorder, time_s: float) -> Json:
+            recorder.check_seen(order.seen, is_about_a_call=not is_strict)
+            return {"question": act(recorder, time_s), "seen": len(recorder.match.entries)}
 
-        return session.do(Scoreboard.change, match_id, checked)
+        return reply(request, session.do(Scoreboard.change, match_id, checked))
 
     @routes.post("/say")
     def say(request: Request, match_id: int, saying: Saying) -> Response:
         def act(recorder: Recorder, time_s: float) -> Choices | None:
-            if saying.number is not None:
-                return recorder.correct(saying.number, saying.words, time_s)
-            recorder.say_in_advance(saying.words, time_s)
-            return None
+            return recorder.say(saying.number, saying.words, time_s)
 
-        return reply(request, {"question": obey(match_id, saying, act, about=saying.number)})
+        return obey(request, match_id, saying, act, is_strict=saying.is_strict)
 
     @routes.post("/add")
     def add(request: Request, match_id: int, addition: Addition) -> Response:
-        words, after = addition.words, addition.after
-        question = obey(match_id, addition, lambda recorder, _: recorder.add_missed_shot(words, after), about=after)
-        return reply(request, {"question": question})
+        def act(recorder: Recorder, _: float) -> Choices | None:
+            return recorder.add_missed_shot(addition.words, addition.beside, is_before=addition.is_before)
+
+        return obey(request, match_id, addition, act, is_strict=addition.beside is None)
 
     @routes.post("/play")
-    def play(match_id: int, addition: Addition) -> None:
-        obey(match_id, addition, lambda recorder, time_s: recorder.play_by_hand(addition.words, time_s))
+    def play(request: Request, match_id: int, addition: Addition) -> Response:
+        return obey(request, match_id, addition, lambda recorder, time_s: recorder.play_by_hand(addition.words, time_s))
 
     @routes.post("/undo")
-    def undo(match_id: int, order: Order) -> None:
-        obey(match_id, order, Recorder.undo)
+    def undo(request: Request, match_id: int, order: Order) -> Response:
+        return obey(request, match_id, order, Recorder.undo)
 
     @routes.post("/redo")
-    def redo(match_id: int, order: Order) -> None:
-        obey(match_id, order, Recorder.redo)
+    def redo(request: Request, match_id: int, order: Order) -> Response:
+        return obey(request, match_id, order, Recorder.redo)
 
     return routes
 

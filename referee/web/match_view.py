@@ -1,19 +1,29 @@
 """What the pages are told about one match. It knows no game: all comes from the sheet and its calls."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.scored import Scored
 from referee.match import telling
-from referee.match.entries import Added, Foul, Redo, Said, Undo
+from referee.match.corrections import after_choice
+from referee.match.entries import Added, Confirmed, Foul, Redo, Said, Undo
 from referee.match.log import History
 from referee.match.match import Match
-from referee.match.sheet import Call, Json
+from referee.match.sheet import Call, Choice, Json
 from referee.storage.matches import Stored
 from referee.surfaces.registry import diagram_of
 from referee.web.board_view import board_view
+from vision.events import Notice
+
+ASKED_ON_THE_PAGE = ("unsure", "practice")
+WITHOUT_FLAGS = {
+    "warning.other_game": "page.other_game",
+    "warning.no_shots": "page.no_shots",
+    "surface.which": "page.which",
+}
 
 
 def match_view(stored: Stored, shown_number: int | None) -> Json:
@@ -25,6 +35,9 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
     return {
         "id": stored.id,
         "seen": len(match.entries),
+        "next_number": match.next_number,
+        "prompt": sheet.prompt(),
+        "takes_runs": sheet.takes_runs,
         "game": match.game.name,
         "recorded": bool(stored.origin.files),
         "by_camera": stored.origin.source is not None,
@@ -50,10 +63,11 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
         "foul_ahead": bool((foul := match.sheet.coming.said(Foul)) and foul.called),
         "undo": history.to_undo and _effect(match, history.to_undo, match.extended(Undo())),
         "redo": history.to_redo and _effect(match, history.to_redo, match.extended(Redo())),
-        "warnings": [telling.warning(notice) for notice in match.warnings if notice.kind != "unsure"],
+        "warnings": [_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         "questions": [{"number": play.number, "start_s": play.start_s} for play in sheet.questions],
         "downloads": _downloads(Scored.of_stored(stored)),
-        "shown": shown and {"number": shown.number, "answers": shown.answers(), "corrections": shown.corrections()},
+        "shown": shown
+        and {"number": shown.number, "answers": _answers(match, shown), "corrections": shown.corrections()},
         "diagram": diagram_of(match, shown),
         "board": board_view(match, shown),
     }
@@ -62,11 +76,12 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
 def call_view(call: Call) -> Json:
     account = call.account()
     hits = account.touches and Message("call.hit", touches=joined(account.touches, " → "))
-    details = filter(None, (hits or telling.touched(account), account.why, *account.remarks))
+    details = filter(None, (hits or telling.touched(account), account.why, *telling.remarks(call, account)))
     return {
         "number": call.number,
         "start_s": call.shot.start_s,
         "added": call.is_added,
+        "unit": call.unit,
         "side": call.side,
         "player": call.player,
         "tone": "unsure" if call.doubts else account.tone,
@@ -75,6 +90,21 @@ def call_view(call: Call) -> Json:
         "detail": joined(map(telling.sentence, details), " "),
         "flag": telling.flag(call),
     }
+
+
+def _answers(match: Match, call: Call) -> list[Choice]:
+    """Each says what score it would give."""
+
+    def labelled(choice: Choice) -> Choice:
+        return replace(choice, label=_giving(choice.label, match, after_choice(match, choice, call.number)))
+
+    return [Choice(Message("page.call_stands"), (Confirmed(),)), *map(labelled, call.answers())] if call.doubts else []
+
+
+def _warning(notice: Notice) -> Text:
+    if isinstance(text := notice.text, Message) and text.code in WITHOUT_FLAGS:
+        notice = replace(notice, text=Message(WITHOUT_FLAGS[text.code], **dict(text.values)))
+    return telling.warning(notice)
 
 
 def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
@@ -87,7 +117,11 @@ def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
         places = ([call.number for call in each.calls] for each in (match, after))
         place = next((numbers.index(entry.number) + 1 for numbers in places if entry.number in numbers), None)
         what = entry.words[0].label
-    what = Message("undo.at_shot", what=what, number=place) if place else what
+    is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
+    return _giving(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
+
+
+def _giving(what: Text, match: Match, after: Match) -> Text:
     scores = after.sheet.scores
     now, then = (each.calls[-1].account().standing if each.calls else None for each in (match, after))
     if scores == match.sheet.scores and then and then != now:

@@ -32,4 +32,4 @@ class Lineup(BaseModel):
         return Options(players=self.players, game=self.game, rules=self.rules)
 
     def setup(self) -> Setup:
-        return replace(self.rules, players=self.options().players or ())
+        return replace(self.rules, players=self.options().players or (), edition=Setup.edition)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
 from calibration.arrays import Array
@@ -19,7 +19,7 @@ from referee.live.session import Session
 from referee.live.sources.files import Still
 from referee.match.sheet import Json
 from referee.storage.jpeg import to_jpeg
-from referee.storage.profiles import profile_path, save_profile
+from referee.storage.profiles import load_profile, profile_names, profile_path, remove_profile, save_profile
 from referee.surfaces import advice
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.refitting import with_camera
@@ -89,6 +89,25 @@ def setup_routes(session: Session) -> APIRouter:
     def pick(picked: Pick) -> None:
         session.snapshot.watching().calibrator.pick(picked.piece, picked.pixel)
 
+    @routes.post("/back")
+    def go_back() -> None:
+        session.snapshot.watching().calibrator.go_back()
+
+    return routes
+
+
+def profile_routes(session: Session) -> APIRouter:
+    routes = APIRouter(prefix="/page/setup")
+
+    @routes.post("/use")
+    def use(naming: Naming) -> None:
+        saved = load_profile(str(profile_path(naming.name))).calibration
+        session.snapshot.watching().calibrator.start_over(Hints(earlier=saved))
+
+    @routes.post("/remove", dependencies=[Depends(check_owner)])
+    def remove(naming: Naming) -> None:
+        remove_profile(naming.name)
+
     @routes.post("/save")
     def save(request: Request, naming: Naming) -> Json:
         if naming.replace and naming.name != session.plan.profile:
@@ -115,6 +134,9 @@ def _view(worker: CameraWorker) -> Json:
         "length_mm": worker.calibrator.hints.length_mm,
         "advice": [*filter(None, problems), *(fit.pop("advice") if fit else [])],
         "fit": fit,
+        "fits": worker.calibrator.count,
+        "can_go_back": worker.calibrator.previous is not None,
+        "saved": profile_names(),
     }
 
 

@@ -14,7 +14,7 @@ from referee.live.session import Session
 from referee.live.uploads import Upload, Uploads, check_room, renamed, unscored
 from referee.match.sheet import Json
 from referee.storage.claims import scratch_folder
-from referee.storage.uploads import UploadNote
+from referee.storage.uploads import UploadNote, remove_upload
 from referee.web.access import check_owner, is_owner
 from referee.web.board_view import photo_view
 from referee.web.requests import Lineup
@@ -93,7 +93,7 @@ def unscored_routes(session: Session, uploads: Uploads) -> APIRouter:
 
     @routes.post("/{upload_id}/delete")
     def delete(upload_id: str) -> None:
-        uploads.take_up(upload_id).cancel()
+        remove_upload(uploads.take_up(upload_id).id)
 
     return routes
 

@@ -1,9 +1,12 @@
 import pytest
 
 from referee.games import GAMES
-from referee.match.entries import Said, Seen
+from referee.games.innings.sheet import POINT, Run
+from referee.match.corrections import after_choice
+from referee.match.entries import Added, Said, Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.match.telling import told
 from referee.scoring.hints import other_games, unheeded_options
 from tests.carom.notation import innings, struck
 from tests.exports.matches import TABLE
@@ -84,7 +87,25 @@ def test_an_option_of_another_game_is_not_passed_over_in_silence():
     assert unheeded_options(innings("", target=(5,))) == []
 
 
-def test_that_flag_can_be_answered_with_a_foul():
-    match = innings("w+ y+ y+")
-    match = match.extended(Said(1, match.calls[1].answers()[0].words))
-    assert (match.as_json()["innings"], str(match.calls[1].foul)) == ([[1], [1]], "yellow was struck instead of white")
+@pytest.mark.parametrize(
+    ("shots", "label", "runs"),
+    [
+        ("w+ y+ y+", "Ann struck the wrong ball", [[1], [1]]),
+        ("w+ y+ y+", "Ann missed, unseen", [[1], [2]]),
+        ("w+ w- w+", "It was a point", [[3], []]),
+        ("w+ w- w+", "Bo struck the wrong ball", [[1], [0]]),
+        ("w+ w- w+", "Bo missed, unseen", [[1, 1], [0]]),
+    ],
+)
+def test_one_answer_settles_a_shot_that_was_out_of_turn(shots, label, runs):
+    match = innings(shots)
+    assert [bool(call.review) for call in match.calls] == [False, True, False]
+    (choice,) = (each for each in match.calls[1].answers() if str(each.label) == label)
+    settled = after_choice(match, choice, 1)
+    assert (settled.as_json()["innings"], any(call.review for call in settled.calls)) == (runs, False)
+
+
+def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():
+    match = innings("w-", target=(5,)).extended(Said(0, POINT), Added(9, (Run(2),)), Added(10, (Run(9),)))
+    assert (match.as_json()["innings"], match.sheet.winners) == ([[3], [5]], (1,))
+    assert str(told(match.calls[0])) == "Ann: red. Point. Corrected by the players."

@@ -14,10 +14,12 @@ def rows_of(match, tmp_path, delimiter=","):
 
 def test_a_row_for_each_shot(tmp_path):
     assert [",".join(row) for row in rows_of(kikkeren(), tmp_path)] == [
-        "shot,start_s,end_s,side,player,announced,figures,cue_ball,touched,foul,points,score_0,score_1,review,video",
-        "1,3,4,0,Ann,direct,frog direct,yellow,white red,,1,1,0,,'=a.mp4",
-        "2,13,14,0,Ann,direct,,yellow,white,,0,1,0,,'=a.mp4",
-        "3,23,24,1,Bo,one_cushion,red_first one_cushion,yellow,red cushion white,,1,1,1,a player hid the balls,'=a.mp4",
+        "shot,start_s,end_s,side,player,announced,figures,cue_ball,touched,foul,points,score_0,score_1,review,video,"
+        "overruled",
+        "1,3,4,0,Ann,direct,frog direct,yellow,white red,,1,1,0,,'=a.mp4,0",
+        "2,13,14,0,Ann,direct,,yellow,white,,0,1,0,,'=a.mp4,0",
+        "3,23,24,1,Bo,one_cushion,red_first one_cushion,yellow,red cushion white,,1,1,1,"
+        "a player hid the balls,'=a.mp4,0",
     ]
 
 

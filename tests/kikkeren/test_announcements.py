@@ -7,7 +7,7 @@ from referee.announcements.lines import lines_of, players_in
 from referee.announcements.typed import parse_announcements, read_announcements
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.match import tally
-from referee.match.entries import Added, Finished, Listed, Seen, Shooter
+from referee.match.entries import Added, Confirmed, Finished, Listed, Said, Seen, Shooter
 from referee.match.setup import Setup
 from tests.kikkeren.notation import shot
 from vision.events import Shot, Trail
@@ -52,6 +52,10 @@ def read(text):
         ("N/A;Ann;direct", (None, "Ann", "direct")),
         ("#DIV/0!,Ann,direct", (None, "Ann", "direct")),
         ('"#N/A","Nan","direct"', (None, "Nan", "direct")),
+        ("#ÜBERLAUF!;Direct", (None, None, "direct")),
+        ("#1,Direct", (None, None, "direct")),
+        ("#REF!", (None, None, None)),
+        ("0:14,Ann,n/a", (14, None, None)),
         ("0:14 ?", (14, None, None)),
         ("direct;1:23;good shot", (83, None, "direct")),
     ],
@@ -103,6 +107,8 @@ def test_encodings(tmp_path, encoding):
         ("Ann: Direct, Bo: Frog", "several figures"),
         pytest.param("frog\n" + "x" * 200_000, "Line 2 .* over 2000 letters", id="long line"),
         ("A" * 61 + ": frog", "name of over 60 letters"),
+        ("time,player,figure\nunknown,Ann,Frog", 'Line 2 .*"unknown" is not a time'),
+        ("tijd;figuur\n0:O6;Frog", "is not a time"),
         ("\n", "names no figure"),
     ],
 )
@@ -174,6 +180,19 @@ def test_where_its_place_is_unclear_the_shots_are_flagged_until_it_is_added():
     added = sheet(text, *entries, Added(15.001, is_earlier=True))
     assert figures(added) == ["frog", "direct", "red_first", "one_cushion"]
     assert (added.notices, any(call.doubts for call in added.calls)) == ((), False)
+
+
+def test_live_the_shots_are_flagged_from_where_balls_moved_until_that_is_confirmed():
+    entries = "frog\ndirect\nfrog\nfrog", rolled(10, 0, 100), rolled(30, 500, 600), rolled(40, 600, 700)
+    assert [bool(call.doubts) for call in sheet(*entries).calls] == [False, True, True]
+    assert not any(call.doubts for call in sheet(*entries, Said(1, (Confirmed(),))).calls)
+
+
+def test_the_figures_show_that_the_first_shot_was_missed():
+    found = sheet(
+        "frog\none cushion\ncushion first", shot("red cushion white", 10), shot("cushion red white", 20), Finished(60)
+    )
+    assert (found.scores, bool(found.calls[0].doubts)) == ((2, 0), True)
 
 
 def test_balls_that_were_moved_by_hand_shift_nothing():

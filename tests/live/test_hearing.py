@@ -30,7 +30,9 @@ def test_a_heard_figure_is_shown_at_once_and_a_tap_overrides_it(microphone):
         until(lambda: session.snapshot.heard)
         assert session.snapshot.stored.match.sheet.next_figure == Figure.FROG
         session.do(
-            Scoreboard.change, 1, lambda recorder, now_s: recorder.say_in_advance([Announced(Figure.DIRECT)], now_s)
+            Scoreboard.change,
+            1,
+            lambda recorder, now_s: recorder.say(recorder.match.next_number, [Announced(Figure.DIRECT)], now_s),
         )
         utter(microphone, FROG)
         play_to(18)

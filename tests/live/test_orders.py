@@ -16,7 +16,7 @@ from referee.web.app import app_for
 POINT, MISS = ([{"kind": "scored", "fields": {"point": point}}] for point in (True, False))
 ORDERS = {
     "play": {"words": POINT},
-    "add": {"words": MISS, "after": 0},
+    "add": {"words": MISS, "beside": 0},
     "say": {"words": [{"kind": "foul"}], "number": 0},
     "undo": {},
     "redo": {},

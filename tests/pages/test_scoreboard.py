@@ -64,7 +64,7 @@ def test_a_crokinole_match_on_a_dutch_phone_and_on_the_overlay(visit, running):
 def test_the_players_have_the_last_word_and_play_a_rematch(visit, running):
     session, _ = running.enter_context(staged_session(KIKKEREN, resumed=new_recorder(entries=played(FULL_CARD)).stored))
     page = visit(session, **PHONE)
-    tap(page, re.compile("^Foul"), "The last shot of Ann")
+    tap(page, re.compile("^Foul"), "Shot 35, Ann")
     expect_scores(page, 62, 0)
     tap(page, "Whose turn", "Ann")
     expect(page.get_by_role("button", name="Frog")).to_be_disabled()
@@ -89,7 +89,7 @@ def test_a_dialog_left_open_changes_nothing_and_a_past_match_is_only_on_its_own_
     tap(laptop, "Undo", "Matches")
     laptop.get_by_role("link", name="Ann 70").click()
     expect_scores(laptop, 70, 0)
-    tap(phone, "The last shot of Ann")
+    tap(phone, "Shot 1, Ann")
     expect(phone.locator("#toast")).to_contain_text("nothing was done")
     expect(phone.locator("#status")).to_have_text("Watching")
     assert (load(past.id).match.entries, session.snapshot.is_counting) == (past.match.entries, True)

@@ -64,8 +64,10 @@ class Evening(RuleBasedStateMachine):
     @rule(pick=picks, is_by_hand=st.booleans())
     def say_of_the_next(self, pick, is_by_hand):
         with suppress(UnusableInputError):
-            act = self.recorder.play_by_hand if is_by_hand and self.is_live else self.recorder.say_in_advance
-            act(self.word(pick), self.tick())
+            if is_by_hand and self.is_live:
+                self.recorder.play_by_hand(self.word(pick), self.tick())
+            else:
+                self.recorder.say(self.recorder.match.next_number, self.word(pick), self.tick())
 
     @precondition(lambda self: self.recorder.match.calls)
     @rule(which=picks, pick=picks, adds=st.booleans())
@@ -73,7 +75,7 @@ class Evening(RuleBasedStateMachine):
         calls, words = self.recorder.match.calls, self.word(pick)
         number = calls[which % len(calls)].number
         while question := (
-            self.recorder.add_missed_shot(words, number) if adds else self.recorder.correct(number, words, self.tick())
+            self.recorder.add_missed_shot(words, number) if adds else self.recorder.say(number, words, self.tick())
         ):
             words = question.choices[pick % 2].words
 

@@ -33,9 +33,9 @@ def told(recorder):
 def test_a_correction_changes_points_but_not_who_played_later_shots():
     recorder = new_recorder()
     for start_s, touches in ((10, "white"), (20, "white red")):
-        recorder.say_in_advance([DIRECT], start_s - 1)
+        recorder.say(recorder.match.next_number, [DIRECT], start_s - 1)
         recorder.saw(shot(touches, start_s))
-    recorder.correct(0, [Overruled((Figure.DIRECT,)), PlayedOn(1)], 99)
+    recorder.say(0, [Overruled((Figure.DIRECT,)), PlayedOn(1)], 99)
     assert told(recorder) == [("Ann", "direct", 1), ("Bo", "direct", 1)]
     assert load(recorder.stored.id).match.as_json() == recorder.match.as_json()
 
@@ -44,14 +44,14 @@ def test_a_late_announcement_scores_and_gives_the_turn_back():
     recorder = new_recorder()
     recorder.saw(shot("white red"))
     assert recorder.match.sheet.next_side == 1
-    recorder.correct(0, [DIRECT], 99)
+    recorder.say(0, [DIRECT], 99)
     assert (recorder.match.sheet.scores, recorder.match.sheet.next_side) == ((1, 0), 0)
 
 
 def test_a_figure_changed_while_the_balls_roll_is_for_the_next_shot():
     recorder = new_recorder()
-    recorder.say_in_advance([DIRECT], 9)
-    recorder.say_in_advance([FROG], 12)
+    recorder.say(recorder.match.next_number, [DIRECT], 9)
+    recorder.say(recorder.match.next_number, [FROG], 12)
     recorder.saw(shot("white red", 10))
     assert told(recorder) == [("Ann", "direct", 1)]
     assert recorder.match.sheet.next_figure == Figure.FROG
@@ -59,7 +59,7 @@ def test_a_figure_changed_while_the_balls_roll_is_for_the_next_shot():
 
 def test_a_first_figure_tapped_while_the_balls_roll_is_for_that_shot_and_is_flagged():
     recorder = new_recorder()
-    recorder.say_in_advance([DIRECT], 12)
+    recorder.say(recorder.match.next_number, [DIRECT], 12)
     recorder.saw(shot("white red", 10))
     assert told(recorder) == [("Ann", "direct", 1)]
     assert recorder.match.calls[0].review == "the figure was announced after the strike"
@@ -70,7 +70,7 @@ def test_undo_passes_over_what_was_read_or_heard():
     recorder.saw(shot("white red", 10))
     with pytest.raises(UnusableInputError, match="nothing to undo"):
         recorder.undo(100)
-    recorder.correct(0, [Foul()], 99)
+    recorder.say(0, [Foul()], 99)
     recorder.heard(FROG, 19)
     recorder.undo(100)
     assert (recorder.match.sheet.scores, recorder.match.sheet.next_figure) == ((1, 0), Figure.FROG)
@@ -78,13 +78,13 @@ def test_undo_passes_over_what_was_read_or_heard():
 
 def test_resuming_takes_the_match_last_played_not_the_one_last_corrected():
     earlier, later = new_recorder(entries=played([(Figure.DIRECT, "white red")])), new_recorder()
-    earlier.correct(0, [Foul()], 99)
+    earlier.say(0, [Foul()], 99)
     assert to_resume(None).id == later.stored.id
 
 
 def test_a_tap_overrides_the_announcements_file():
     recorder = new_recorder(entries=[Listed(0, (Line(1, (FROG, Shooter(1))),))])
-    recorder.say_in_advance([DIRECT], 9)
+    recorder.say(recorder.match.next_number, [DIRECT], 9)
     recorder.saw(shot("white red", 10))
     assert told(recorder) == [("Bo", "direct", 1)]
 
@@ -93,7 +93,7 @@ def test_a_tap_overrides_the_announcements_file():
 def test_whatever_is_said_can_be_undone(word):
     recorder = new_recorder(entries=played([(Figure.DIRECT, "white red")]))
     before = recorder.match.as_json()
-    recorder.correct(0, [word], 99)
+    recorder.say(0, [word], 99)
     assert recorder.match.sheet.scores[0] == 0
     recorder.undo(100)
     assert recorder.match.as_json() == before
@@ -103,20 +103,20 @@ def test_whatever_is_said_can_be_undone(word):
 
 def test_a_missed_shot_can_be_added_between_two_others():
     recorder = new_recorder(entries=played([MISS, MISS]))
-    recorder.add_missed_shot([Shooter(1), FROG, Overruled((Figure.FROG,)), PlayedOn(1)], after=0)
+    recorder.add_missed_shot([Shooter(1), FROG, Overruled((Figure.FROG,)), PlayedOn(1)], 0)
     assert told(recorder) == [("Ann", "direct", 0), ("Bo", "frog", 1), ("Bo", "direct", 0)]
 
 
 def test_an_added_shot_leaves_what_was_said_of_the_coming_one():
     recorder = new_recorder(entries=played([MISS]))
-    recorder.say_in_advance([FROG, Foul()], 20)
-    recorder.add_missed_shot([Shooter(1), DIRECT, Overruled((Figure.DIRECT,))], after=0)
+    recorder.say(recorder.match.next_number, [FROG, Foul()], 20)
+    recorder.add_missed_shot([Shooter(1), DIRECT, Overruled((Figure.DIRECT,))], 0)
     assert (recorder.match.sheet.scores, recorder.match.sheet.coming.words) == ((0, 1), (FROG, Foul()))
 
 
 def test_a_side_with_no_turns_left_cannot_score():
     recorder = new_recorder(entries=played([MISS] * 59))
-    recorder.say_in_advance([Shooter(0), DIRECT], 999)
+    recorder.say(recorder.match.next_number, [Shooter(0), DIRECT], 999)
     recorder.saw(shot("white red", 1000))
     assert (recorder.match.sheet.scores, recorder.match.calls[-1].review) == ((0, 0), "this side had no turns left")
 
@@ -124,7 +124,7 @@ def test_a_side_with_no_turns_left_cannot_score():
 def test_a_full_figure_is_refused():
     recorder = new_recorder(entries=played([(Figure.FROG, "red white")] * 5))
     with pytest.raises(UnusableInputError, match="Frog has been made five times"):
-        recorder.say_in_advance([FROG], 100)
+        recorder.say(recorder.match.next_number, [FROG], 100)
 
 
 def test_shots_after_a_false_end_count_once_it_is_put_right():
@@ -132,7 +132,7 @@ def test_shots_after_a_false_end_count_once_it_is_put_right():
     for entry in innings("w- y+ y+ w+ w+").entries:
         recorder.saw(entry.event)
     assert (recorder.match.sheet.scores, len(recorder.match.calls), len(list(listings()))) == ((0, 2), 3, 1)
-    recorder.correct(2, [Ruled(point=False)], 99)
+    recorder.say(2, [Ruled(point=False)], 99)
     assert load(recorder.stored.id).match.sheet.scores == (2, 1)
 
 
@@ -140,13 +140,13 @@ def test_a_correction_that_ends_a_live_match_early_hides_no_shot():
     recorder = new_recorder(setup=Setup(("Ann", "Bo"), target=(1,)), game=GAMES["libre"])
     for entry in innings("w- y- w- y-").entries:
         recorder.saw(entry.event)
-    recorder.correct(1, [Ruled(point=True)], 99)
+    recorder.say(1, [Ruled(point=True)], 99)
     assert (recorder.match.sheet.winners, len(recorder.match.calls)) == ((1,), 4)
 
 
 def test_a_shot_in_a_pause_is_stored_but_does_not_count_or_take_the_figure():
     recorder = new_recorder()
-    recorder.say_in_advance([DIRECT], 1)
+    recorder.say(recorder.match.next_number, [DIRECT], 1)
     recorder.set_paused(True, 5)
     recorder.saw(shot("red", 10))
     recorder.set_paused(False, 19)
@@ -158,8 +158,8 @@ def test_a_shot_in_a_pause_is_stored_but_does_not_count_or_take_the_figure():
 @pytest.mark.parametrize("restarts", [False, True])
 def test_undo_and_redo_leave_a_figure_with_the_shot_that_it_was_for(restarts):
     recorder = new_recorder()
-    recorder.say_in_advance([DIRECT], 9)
-    recorder.say_in_advance([FROG], 12)
+    recorder.say(recorder.match.next_number, [DIRECT], 9)
+    recorder.say(recorder.match.next_number, [FROG], 12)
     recorder.undo(13)
     recorder.redo(14)
     recorder = StoredRecorder(load(recorder.stored.id)) if restarts else recorder
@@ -186,9 +186,9 @@ def test_an_entry_that_cannot_be_scored_is_not_stored_and_holds_up_no_other():
 def test_a_saved_board_leaves_room_for_corrections_to_earlier_shots():
     recorder = new_recorder(CROKINOLE, entries=Game().shoot("r1:15").shoot("b1:10 r1:15", "b1>r1").entries)
     red, black = board_of(recorder.match.sheet.discs, (0, 0)).discs
-    recorder.correct(1, [BoardSet((red, replace(black, value=5)), (0, 1))], 99)
+    recorder.say(1, [BoardSet((red, replace(black, value=5)), (0, 1))], 99)
     assert recorder.match.sheet.round_points == (15, 25)
-    recorder.correct(0, [BoardSet((red, Placed("placed", 0, 5, (-250, 0))), (1, 0))], 99)
+    recorder.say(0, [BoardSet((red, Placed("placed", 0, 5, (-250, 0))), (1, 0))], 99)
     assert load(recorder.stored.id).match.sheet.round_points == (40, 25)
 
 
@@ -219,7 +219,7 @@ def test_a_full_disk_does_not_stop_a_match():
 def test_words_that_do_not_fit_the_match_are_not_stored(word):
     recorder = new_recorder(CROKINOLE)
     with pytest.raises(UnusableInputError):
-        recorder.say_in_advance([word], 0)
+        recorder.say(recorder.match.next_number, [word], 0)
     assert load(recorder.stored.id).match.entries == ()
 
 

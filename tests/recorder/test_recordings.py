@@ -42,7 +42,7 @@ def test_a_recording_that_a_wrong_call_split_in_two_is_joined_by_correcting_it(v
     score(video, TWO_MATCHES, target=(2,))
     assert listed() == [(0, 2), (2, 0)]
     recorder = StoredRecorder(load(1))
-    recorder.correct(2, [Ruled(point=False)], 99)
+    recorder.say(2, [Ruled(point=False)], 99)
     assert listed() == [(2, 1)]
     recorder.undo(100)
     assert listed() == [(0, 2), (2, 0)]
@@ -51,7 +51,7 @@ def test_a_recording_that_a_wrong_call_split_in_two_is_joined_by_correcting_it(v
 def test_the_second_match_can_be_corrected_and_outlives_the_first(video):
     score(video, TWO_MATCHES, target=(2,))
     delete(1)
-    StoredRecorder(load(2)).correct(5, [Ruled(point=True)], 99)
+    StoredRecorder(load(2)).say(5, [Ruled(point=True)], 99)
     assert (listed(), chosen(video).id) == ([(2, 1)], 2)
 
 
@@ -76,9 +76,26 @@ def test_scoring_again_takes_the_place_of_all_earlier_matches_which_still_open(v
 
 def test_review_with_other_rules_keeps_the_match_and_its_corrections(video):
     score(video, "w+ w+ w- y-")
-    StoredRecorder(load(1)).correct(3, [Ruled(point=True)], 99)
+    StoredRecorder(load(1)).say(3, [Ruled(point=True)], 99)
     rules = replace(Setup(), target=(9,))
-    copies = [to_review([video], None, rules, None) for _ in range(2)]
-    assert [(each.id, each.match.setup.target) for each in copies] == [(2, (9,))] * 2
-    assert listed() == [(2, 1), (2, 1)]
+    copy = to_review([video], None, rules, None)
+    assert (copy.match.setup.target, copy.match.sheet.scores, listed(), chosen(video).id) == ((9,), (2, 1), [(2, 1)], 1)
+    StoredRecorder(copy).say(0, [Ruled(point=False)], 99)
+    assert (to_review([video], None, rules, None).id, len(listed())) == (copy.id, 2)
     assert to_review([video], "one-cushion", Setup(), None) is None
+
+
+def test_a_correction_lists_a_match_again_that_was_scored_anew_meanwhile(video):
+    score(video, "w+ w-")
+    recorder = StoredRecorder(load(1))
+    score(video, "w+ w-")
+    recorder.say(1, [Ruled(point=True)], 99)
+    assert chosen(video).id == 1
+
+
+def test_deleting_one_match_hides_no_other_when_the_ends_move(video):
+    score(video, "w+ y- w+ y- w+ y+", target=(1,))
+    delete(2)
+    recorder = StoredRecorder(load(1))
+    recorder.say(0, [Ruled(point=False)], 99)
+    assert [each.id for each in listings()] == [3, 1]

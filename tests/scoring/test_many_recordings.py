@@ -160,5 +160,5 @@ def test_a_folder_is_scored_and_its_rows_name_their_video(score, videos):
     Path("club/._a.MOV").write_text("what macOS leaves")
     assert score("club", "--csv", "out").status == 0
     assert [
-        path.read_text("utf-8-sig").splitlines()[1].split(",")[-1] for path in sorted(Path("out").glob("*.csv"))
+        path.read_text("utf-8-sig").splitlines()[1].split(",")[-2] for path in sorted(Path("out").glob("*.csv"))
     ] == ['"a.MOV"', '"b.mp4"']

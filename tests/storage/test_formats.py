@@ -96,3 +96,4 @@ def test_what_a_newer_referee_wrote_is_refused_and_left_alone(database, tmp_path
 def test_a_match_that_was_paused_in_format_2_still_is(home):
     restore(home, "format_2", "UPDATE matches SET is_paused = 1 WHERE id = 1;")
     assert (load(1).match.is_paused, load(2).match.is_paused, bool(load(1).match.calls)) == (True, False, True)
+    assert load(1).match.setup.edition == 1

@@ -1,6 +1,7 @@
 """Filling the report's templates."""
 
 import math
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -50,6 +51,7 @@ def report(scored: Scored, language: str = "en") -> str:
         is_recorded=bool(scored.video_name),
         colours=match.sheet.side_colours(),
         options=[option.label for option in match.game.options if getattr(match.setup, option.name) is True],
+        counts=Counter(call.unit for call in match.calls) or {"shot": 0},
         headings=headings,
         columns=_side_by_side(rows),
         chart=chart_of(match) if any(match.sheet.scores) else None,

@@ -1,16 +1,18 @@
 """A crokinole call."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from messages import Message, Text, joined
-from referee.games.crokinole.annotations import BoardSet, RoundOver
+from referee.games.crokinole.annotations import BoardSet, BoardState, Placed, RoundOver, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.ruling import Reason
-from referee.match.entries import Annotation, Foul
+from referee.match.entries import Annotation, Confirmed, Foul, Shooter
 from referee.match.sheet import Account, Call, Choice, Choices, Json, Tone
-from referee.surfaces.crokinole.discs import Lying, colour_name, place_fields
+from referee.surfaces.crokinole.discs import Lying, colour_name, place_fields, value_doubt, values_in_doubt
 from vision.discs.events import Flick
+from vision.events import Point
 
 Pair: TypeAlias = tuple[int, int]  # by side
 Colours: TypeAlias = tuple[str | None, str | None]  # by side; None until a disc of that side has been seen at rest
@@ -33,7 +35,15 @@ class CrokinoleCall(Call):
     colours: Colours
     sides: tuple[str, ...]  # their names
     ends_round: bool = False
-    is_whole_round: bool = False  # no shot, but a round from a photo or by hand
+    whole_round: WholeRound | None = None  # if it is no shot, but a round from a photo or by hand
+
+    @property
+    def is_whole_round(self) -> bool:
+        return self.whole_round is not None
+
+    @property
+    def unit(self) -> Literal["shot", "round"]:
+        return "round" if self.whole_round else "shot"
 
     @property
     def valid(self) -> bool:
@@ -45,7 +55,14 @@ class CrokinoleCall(Call):
 
     @property
     def deciding_s(self) -> float:
+        if any(map(self._near_a_line, self.doubts)):
+            return self.shot.end_s
         return self.shot.contacts[0].time_s if self.shot.contacts else self.shot.start_s
+
+    @property
+    def deciding_mm(self) -> Point | None:
+        """A flick is too quick to follow from near by, so only a disc at rest is shown enlarged."""
+        return next((lying.disc.place_mm for doubt in self.doubts if (lying := self._near_a_line(doubt))), None)
 
     def side_of_colour(self, colour: int) -> int | None:
         return None if self.shot.colour is None else self.side ^ (colour != self.shot.colour)
@@ -107,7 +124,40 @@ class CrokinoleCall(Call):
         return replace(word, was=board_of(self.discs, self.round_twenties)) if isinstance(word, BoardSet) else word
 
     def answers(self) -> list[Choice]:
-        return [Choice(Message("choice.was_foul" if self.valid else "choice.was_valid"), (Foul(self.valid),))]
+        board = board_of(self.discs, self.round_twenties)
+        answers = [
+            each for doubt in self.doubts if isinstance(doubt, Message) for each in self._answers_to(doubt, board)
+        ]
+        return [
+            each if each.adds else replace(each, words=(*each.words, Confirmed())) for each in dict.fromkeys(answers)
+        ]
+
+    def _answers_to(self, doubt: Message, board: BoardState) -> Iterator[Choice]:
+        if doubt.code == "doubt.out_of_turn":
+            words = Shooter(1 - self.side), Foul(called=False)
+            yield Choice(Message("choice.unseen_shot", player=self.sides[1 - self.side]), words, adds="before")
+        elif doubt.code == "doubt.hole":
+            counts = added(self.twenties, (1 - self.side, self.side))
+            yield (
+                Choice(Message("choice.no_twenty"), (Twenties((0, 0)),))
+                if any(self.twenties)
+                else Choice(Message("choice.was_twenty"), (Twenties(counts),))
+            )
+        elif self.ends_round and doubt.code.startswith("round."):
+            yield Choice(Message("choice.round_goes_on"), (RoundOver(over=False),))
+        elif doubt.code == "doubt.lifted":
+            yield Choice(Message("choice.round_is_over"), (RoundOver(),))
+        elif lying := self._near_a_line(doubt):
+            worth = max(values_in_doubt(lying.disc), key=lambda each: each != lying.value)
+            kept = (disc for disc in board.discs if disc.id != lying.disc.id)
+            discs = (*kept, *[Placed(lying.disc.id, lying.side, worth, lying.disc.place_mm)] * bool(worth))
+            label = Message("choice.disc_is_worth", colour=self._colour(lying.side), value=worth)
+            yield Choice(label, (BoardSet(discs, board.twenties),))
+        elif doubt.code != "doubt.part_round":
+            yield Choice(Message("choice.was_foul" if self.valid else "choice.was_valid"), (Foul(self.valid),))
+
+    def _near_a_line(self, doubt: Text) -> Lying | None:
+        return next((each for each in (*self.discs, *self.to_lift) if value_doubt(each.disc) == doubt), None)
 
     def corrections(self) -> list[Choices]:
         rulings = (

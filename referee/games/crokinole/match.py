@@ -23,6 +23,7 @@ from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
 
 MOST_AHEAD = 20  # plays
+OVERRULING = (BoardSet, DiscValue, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
 
 
 def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> CrokinoleSheet:
@@ -122,7 +123,9 @@ class _Match:
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
         now, said = self._round, coming.said(Shooter)
-        seat = now.seat + bool(said and said.side != now.seat % 2)
+        seat = now.seat + bool(
+            said.side != now.seat % 2 if said else not now.discs_left[now.seat % 2] and any(now.discs_left)
+        )
         return CrokinoleSheet(
             setup=self._setup,
             coming=coming,
@@ -143,6 +146,7 @@ class _Match:
             discs=now.lying,
             round_points=now.points,
             partial=now.partial,
+            is_stuck=not now.discs_left[now.seat % 2] and any(now.discs_left) and not now.partial,
         )
 
     def _unseen_flick(self, time_s: float) -> Flick:
@@ -197,7 +201,8 @@ class _Match:
                 round_twenties=now.twenties,
                 colours=self._sides.colour_names,
                 sides=self._setup.sides,
-                is_whole_round=bool(play.said(WholeRound)),
+                whole_round=play.said(WholeRound),
+                is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.words),
             )
         )
 

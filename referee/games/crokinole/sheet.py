@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from messages import Message, Text, capitalised, joined
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
-from referee.match.entries import Annotation, Foul
+from referee.match.entries import Annotation, Foul, Shooter
 from referee.match.setup import Setup
-from referee.match.sheet import Cell, Choice, Json, Row, Rows, Sheet, Tally
+from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally
 from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, Lying, colour_name, hex_colour
 from vision.discs.events import Flick
 from vision.events import Shot
@@ -33,6 +33,7 @@ class CrokinoleSheet(Sheet):
     discs: tuple[Lying, ...]
     round_points: Pair
     partial: bool
+    is_stuck: bool  # the side that is due has no disc left
 
     def rows(self) -> Rows:
         rows: Rows = [["", *self.setup.sides]]
@@ -126,6 +127,17 @@ class CrokinoleSheet(Sheet):
             Choice(Message("call.foul"), (Foul(),)),
         ]
 
+    def prompt(self) -> Choices | None:
+        if not self.is_stuck or self.next_side is None:
+            return None
+        side, last = self.setup.sides[self.next_side], self.calls[-1].number
+        missed = Shooter(self.next_side), Foul(called=False)
+        choices = (
+            Choice(Message("choice.round_is_over"), (RoundOver(),), about=last),
+            Choice(Message("choice.unseen_shot", player=side), missed, about=last, adds="after"),
+        )
+        return Choices(Message("prompt.stuck", side=side, other=self.setup.sides[1 - self.next_side]), choices)
+
     def by_hand(self) -> list[Choice]:
         return []  # whole rounds are entered, on the diagram
 
@@ -171,7 +183,7 @@ class CrokinoleSheet(Sheet):
 
 
 def _faults_of(board: BoardSet) -> Iterator[Message]:
-    is_sound = len({disc.id for disc in board.discs}) == len(board.discs) and min(board.twenties) >= 0
+    is_sound = len({disc.id for disc in board.discs}) == len(board.discs) and min(board.twenties) >= 0 and not board.was
     if not is_sound or not all(
         disc.side in (0, 1) and all(abs(each) < FARTHEST_MM for each in disc.place_mm) for disc in board.discs
     ):

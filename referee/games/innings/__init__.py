@@ -5,7 +5,7 @@ from functools import partial
 
 from messages import Message, Text
 from referee.games.innings.match import tally
-from referee.games.innings.sheet import MatchOver, Ruled
+from referee.games.innings.sheet import MatchOver, Ruled, Run
 from referee.match.game import Game
 from referee.match.setup import Option
 from referee.surfaces.carom.strokes import COLUMNS, Carom
@@ -23,6 +23,6 @@ def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *opt
         player_counts=(1, 2),
         options=(*OPTIONS, *options),
         columns=COLUMNS,
-        words=(Ruled, MatchOver),
+        words=(Ruled, Run, MatchOver),
         opening=Message("opening.innings"),
     )

@@ -5,16 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from messages import Message
-from referee.games.innings.sheet import InningsCall, InningsSheet, MatchOver, Ruled
-from referee.games.innings.zones import Zone, have_stayed, zone_after
+from referee.games.innings.ruling import Ruling, ruled, weighed
+from referee.games.innings.sheet import MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run
+from referee.games.innings.zones import Zone, Zones
 from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Choice, leaders
-from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
+from referee.surfaces.carom.positions import is_from_break_position, is_lag, may_follow_unseen_shot
+from referee.surfaces.carom.strokes import Carom, stroke_of
 from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
+from vision.events import Notice
 
 MANY_CUSHIONS = 9  # with which a carom that is no point is tried again, to say why it was none
+LONGEST_WARM_UP_S = 15 * 60
 
 
 def tally(
@@ -26,73 +30,94 @@ def tally(
     for place, play in enumerate(plays):
         if play.may_open and match.is_over:
             break
-        if play.is_unsure:
-            following = next((each.event for each in plays[place + 1 :] if not each.is_unsure), None)
-            match.weigh(play, following if isinstance(following, Stroke) else None)
-        else:
-            match.shoot(play)
+        following = next((plays[later] for later in range(place + 1, len(plays)) if not plays[later].is_unsure), None)
+        if isinstance(play.event, Stroke) and setup.edition > 1 and not setup.is_alone and is_lag(play.event):
+            match = match.after_lag(play)
+        elif not play.is_unsure or match.was_a_shot(play, following):
+            match.shoot(play, following)
     return match.sheet(coming)
 
 
 class _Match:
     def __init__(self, setup: Setup, is_point: Callable[[Carom], bool]) -> None:
-        self._setup, self._is_point = setup, is_point
+        self._setup, self._is_point, self._zones = setup, is_point, Zones.of(setup)
         self._runs: list[list[int]] = [[] for _ in setup.sides]  # each side's points, by inning
+        self._scores = [0 for _ in setup.sides]
         self._balls: list[str] = []  # by side, once one has been struck
         self._due = self._starter = 0
-        self._is_in_a_run = self._is_ended = False
+        self._is_in_a_run = self._is_ended = self._is_turn_asked = False
         self._calls: list[InningsCall] = []
         self._questions: list[Play] = []
+        self._lag: tuple[Play, Message] | None = None  # with what it did to the shots before it
 
-    def weigh(self, play: Play, following: Stroke | None) -> None:
-        """Something that may have been a hand's work. The ball that is struck next shows whether a miss is lacking."""
-        stroke = stroke_of(play, WHITE)
-        if self._owner(stroke.cue_ball) not in (self._due, None) or stroke.cue_ball == RED:
-            return
-        after = self._owner(following.cue_ball) if following and not self._setup.is_alone else None
-        if self._scores(self._read(play, stroke.cue_ball).carom) or after not in (self._due, None):
-            self.shoot(play)
-        elif after is None:
-            self._questions.append(play)
+    def after_lag(self, lag: Play) -> "_Match":
+        """The shots before it were warm-up. If they took too long for that, they were a match, and it has ended."""
+        if not self._calls or self.is_over:
+            return self
+        is_warm_up = lag.start_s - self._calls[0].shot.start_s < LONGEST_WARM_UP_S
+        match = _Match(self._setup, self._is_point) if is_warm_up else self
+        match._is_ended = not is_warm_up
+        match._lag = lag, Message("warning.warm_up" if is_warm_up else "warning.new_lag")
+        return match
 
-    def shoot(self, play: Play) -> None:
-        said, struck = play.said(Shooter), play.event.cue_ball if isinstance(play.event, Stroke) else None
-        side = next(each for each in (said.side if said else None, self._owner(struck), self._due) if each is not None)
+    def was_a_shot(self, play: Play, following: Play | None) -> bool:
+        """Of what may have been a hand's work. The ball that is struck next shows whether a miss is lacking."""
+        ball = stroke_of(play, WHITE).cue_ball
+        if self._owner(ball) not in (self._due, None) or ball == RED:
+            return False
+        after = self._owner(_struck(following))
+        if ruled(play, ball, self._is_point).scored or after not in (self._due, None):
+            return True
+        self._questions += [play] * (after is None)
+        return False
+
+    def shoot(self, play: Play, following: Play | None) -> None:
+        said, struck, due = play.said(Shooter), _struck(play), self._due
+        side = said.side if said else due if (owner := self._owner(struck)) is None else owner
         if struck in (WHITE, YELLOW) and (not self._balls or self._setup.is_alone):
             self._balls = [WHITE, YELLOW][:: 1 if (struck == WHITE) == (side == 0) else -1]
         stroke = stroke_of(play, self._ball_of(side))
-        reading, scored = self._ruled(play, stroke, side)
-        doubts = [reading.doubt]
-        skipped = None
-        if side != self._due and self._calls and not said:
-            skipped = Choice(Message("choice.foul_by", player=self._setup.players[self._due]), (Shooter(self._due),))
+        is_out_of_turn = side != due and bool(self._calls) and not (said or self._is_turn_asked)
+        may_score, before = self._begin_shot(side), self._scores[side]
+        ruling = self._ruled(play, stroke, side, following)
+        doubts, answers = [ruling.reading.doubt], [ruling.answer]
+        if ruling.asks_about_turn and following:
+            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
+        if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
-        may_score = self._begin_shot(side)
-        if may_score:
-            self._end_shot(side, scored=scored)
-        else:
+            answers = [*self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
+        if not may_score:
             doubts = [Message("doubt.over")]
-        is_zoned = self._setup.corner_zones and may_score
+        elif run := play.said(Run):
+            self._play_run(side, run.points)
+        else:
+            self._end_shot(side, scored=ruling.scored)
+        self._is_turn_asked = ruling.asks_about_turn
         self._is_ended |= bool((word := play.said(MatchOver)) and word.over)
+        carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(
                 number=play.number,
                 shot=stroke,
                 side=side,
                 player=self._setup.players[side],
-                doubts=() if play.said(Confirmed) else tuple(filter(None, doubts)),
-                scores=tuple(map(sum, self._runs)),
+                doubts=tuple(filter(None, doubts)) if any(doubts) and not play.said(Confirmed) else (),
+                scores=tuple(self._scores),
                 leaves_turn_to=self._due if play.event is None and not self._setup.is_alone else None,
-                foul=reading.foul,
-                points=int(scored and may_score),
-                doubted_s=reading.doubted_s,
-                cushions=reading.carom.cushions if reading.carom else None,
-                lacks_cushions=not scored
-                and self._scores(reading.carom and replace(reading.carom, cushions=MANY_CUSHIONS)),
-                skipped=skipped,
+                is_overruled=play.event is not None and bool(play.said(Ruled)) and not ruling.reading.foul,
+                foul=ruling.reading.foul,
+                points=self._scores[side] - before,
+                doubted_s=ruling.reading.doubted_s,
+                others=tuple(answers) if any(doubts) else (),
+                because=ruling.because,
+                cushions=carom.cushions if carom else None,
+                lacks_cushions=bool(
+                    carom and not ruling.scored and self._is_point(replace(carom, cushions=MANY_CUSHIONS))
+                ),
                 inning=len(self._runs[side]),
                 run=sum(self._runs[side][-1:]),
-                zone=zone_after(stroke, self._ball_of(self._due), scored=scored) if is_zoned else None,
+                is_whole_run=bool(play.said(Run)),
+                zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
                 ends_match=self._is_ended,
             )
         )
@@ -100,7 +125,7 @@ class _Match:
     def sheet(self, coming: Play) -> InningsSheet:
         said = coming.said(Shooter)
         side = None if self.is_over else said.side if said else self._due
-        scores = tuple(map(sum, self._runs))
+        scores = tuple(self._scores)
         shares = [score / (self._setup.target_of(each) or 1) for each, score in enumerate(scores)]
         return InningsSheet(
             setup=self._setup,
@@ -114,23 +139,44 @@ class _Match:
             runs=tuple(map(tuple, self._runs)),
             balls=tuple(self._balls[: len(self._runs)]),
             is_in_a_run=self._is_in_a_run,
+            lag=self._lag[0] if self._lag else None,
+            notices=(Notice("lag", self._lag[0].start_s, self._lag[1]),) if self._lag else (),
         )
 
-    def _scores(self, carom: Carom | None) -> bool:
-        return carom is not None and self._is_point(carom)
+    def _ruled(self, play: Play, stroke: Stroke, side: int, following: Play | None) -> Ruling:
+        own_ball, is_new = self._ball_of(side), self._setup.edition > 1
+        opens = is_new and (not self._calls or (not self._is_in_a_run and self._has_reached_target(self._starter)))
+        ruling = ruled(play, own_ball, self._is_point, is_break=opens and is_from_break_position(stroke, own_ball))
+        if play.event is None or play.said(Ruled) or play.said(Foul):
+            return ruling
+        is_dedans = self._is_in_a_run and self._calls[-1].zone is Zone.DEDANS
+        if is_dedans and self._zones and self._zones.have_stayed(stroke) and not ruling.reading.foul:
+            return Ruling(replace(ruling.reading, carom=None, foul=Message("foul.dedans")), scored=False)
+        next_side, target = self._next_side(stroke, following), self._setup.target_of(side)
+        if next_side is None or not is_new or target == self._scores[side] + 1:  # the last point ends the inning too
+            return ruling
+        return weighed(ruling, self._setup.players[side], plays_on=next_side == side)
 
-    def _read(self, play: Play, own_ball: str) -> Judgement:
-        return read_stroke(play, own_ball, self._scores)
+    def _next_side(self, stroke: Stroke, following: Play | None) -> int | None:
+        """As far as the ball that was struck next shows it."""
+        if not (following and isinstance(later := following.event, Stroke)) or following.said(Shooter):
+            return None
+        return self._owner(later.cue_ball) if later.start_seen and not may_follow_unseen_shot(later, stroke) else None
 
-    def _ruled(self, play: Play, stroke: Stroke, side: int) -> tuple[Judgement, bool]:
-        said, foul = play.said(Ruled), play.said(Foul)
-        if said and not (foul and foul.called):
-            return Judgement(), said.point
-        reading = self._read(play, self._ball_of(side))
-        is_dedans = self._is_in_a_run and side == self._due and self._calls[-1].zone is Zone.DEDANS
-        if is_dedans and have_stayed(stroke) and not (reading.foul or foul):
-            return replace(reading, carom=None, foul=Message("foul.dedans")), False
-        return reading, self._scores(reading.carom)
+    def _other_ways_to(self, play: Play, due: int) -> list[Choice]:
+        """How this stroke can have come to be played when that side was due."""
+        player, shooter = self._setup.players[due], Shooter(due)
+        return [
+            Choice(Message("choice.wrong_ball", player=player), (shooter,), about=play.number),
+            Choice(Message("choice.unseen_miss", player=player), (shooter, *MISS), about=play.number, adds="before"),
+        ]
+
+    def _play_run(self, side: int, points: int) -> None:
+        for _ in range(points):
+            self._end_shot(side, scored=True)
+            if not self._is_in_a_run:
+                return
+        self._end_shot(side, scored=False)
 
     def _owner(self, ball: str | None) -> int | None:
         return self._balls.index(ball) if ball in self._balls and not self._setup.is_alone else None
@@ -149,12 +195,13 @@ class _Match:
     def _end_shot(self, side: int, *, scored: bool) -> None:
         self._runs[side] += [] if self._is_in_a_run else [0]
         self._runs[side][-1] += scored
+        self._scores[side] += scored
         self._is_in_a_run = scored and not self._has_reached_target(side)
         self._due = side if self._is_in_a_run else (side + 1) % len(self._runs)
 
     def _has_reached_target(self, side: int) -> bool:
         target = self._setup.target_of(side)
-        return target is not None and sum(self._runs[side]) >= target
+        return target is not None and self._scores[side] >= target
 
     @property
     def is_over(self) -> bool:
@@ -163,3 +210,7 @@ class _Match:
             return self._is_ended
         is_at_limit = len(self._runs[self._starter]) == self._setup.innings
         return is_at_limit or any(map(self._has_reached_target, range(len(self._runs))))
+
+
+def _struck(play: Play | None) -> str | None:
+    return play.event.cue_ball if play and isinstance(play.event, Stroke) else None

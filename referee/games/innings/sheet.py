@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
+from typing import Literal
 
 from messages import Message, Text, capitalised
 from referee.games.innings.zones import Zone
-from referee.match.entries import Annotation, Foul
+from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
+from referee.match.setup import LARGEST_COUNT
 from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.match.telling import sentence
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE, YELLOW, named
 
@@ -25,6 +28,13 @@ class Ruled(Annotation):
 
 
 @dataclass(frozen=True)
+class Run(Annotation):
+    """This is no shot, but the rest of an inning: so many points, and then a miss."""
+
+    points: int
+
+
+@dataclass(frozen=True)
 class MatchOver(Annotation):
     """The players end the match with this shot."""
 
@@ -38,18 +48,27 @@ POINT, MISS = (Ruled(point=True), Foul(called=False)), (Ruled(point=False), Foul
 class InningsCall(StrokeCall):
     cushions: int | None  # before the second ball, if that was hit
     lacks_cushions: bool  # which alone kept it from being a point
-    skipped: Choice | None  # the other reading, if it was not this ball's turn
+    because: Text | None  # why it goes against what the camera saw
+    others: tuple[Choice, ...]  # that may have happened
+    is_whole_run: bool
     inning: int  # from 1
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
     ends_match: bool  # by the players' word
 
+    @property
+    def unit(self) -> Literal["shot", "run"]:
+        return "run" if self.is_whole_run else "shot"
+
     def account(self) -> Account:
-        verdict, why = "call.point" if self.points else "call.foul" if self.foul else "call.miss", self.foul
+        verdict, why = (
+            "call.point" if self.points else "call.foul" if self.foul else "call.miss",
+            self.foul or self.because,
+        )
         if not self.points and self.cushions is not None and self.lacks_cushions:
             why = Message("call.too_few_cushions", count=self.cushions) if self.cushions else Message("call.no_cushion")
         return Account(
-            Message(verdict),
+            Message("call.run", points=self.points) if self.is_whole_run else Message(verdict),
             Tone.GOOD if self.points else Tone.BAD,
             why,
             touches=self.touched,
@@ -61,8 +80,7 @@ class InningsCall(StrokeCall):
         return super().fields() | {"inning": self.inning, "zone": self.zone}
 
     def answers(self) -> list[Choice]:
-        other = Choice(Message("choice.was_miss"), MISS) if self.points else Choice(Message("choice.was_point"), POINT)
-        return [self.skipped or other]
+        return list(self.others)
 
     def corrections(self) -> list[Choices]:
         rulings = (
@@ -74,7 +92,10 @@ class InningsCall(StrokeCall):
             Choice(Message("choice.ends_here"), (MatchOver(),), self.ends_match),
             Choice(Message("choice.goes_on"), (MatchOver(over=False),), not self.ends_match),
         )
-        return [Choices(Message("choice.the_call"), rulings), Choices(Message("choice.match"), endings)]
+        return [
+            Choices(Message("choice.the_call"), () if self.is_whole_run else rulings),
+            Choices(Message("choice.match"), endings),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +104,7 @@ class InningsSheet(Sheet):
     runs: tuple[tuple[int, ...], ...]  # each side's points, by inning
     balls: tuple[str, ...]  # by side; empty until one has been struck
     is_in_a_run: bool
+    lag: Play | None  # that came after shots
 
     def _average(self, side: int) -> Tally:
         return Tally(Message("sheet.average"), self.scores[side], len(self.runs[side]), "average")
@@ -139,12 +161,32 @@ class InningsSheet(Sheet):
     def missed_shots(self, side: int) -> list[Choice]:
         return [Choice(Message("call.point"), POINT), Choice(Message("call.miss"), MISS)]
 
+    @property
+    def ended_s(self) -> float:
+        return max(super().ended_s, self.lag.start_s if self.lag else 0.0)
+
+    @property
+    def takes_runs(self) -> bool:
+        return True
+
+    def prompt(self) -> Choices | None:
+        if not self.lag or self.lag.said(Confirmed):
+            return None
+        answers = {"choice.right": Confirmed(), "choice.no_lag": Dismissed()}
+        choices = (Choice(Message(code), (word,), about=self.lag.number) for code, word in answers.items())
+        return Choices(sentence(self.notices[0].text), tuple(choices))
+
+    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
+        is_no_run = isinstance(word, Run) and (in_advance or not 0 <= word.points <= LARGEST_COUNT)
+        return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
+
     def statistics(self, player: str) -> list[Tally]:
         side, calls = self.side_of(player), [call for call in self.calls if call.player == player]
+        shots = sum(1 + call.points * call.is_whole_run for call in calls)
         return [
             self._average(side),
             self._high_run(side),
-            Tally(Message("sheet.scoring_shots"), self.scores[side], len(calls)),
+            Tally(Message("sheet.scoring_shots"), self.scores[side], shots),
             Tally(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
         ]
 

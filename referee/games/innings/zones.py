@@ -1,11 +1,11 @@
 """Libre's corner zones, in which both other balls may stay for only two shots."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
+from referee.match.setup import Setup
 from vision.balls.events import Stroke
 from vision.events import Point
-
-ZONE_MM = 170.0  # along each cushion from the corner
 
 
 class Zone(StrEnum):
@@ -13,23 +13,32 @@ class Zone(StrEnum):
     DEDANS = "dedans"  # one of them must leave in the next shot
 
 
-def _corner(place_mm: Point, half_mm: Point) -> tuple[bool, bool] | None:
-    (x, y), (half_x, half_y) = place_mm, half_mm
-    return (x > 0, y > 0) if half_x and (half_x - abs(x)) + (half_y - abs(y)) <= ZONE_MM else None
+@dataclass(frozen=True)
+class Zones:
+    """The triangles that are cut off so far from each corner."""
 
+    along_mm: float  # on the long cushion
+    across_mm: float
 
-def _share_a_zone(stroke: Stroke, cue_ball: str, when: slice) -> bool:
-    others = [trail for trail in stroke.trails if trail.piece != cue_ball]
-    corners = {_corner(place_mm, stroke.half_mm) for trail in others for place_mm in trail.points_mm[when]}
-    return len(others) == 2 and len(corners) == 1 and None not in corners
+    @classmethod
+    def of(cls, setup: Setup) -> "Zones | None":
+        return cls(575.0, 287.5) if setup.large_zones else cls(170.0, 170.0) if setup.corner_zones else None
 
+    def have_stayed(self, stroke: Stroke) -> bool:
+        """Whether both other balls lay in one zone throughout."""
+        return self._share_one(stroke, stroke.cue_ball, slice(None))
 
-def have_stayed(stroke: Stroke) -> bool:
-    """Whether both other balls lay in one zone throughout."""
-    return _share_a_zone(stroke, stroke.cue_ball, slice(None))
+    def after(self, stroke: Stroke, next_cue_ball: str, *, scored: bool) -> Zone | None:
+        if scored and self.have_stayed(stroke):
+            return Zone.DEDANS
+        return Zone.ENTREE if self._share_one(stroke, next_cue_ball, slice(-1, None)) else None
 
+    def _corner(self, place_mm: Point, half_mm: Point) -> tuple[bool, bool] | None:
+        (x, y), (half_x, half_y) = place_mm, half_mm
+        is_inside = (half_x - abs(x)) / self.along_mm + (half_y - abs(y)) / self.across_mm <= 1
+        return (x > 0, y > 0) if half_x and is_inside else None
 
-def zone_after(stroke: Stroke, next_cue_ball: str, *, scored: bool) -> Zone | None:
-    if scored and have_stayed(stroke):
-        return Zone.DEDANS
-    return Zone.ENTREE if _share_a_zone(stroke, next_cue_ball, slice(-1, None)) else None
+    def _share_one(self, stroke: Stroke, cue_ball: str, when: slice) -> bool:
+        others = [trail for trail in stroke.trails if trail.piece != cue_ball]
+        corners = {self._corner(place_mm, stroke.half_mm) for trail in others for place_mm in trail.points_mm[when]}
+        return len(others) == 2 and len(corners) == 1 and None not in corners

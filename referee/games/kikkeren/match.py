@@ -24,8 +24,8 @@ PRACTICE = Notice("practice", None, Message("warning.practice"))
 
 def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> KikkerenSheet:
     plays, coming = plays_in(entries)
-    listing = with_listed(plays, entries, lambda play: _is_shot(play, setup))
-    plays = [play for play in listing.plays if play.start_s >= from_s]
+    assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1])
+    plays = [play for play in assigned.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
     match = _Match(setup, is_practice=not is_announced and setup.practice is not False)
     for play in plays:
@@ -33,7 +33,7 @@ def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> 
             break
         match.shoot(play)
     sheet = match.sheet(coming)
-    return replace(sheet, notices=(*listing.notices, *sheet.notices), lines_left=tuple(listing.left))
+    return replace(sheet, notices=(*assigned.notices, *sheet.notices), lines_left=tuple(assigned.left))
 
 
 class _Match:
@@ -55,7 +55,7 @@ class _Match:
         named, announced = play.said(Shooter), _announced(play)
         side = named.side if named else self._turns.next_side or 0
         reading, fits = _read(play, self._setup)
-        if not _is_shot(play, self._setup):
+        if play.is_unsure and announced not in fits:  # no hand makes the announced figure by chance
             self._questions += [play] * bool(announced or fits or self._is_practice)
             return
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
@@ -75,6 +75,8 @@ class _Match:
                 doubted_s=reading.doubted_s,
                 announced=announced,
                 figures=fits,
+                other_story=reading.others[0].text if reading.others else None,
+                is_overruled=play.event is not None and bool(play.said(Overruled)) and not reading.foul,
             )
         )
         if self._is_practice and self.is_over:
@@ -134,11 +136,6 @@ def _read(play: Play, setup: Setup) -> tuple[Judgement, tuple[Figure, ...]]:
     own_ball = WHITE if setup.is_alone and stroke_of(play, YELLOW).cue_ball == WHITE else YELLOW
     reading = read_stroke(play, own_ball, lambda carom: announced in fitting(carom) if announced else fitting(carom))
     return reading, fitting(reading.carom)
-
-
-def _is_shot(play: Play, setup: Setup) -> bool:
-    """No hand makes the announced figure by chance."""
-    return not play.is_unsure or _announced(play) in _read(play, setup)[1]
 
 
 def _announced(play: Play) -> Figure | None:

@@ -8,7 +8,7 @@ from messages import Message, Text, joined
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.card import MOST_OF_EACH, Card
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import Annotation, Foul
+from referee.match.entries import Annotation, Confirmed, Foul
 from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE
@@ -22,6 +22,7 @@ def _ruled(figures: Iterable[Figure]) -> tuple[Annotation, ...]:
 class KikkerenCall(StrokeCall):
     announced: Figure | None
     figures: tuple[Figure, ...]
+    other_story: Text | None = None  # the likeliest that would score otherwise
 
     def account(self) -> Account:
         verdict, tone, why = self._ruling()
@@ -54,13 +55,16 @@ class KikkerenCall(StrokeCall):
         return _ruled(figure for figure in self.figures if self.announced not in (None, figure))
 
     def answers(self) -> list[Choice]:
-        if self.points:
-            return [Choice(Message("choice.was_miss"), self._as_miss)]
-        if self.announced:
-            return [Choice(Message("choice.was_point"), _ruled((*self.figures, self.announced)))]
-        return [
-            Choice(Message("choice.was_announced", figure=each.message), (Announced(each),)) for each in self.figures
-        ]
+        if not self.announced:
+            return [
+                Choice(Message("choice.was_announced", figure=each.message), (Announced(each), Confirmed()))
+                for each in self.figures
+            ]
+        words = (*(self._as_miss if self.points else _ruled((*self.figures, self.announced))), Confirmed())
+        if self.other_story:
+            verdict = Message("choice.miss" if self.points else "choice.point")
+            return [Choice(Message("choice.story", story=self.other_story, verdict=verdict), words)]
+        return [Choice(Message("choice.was_miss" if self.points else "choice.was_point"), words)]
 
     def corrections(self) -> list[Choices]:
         rulings = (
@@ -119,6 +123,10 @@ class KikkerenSheet(Sheet):
 
     def upcoming(self) -> Message | None:
         return self.next_figure.message if self.next_figure else None
+
+    def prompt(self) -> Choices | None:
+        is_unasked = self.is_practice and self.setup.practice is None and bool(self.calls)
+        return Choices(Message("prompt.practice"), ()) if is_unasked else None
 
     def seems_another_game(self) -> bool:
         """Everybody plays with yellow here, and a mistake or two is not yet taking turns."""

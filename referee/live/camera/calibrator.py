@@ -42,6 +42,8 @@ class Calibrator:
 
     def __init__(self, feed: Feed, hints: Hints, on_calibration: Callable[[Calibration], None]) -> None:
         self.calibration: Calibration | None = None
+        self.previous: Calibration | None = None  # to go back to
+        self.count = 0  # of the fits so far
         self.refusal: Text | None = None
         self.hints = hints
         self._feed, self._on_calibration = feed, on_calibration
@@ -74,7 +76,8 @@ class Calibrator:
 
     def _hints_now(self) -> Hints:
         if self._is_in_use and self.calibration:
-            return replace(self.hints, game=self.calibration.game.name, which=self.calibration.which)
+            game, length_mm = self.calibration.game.name, self._length_mm(self.hints.length_mm, self.hints.earlier)
+            return replace(self.hints, game=game, which=self.calibration.which, length_mm=length_mm)
         return self.hints
 
     def forget(self, hints: Hints) -> None:
@@ -83,15 +86,32 @@ class Calibrator:
             self._look = None
 
     def start_over(self, hints: Hints) -> None:
+        """In a match, the fit stays unless another is found."""
         with self._lock:
-            self.forget(hints)
-            self.attempt()
+            if self._is_in_use and self.calibration:
+                hints = replace(hints, length_mm=self._length_mm(hints.length_mm, hints.earlier))
+                self.hints, found = hints, hints.calibrate(self._feed.pictures())
+                self._adopt(found, is_final=False)
+            else:
+                self.forget(hints)
+                self.attempt()
 
     def fit(self, game: str, handles: Array, length_mm: float | None, *, snap: bool) -> None:
         with self._lock:
             pictures = self._feed.pictures()
-            scene = surface_of(GAMES[game]).fitted(pictures, handles, length_mm, snap=snap)
+            scene = surface_of(GAMES[game]).fitted(pictures, handles, self._length_mm(length_mm), snap=snap)
             self._adopt(Calibration(GAMES[game], scene, median_picture(pictures)), is_final=True)
+
+    def go_back(self) -> None:
+        with self._lock:
+            if self.previous:
+                self._adopt(self.previous, is_final=True)
+
+    def _length_mm(self, chosen_mm: float | None, saved: Calibration | None = None) -> float | None:
+        """A table does not change its size in mid-match, unless the players say so."""
+        if chosen_mm or saved or not (self._is_in_use and self.calibration):
+            return chosen_mm
+        return self.calibration.surface.length_mm(self.calibration.scene)
 
     def pick(self, piece: str, pixel: tuple[float, float]) -> None:
         with self._lock:
@@ -109,5 +129,6 @@ class Calibrator:
         return self.calibration
 
     def _adopt(self, found: Calibration, *, is_final: bool) -> None:
+        self.previous, self.count = self.calibration if self._is_in_use else None, self.count + 1
         self.calibration, self.refusal, self._is_final = found, None, is_final
         self._on_calibration(found)

@@ -13,6 +13,7 @@ from vision.events import Contact
 
 SAME_INSTANT_S = 0.0005
 SURE_SIGMAS = 2.5
+RARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,17 @@ def touches(stroke: Stroke) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    """An outcome that the stroke may have had, told by the likeliest story that gives it."""
+
+    carom: Carom | None
+    foul: Message | None
+    likelihood: float  # of all the stories that give it
+    text: Text
+    time_s: float
+
+
+@dataclass(frozen=True)
 class Judgement:
     """A stroke by the rules that all carom games share."""
 
@@ -69,6 +81,7 @@ class Judgement:
     foul: Message | None = None
     doubt: Text | None = None
     doubted_s: float | None = None  # when the contact in doubt was
+    others: tuple[Alternative, ...] = ()  # likeliest first
 
 
 def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], object]) -> Judgement:

@@ -50,6 +50,9 @@ class CaromTable:
     def handles_mm(self, scene: TableScene) -> Array:
         return np.column_stack([CORNERS * scene.table.half_mm, np.full(len(CORNERS), NOSE_HEIGHT_MM)])
 
+    def length_mm(self, scene: TableScene) -> float:
+        return scene.table.length_mm
+
     def resized(self, scene: TableScene, length_mm: float) -> TableScene:
         return replace(scene, table=replace(scene.table.resized(length_mm), is_length_sure=True))
 

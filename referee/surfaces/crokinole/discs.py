@@ -77,9 +77,14 @@ def doubt_mm(disc: Disc) -> float:
     return DOUBT_SIGMAS * disc.sigma_mm
 
 
+def values_in_doubt(disc: Disc) -> tuple[int, int]:
+    """The least and the most that it may be worth."""
+    return value(disc, -doubt_mm(disc)), value(disc, doubt_mm(disc))
+
+
 def value_doubt(disc: Disc) -> Message | None:
     """Says so if the disc is too near a line for its value to be sure."""
-    least, most = value(disc, -doubt_mm(disc)), value(disc, doubt_mm(disc))
+    least, most = values_in_doubt(disc)
     if least == most:
         return None
     margin_mm = min(disc.inside_mm, key=abs)

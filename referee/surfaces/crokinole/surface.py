@@ -47,6 +47,9 @@ class CrokinoleBoard:
     def handles_mm(self, scene: BoardScene) -> Array:
         return np.pad(directions(full_turn(4)) * scene.board.starting_line.radius_mm, ((0, 1), (0, 1)))
 
+    def length_mm(self, scene: BoardScene) -> None:
+        return None
+
     def resized(self, scene: BoardScene, length_mm: float) -> BoardScene:
         return scene
 

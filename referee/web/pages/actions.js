@@ -1,10 +1,10 @@
 // The buttons with which the players have the last word.
 
 import { choose, confirm, showDialog } from "./dialog.js";
-import { button, html, toast } from "./dom.js";
-import { t } from "./language.js";
+import { button, form, html, toast } from "./dom.js";
+import { nameOf, t } from "./language.js";
 import { draft, start } from "./lineup.js";
-import { change, say } from "./orders.js";
+import { change, changeInTurn, say, sayOfNext, waitingCount } from "./orders.js";
 import { address, order, word } from "./referee.js";
 import { enterRound, mendBoard, photoButton } from "./rounds.js";
 
@@ -18,27 +18,36 @@ function correct(match, call) {
     { title: t("page.no_shot_help"), choices: [{ label: t("page.no_shot"), words: [word("dismissed")] }] },
   ];
   const board = match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown));
-  choose(t("page.correct_shot", { number: match.calls.indexOf(call) + 1 }), groups, ({ words }) => say(match, call, ...words), board);
+  choose(t("page.correct_this", { name: nameOf(match, call) }), groups, ({ words }) => say(match, call, ...words), board);
 }
 
-function addShot(match, after) {
+function addShot(match, call, isBefore = false) {
   const groups = match.sides.map(({ name, missed }, side) => ({ title: name, choices: missed.map((each) => ({ ...each, side })) }));
-  const add = ({ side, words }) => change(match, "add", { after: after?.number, words: [shooter(side), ...words] });
-  choose(after ? t("page.add_after", { number: match.calls.indexOf(after) + 1 }) : t("page.add_shot"), groups, add);
+  const add = ({ side, words }) => change(match, "add", { beside: call?.number, is_before: isBefore, words: [shooter(side), ...words] });
+  const [number, where] = [match.calls.indexOf(call) + 1, (before) => (before ? "page.add_before" : "page.add_after")];
+  const otherwise = call && button(t(where(!isBefore), { number }), () => addShot(match, call, !isBefore), { class: "quiet" });
+  choose(call ? t(where(isBefore), { number }) : t("page.add_shot"), groups, add, otherwise);
 }
 
+/** The shot that is being played may be called while the players choose. It keeps its number. */
 function callFoul(match) {
-  const lasts = match.sides.map(({ name }, side) => ({
-    label: t("page.last_shot_of", { name }),
-    call: match.calls.findLast((call) => call.side === side),
-  }));
-  const choices = [...lasts.filter(({ call }) => call), { label: t("page.the_next_shot") }];
-  choose(t("page.which_foul"), [{ choices }], ({ call }) => say(match, call, word("foul")));
+  const lasts = match.sides.map((_, side) => match.calls.findLast((call) => call.side === side)).filter(Boolean);
+  const earlier = (call) => ({ label: `${nameOf(match, call)}, ${call.player}: ${call.headline}`, number: call.number, is_strict: true });
+  const now = { label: t("page.shot_now", { name: match.next_player }), number: match.next_number };
+  const foul = ({ number, is_strict }) => change(match, "say", { number, is_strict, words: [word("foul")] });
+  choose(t("page.which_foul"), [{ choices: [now, ...lasts.map(earlier)] }], foul);
 }
 
 function giveTurn(match) {
   const choices = match.sides.map(({ name }, side) => ({ label: name, side, is_chosen: side === match.next_side }));
-  choose(t("page.whose_turn_is_it"), [{ choices }], ({ side }) => say(match, null, shooter(side)));
+  choose(t("page.whose_turn_is_it"), [{ choices }], ({ side }) => sayOfNext(match, shooter(side)));
+}
+
+function enterRun(match) {
+  const enter = ({ points }) => change(match, "play", { words: [word("run", { points: points.valueAsNumber })] });
+  const field = html("input", { type: "number", name: "points", min: 0, max: 9999, required: true, autofocus: true });
+  const typed = form(enter, html("label", {}, t("page.run_points"), field), html("button", { class: "main" }, t("round.save")));
+  showDialog(t("page.run_of", { name: match.next_player }), typed);
 }
 
 function showDownloads({ id, downloads }) {
@@ -69,9 +78,13 @@ function nextPlayers({ game }, { isWatched }) {
 export function handButtons(match) {
   const hint = match.panel.some(({ announces }) => announces.length) && !match.upcoming;
   if (match.board) return [photoButton(match), button(t("round.by_hand"), () => enterRound(match))];
+  const waiting = html("b");
+  const showWaiting = () => (waiting.textContent = waitingCount() > 1 ? ` +${waitingCount()}` : "");
+  const play = (words) => (changeInTurn(match, "play", { words }), showWaiting());
   return [
-    html("p", {}, hint ? t("page.tap_figure", { name: match.next_player }) : t("page.how_did_it_go", { name: match.next_player })),
-    match.by_hand.map(({ label, words }) => button(label, () => change(match, "play", { words }))),
+    html("p", {}, t(hint ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),
+    match.by_hand.map(({ label, words }) => button(label, () => play(words), { "data-repeats": label })),
+    match.takes_runs && button(t("page.run"), () => enterRun(match)),
   ];
 }
 
@@ -94,7 +107,7 @@ export function mainActions(match, play, call) {
 export function moreActions(match, play, call) {
   const { warnings, foul_ahead } = match;
   const isOn = play.isOn && play.isCurrent;
-  const foul = foul_ahead ? t("page.foul_ahead") : t("call.foul");
+  const foul = foul_ahead ? t("page.foul_ahead", { name: match.next_player }) : t("call.foul");
   const showWarnings = () => showDialog(t("page.warnings"), warnings.map((text) => html("p", {}, text)));
   return [
     play.isCurrent && !play.isOn && !match.recorded && button(t("page.next_players"), () => nextPlayers(match, play)),

@@ -81,6 +81,7 @@ function show() {
   if (shown === "setup") showSetup(() => state);
   else if (shown === "scoreboard") showScoreboard(state);
   else if (shown !== shownScreen) SHEETS[shown](byId("sheet"), () => state);
+  if (shown !== shownScreen) for (const each of [document.scrollingElement, byId("board")]) each.scrollTop = 0;
   shownScreen = shown;
 }
 

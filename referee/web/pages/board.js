@@ -1,5 +1,6 @@
 // A crokinole board on which the players add, remove, recolour and revalue discs. Places are in millimetres, with y up.
 
+import { useColours } from "./colours.js";
 import { button, drawing, fill, html, pointIn, svg } from "./dom.js";
 import { capitalised, t } from "./language.js";
 
@@ -10,8 +11,9 @@ const DRAWN_RADII = 1.15; // larger than life, so that its value can be read on 
 
 export class BoardEditor {
   /** `discs` are { id, side, value, place_mm, doubt }, and `aside` counts each side's twenties that are off the board. */
-  constructor({ board, sides, seen }, { discs, aside, plan }) {
+  constructor({ board, sides, seen }, { discs, aside, plan, fills }) {
     Object.assign(this, { board, sides, seen, discs: structuredClone(discs), aside: [...aside], lastSide: 0, added: 0 });
+    this.fills = sides.map(({ colour }, side) => fills?.[side] ?? colour);
     this.chosen = this.discs.find(({ doubt }) => doubt);
     const diagram = drawing(board.empty, t("board.title"));
     const [edge, world] = [board.edge_mm, diagram.firstChild];
@@ -94,6 +96,7 @@ export class BoardEditor {
         html("span", {}, `${this.twenties(side)} × 20`),
         button("+", () => this.count(side, 1), { "aria-label": t("board.more") }),
       );
+    useColours(this.element, this.fills);
     fill(this.layer, this.discs.map((disc) => this.disc(disc)));
     fill(
       this.controls,

@@ -2,7 +2,7 @@
 
 import { choose, closeDialog } from "./dialog.js";
 import { button, fill, html, toast } from "./dom.js";
-import { games, t } from "./language.js";
+import { games, isOwner, t } from "./language.js";
 import { lineupForm, start } from "./lineup.js";
 import { get, order } from "./referee.js";
 import { unscoredVideos } from "./upload.js";
@@ -19,18 +19,31 @@ export async function chooseCamera(state) {
   else toast(t("door.no_camera"));
 }
 
+function unfinishedMatches(state) {
+  const list = html("div", { class: "list" });
+  const goOn = async ({ id, by_camera }) => {
+    if (!(await order(`matches/${id}/play-on`, { current: state().current }))) return;
+    if (by_camera && !state().camera) (toast(t("door.camera_again")), list.remove(), (location.hash = "door"));
+    else location.hash = "";
+  };
+  const offer = (match) => button([t("door.go_on", match), html("small", {}, games[match.game]?.title)], () => goOn(match), { class: "main" });
+  if (isOwner && state().current == null) get("unfinished").then(async (response) => fill(list, (await response?.json())?.map(offer)));
+  return list;
+}
+
 export function showDoor(sheet, state) {
   const way = (title, help, act) => button([html("strong", {}, title), html("small", {}, help)], act);
   const to = (screen) => () => (location.hash = screen);
   fill(
     sheet,
     html("h2", {}, t("door.title")),
+    unfinishedMatches(state),
     unscoredVideos(),
     html(
       "div",
       { class: ["list", "ways"] },
       state().camera && way(t("door.same"), t("door.same_help"), to("setup")),
-      way(t("door.camera"), t("door.camera_help"), () => chooseCamera(state)),
+      isOwner && way(t("door.camera"), t("door.camera_help"), () => chooseCamera(state)),
       way(t("door.phone"), t("door.phone_help"), to("phone")),
       way(t("door.photo"), t("door.photo_help"), to("photo")),
       way(t("door.video"), t("door.video_help"), to("video")),

@@ -1,9 +1,10 @@
 // The live picture with its fit, and the handles and colours by which that is adjusted.
 
+import { closeDialog, confirm, showDialog } from "./dialog.js";
 import { button, byId, checkbox, fill, html, pointIn, select, svg, whenChanged } from "./dom.js";
 import { drawAdvice, drawFit } from "./fit.js";
 import { drawHandles } from "./handles.js";
-import { capitalised, games, language, plan, t } from "./language.js";
+import { capitalised, games, isOwner, language, plan, t } from "./language.js";
 import { draft } from "./lineup.js";
 import { get, order } from "./referee.js";
 
@@ -27,7 +28,9 @@ const surface = () => chosenSurface ?? games[view.fit?.game ?? Object.keys(games
 const game = () => [draft.game, view.fit?.game, ...Object.keys(games)].find((name) => games[name]?.surface === surface());
 
 async function adjust(path, content) {
+  byId("working").hidden = false;
   if (await order(`setup/${path}`, content)) dragged = null;
+  byId("working").hidden = true;
   picking = null;
   await refreshView();
 }
@@ -51,6 +54,14 @@ function chooseLength(value) {
   else search();
 }
 
+function chooseSaved(names) {
+  const act = (path, name) => (closeDialog(), adjust(path, { name }));
+  const remove = (name) => confirm(t("fit.remove_saved", { name }), t("matches.delete"), () => act("remove", name));
+  const row = (name) =>
+    html("div", { class: "row" }, button(name, () => act("use", name)), isOwner && button(t("matches.delete"), () => remove(name)));
+  showDialog(t("fit.saved"), html("div", { class: "list" }, names.map(row)));
+}
+
 function swatch([piece, colour]) {
   const dot = html("i");
   dot.style.background = colour;
@@ -58,7 +69,7 @@ function swatch([piece, colour]) {
   return button([dot, capitalised(t(`name.${piece}`))], choose, { "aria-pressed": picking === piece });
 }
 
-const drawControls = whenChanged((game, isDragged, picking, swatches, which, inView) => {
+const drawControls = whenChanged((game, isDragged, picking, swatches, which, inView, canGoBack, saved) => {
   const places = Array.from({ length: inView }, (_, n) => [String(n + 1), t("fit.from_left", { number: n + 1 })]);
   const surfaces = [...new Set(Object.values(games).map((each) => each.surface))];
   const lengths = games[game].lengths_mm.map((length) => [String(length), `${length} × ${length / 2} mm`]);
@@ -70,6 +81,8 @@ const drawControls = whenChanged((game, isDragged, picking, swatches, which, inV
       { class: "buttons" },
       button(t("fit.apply"), apply, { disabled: !isDragged, class: isDragged && "main" }),
       button(t("fit.search"), () => search()),
+      canGoBack && button(t("fit.back"), () => ((lengthMm = null), adjust("back"))),
+      saved.length > 0 && button(t("fit.saved"), () => chooseSaved(saved)),
       Object.entries(swatches).map(swatch),
     ),
     html(
@@ -105,11 +118,13 @@ function draw() {
   });
   byId("measures").textContent = measures(view).filter(Boolean).join(" · ");
   drawAdvice(byId("advice"), view);
-  drawControls(game(), Boolean(dragged), picking, fit?.swatches ?? {}, fit?.which, fit?.in_view ?? 0);
+  drawControls(game(), Boolean(dragged), picking, fit?.swatches ?? {}, fit?.which, fit?.in_view ?? 0, view.can_go_back, view.saved);
 }
 
 async function refreshView() {
-  view = (await (await get("setup"))?.json()) ?? view;
+  const latest = (await (await get("setup"))?.json()) ?? view;
+  if (latest?.fit && latest.fits !== view?.fits) [chosenSurface, dragged] = [null, null]; // it may have been fitted on another screen
+  view = latest;
   lengthMm ??= view?.length_mm;
   if (view) draw();
 }

@@ -8,6 +8,9 @@ export const { catalogue, games, plan, is_owner: isOwner } = await (await fetch(
 
 export const t = (code, values = {}) => catalogue[code].replaceAll(/\{\{(\w+)\}\}/g, (_, name) => values[name]);
 
+/** "Shot 3", or "Round 3" where the players entered a whole one. */
+export const nameOf = (match, call) => t(`unit.${call.unit}`, { number: match.calls.indexOf(call) + 1 });
+
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function clock(seconds) {

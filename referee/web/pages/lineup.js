@@ -73,7 +73,9 @@ export function lineupForm({ names: offered, label, act, usual = offered[0], isR
       });
     const drawLots = () => {
       const [all, first] = [names(), Math.floor(Math.random() * draft.players.length)];
-      draft.players = [...all.slice(first), ...all.slice(0, first)];
+      const turned = (list) => [...list.slice(first), ...list.slice(0, first)];
+      draft.rules.target = turned(all.map((_, side) => draft.rules.target[side] ?? draft.rules.target[0] ?? null));
+      draft.players = turned(all);
       toast(t("lineup.starts", { name: all[first] }));
       draw();
     };

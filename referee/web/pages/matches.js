@@ -7,8 +7,8 @@ import { get, order } from "./referee.js";
 
 function row(match, onDeleted) {
   const when = new Date(match.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  const facts = [games[match.game]?.title, when, match.video, match.status === "playing" && t("matches.unfinished"), `#${match.id}`];
-  const score = match.sides.map((side, place) => `${side} ${match.scores[place]}`).join(" – ");
+  const facts = [match.outcome, games[match.game]?.title, when, match.video, `#${match.id}`];
+  const { score } = match;
   const remove = async () => (await order(`matches/${match.id}/delete`)) && onDeleted();
   return html(
     "div",

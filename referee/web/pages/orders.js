@@ -1,4 +1,4 @@
-// Orders about a match. Each says how the match stood when the players saw it.
+// Requests about a match. Each says how the match stood when the players saw it.
 
 import { choose, closeDialog } from "./dialog.js";
 import { order, shown } from "./referee.js";
@@ -10,8 +10,33 @@ export async function change(match, path, content = {}) {
   if (question) choose(question.title, [{ choices: question.choices }], ({ words }) => change(match, path, { ...content, words }));
   else if (answer || !document.querySelector("dialog .editor")) closeDialog(); // a board that was refused can be put right
   if (!answer && shown()?.id === match.id) match.seen = shown().seen; // the players have been told, and may insist
-  return Boolean(answer) && !question;
+  return !question && answer;
 }
 
-/** About a call, or without one about the next shot. */
-export const say = (match, call, ...words) => change(match, "say", { number: call?.number, words });
+/** About a call, whatever has been played since. */
+export const say = (match, { number }, ...words) => change(match, "say", { number, words });
+
+/** About the next shot, as long as that has not been called. */
+export const sayOfNext = (match, ...words) => change(match, "say", { number: match.next_number, words, is_strict: true });
+
+/** One of the referee's own choices, which may be about another shot than `call`, or add one. */
+export function pick(match, call, { words, about, adds }) {
+  const number = about ?? call.number;
+  return adds ? change(match, "add", { beside: number, is_before: adds === "before", words }) : say(match, { number }, ...words);
+}
+
+let series = null; // { last, waiting }
+
+export const waitingCount = () => series?.waiting ?? 0;
+
+/** For taps that follow each other faster than the referee answers. If one is not done, nor are the later ones. */
+export function changeInTurn(match, path, content) {
+  const own = (series ??= { last: Promise.resolve({ seen: match.seen }), waiting: 0 });
+  own.waiting++;
+  own.last = own.last.then(async (before) => {
+    const answer = before && (await change({ id: match.id, seen: before.seen }, path, content));
+    if (!--own.waiting) series = null;
+    return answer;
+  });
+  return own.last;
+}

@@ -19,6 +19,7 @@ export function panel(match, call, { announce, openRound }) {
       disabled: match.recorded ? !call : !is_open,
       "aria-pressed": heading === (match.recorded ? call?.intent : match.upcoming),
       "aria-keyshortcuts": place + 1,
+      "data-repeats": match.recorded && heading,
     });
   };
   const row = (each, place) => html("tr", { class: each.weight }, html("th", { scope: "row" }, heading(each, place)), each.cells.map(cell));

@@ -1,9 +1,9 @@
-// Asking whether something that moved the pieces was a shot. One tap answers.
+// Asking whether something that moved the pieces was a shot, or about the match as a whole. One tap answers.
 
 import { showDialog } from "./dialog.js";
 import { button, byId, fill, html, toast } from "./dom.js";
 import { clock, t } from "./language.js";
-import { say } from "./orders.js";
+import { pick, say } from "./orders.js";
 import { get, word } from "./referee.js";
 
 async function show(match, question) {
@@ -16,8 +16,10 @@ async function show(match, question) {
 
 export function showQuestion(match) {
   const question = match.recorded ? match.questions[0] : match.questions.at(-1);
+  const choices = match.prompt?.choices.map((choice) => button(choice.label, () => pick(match, null, choice), { class: "unsure" }));
   fill(
     byId("question"),
+    !question && match.prompt && [html("p", { class: "question" }, match.prompt.title), choices],
     question && [
       html("p", { class: "question" }, t("question.text", { time: clock(question.start_s) })),
       button(t("question.was_shot"), () => say(match, question, word("played")), { class: "unsure" }),

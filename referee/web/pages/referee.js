@@ -2,16 +2,19 @@
 
 import { toast } from "./dom.js";
 import { language, t } from "./language.js";
-import { spendTap } from "./taps.js";
+import { isTouching, spendTap } from "./taps.js";
 
 const ASK_EVERY_MS = 200;
 const PATIENCE_MS = 5000;
+const LOOK_AGAIN_MS = 30;
 
 /** What this screen looks at. Without a match, it is the one on the scoreboard; without a call, the last. */
 export const wanted = { match: null, call: null };
 let state = {};
 let onState = () => {};
 let [asked, answered] = [0, 0];
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const shown = () => state.match;
 
@@ -37,6 +40,7 @@ export async function refresh() {
   } catch {
     news = { connected: false };
   }
+  while (isTouching()) await pause(LOOK_AGAIN_MS);
   if (turn < answered) return;
   answered = turn;
   onState((state = { ...state, ...news }));
@@ -47,7 +51,7 @@ export async function follow(callback) {
   onState = callback;
   for (;;) {
     await refresh().catch(reportError);
-    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+    await pause(ASK_EVERY_MS);
   }
 }
 

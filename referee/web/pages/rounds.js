@@ -1,7 +1,6 @@
 // Putting a crokinole round right, and entering a whole one: from a photo, on the diagram, or by its totals.
 
 import { BoardEditor } from "./board.js";
-import { useColours } from "./colours.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, form, html } from "./dom.js";
 import { t } from "./language.js";
@@ -20,14 +19,26 @@ function totalsForm(match, points, enter) {
 }
 
 function showEditor(title, editor, enter, ...more) {
-  editor.element.append(html("div", { class: "saving" }, button(t("round.save"), () => enter(word("board_set", editor.result)), { class: "main" }), more));
-  showDialog(title, editor.element);
+  editor.element.append(...more.filter(Boolean));
+  showDialog(title, editor.element, button(t("round.save"), () => enter(word("board_set", editor.result)), { class: "main" }));
+}
+
+/** For a round from a photo, with the lists that it has by side. */
+function swapButton(editor, ...bySide) {
+  const swap = () => {
+    for (const pair of bySide) pair.reverse();
+    editor.swapSides();
+  };
+  return button(t("round.swap"), swap);
 }
 
 /** As it lay after one shot. */
 export function mendBoard(match, board) {
-  const enter = (said) => say(match, board, said, word("confirmed"));
-  showEditor(t("sheet.round", { number: board.round }), new BoardEditor(match, board), enter, totalsForm(match, board.points, enter));
+  const [editor, whole] = [new BoardEditor(match, board), structuredClone(board.whole)];
+  const enter = (said) => say(match, board, said, word("confirmed"), ...(whole ? [whole] : []));
+  const isPhoto = whole?.fields.colours.some(Boolean);
+  const swapping = isPhoto && swapButton(editor, whole.fields.colours, whole.fields.looks, editor.fills);
+  showEditor(t("sheet.round", { number: board.round }), editor, enter, swapping, totalsForm(match, board.points, enter));
 }
 
 const roundTitle = (match) => t("sheet.round", { number: match.panel.filter((row) => row.round_index != null).length + 1 });
@@ -42,15 +53,8 @@ async function readPhoto(match, file) {
   const photo = await send(`photo/${match.id}`, { method: "PUT", body: file }, { name: file.name });
   if (!photo) return closeDialog();
   const editor = new BoardEditor(match, photo);
-  const paint = () => useColours(editor.element, photo.fills.map((fill, side) => fill ?? match.sides[side].colour));
-  const swap = () => {
-    for (const bySide of [photo.colours, photo.looks, photo.fills]) bySide.reverse();
-    editor.swapSides();
-    paint();
-  };
   const enter = (said) => change(match, "play", { words: [word("whole_round", { colours: photo.colours, looks: photo.looks }), said] });
-  paint();
-  const [swapping, isFirst] = [button(t("round.swap"), swap), !match.calls.length];
+  const [swapping, isFirst] = [swapButton(editor, photo.colours, photo.looks, editor.fills), !photo.are_sides_known];
   const warnings = [...photo.warnings, ...(isFirst ? [t("round.check_colours")] : [])];
   editor.controls.before(html("div", { class: "warnings" }, warnings.map((text) => html("p", { class: "question" }, text)), isFirst && swapping));
   showEditor(roundTitle(match), editor, enter, !isFirst && swapping);

@@ -3,8 +3,8 @@
 import { handButtons, mainActions, moreActions } from "./actions.js";
 import { useColours } from "./colours.js";
 import { button, byId, fill, html, toast, whenChanged } from "./dom.js";
-import { clock, t } from "./language.js";
-import { say } from "./orders.js";
+import { clock, nameOf, t } from "./language.js";
+import { changeInTurn, sayOfNext } from "./orders.js";
 import { panel } from "./panel.js";
 import { showQuestion } from "./question.js";
 import { refresh, wanted } from "./referee.js";
@@ -24,7 +24,8 @@ function choose(call) {
   refresh();
 }
 
-const step = (by) => choose(match.calls[match.calls.indexOf(shownCall()) + by]);
+const wantedCall = () => match.calls.find(({ number }) => number === wanted.call) ?? shownCall();
+const step = (by) => choose(match.calls[match.calls.indexOf(wantedCall()) + by]);
 
 function nextFlagged() {
   const flagged = match.calls.filter(({ flag }) => flag);
@@ -47,7 +48,7 @@ function side({ name, score, facts }, place) {
 function chip(call, place) {
   return button([html("small", {}, place + 1), MARKS[call.tone]], () => choose(call), {
     class: [`side-${call.side}`, call.tone],
-    "aria-label": `${t("page.shot", { number: place + 1 })}, ${call.player}, ${clock(call.start_s)}`,
+    "aria-label": `${nameOf(match, call)}, ${call.player}, ${clock(call.start_s)}`,
     "aria-current": call === shownCall(),
   });
 }
@@ -60,14 +61,22 @@ function drawShots() {
     match.recorded && button("‹", () => step(-1), { "aria-label": t("page.previous_shot") }),
     match.recorded && button("›", () => step(1), { "aria-label": t("page.next_shot") }),
     chips,
+    !match.recorded && wanted.call != null && button(t("page.latest"), () => choose(match.calls.at(-1))),
     flagged > 0 && button(t("page.to_check", { count: flagged }), nextFlagged, { class: "unsure" }),
   );
   chips.scrollLeft = (chips.querySelector("[aria-current=true]")?.offsetLeft ?? 0) - chips.clientWidth / 2;
 }
 
+/** The next tap is for the next shot, however long the referee takes to answer this one. */
+async function announceInReview(words) {
+  const call = wantedCall();
+  step(1);
+  if (!(await changeInTurn(match, "say", { number: call.number, words })) && call.start_s < wantedCall().start_s) choose(call);
+}
+
 const draw = whenChanged((_version, play) => {
   const [shown, call] = [match, shownCall()];
-  const announce = async (words) => (await say(shown, shown.recorded ? call : null, ...words)) && shown.recorded && step(1);
+  const announce = (words) => (shown.recorded ? announceInReview(words) : sayOfNext(shown, ...words));
   byId("scoreboard").className = [match.board && "round", match.recorded && "recorded", play.isPaused && "paused"].filter(Boolean).join(" ");
   useColours(document.body, match.sides.map(({ colour }) => colour));
   fill(byId("scores"), match.sides.map(side));
@@ -83,7 +92,6 @@ const draw = whenChanged((_version, play) => {
 function tellNews(latest) {
   const last = latest.calls.at(-1);
   if (last && last.number > Math.max(-1, ...match.calls.map(({ number }) => number))) {
-    wanted.call = null;
     play({ plain: "heard" }[last.tone] ?? last.tone);
     speak(`${last.player}. ${last.headline}. ${latest.sides.map(({ score }) => score).join(", ")}. ${last.flag ?? ""}`);
   } else if (latest.questions.length > match.questions.length) play("unsure");

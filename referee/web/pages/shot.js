@@ -1,9 +1,9 @@
 // One shot: its call in words, its diagram, its replay, and the question if it is flagged.
 
 import { button, byId, drawing, fill, html, toast } from "./dom.js";
-import { clock, t } from "./language.js";
-import { say } from "./orders.js";
-import { get, word } from "./referee.js";
+import { clock, nameOf, t } from "./language.js";
+import { pick } from "./orders.js";
+import { get } from "./referee.js";
 import { mendBoard } from "./rounds.js";
 
 const SLOW_RATE = 0.25;
@@ -34,20 +34,16 @@ async function switchReplay(match, call) {
 }
 
 function verdict(match, call) {
-  const heading = `${t("page.shot", { number: match.calls.indexOf(call) + 1 })} · ${call.player}`;
-  const isRound = match.board && call.added && !call.detail;
+  const heading = `${nameOf(match, call)} · ${call.player}`;
   return [
-    !isRound && html("small", { class: `side-${call.side}` }, heading, match.recorded && ` · ${clock(call.start_s)}`),
+    call.unit !== "round" && html("small", { class: `side-${call.side}` }, heading, match.recorded && ` · ${clock(call.start_s)}`),
     html("h2", { class: call.tone }, call.headline),
     html("p", {}, call.detail),
-    call.flag && html("p", { class: "question" }, call.flag),
   ];
 }
 
-function answers(match, call) {
-  const answer = ({ label, words }) => button(label, () => say(match, call, ...words, word("confirmed")), { class: "unsure" });
+function tools(match, call) {
   return [
-    call.flag && [{ label: t("page.call_stands"), words: [] }, ...match.shown.answers].map(answer),
     match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown), { "aria-keyshortcuts": "b" }),
     !call.added && button(t("page.replay"), () => switchReplay(match, call), { "aria-keyshortcuts": "r" }),
   ];
@@ -55,12 +51,14 @@ function answers(match, call) {
 
 export function showShot(match, call, { isWatched }) {
   fill(byId("verdict"), call ? verdict(match, call) : [html("h2", {}, t("page.ready")), isWatched && html("p", {}, match.opening)]);
-  fill(byId("answers"), call && answers(match, call));
+  const answer = (choice) => button(choice.label, () => pick(match, call, choice), { class: "unsure" });
+  fill(byId("answers"), call?.flag && [html("p", { class: "question" }, call.flag), match.shown.answers.map(answer)]);
+  fill(byId("tools"), call && tools(match, call));
   const hasDiagram = match.board || match.by_camera || match.recorded;
   fill(byId("diagram"), hasDiagram && drawing(match.diagram, t("page.diagram")));
   byId("diagram").onclick = match.board && call ? () => mendBoard(match, match.board.shown) : null;
 
-  const replay = !call || call.added ? null : match.recorded ? "whole" : call.flag && "slow";
+  const replay = !call || call.added ? null : call.flag ? "slow" : match.recorded && "whole";
   const key = [match.id, call?.number, replay].join();
   if (key !== shownKey) showReplay(match, call, replay);
   shownKey = key;

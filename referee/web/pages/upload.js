@@ -4,7 +4,7 @@ import { confirm } from "./dialog.js";
 import { button, fill, html, toast } from "./dom.js";
 import { games, isOwner, t } from "./language.js";
 import { lineupForm } from "./lineup.js";
-import { address, get, order } from "./referee.js";
+import { address, get, order, pause } from "./referee.js";
 
 const ASK_EVERY_MS = 400;
 const bar = html("progress", { max: 1, value: 0 });
@@ -30,7 +30,7 @@ async function wait(sheet) {
   let progress;
   [stage.textContent, bar.value, sessionStorage.upload] = [t("video.scoring"), 0, JSON.stringify({ id: job.id, name: job.name })];
   do {
-    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+    await pause(ASK_EVERY_MS);
     progress = (await (await get(`uploads/${job.id}`))?.json()) ?? { refusal: t("page.unreachable") };
     bar.value = progress.share ?? 0;
   } while (!progress.refusal && !progress.matches.length);
@@ -73,7 +73,7 @@ export function unscoredVideos() {
   const row = (video) =>
     html(
       "div",
-      { class: "buttons" },
+      { class: ["buttons", "unscored"] },
       html("p", { class: "question" }, t("video.unscored", video)),
       button(t("video.score"), () => score(video), { class: "main" }),
       button(t("matches.delete"), () => confirm(t("video.delete_it", video), t("matches.delete"), () => remove(video))),

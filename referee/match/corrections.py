@@ -1,17 +1,44 @@
-"""Asking who really played on, when a correction changes whose turn came next."""
+"""The entries that corrections make, and what they would do to a match."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from messages import Message
-from referee.match.entries import Added, PlayedOn, Said, Seen
+from referee.match.entries import Added, Annotation, PlayedOn, Said, Seen
 from referee.match.log import plays_in
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices
 
+JUST_AFTER_S = 0.001
+
+
+def said_about(match: Match, number: int, words: Sequence[Annotation], time_s: float | None = None) -> Said:
+    call = next((call for call in match.calls if call.number == number), None)
+    return Said(number, tuple(map(call.corrected_by, words) if call else words), time_s=time_s)
+
+
+def added_beside(match: Match, number: int | None, words: Sequence[Annotation], *, is_before: bool) -> Added:
+    if number is None:
+        time_s = match.calls[-1].shot.end_s if match.is_over else match.end_s
+    elif is_before:
+        return Added(match.call(number).shot.start_s - JUST_AFTER_S / 2, tuple(words), is_earlier=True)
+    else:
+        time_s = match.call(number).shot.end_s
+    return Added(time_s + JUST_AFTER_S, tuple(words), is_earlier=True)
+
+
+def after_choice(match: Match, choice: Choice, number: int) -> Match:
+    """`number` is that of the call which offers it."""
+    about = number if choice.about is None else choice.about
+    if choice.adds:
+        return match.extended(added_beside(match, about, choice.words, is_before=choice.adds == "before"))
+    return match.extended(said_about(match, about, choice.words))
+
 
 def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
-    """The ways to enter this correction. None if they all come to the same."""
+    """The ways to enter a correction that changes whose turn came next. None if they all come to the same."""
+    if isinstance(entry, Said) and entry.number == match.next_number:
+        return None
     times_s = {play.number: play.start_s for play in plays_in(match.entries)[0]}
     time_s = entry.time_s if isinstance(entry, Added) else times_s.get(entry.number)
     following = next((call for call in match.calls if time_s is not None and call.shot.start_s > time_s), None)
@@ -26,8 +53,9 @@ def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
     were_watched = any(
         isinstance(each, Added) or (isinstance(each, Seen) and each.side is not None) for each in match.entries
     )
+    are_known = were_watched or following.account().intent is not None
     sides_differ = [call.side for call in kept.calls] != [call.side for call in changed.calls]
-    if not sides_differ or (kept.sheet.scores == changed.sheet.scores and not were_watched):
+    if not sides_differ or (kept.sheet.scores == changed.sheet.scores and not are_known):
         return None
     choices = (
         Choice(

@@ -1,0 +1,97 @@
+"""The lag, the break, frozen balls and the large zones."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.games import GAMES
+from referee.match.corrections import after_choice
+from referee.match.entries import Seen
+from referee.match.match import Match
+from referee.match.setup import Setup
+from tests.carom.notation import innings, struck
+from tests.exports.matches import TABLE
+from vision.events import Trail
+
+HALF_MM = (1420, 710)
+BREAK = {"white": (-710, 182), "yellow": (-710, 0), "red": (710, 0)}
+
+
+def played_from(places_mm, touches, start_s=0.0, letter="w"):
+    stroke = struck(letter, touches, start_s, half_mm=HALF_MM, end_seen=False)
+    trails = tuple(Trail(ball, (start_s,), (place_mm,)) for ball, place_mm in places_mm.items())
+    first = tuple(replace(each, place_mm=places_mm[stroke.cue_ball]) for each in stroke.contacts[:1])
+    return replace(stroke, trails=trails, contacts=first + stroke.contacts[1:], end_seen=True)
+
+
+def lag(start_s):
+    ways = (
+        Trail(ball, (0, 1, 2), ((-710, y), (1389, y), (-1300, y + 20)))
+        for ball, y in (("white", 300), ("yellow", -300))
+    )
+    return struck("y", "cushion", start_s, trails=tuple(ways), half_mm=HALF_MM)
+
+
+def libre(*strokes, **options):
+    return Match(
+        GAMES["libre"], TABLE, Setup(("Ann", "Bo"), **options), (Seen(each, may_open=True) for each in strokes)
+    )
+
+
+def test_the_lag_and_the_warm_up_before_it_are_no_part_of_the_match():
+    match = libre(struck("y", "red other"), lag(60), struck("w", "red other", 90))
+    assert (match.sheet.scores, match.sheet.balls, len(match.calls)) == ((1, 0), ("white", "yellow"), 1)
+    _, no_lag = match.sheet.prompt().choices
+    assert after_choice(match, no_lag, 2).sheet.scores == (1, 1)
+
+
+def test_a_lag_alone_asks_nothing():
+    match = libre(lag(0), struck("w", "red", 30))
+    assert (len(match.calls), match.sheet.prompt(), match.warnings) == (1, None, [])
+
+
+def test_a_lag_after_long_play_opens_the_next_match():
+    match = libre(struck("y", "red other"), lag(3600), struck("w", "red other", 3630), struck("w", "red other", 3640))
+    assert [each.sheet.scores for each in match.all_in_log] == [(1, 0), (2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("touches", "points", "is_foul"),
+    [("red cushion other", 1, False), ("red", 0, False), ("other red", 0, True), ("cushion red other", 0, True)],
+)
+def test_the_break_must_hit_red_first(touches, points, is_foul):
+    (call,) = libre(played_from(BREAK, touches)).calls
+    assert (call.points, call.foul is not None) == (points, is_foul)
+
+
+def test_a_match_that_was_stored_under_earlier_rules_keeps_its_score():
+    assert libre(played_from(BREAK, "other red"), edition=1).sheet.scores == (1, 0)
+
+
+def test_so_must_that_of_the_equalising_inning_but_no_other_shot():
+    again = played_from(BREAK | {"white": BREAK["yellow"], "yellow": BREAK["white"]}, "other red", 20, "y")
+    first = innings("w+ w-").entries
+    assert libre(first[0].event, again, target=(1,)).sheet.scores == (1, 0)
+    assert libre(first[0].event, first[1].event, again).sheet.scores == (1, 1)
+    assert libre(played_from(BREAK | {"red": (500, 0)}, "other red")).sheet.scores == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("white_mm", "touches", "is_flagged"),
+    [
+        ((61.8, 0), "red other", True),
+        ((64, 0), "red other", False),
+        ((61.8, 0), "other red", False),
+        ((61.8, 0), "red", False),
+        ((0, 679), "cushion red other", True),
+    ],
+)
+def test_a_point_by_playing_into_what_may_be_frozen_is_flagged(white_mm, touches, is_flagged):
+    (call,) = libre(played_from({"white": white_mm, "yellow": (300, 0), "red": (0, 0)}, touches)).calls
+    assert ("frozen" in (call.review or "")) == is_flagged
+
+
+@pytest.mark.parametrize(("options", "zone"), [({"corner_zones": True}, None), ({"large_zones": True}, "dedans")])
+def test_the_large_zones(options, zone):
+    stroke = played_from({"white": (0, 0), "yellow": (1000, 670), "red": (1300, 600)}, "red other")
+    assert libre(stroke, **options).calls[0].zone == zone

@@ -1,0 +1,70 @@
+"""Every screen, in both languages, at sizes from 320 pixels."""
+
+import pytest
+from playwright.sync_api import expect
+
+from messages import LANGUAGES, catalogue
+from referee.games import GAMES
+from referee.games.kikkeren.figures import Figure
+from referee.match.entries import Foul, Said, Undo
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.storage.matches import Origin, store
+from referee.surfaces.registry import surface_of
+from tests.carom.notation import innings
+from tests.crokinole.notation import Game
+from tests.exports.matches import TABLE
+from tests.kikkeren.notation import played
+from tests.live.staging import KIKKEREN, new_recorder, staged_session
+from tests.pages.browsing import is_on_screen, tap
+from tests.pages.layout import SIZES, faults
+
+NAMES = "Wilhelmina", "Maximiliaan"
+UNDONE = Said(0, (Foul(called=False),)), Said(0, (Foul(),)), Undo()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
+    def check(screen, address=None, *taps, shows="#scores output"):
+        if address is not None:
+            page.evaluate("address => (location.hash = address)", address)
+            expect(page.locator(shows).first).to_be_visible()
+        tap(page, *(catalogue(language)[code] for code in taps))
+        found.extend(faults(page, screen))
+        page.keyboard.press("Escape")
+
+    flagged = [*played([(Figure.DIRECT, "white red"), (None, "red cushion white")]), *UNDONE]
+    session, _ = running.enter_context(
+        staged_session(KIKKEREN, resumed=new_recorder(setup=Setup(NAMES), entries=flagged).stored)
+    )
+    board = surface_of(GAMES["crokinole"]).plain_scene
+    review = store(Match(GAMES["kikkeren"], TABLE, Setup(NAMES), flagged), Origin.recorded([KIKKEREN])).id
+    rounds = store(Match(GAMES["crokinole"], board, Setup(NAMES), Game().shoot("r1:15").entries), Origin()).id
+    libre = store(innings("w+ w- w+", players=NAMES, target=(20, 15)).extended(*UNDONE), Origin()).id
+    page, found = visit(session, locale=language, has_touch=True), []
+
+    check("flagged", "", shows="#answers button")
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        urgent = ["#answers button", "#actions button", *["#standing button"] * (width > height)]
+        found += [
+            f"{each.inner_text()} is out of sight at {width}"
+            for each in page.locator(", ".join(urgent)).all()
+            if not is_on_screen(page, each)
+        ]
+    for code in ("page.correct", "call.foul", "page.add_shot", "page.downloads"):
+        check(code, None, code)
+    check("review", f"match={review}", shows=".recorded")
+    check("crokinole", f"match={rounds}", shows="#scoreboard.round")
+    check("editor", None, "page.mend_board")
+    check("libre", f"match={libre}", shows=".figures tr:nth-child(5):not(:has(i))")
+    check("setup", "setup", shows="#adjusting button")
+    for screen, shows in SHEETS.items():
+        check(screen, screen, shows=f"#sheet {shows}")
+    page.evaluate("location.hash = 'hand'")
+    tap(page, catalogue(language)["lineup.start"], catalogue(language)["lineup.start"])
+    check("by hand", "", shows="#by-hand button")
+    assert not found, "\n".join(found)
+
+
+SHEETS = {"door": ".ways", "hand": ".lineup", "video": ".drop", "matches": ".row", "players": ".records"}

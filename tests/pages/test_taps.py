@@ -1,0 +1,146 @@
+"""A tap belongs to what the player saw, though calls come in mid-gesture and the referee is slow."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.games import GAMES
+from referee.games.kikkeren.figures import Figure
+from referee.live.plan import Plan
+from referee.live.scoreboard import Scoreboard
+from referee.live.session import Session
+from referee.match.match import Match
+from referee.storage.matches import Origin, load, store
+from tests.carom.notation import innings, struck
+from tests.crokinole.notation import Game
+from tests.exports.matches import TABLE
+from tests.kikkeren.notation import played
+from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, new_recorder, staged_session, until
+from tests.pages.browsing import PHONE, control, expect_scores, tap
+
+
+@pytest.fixture
+def libre(visit, running):
+    """Ann has missed and Bo has scored. Gives the page, and a way to have the camera call Bo's next point."""
+    stored = new_recorder(entries=innings("w- y+").entries, game=GAMES["libre"]).stored
+    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=stored))
+    page = visit(session, **PHONE)
+    expect_scores(page, 0, 1)
+    return page, lambda: session.do(Scoreboard.saw, struck("y", "red other", 20))
+
+
+@pytest.fixture
+def slow_referee(monkeypatch):
+    change = Scoreboard.change
+    monkeypatch.setattr(Scoreboard, "change", lambda *arguments: time.sleep(0.5) or change(*arguments))
+
+
+def tap_at_intervals(page, *names):
+    for name in names:
+        control(page, name).tap()
+        page.wait_for_timeout(300)
+
+
+def fouls():
+    return [call.foul is not None for call in load(1).match.calls]
+
+
+def test_a_foul_goes_to_the_shot_that_was_being_played(libre):
+    page, call_lands = libre
+    tap(page, re.compile("^Foul"))
+    call_lands()
+    expect_scores(page, 0, 2)
+    tap(page, "Bo’s shot, now or next")
+    assert fouls() == [False, False, True]
+
+
+def test_an_earlier_shot_is_not_made_a_foul_once_another_has_been_called(libre):
+    page, call_lands = libre
+    tap(page, re.compile("^Foul"))
+    call_lands()
+    tap(page, "Shot 2, Bo: Point")
+    expect(page.locator("#toast")).to_contain_text("nothing was done")
+    assert not any(fouls())
+
+
+def test_a_chosen_shot_stays_on_show(libre):
+    page, call_lands = libre
+    tap(page, "Shot 1")
+    call_lands()
+    expect_scores(page, 0, 2)
+    expect(page.locator("#verdict small")).to_contain_text("Shot 1")
+    tap(page, "Latest")
+    expect(page.locator("#verdict small")).to_contain_text("Shot 3")
+
+
+def test_a_call_that_lands_under_a_finger_does_not_take_the_tap(libre):
+    page, call_lands = libre
+    control(page, "Correct").hover()
+    page.evaluate("performance.now = () => 0")  # the finger stays down for as long as this test takes
+    page.mouse.down()
+    call_lands()
+    page.wait_for_timeout(500)
+    page.mouse.up()
+    expect(page.locator("dialog h2")).to_contain_text("Shot 2")
+
+
+def test_a_shot_can_be_added_before_the_first(libre):
+    page, _ = libre
+    tap(page, "Shot 1")
+    expect(page.locator("#verdict small")).to_contain_text("Shot 1")
+    tap(page, "Add a shot", "before shot 1", "Point")
+    assert [(call.player, call.points) for call in load(1).match.calls] == [("Ann", 1), ("Ann", 0), ("Bo", 1)]
+
+
+def test_quick_taps_all_count_and_a_run_can_be_typed(visit, slow_referee):
+    page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
+    tap_at_intervals(page, *["Point"] * 4, "Miss")
+    until(lambda: page.wait_for_timeout(50) or len(load(1).match.calls) == 5)
+    expect(page.locator("#by-hand")).to_contain_text("Bo’s")
+    tap(page, "Run")
+    page.get_by_label("Points").fill("12")
+    tap(page, "Save")
+    expect_scores(page, 4, 12)
+    expect(page.locator(".side.active")).to_contain_text("Ann")
+
+
+def test_figures_that_are_tapped_quickly_in_review_go_to_one_shot_each(visit, slow_referee):
+    match = Match(GAMES["kikkeren"], TABLE, ANN_AND_BO, played([(None, "red white")] * 3))
+    page = visit(Session(None, Plan(resumed=store(match, Origin.recorded([KIKKEREN])))), **PHONE)
+    expect(page.locator("#question")).to_contain_text("Tap each shot's figure")
+    expect(page.locator("#verdict small")).to_contain_text("Shot 1")
+    tap_at_intervals(page, "Frog", "Direct", "Red First")
+    expect_scores(page, 3, 0)
+    assert [call.announced for call in load(1).match.calls] == [Figure.FROG, Figure.DIRECT, Figure.RED_FIRST]
+
+
+def test_targets_go_with_their_players_when_lots_are_drawn(visit, door):
+    page = visit(door, "#hand")
+    page.get_by_label("Game").select_option("libre")
+    for label, value in {
+        "Player 1": "Ann",
+        "Player 2": "Bo",
+        "Points to make: Player 1": "20",
+        "Points to make: Player 2": "5",
+    }.items():
+        page.get_by_label(label, exact=True).fill(value)
+    page.evaluate("Math.random = () => 0.9")
+    tap(page, "Draw lots", "Start the match")
+    assert (load(1).match.setup.players, load(1).match.setup.target) == (("Bo", "Ann"), (5, 20))
+
+
+def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, door):
+    game = Game().shoot("r1:15").shoot("r2:15").miss(21)
+    recorder = new_recorder(CROKINOLE)
+    recorder.append(*game.entries)
+    page, overlay = visit(door, **PHONE), visit(door, "overlay")
+    tap(page, "Go on with Ann 0 – Bo 0")
+    expect(page.locator("#toast")).to_contain_text("camera")
+    tap(page, "Menu", "Scoreboard")
+    expect(page.locator("#question")).to_contain_text("Ann has no disc left, but Bo has")
+    tap(page, "The round is over")
+    expect_scores(overlay, 30, 0)
+    door.do(Scoreboard.pause, 1)
+    expect(overlay.locator("#overlay > p")).to_have_text("Paused")
