@@ -6,7 +6,20 @@ from pathlib import Path
 
 from referee.cli.main import use_one_thread
 
-PARTS = ("accuracy", "changes", "limits", "angles", "speed", "live", "phone", "core", "hour", "pages")
+PARTS = (
+    "accuracy",
+    "changes",
+    "limits",
+    "angles",
+    "speed",
+    "live",
+    "phone",
+    "core",
+    "hour",
+    "tables",
+    "pages",
+    "season",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -18,13 +31,22 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
 
     use_one_thread()
-    from benchmarks import accuracy, angles, changes, laptop, live, pages, speed  # NumPy reads that setting as it loads
+    from benchmarks import (  # NumPy reads that setting as it loads
+        accuracy,
+        angles,
+        changes,
+        laptop,
+        live,
+        pages,
+        season,
+        speed,
+    )
 
     timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone}
-    timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour}
+    timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
     for part in chosen.part or PARTS:
-        if part in ("angles", "pages"):
-            {"angles": angles, "pages": pages}[part].report()
+        if part in ("angles", "pages", "season"):
+            {"angles": angles, "pages": pages, "season": season}[part].report()
         elif part in timed:
             timed[part](chosen.folders, chosen.only)
         else:

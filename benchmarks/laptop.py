@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -30,6 +31,27 @@ def report_one_core(folders: Sequence[Path], only: str) -> None:
 def report_hour(folders: Sequence[Path], only: str) -> None:
     for path, label in matches(folders, only):
         _apart(_play_for_an_hour, path, label)
+
+
+def report_tables(folders: Sequence[Path], only: str) -> None:
+    for path, label in matches(folders, only):
+        for count in (2, 3, 4, 5):
+            _apart(partial(_play_at_tables, count), path, label)
+
+
+def _play_at_tables(count: int, path: Path, label: dict) -> None:
+    """On two cores. Each table begins a little later, so that their shots do not all fall together."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    with ExitStack() as running:
+        sessions = []
+        for _ in range(count):
+            sessions.append(running.enter_context(Session(Camera(path), plan_for(path, label))))
+            time.sleep(2)
+        share = _share_of_a_core(lambda: time.sleep(PLAY_S))
+        dropped = sum(each.snapshot.worker.feed.dropped for each in sessions)
+        frames = sum(each.snapshot.now_s * each.snapshot.worker.feed.rate_fps for each in sessions)
+    cost = f"{share:.2f} cores, peak {megabytes():.0f} MB"
+    print(f"{path.name} at {count} tables: {dropped / frames:.1%} of frames dropped, {cost}", flush=True)
 
 
 def _apart(case: Callable[[Path, dict], None], path: Path, label: dict) -> None:

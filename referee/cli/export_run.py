@@ -11,13 +11,14 @@ from referee.exports.scored import Scored
 from referee.match.telling import result_line
 from referee.scoring.planning import check_outputs
 from referee.storage.archive import chosen, listings
+from referee.storage.files import whole_file
 
 
 def show_matches() -> None:
     rows = [
         [
             str(each.id),
-            f"{each.started.astimezone():%Y-%m-%d %H:%M}",
+            str(each.filing.played),
             each.game,
             ", ".join(f"{side} {score}" for side, score in zip(each.result.sides, each.result.scores, strict=True)),
             each.origin.video_name,
@@ -25,7 +26,7 @@ def show_matches() -> None:
         for each in listings()
     ]
     if rows:
-        show_rows([["Number", "Started", "Game", "Score", "Video"], *rows])
+        show_rows([["Number", "Played", "Game", "Score", "Video"], *rows])
     else:
         warn("No match has been stored yet.")
 
@@ -45,3 +46,16 @@ def save_match(which: int | Path | None, outputs: Mapping[Format, Path], languag
             failures.append(str(error))
     if failures:
         raise UnusableInputError(" ".join(failures))
+
+
+def save_clip(which: int | Path | None, place: int | None, path: Path, language: str) -> None:
+    from referee.exports.clip import clip_to_send
+
+    stored = chosen(which)
+    calls = stored.match.calls
+    if not 1 <= (place := place or len(calls)) <= len(calls):
+        raise UnusableInputError(f"This match has {len(calls)} shots. Give the number of one with --shot.")
+    check_outputs([path], Scored.of_stored(stored).inputs)
+    with whole_file(path) as part:
+        part.write_bytes(clip_to_send(stored, calls[place - 1], language))
+    say(f"Saved {path}")

@@ -2,12 +2,14 @@
 
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import suppress
 
 import segno
 
 from messages import Text
+from messages.errors import UnusableInputError
 from referee.cli.page_options import Page
 from referee.cli.terminal import say, warn
 from referee.live.awake import WakeLock
@@ -15,27 +17,42 @@ from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.live.sources.camera import serve_main_thread
 from referee.match.telling import call_line, result_line, warning_line
+from referee.storage.backups import keep_rolling_copy
 from referee.web.server import Server
 
 TICK_S = 0.25
+LOOK_AT_COPY_S = 300
 
 
 def show_page(server: Server, session: Session, page: Page) -> None:
     """Until Ctrl-C, or until the page has done its job."""
-    commentary = _Commentary(session)
-    with suppress(KeyboardInterrupt), session, server.serving(session), WakeLock() as awake:
+    commentary, copy_due = _Commentary(session), 0.0
+    with suppress(KeyboardInterrupt), session, server.serving(session) as tables, WakeLock() as awake:
         warn(f"The page is at {server.url()} (Ctrl-C stops the referee).")
         _show_lan(server.lan_urls())
         if page.opens_browser:  # a browser that runs in the terminal would not return
             threading.Thread(target=webbrowser.open, args=(server.url(),), daemon=True).start()
         while not session.is_over.wait(TICK_S):
             serve_main_thread()
-            session.may_sleep = awake.hold(session.snapshot.is_under_way)
-            session.do(Scoreboard.catch_up)
+            may_sleep = awake.hold(any(each.snapshot.is_under_way for each in tables))
+            for each in tables:
+                each.may_sleep = may_sleep
+                each.do(Scoreboard.catch_up)
+            if time.monotonic() > copy_due:
+                copy_due = time.monotonic() + LOOK_AT_COPY_S
+                with suppress(UnusableInputError):  # when the queue is full, a later turn will do
+                    session.work.submit(_copy, is_long=True)
             commentary.update()
     commentary.update()
     if stored := session.snapshot.stored:
         say(result_line(stored.match.sheet))
+
+
+def _copy(_: threading.Event) -> None:
+    try:
+        keep_rolling_copy()
+    except (OSError, UnusableInputError) as error:
+        warn(f"Warning: no copy of the matches was made. {error}")
 
 
 def _show_lan(urls: list[str]) -> None:

@@ -1,12 +1,8 @@
 """Crokinole Match Notation 1.0: https://github.com/Crokinole-Open-Data-Alliance/cmn"""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
-from pathlib import Path
 from uuid import uuid4
-
-import av
 
 from referee.exports.scored import Scored
 from referee.games.crokinole.rounds import Round
@@ -14,8 +10,7 @@ from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.games.crokinole.standings import TOURNAMENT_ROUNDS, is_tournament
 from referee.match.setup import Setup
 from referee.match.sheet import Json, Sheet, Status, leaders
-from vision.video.containers import open_file
-from vision.video.files import check_readable
+from vision.video.containers import recorded_at
 
 APP = "table-referee"
 
@@ -40,22 +35,15 @@ def notation(sheet: Sheet, played: datetime) -> Json:
 
 
 def played_at(scored: Scored) -> datetime:
-    if scored.started and not (scored.video_name and scored.paths[0].is_file()):
-        return scored.started
-    return recorded_at(scored.paths[0])
-
-
-def recorded_at(video: Path) -> datetime:
-    """As the camera stated it, or else when the file was last changed."""
-    check_readable(video)
-    with suppress(av.FFmpegError, KeyError, ValueError), open_file(video) as file:
-        return datetime.fromisoformat(file.metadata["creation_time"])
-    return datetime.fromtimestamp(video.stat().st_mtime, UTC)
+    """On the day that the club has noted, if that is another."""
+    is_filmed = scored.video_name and scored.paths[0].is_file()
+    moment = (recorded_at(scored.paths[0]) if is_filmed or not scored.started else scored.started).astimezone()
+    return datetime.combine(scored.played, moment.timetz()) if scored.played else moment
 
 
 def _game_format(setup: Setup) -> Json:
     """The notation counts the 2, 1 or 0 points of rounds. It has no format for 100 points, or for several games."""
-    if not is_tournament(setup) or setup.best_of_three or (setup.extra_rounds and not setup.first_to):
+    if not is_tournament(setup) or setup.best_of_three or setup.target or (setup.extra_rounds and not setup.first_to):
         return {}
     return {
         "gameFormat": {"type": "first_to", "target": setup.first_to}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from referee.match.match import Match
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
 from referee.storage.matches import Stored
+from vision.video.containers import recorded_at
 
 LEAD_IN_S = 5.0  # a recording is divided this long before the first shot of a new match
 
@@ -26,6 +27,7 @@ class Scored:
     inputs: tuple[Path, ...] = ()  # that no result may replace
     video_name: str = ""
     started: datetime | None = None  # as far as the video cannot tell
+    played: date | None = None
 
     @classmethod
     def of_stored(cls, stored: Stored) -> "Scored":
@@ -36,7 +38,7 @@ class Scored:
         if match.calls:  # the recording may hold other matches
             from_s = max(from_s, match.calls[0].shot.start_s - LEAD_IN_S)
             to_s = min(to_s, match.calls[-1].shot.end_s + LEAD_IN_S)
-        return cls(match, paths, from_s, to_s, None, paths, origin.video_name, stored.started)
+        return cls(match, paths, from_s, to_s, None, paths, origin.video_name, stored.started, stored.filing.played)
 
 
 def inputs_of(paths: Sequence[Path], options: Options) -> list[Path]:
@@ -58,6 +60,15 @@ def scored_in(scoring: Scoring, options: Options) -> list[Scored]:
     paths = tuple(recording.path.absolute() for recording in scoring.footage.recordings)
     inputs = tuple(path.absolute() for path in inputs_of(paths, options))
     return [
-        Scored(match, paths, from_s, to_s, scoring.calibration.picture, inputs, paths[0].name)
+        Scored(
+            match,
+            paths,
+            from_s,
+            to_s,
+            scoring.calibration.picture,
+            inputs,
+            paths[0].name,
+            played=recorded_at(paths[0]).astimezone().date(),
+        )
         for match, (from_s, to_s) in zip(scoring.matches, spans_s, strict=True)
     ]

@@ -2,7 +2,9 @@
 
 import calendar
 import csv
+import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from referee.match.match import Match
@@ -21,11 +23,13 @@ CONVERTED = re.compile(
 
 
 def save_spreadsheet(match: Match, video_name: str, path: Path) -> None:
-    # Excel needs the byte-order mark to read UTF-8.
-    with whole_file(path) as part, part.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            map(_as_typed, row) for row in _rows(match, video_name)
-        )
+    with whole_file(path) as part:
+        part.write_bytes(spreadsheet(_rows(match, video_name)))
+
+
+def spreadsheet(rows: Iterable[Iterable[str | float]]) -> bytes:
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_typed, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the byte-order mark to read UTF-8
 
 
 def _rows(match: Match, video_name: str) -> list[list[str | float]]:

@@ -29,7 +29,7 @@ from referee.scoring.hints import other_games, unheeded_options
 from referee.scoring.options import check_setup
 from referee.storage import archive
 from referee.storage.claims import check_unclaimed, claim
-from referee.storage.matches import Origin, Stored, load, save_calibration, store
+from referee.storage.matches import Origin, Stored, is_up_to_date, load, save_calibration, store
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import Splice
@@ -65,15 +65,13 @@ class Scoreboard:
         recorder = self._recorder_of(match_id)
         answer = act(recorder, self._time_in(recorder))
         self._opened.put(recorder.stored)
-        if (
-            (shown := self.snapshot.stored)
-            and shown.log_id == recorder.stored.log_id
-            and recorder is not self._recorder
-        ):
-            self._recorder = StoredRecorder(replace(load(shown.log_id), origin=shown.origin))  # of the same recording
+        if recorder is not self._recorder and recorder.stored.origin.files:  # whose log may hold the one that is shown
+            self.read_again()
         return answer
 
-    def start(self, setup: Setup, game: Game | None = None, *, replacing: int | None = None) -> None:
+    def start(
+        self, setup: Setup, game: Game | None = None, *, replacing: int | None = None, competition: str | None = None
+    ) -> None:
         """With the camera. Without a game, the surface's usual one."""
         self._check_current(replacing)
         worker, plan = self.snapshot.watching(), self._plan
@@ -85,14 +83,17 @@ class Scoreboard:
             )
         check_setup(match.game, setup, announced=bool(plan.announcements or plan.listen) and not game)
         match = match.extended(*unheeded_options(match), *self._listed_for(match))
-        self._put_up(StoredRecorder(store(match, Origin(worker.feed.source.name), found)))
+        self._put_up(StoredRecorder(store(match, Origin(worker.feed.source.name), found, competition=competition)))
         worker.calibrator.keep()
         self._is_game_assumed = game is None and plan.hints.game is None
 
-    def start_by_hand(self, setup: Setup, game: Game, *, replacing: int | None = None) -> None:
+    def start_by_hand(
+        self, setup: Setup, game: Game, *, replacing: int | None = None, competition: str | None = None
+    ) -> None:
         self._check_current(replacing)
         check_setup(game, setup)
-        self._put_up(StoredRecorder(store(Match(game, surface_of(game).plain_scene, _for_points(setup)), Origin())))
+        match = Match(game, surface_of(game).plain_scene, _for_points(setup))
+        self._put_up(StoredRecorder(store(match, Origin(), competition=competition)))
 
     def resume(self, stored: Stored) -> None:
         self._put_up(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
@@ -123,6 +124,12 @@ class Scoreboard:
             self._recorder = None
         archive.delete(match_id)
         self._behind.pop(match_id, None)
+
+    def read_again(self) -> None:
+        """After its names, its date or the place of its video were changed in the archive."""
+        if (recorder := self._recorder) and not is_up_to_date(recorder.stored):
+            recorder.stored = load(recorder.stored.id)
+            recorder.match = recorder.stored.match
 
     def catch_up(self) -> None:
         """Tries again to store what a full disk has held up."""
@@ -170,7 +177,7 @@ class Scoreboard:
             event = self._splice(event, recorder.match.entries)
         recorder.saw(event, is_listening=bool(self._plan.listen))
         if isinstance(event, Shot):
-            self._replays.keep(recorder.stored, event, snapshot.watching().replays)
+            self._replays.keep(recorder.stored, snapshot.watching().replays)
             hand_back_gaps()
         if self._is_game_assumed and (hints := other_games(recorder.match)):
             self._is_game_assumed = False

@@ -27,10 +27,10 @@ Answer = TypeVar("Answer")
 class Session:
     """A context manager. Any thread may call it."""
 
-    def __init__(self, source: VideoSource | None, plan: Plan) -> None:
+    def __init__(self, source: VideoSource | None, plan: Plan, work: WorkQueue | None = None) -> None:
         share_one_heap()
         clear_scratch_folders()
-        self.plan, self.replays, self.work = plan, Replays(), WorkQueue()
+        self.plan, self.replays, self.work = plan, Replays(), work or WorkQueue()
         self.saved_profile: Path | None = None
         self.may_sleep = False  # the computer, though a match is watched
         self.is_over = threading.Event()
@@ -59,6 +59,7 @@ class Session:
         with self._camera_lock:
             self._camera.close()
         self.work.close()
+        self.replays.finish()
         self.do(Scoreboard.catch_up)
         self.do(Scoreboard.close)
 

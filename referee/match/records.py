@@ -1,12 +1,10 @@
-"""What a match leaves behind, and each player's record over many."""
+"""What a match leaves behind."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from messages import Text
 from referee.match.match import Match
-from referee.match.setup import tidy_name
-from referee.match.sheet import Status, Tally
+from referee.match.sheet import SideTotals, Status, Tally
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Result:
     records: tuple[Record, ...] | None = None  # format 1 has none
     span_s: tuple[float, ...] | None = None  # from its first shot to its last, or empty. Formats 1 and 2 have none
     winners: tuple[int, ...] = ()
+    totals: tuple[SideTotals, ...] = ()
+    is_contest: bool = True
 
 
 def result_of(match: Match) -> Result:
@@ -54,13 +54,7 @@ def result_of(match: Match) -> Result:
         if match.calls
     )
     span_s = (match.calls[0].shot.start_s, match.calls[-1].shot.end_s) if match.calls else ()
-    return Result(setup.sides, sheet.scores, sheet.status, tuple(records), span_s, sheet.winners)
-
-
-def summed(records: Iterable[tuple[str, Record]]) -> list[tuple[str, Record]]:
-    """From records with their games, to one for each player and game. Capitals make no other player."""
-    totals: dict[tuple[str, str], Record] = {}
-    for game, record in records:
-        key = tidy_name(record.player).casefold(), game
-        totals[key] = totals[key].plus(record) if key in totals else record
-    return [(game, record) for (_, game), record in sorted(totals.items())]
+    totals = tuple(map(sheet.totals, range(len(setup.sides))))
+    return Result(
+        setup.sides, sheet.scores, sheet.status, tuple(records), span_s, sheet.winners, totals, sheet.is_contest
+    )

@@ -108,6 +108,15 @@ class Tally:
         return Tally(self.label, count, None if self.out_of is None else self.out_of + (other.out_of or 0), self.kind)
 
 
+@dataclass(frozen=True)
+class SideTotals:
+    """What a competition's standings need of one side, besides its score."""
+
+    innings: int = 0
+    high_run: int = 0
+    twenties: int = 0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Call(ABC):
     """The referee's verdict on one shot."""
@@ -150,7 +159,7 @@ class Call(ABC):
         return next(reversed(course_mm(self.shot, self.struck, self.deciding_s)), None)
 
     @property
-    def unit(self) -> Literal["shot", "round", "run"]:
+    def unit(self) -> Literal["shot", "round", "run", "total"]:
         """What it is a call of. Players may enter more than a shot at once."""
         return "shot"
 
@@ -232,6 +241,14 @@ class Sheet(ABC):
     def takes_runs(self) -> bool:
         """Whether a whole turn can be entered by its points."""
         return False
+
+    @property
+    def is_contest(self) -> bool:
+        """Not practice."""
+        return not self.setup.is_alone
+
+    def totals(self, side: int) -> SideTotals:
+        return SideTotals()
 
     def side_colours(self) -> tuple[str, ...]:
         return SIDE_COLOURS[: len(self.setup.sides)]

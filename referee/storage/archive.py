@@ -1,4 +1,4 @@
-"""All the stored matches together: finding one, deleting one, and the players' records."""
+"""All the stored matches together: finding one, deleting one, and which of them count."""
 
 import math
 from collections import defaultdict
@@ -6,20 +6,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from functools import lru_cache
+from pathlib import Path, PureWindowsPath
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.match.records import Record, Result, result_of, summed
+from referee.club.matches import ClubMatch, Filing
+from referee.match.records import Result, result_of
 from referee.match.setup import Setup
 from referee.match.sheet import Status
 from referee.storage.claims import check_unclaimed, is_claimed
+from referee.storage.clips import remove_clips
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
-from referee.storage.matches import LARGEST_ID, Origin, Stored, fingerprint, load
+from referee.storage.matches import LARGEST_ID, Origin, Stored, filing_in, fingerprint, load, log_key, move_video
 from referee.storage.uploads import remove_upload
 
 LISTED = "is_current AND NOT is_deleted"
+MOST_DECODED = 10_000  # which is several seasons
 LATELY = timedelta(hours=24)
 LONGEST_S = 1e9  # stands for the end of a recording
 
@@ -28,13 +32,13 @@ LONGEST_S = 1e9  # stands for the end of a recording
 class Listing:
     id: int
     log_id: int
-    started: datetime
     game: str
     setup: Setup  # of the log's first match
     origin: Origin
     result: Result
     recording: str | None  # its fingerprint
     changed: str | None  # when something was last added. In a recording, that is a correction
+    filing: Filing
 
 
 def listings() -> Iterator[Listing]:
@@ -64,7 +68,22 @@ def first_scored(paths: Sequence[Path], suits: Callable[[Listing], bool] = lambd
     if first is None:
         return None
     stored = load(first.id)
+    if stored.origin.has_lost_video:
+        return move_video(stored, paths)
     return replace(stored, origin=replace(stored.origin, files=Origin.recorded(paths).files))
+
+
+def find_video(match_id: int, place: Path) -> None:
+    """Points a match to its video again. `place` is that file, or the folder that it is in."""
+    stored = load(match_id)
+    folder, names = (
+        place if place.is_dir() else place.parent,
+        [PureWindowsPath(each).name for each in stored.origin.files],
+    )
+    paths = [place] if len(names) == 1 and folder != place else [folder / name for name in names]
+    if not names or match_id not in (each.id for each in scorings_of(paths)):
+        raise UnusableInputError(Message("refusal.other_video"))
+    move_video(stored, paths)
 
 
 def to_resume(source: str | None) -> Stored | None:
@@ -105,6 +124,7 @@ def delete(match_id: int) -> None:
             {"log": row["log"], "recording": row["recording"]},
         )
     origin = decoded(row["origin"], Origin)
+    remove_clips(log_key(datetime.fromisoformat(row["started"])))
     if origin.upload_name is not None and (name := Path(origin.files[0]).name) not in uploads_in_use():
         remove_upload(name)
 
@@ -116,10 +136,10 @@ def uploads_in_use() -> set[str]:
     return {Path(file).name for (origin,) in origins for file in decoded(origin, Origin).files}
 
 
-def player_records() -> list[tuple[str, Record]]:
-    """Each with its game."""
-    counted = sorted(_once_each(listings()), key=lambda each: -each.id)
-    return summed((listing.game, record) for listing in counted for record in listing.result.records or ())
+def club_matches() -> list[ClubMatch]:
+    """The newest first."""
+    found = sorted(_once_each(listings()), key=lambda each: -each.id)
+    return [ClubMatch(each.id, each.game, each.setup, each.result, each.filing) for each in found]
 
 
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
@@ -149,9 +169,12 @@ def with_whole_result(listing: Listing) -> Listing:
 
 
 def _listings(choice: str, *values: object) -> Iterator[Listing]:
-    columns = "id, log, started, game, setup, origin, result, recording, changed"
+    columns = "id, log, started, game, setup, origin, result, recording, changed, played, counts, competition"
     with transaction(writes=False) as database:
         rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
-    for match_id, log_id, started, game, setup, origin, result, recording, changed in rows:
-        parts = decoded(setup, Setup), decoded(origin, Origin), decoded(result, Result)
-        yield Listing(match_id, log_id, datetime.fromisoformat(started), game, *parts, recording, changed)
+    for row in rows:
+        parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
+        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], row["changed"], filing_in(row))
+
+
+_decoded = lru_cache(MOST_DECODED)(decoded)

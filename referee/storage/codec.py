@@ -8,7 +8,7 @@ import numpy as np
 
 from messages import Joined, Message, Text, worded
 from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
-from referee.games.innings.sheet import MatchOver, Ruled, Run
+from referee.games.innings.sheet import MatchOver, Ruled, Run, Total
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.match.entries import (
     Added,
@@ -55,6 +55,7 @@ KINDS: dict[str, type] = {
     "played_on": PlayedOn,
     "scored": Ruled,
     "run": Run,
+    "total": Total,
     "match_over": MatchOver,
     "announced": Announced,
     "overruled": Overruled,

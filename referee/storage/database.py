@@ -52,6 +52,11 @@ FORMAT_3 = (
     """INSERT INTO entries
         SELECT id, (SELECT count(*) FROM entries WHERE match = id), '{"kind":"paused","fields":{"time_s":0}}'
         FROM matches WHERE is_paused""",
+    "ALTER TABLE matches ADD COLUMN played TEXT",  # the date, where that is not the day on which it was started here
+    "ALTER TABLE matches ADD COLUMN counts INTEGER",
+    "ALTER TABLE matches ADD COLUMN competition TEXT",
+    "CREATE TABLE competitions (id TEXT PRIMARY KEY, competition TEXT NOT NULL)",
+    "CREATE TABLE renamings (id INTEGER PRIMARY KEY, renaming TEXT NOT NULL)",
     "CREATE TABLE room (filling BLOB)",
 )
 MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3  # each leads to its format from the one before
@@ -62,10 +67,14 @@ class StorageError(UnusableInputError):
     """The matches cannot be read or written just now."""
 
 
+def database_file() -> Path:
+    return data_folder() / "matches.sqlite"
+
+
 @contextmanager
-def transaction(*, writes: bool = True) -> Iterator[sqlite3.Connection]:
+def transaction(*, writes: bool = True, other_file: Path | None = None) -> Iterator[sqlite3.Connection]:
     """All of it is on the disk when this ends, or none of it. Each has its own connection, so any thread may ask."""
-    path = data_folder() / "matches.sqlite"
+    path = other_file or database_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=WAIT_FOR_OTHERS_S, isolation_level=None)) as database, database:

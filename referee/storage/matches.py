@@ -2,14 +2,16 @@
 
 import hashlib
 import math
+import os
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from pathlib import Path
+from datetime import UTC, date, datetime
+from pathlib import Path, PureWindowsPath
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.club.matches import Filing
 from referee.games import GAMES
 from referee.match.entries import Entry, Seen
 from referee.match.match import Match
@@ -19,6 +21,7 @@ from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
 from referee.storage.jpeg import from_jpeg, to_jpeg
 from referee.surfaces.calibrating import Calibration
+from vision.video.containers import recorded_at
 from vision.video.files import check_readable
 
 FINGERPRINT_BYTES = 1_000_000
@@ -44,9 +47,13 @@ class Origin:
         return self.from_s <= other.from_s and (self.to_s or math.inf) >= (other.to_s or math.inf)
 
     @property
+    def has_lost_video(self) -> bool:
+        return not all(map(os.path.isfile, self.files))
+
+    @property
     def video_name(self) -> str:
         """Empty without a recording. A file's name need not be valid text."""
-        name = self.upload_name or (Path(self.files[0]).name if self.files else "")
+        name = self.upload_name or (PureWindowsPath(self.files[0]).name if self.files else "")
         return name.encode(errors="replace").decode()
 
 
@@ -58,23 +65,52 @@ class Stored:
     origin: Origin
     started: datetime
     changed: datetime
+    filing: Filing
+
+    @property
+    def key(self) -> str:
+        """Of its log. It is the same on every computer, which a number is not."""
+        return log_key(self.started)
 
 
-def store(match: Match, origin: Origin, calibration: Calibration | None = None) -> Stored:
+def log_key(started: datetime) -> str:
+    return f"{started:%Y%m%d-%H%M%S-%f}"
+
+
+def filing_in(row: sqlite3.Row) -> Filing:
+    played = (
+        date.fromisoformat(row["played"])
+        if row["played"]
+        else datetime.fromisoformat(row["started"]).astimezone().date()
+    )
+    return Filing(played, None if row["counts"] is None else bool(row["counts"]), row["competition"])
+
+
+def store(
+    match: Match,
+    origin: Origin,
+    calibration: Calibration | None = None,
+    *,
+    played: date | None = None,
+    competition: str | None = None,
+) -> Stored:
     """A new log, given by its first match. Live play needs the calibration in order to resume."""
     started, recording = _now(), fingerprint(list(map(Path, origin.files))) if origin.files else None
+    filmed = recorded_at(Path(origin.files[0])) if origin.files else datetime.now(UTC)
+    filing = Filing(played or filmed.astimezone().date(), competition=competition)
     with transaction() as database:
         log_id = database.execute(
             "INSERT INTO matches (started, game, setup, scene, origin, recording, result) VALUES (?,?,?,?,?,?,'')",
             (started, match.game.name, *map(encoded, (match.setup, match.scene, origin)), recording),
         ).lastrowid
         assert log_id is not None
-        database.execute("UPDATE matches SET log = id WHERE id = ?", (log_id,))
+        values = filing.played.isoformat(), competition, log_id
+        database.execute("UPDATE matches SET log = id, played = ?, competition = ? WHERE id = ?", values)
         _write_entries(database, log_id, match.entries, 0)
         if calibration:
             _write_calibration(database, log_id, calibration)
         when = datetime.fromisoformat(started)
-        return _list_matches(database, Stored(log_id, log_id, match, origin, when, when))
+        return _list_matches(database, Stored(log_id, log_id, match, origin, when, when, filing))
 
 
 def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
@@ -90,10 +126,16 @@ def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
 
 
 def is_up_to_date(stored: Stored) -> bool:
-    """Whether it is still there, and nobody else has added to its log."""
+    """Whether it is still there, and nobody else has changed it."""
+    length = "SELECT count(*) FROM entries WHERE match = log"
+    query = f"SELECT *, ({length}) AS length FROM matches WHERE id = ? AND NOT is_deleted"
     with transaction(writes=False) as database:
-        query = "SELECT (SELECT count(*) FROM entries WHERE match = log) FROM matches WHERE id = ? AND NOT is_deleted"
-        return [count for (count,) in database.execute(query, (stored.id,))] == [len(stored.match.entries)]
+        row = database.execute(query, (stored.id,)).fetchone()
+    if row is None:
+        return False
+    found = row["length"], decoded(row["setup"], Setup), decoded(row["origin"], Origin), filing_in(row)
+    first = stored.match.all_in_log[0] if stored.match.earlier else stored.match
+    return found == (len(first.entries), first.setup, stored.origin, stored.filing)
 
 
 def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
@@ -105,6 +147,21 @@ def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
     with transaction() as database:
         database.execute("UPDATE matches SET setup = ? WHERE log = ?", (encoded(setup), stored.log_id))
         return _list_matches(database, replace(stored, match=renamed))
+
+
+def refile(match_id: int, played: date, counts: bool | None) -> None:
+    with transaction() as database:
+        database.execute(
+            "UPDATE matches SET played = ?, counts = ? WHERE id = ?", (played.isoformat(), counts, match_id)
+        )
+
+
+def move_video(stored: Stored, paths: Sequence[Path]) -> Stored:
+    """The caller has checked that these are the same files."""
+    origin = replace(stored.origin, files=Origin.recorded(paths).files)
+    with transaction() as database:
+        database.execute("UPDATE matches SET origin = ? WHERE log = ?", (encoded(origin), stored.log_id))
+    return replace(stored, origin=origin)
 
 
 def save_calibration(stored: Stored, source: str, calibration: Calibration) -> Stored:
@@ -137,7 +194,7 @@ def load(match_id: int) -> Stored:
     except (KeyError, ValueError) as error:
         raise UnusableInputError(Message("storage.damaged_match")) from error
     started, changed = map(datetime.fromisoformat, (row["started"], row["changed"] or row["started"]))
-    return Stored(match_id, row["log"], match.holding(row["part"]), origin, started, changed)
+    return Stored(match_id, row["log"], match.holding(row["part"]), origin, started, changed, filing_in(row))
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
@@ -157,7 +214,7 @@ def _list_matches(database: sqlite3.Connection, stored: Stored) -> Stored:
     database.execute("UPDATE matches SET is_current = 0 WHERE log = ?", (stored.log_id,))
     for match in matches:
         if (part := match.first_number) not in known:
-            shared = "started, changed, game, setup, scene, origin, recording, log"
+            shared = "started, changed, game, setup, scene, origin, recording, log, played"
             query = f"INSERT INTO matches ({shared}, result, part) SELECT {shared}, '', ? FROM matches WHERE id = ?"
             known[part] = database.execute(query, (part, stored.log_id)).lastrowid
         values = encoded(result_of(match)), known[part]
@@ -178,4 +235,4 @@ def _write_calibration(database: sqlite3.Connection, match_id: int, calibration:
 
 
 def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+    return datetime.now(UTC).isoformat(timespec="microseconds")

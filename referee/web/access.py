@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from urllib.parse import urlsplit
 
+from fastapi import APIRouter, Depends
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
@@ -20,10 +21,12 @@ from starlette.types import Message as Event
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.uploads import MOST_VIDEO_BYTES
+from referee.storage.backups import MOST_BACKUP_BYTES
 
 MOST_REQUEST_BYTES = 16_000
 MOST_UPLOAD_BYTES = {
     "/page/photo": 100_000_000,
+    "/page/backup": MOST_BACKUP_BYTES,
     "/page/phone": 8_000_000,
     "/page/uploads/": MOST_VIDEO_BYTES,
 }
@@ -55,6 +58,10 @@ def is_owner(request: HTTPConnection) -> bool:
 def check_owner(request: HTTPConnection) -> None:
     if not is_owner(request):
         raise ForbiddenError
+
+
+def owners_routes(prefix: str) -> APIRouter:
+    return APIRouter(prefix=prefix, dependencies=[Depends(check_owner)])
 
 
 class Gate:

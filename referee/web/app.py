@@ -1,23 +1,30 @@
 """The pages, the match as JSON, and the state that the pages ask for."""
 
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
+from referee.live.tables import MOST_TABLES, Tables
 from referee.live.uploads import Uploads
 from referee.web import views
 from referee.web.access import ForbiddenError, check_owner, is_owner
 from referee.web.archive_routes import archive_routes
 from referee.web.camera_routes import camera_routes, phone_routes
+from referee.web.club_routes import backup_routes, table_routes
+from referee.web.competition_routes import competition_routes
 from referee.web.match_routes import order_routes, scoreboard_routes
+from referee.web.player_routes import player_routes
 from referee.web.responses import json_bytes, language_of, plain, reply
 from referee.web.setup_routes import profile_routes, setup_routes
 from referee.web.upload_routes import photo_routes, recording_routes, unscored_routes
@@ -25,13 +32,32 @@ from referee.web.view_cache import ViewCache
 
 PAGES = Path(__file__).with_name("pages")
 PAGE_FILES = {"/": "index.html", "/overlay": "overlay.html", "/camera": "camera.html"}
+TABLE_NUMBERS = {str(number): number for number in range(1, MOST_TABLES + 1)}
+
+Invite = Callable[[], list[tuple[str, str]]]
 
 
-def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> FastAPI:
-    """It lets anybody in: every listener must put a `Gate` before it."""
+def app_for(tables: Tables, invite: Invite) -> ASGIApp:
+    """It lets anybody in: every listener must put a `Gate` before it. `?table=2` is for the second table."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and browsers then refuse the modules
 
-    uploads, match_views = Uploads(), ViewCache()
+    uploads = Uploads()
+
+    @cache
+    def app_of(number: int) -> FastAPI:
+        return _table_app(tables.number(number), tables, uploads, invite)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        asked = HTTPConnection(scope).query_params.get("table", "1")
+        await (app_of(TABLE_NUMBERS[asked]) if asked in TABLE_NUMBERS else Response(status_code=404))(
+            scope, receive, send
+        )
+
+    return app
+
+
+def _table_app(session: Session, tables: Tables, uploads: Uploads, invite: Invite) -> FastAPI:
+    match_views = ViewCache()
 
     def check_reach(request: Request) -> None:
         """A guest may name only the match on the scoreboard, or one from a video that a guest has sent."""
@@ -47,7 +73,11 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
         """Pages ask several times a second. A stream for each would use up a browser's six connections."""
         snapshot, language = session.snapshot, language_of(request)
         shown = snapshot.stored if match is None else session.looking_at(match)
-        version = f"{shown.id}.{len(shown.match.entries)}.{call}" if shown else "none"
+        version = (
+            f"{shown.id}.{len(shown.match.entries)}.{hash((shown.match.setup, shown.origin, shown.filing))}.{call}"
+            if shown
+            else "none"
+        )
         body = json_bytes(plain(views.state(session, snapshot), language) | {"version": version})
         if version != have:
             body = b'{"match":%b,%b' % (match_views.of(shown, call, language) if shown else b"null", body[1:])
@@ -66,19 +96,8 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
 
     for path in PAGE_FILES:
         app.get(path)(page)
-    for routes in (
-        phone_routes,
-        order_routes,
-        scoreboard_routes,
-        setup_routes,
-        profile_routes,
-        archive_routes,
-        photo_routes,
-    ):
-        app.include_router(routes(session))
-    app.include_router(camera_routes(session, invite))
-    app.include_router(recording_routes(session, uploads))
-    app.include_router(unscored_routes(session, uploads))
+    for routes in _routes(session, tables, uploads, invite):
+        app.include_router(routes)
     app.mount("/pages", StaticFiles(directory=PAGES))
 
     @app.exception_handler(UnusableInputError)
@@ -90,3 +109,10 @@ def app_for(session: Session, invite: Callable[[], list[tuple[str, str]]]) -> Fa
         return reply(request, {"error": Message("refusal.not_understood")}, 422)
 
     return app
+
+
+def _routes(session: Session, tables: Tables, uploads: Uploads, invite: Invite) -> Iterator[APIRouter]:
+    yield from (each(session) for each in (phone_routes, order_routes, scoreboard_routes, setup_routes, profile_routes))
+    yield from (each(session) for each in (archive_routes, photo_routes, backup_routes))
+    yield from (each(tables) for each in (player_routes, competition_routes, table_routes))
+    yield from (camera_routes(session, invite), recording_routes(session, uploads), unscored_routes(session, uploads))

@@ -1,29 +1,27 @@
-"""Past matches, their replays and downloads, and the players' records."""
+"""Past matches, and their replays and downloads."""
 
-from contextlib import ExitStack
 from itertools import islice
+from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
 
 from messages import Message, joined, worded
 from messages.errors import UnusableInputError
 from referee.announcements.names import plain
+from referee.exports.clip import clip_to_send
 from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.match.records import Record
 from referee.match.sheet import Json
-from referee.storage.archive import Listing, lately_unfinished, listings, player_records, with_whole_result
-from referee.storage.claims import scratch_folder
+from referee.storage.archive import Listing, lately_unfinished, listings, with_whole_result
 from referee.web.access import check_owner
 from referee.web.responses import language_of, reply
-from referee.web.waiting import result_of
+from referee.web.waiting import made_file, result_of
 
 PAGE_LENGTH = 50
 MOST_OFFERED = 6
@@ -44,10 +42,6 @@ def archive_routes(session: Session) -> APIRouter:
     def unfinished(request: Request) -> Response:
         return reply(request, list(map(_listed, lately_unfinished()[:MOST_OFFERED])))
 
-    @routes.get("/players", dependencies=owner_only)
-    def players(request: Request) -> Response:
-        return reply(request, [_record(game, record) for game, record in player_records()])
-
     @routes.post("/matches/{match_id}/delete", dependencies=owner_only)
     def delete(match_id: int) -> None:
         session.do(Scoreboard.delete, match_id)
@@ -58,20 +52,26 @@ def archive_routes(session: Session) -> APIRouter:
         moment = stored.match.asked_about(number) or stored.match.call(number)
         return Response(session.replays.of(stored, moment, is_whole=whole), media_type="video/mp4")
 
+    @routes.get("/matches/{match_id}/clip/{number}")
+    async def clip(request: Request, match_id: int, number: int) -> Response:
+        def make(_: Event) -> bytes:
+            session.replays.finish()
+            stored = session.looking_at(match_id)
+            return clip_to_send(stored, stored.match.call(number), language_of(request))
+
+        return Response(await result_of(session.work.submit(make), request, session), media_type="video/mp4")
+
     @routes.get("/matches/{match_id}/download/{name}")
     async def download(request: Request, match_id: int, name: str) -> Response:
         if (form := Format.__members__.get(name.upper())) is None:
             raise UnusableInputError(Message("refusal.not_understood"))
         stored = await run_in_threadpool(session.looking_at, match_id)
-        name = f"{stored.match.game.name}-{stored.started.astimezone():%Y-%m-%d}-{match_id}{form.value}"
-        with ExitStack() as cleanup:
-            path = cleanup.enter_context(scratch_folder()) / name
-            task = session.work.submit(
-                lambda stop: save(Scored.of_stored(stored), form, path, language_of(request), stop=stop),
-                is_long=form is Format.VIDEO,
-            )
-            await result_of(task, request, session)
-            return FileResponse(path, filename=name, background=BackgroundTask(cleanup.pop_all().close))
+        name = f"{stored.match.game.name}-{stored.filing.played}-{match_id}{form.value}"
+
+        def make(path: Path, stop: Event) -> None:
+            save(Scored.of_stored(stored), form, path, language_of(request), stop=stop)
+
+        return await made_file(name, make, request, session, is_long=form is Format.VIDEO)
 
     return routes
 
@@ -83,7 +83,7 @@ def _is_found(listing: Listing, search: str, language: str) -> bool:
         listing.game,
         title,
         listing.origin.video_name,
-        f"{listing.started.astimezone():%Y-%m-%d}",
+        listing.filing.played.isoformat(),
     )
     text = plain(" ".join(facts))
     return all(plain(word) in text for word in search.split())
@@ -99,7 +99,7 @@ def _listed(listing: Listing) -> Json:
     winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
     return {
         "id": listing.id,
-        "started": listing.started.isoformat(),
+        "played": listing.filing.played.isoformat(),
         "game": listing.game,
         "video": listing.origin.video_name,
         "by_camera": listing.origin.source is not None,
@@ -108,12 +108,3 @@ def _listed(listing: Listing) -> Json:
         if setup.is_alone and result.winners
         else Message(f"outcome.{result.status}", winners=winners),
     }
-
-
-def _record(game: str, record: Record) -> Json:
-    rows = [
-        (Message("page.matches"), str(record.matches)),
-        (Message("page.wins"), Message("sheet.out_of", count=record.wins, total=record.finished)),
-        *((tally.label, tally.figure) for tally in record.statistics if tally.out_of != 0),
-    ]
-    return {"player": record.player, "game": game, "rows": rows}

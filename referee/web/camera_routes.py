@@ -46,7 +46,7 @@ def camera_routes(session: Session, invite: Callable[[], list[tuple[str, str]]])
             on_main_thread(lambda: session.use_camera(Webcam(choice.number)))
 
     @routes.post("/invite")
-    def invite_phones() -> list[Json]:
+    def invite_phones(table: int = 1) -> list[Json]:
         def code(url: str) -> str:
             return str(segno.make(url).svg_data_uri(border=3, light="#fff"))
 
@@ -56,7 +56,7 @@ def camera_routes(session: Session, invite: Callable[[], list[tuple[str, str]]])
                 "camera": {"url": (filming := plain.replace("/?", "/camera?")), "code": code(filming)},
                 "secure": secure,
             }
-            for plain, secure in invite()
+            for plain, secure in ((f"{url}&table={table}" if table > 1 else url for url in urls) for urls in invite())
         ]
 
     return routes

@@ -1,9 +1,10 @@
 """What the scoreboard orders. An order names its match and what it saw, so none is obeyed twice or late."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt
 
 from messages import Message
 from messages.errors import UnusableInputError
@@ -38,6 +39,7 @@ class Replacement(BaseModel):
 
 class NewMatch(Lineup, Replacement):
     by_hand: bool = False
+    competition: Annotated[str, Field(max_length=40)] | None = None
 
 
 def order_routes(session: Session) -> APIRouter:
@@ -93,9 +95,9 @@ def scoreboard_routes(session: Session) -> APIRouter:
     def start(chosen: NewMatch) -> None:
         setup, game = chosen.setup(), GAMES.get(chosen.game or "")
         if not chosen.by_hand:
-            session.do(Scoreboard.start, setup, game, replacing=chosen.current)
+            session.do(Scoreboard.start, setup, game, replacing=chosen.current, competition=chosen.competition)
         elif game:
-            session.do(Scoreboard.start_by_hand, setup, game, replacing=chosen.current)
+            session.do(Scoreboard.start_by_hand, setup, game, replacing=chosen.current, competition=chosen.competition)
         else:
             raise UnusableInputError(Message("refusal.not_understood"))
 

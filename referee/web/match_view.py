@@ -42,6 +42,11 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
         "recorded": bool(stored.origin.files),
         "by_camera": stored.origin.source is not None,
         "setup": match.setup,
+        "played": stored.filing.played.isoformat(),
+        "counts": stored.filing.lets_count(sheet.status, is_contest=sheet.is_contest),
+        "filed_counts": stored.filing.counts,
+        "competition": stored.filing.competition,
+        "lost_video": stored.origin.has_lost_video and stored.origin.video_name,
         "sides": [
             {
                 "name": name,

@@ -1,12 +1,13 @@
 """The parts that several of the pages' requests have."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from referee.games import GAMES
-from referee.match.setup import Setup
+from referee.match.setup import LARGEST_COUNT, Setup
 from referee.scoring.options import Options
 from referee.storage.codec import from_data
 
@@ -18,6 +19,8 @@ def _known_game(name: str) -> str:
 
 
 GameName = Annotated[str, AfterValidator(_known_game)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
+Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))]
 Words = Annotated[list[Annotated[Any, AfterValidator(from_data)]], Field(min_length=1, max_length=40)]  # as stored
 
 

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp
 
 from messages.errors import UnusableInputError
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.web.access import Gate, Role
 from referee.web.app import app_for
 
@@ -64,15 +65,17 @@ class Server:
         return list(map(self._lan_url, own_addresses())) if self._is_on_lan else []
 
     @contextmanager
-    def serving(self, session: Session) -> Iterator[None]:
-        app: ASGIApp = app_for(session, lambda: self._invite(app))
-        with self._listeners:
+    def serving(self, session: Session) -> Iterator[Tables]:
+        tables = Tables(session)
+        app: ASGIApp = app_for(tables, lambda: self._invite(app))
+        with tables, self._listeners:
             tokens = {self._own_token: Role.OWNER, self._token: Role.GUEST} if self._is_on_lan else {}
             self._listeners.enter_context(_listening(Gate(app, tokens), self._socket))
             try:
-                yield
+                yield tables
             finally:
-                session.is_over.set()
+                for each in tables:
+                    each.is_over.set()
 
     def _lan_url(self, host: str) -> str:
         return f"http://{host}:{self._port}/?token={self._token}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, PositiveInt
 from starlette.requests import ClientDisconnect
@@ -15,7 +15,7 @@ from referee.live.uploads import Upload, Uploads, check_room, renamed, unscored
 from referee.match.sheet import Json
 from referee.storage.claims import scratch_folder
 from referee.storage.uploads import UploadNote, remove_upload
-from referee.web.access import check_owner, is_owner
+from referee.web.access import is_owner, owners_routes
 from referee.web.board_view import photo_view
 from referee.web.requests import Lineup
 from referee.web.responses import reply
@@ -40,7 +40,7 @@ def photo_routes(session: Session) -> APIRouter:
     @routes.put("/photo/{match_id}")
     async def photo(request: Request, match_id: int, name: str = "") -> Response:
         with scratch_folder() as folder:
-            await _receive(request, path := folder / "photo")
+            await receive_file(request, path := folder / "photo")
             task = session.work.submit(lambda _: read(match_id, path, name))
             return reply(request, await result_of(task, request, session))
 
@@ -64,7 +64,7 @@ def recording_routes(session: Session, uploads: Uploads) -> APIRouter:
             raise UnusableInputError(Message("refusal.not_understood"))
         upload.is_awaited = False
         with scratch_folder() as folder:
-            await _receive(request, received := folder / "video")
+            await receive_file(request, received := folder / "video")
             if not upload.refusal:
                 upload.score(session.work, received)
 
@@ -81,7 +81,7 @@ def recording_routes(session: Session, uploads: Uploads) -> APIRouter:
 
 
 def unscored_routes(session: Session, uploads: Uploads) -> APIRouter:
-    routes = APIRouter(prefix="/page/unscored", dependencies=[Depends(check_owner)])
+    routes = owners_routes("/page/unscored")
 
     @routes.get("")
     def videos(request: Request) -> Response:
@@ -98,7 +98,7 @@ def unscored_routes(session: Session, uploads: Uploads) -> APIRouter:
     return routes
 
 
-async def _receive(request: Request, path: Path) -> None:
+async def receive_file(request: Request, path: Path) -> None:
     try:
         with path.open("wb") as file:
             async for piece in request.stream():

@@ -2,6 +2,7 @@
 
 from messages import catalogue
 from referee.games import GAMES
+from referee.games.innings.sheet import Run
 from referee.live.camera.worker import CameraWorker
 from referee.live.session import Session
 from referee.live.snapshot import Snapshot
@@ -52,6 +53,7 @@ def _game(game: Game) -> Json:
         "surface": game.surface,
         "player_counts": game.player_counts,
         "options": game.options,
+        "in_innings": Run in game.words,
         "handles": surface.first_handles,
         "handles_help": surface.handles_help,
         "lengths_mm": surface.lengths_mm,

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.storage.matches import load
 from referee.web.access import Gate, Role
 from referee.web.app import app_for
@@ -36,7 +37,7 @@ def stored():
 def client(stored):
     session = Session(None, Plan(resumed=stored))
     return lambda host="localhost:8420", token=None: TestClient(
-        Gate(app_for(session, list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
+        Gate(app_for(Tables(session), list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
     )
 
 
@@ -83,7 +84,18 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
     phone.get(f"/?token={GUEST}")
     assert phone.post("/page/matches/1/say", json=FOUL).status_code == 200
     assert phone.get("/page/matches/1/download/csv").status_code == 200
-    reading = "matches", "players", f"state?match={other}", f"state?match={other}&match=1", f"state?match=0{other}"
+    reading = (
+        "matches",
+        "players",
+        "names",
+        "backup",
+        "competitions",
+        "cameras",
+        "unscored",
+        f"state?match={other}",
+        f"state?match={other}&match=1",
+        f"state?match=0{other}",
+    )
     for path in (*reading, f"matches/{other}/download/csv", f"matches/{other}/replay/0"):
         assert phone.get(f"/page/{path}").status_code == 403
     for path in (

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.storage.archive import listings
 from referee.storage.matches import load
 from referee.web.access import Gate
@@ -31,7 +32,7 @@ def test_an_order_changes_only_its_own_match_and_only_once(monkeypatch, tmp_path
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path_factory.mktemp("home")))
     with (
         Session(None, Plan()) as session,
-        closing(TestClient(Gate(app_for(session, list), {}), "http://localhost")) as client,
+        closing(TestClient(Gate(app_for(Tables(session), list), {}), "http://localhost")) as client,
     ):
 
         def start(current):

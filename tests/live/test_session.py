@@ -8,8 +8,9 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.announcements.typed import read_announcements
+from referee.exports.clip import encoded_clip
 from referee.live.camera.worker import COVERED
-from referee.live.replay import clip
+from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
 from referee.match.setup import Setup
 from referee.scoring.options import Options
@@ -84,19 +85,17 @@ def test_a_covered_camera_is_shown_as_such_and_picked_up_again():
         assert [notice.kind for notice in session.snapshot.stored.match.notices] == ["skipped"]
 
 
-def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten(monkeypatch):
+def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten():
     with staged_session(KIKKEREN, starts_at_once=True) as (session, play_to):
         play_to(9)
         call = session.snapshot.stored.match.call(0)
         assert call.deciding_s == pytest.approx(5.25, abs=0.05)  # yellow reaches red
         assert call.review == "no figure was announced"
         with pytest.raises(UnusableInputError, match="no pictures"):
-            clip(session.snapshot.worker.replays.frames(0, 0.5))
-        monkeypatch.setattr("referee.live.camera.replay_buffer.MOST_BYTES", 0)  # as after many more shots
-        play_to(18)
-        with av.open(io.BytesIO(session.replays.of(session.snapshot.stored, call, is_whole=False))) as replay:
-            times_s = [frame.time for frame in replay.decode(video=0)]
-        assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
+            encoded_clip(session.snapshot.worker.replays.frames(0, 0.5))
+    with av.open(io.BytesIO(Replays().of(load(1), call, is_whole=False))) as replay:  # as after a restart
+        times_s = [frame.time for frame in replay.decode(video=0)]
+    assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
 
 
 def test_a_pause_survives_resuming_and_a_running_match_is_never_taken():

@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 from messages.errors import UnusableInputError
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.live.work import MOST_TASKS, WorkQueue
 from referee.storage.archive import delete, listings
 from referee.storage.claims import scratch_folder
@@ -21,7 +22,7 @@ from tests.live.staging import KIKKEREN, excerpt, until
 @contextmanager
 def front_door():
     with Session(None, Plan()) as session:
-        yield session, TestClient(Gate(app_for(session, list), {}), "http://localhost")
+        yield session, TestClient(Gate(app_for(Tables(session), list), {}), "http://localhost")
 
 
 def send(client, video):

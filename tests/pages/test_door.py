@@ -5,8 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from referee.exports.report.page import report
-from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.match.entries import Added
 from referee.match.match import Match
@@ -95,24 +93,12 @@ def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, door, tmp
     expect(page.locator("#verdict")).to_contain_text("break did not hit red")
 
 
-def test_old_matches_can_be_found_and_players_have_records(visit, door):
-    for _ in range(2):
-        store(kikkeren(("Zoë", "Bo")), Origin())
-    for _ in range(200):
+def test_old_matches_can_be_found(visit, door):
+    store(kikkeren(("Zoë", "Bo")), Origin())
+    for _ in range(60):
         store(Match(GAMES["libre"], TABLE, Setup(), [Added(0)]), Origin())
+    store(innings("w+ w+ y+", target=(2, 1)), Origin())
     page = visit(door, "#matches")
+    expect(page.get_by_role("link").first).to_contain_text("Ann 2 of 2 – Bo 1 of 1Draw")
     page.get_by_role("searchbox").fill("zoe kikk")
-    expect(page.get_by_role("link")).to_have_count(2)
-    tap(page, "Players")
-    expect(page.locator("article", has_text="Zoë")).to_contain_text("Direct2 of 4")
-    tap(page, "New match", "Keep score by hand")
-    expect(page.locator("#names option")).to_have_count(2)
-
-
-@pytest.mark.parametrize("count", [30, 100])
-def test_a_score_sheet_prints_on_one_page(browser, count):
-    page = browser.new_page()
-    page.set_content(report(Scored(innings("w+ w- y- " * count, target=(200,))), "nl"))
-    page.add_style_tag(content="main > section, .overview > :not(.sheet), footer { display: none }")
-    margins = dict.fromkeys(("top", "bottom", "left", "right"), "15mm")
-    assert page.pdf(format="Letter", margin=margins).count(b"/Type /Page\n") == 1
+    expect(page.get_by_role("link")).to_have_count(1)

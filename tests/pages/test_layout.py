@@ -4,14 +4,17 @@ import pytest
 from playwright.sync_api import expect
 
 from messages import LANGUAGES, catalogue
+from referee.club.round_robin import Entrant, RoundRobin
 from referee.games import GAMES
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Foul, Said, Undo
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.storage.competitions import save_competition
 from referee.storage.matches import Origin, store
 from referee.surfaces.registry import surface_of
 from tests.carom.notation import innings
+from tests.club.season import played as result
 from tests.crokinole.notation import Game
 from tests.exports.matches import TABLE
 from tests.kikkeren.notation import played
@@ -41,6 +44,9 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
     review = store(Match(GAMES["kikkeren"], TABLE, Setup(NAMES), flagged), Origin.recorded([KIKKEREN])).id
     rounds = store(Match(GAMES["crokinole"], board, Setup(NAMES), Game().shoot("r1:15").entries), Origin()).id
     libre = store(innings("w+ w- w+", players=NAMES, target=(20, 15)).extended(*UNDONE), Origin()).id
+    save_competition(RoundRobin("a", "Autumn", "libre", tuple(Entrant(name, 20) for name in (*NAMES, "Bo"))))
+    for day in (1, 8):
+        result(" ".join(NAMES), (20, 5 + day), target=(20,), day=day, competition="a")
     page, found = visit(session, locale=language, has_touch=True), []
 
     check("flagged", "", shows="#answers button")
@@ -62,9 +68,22 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
     for screen, shows in SHEETS.items():
         check(screen, screen, shows=f"#sheet {shows}")
     page.evaluate("location.hash = 'hand'")
-    tap(page, catalogue(language)["lineup.start"], catalogue(language)["lineup.start"])
+    tap(page, catalogue(language)["lineup.start"])
+    tap(page, catalogue(language)["lineup.start"])
     check("by hand", "", shows="#by-hand button")
     assert not found, "\n".join(found)
 
 
-SHEETS = {"door": ".ways", "hand": ".lineup", "video": ".drop", "matches": ".row", "players": ".records"}
+SHEETS = {
+    "door": ".ways",
+    "hand": ".lineup",
+    "video": ".drop",
+    "matches": ".row",
+    "players": "article",
+    "club": ".ways",
+    "paper": "[name=played]",
+    "competitions": "a",
+    "new-competition": "[aria-pressed]",
+    "competition=a": ".standings",
+    "tables": ".tables a",
+}

@@ -11,7 +11,7 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.recordings import store_scoring, to_review
 from referee.recorder.stored import StoredRecorder
-from referee.storage.archive import chosen, delete, listings, player_records
+from referee.storage.archive import chosen, club_matches, delete, listings
 from referee.storage.matches import Origin, load
 from tests.carom.notation import innings
 
@@ -35,7 +35,7 @@ def listed():
 
 
 def points():
-    return [record.statistics[0].count for _, record in player_records()]
+    return [sum(match.result.scores[side] for match in club_matches()) for side in (0, 1)]
 
 
 def test_a_recording_that_a_wrong_call_split_in_two_is_joined_by_correcting_it(video):

@@ -10,7 +10,7 @@ from referee.cli.main import app
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Said
-from referee.storage.archive import first_scored, player_records
+from referee.storage.archive import club_matches, first_scored
 from referee.storage.matches import Origin, append, store
 from tests.exports.matches import kikkeren
 
@@ -29,7 +29,17 @@ def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, vi
     with av.open("o.mp4") as video:
         assert video.streams.video[0].frames > 50
     assert [referee.open_match(each).scores for each in ("a.mp4", 1, 2, None)] == [(1, 0), (1, 0), (0, 0), (0, 0)]
-    assert [(record.player, record.matches) for _, record in player_records()] == [("Ann", 1), ("Bo", 1)]
+    assert [match.id for match in club_matches()] == [1]
+
+
+def test_a_shot_is_saved_slowed_also_after_its_video_has_moved(score, videos):
+    score(*videos("a.mp4"))
+    Path("a.mp4").rename("b.mp4")
+    export("b.mp4", "--json", "o.json")
+    export("1", "--shot", "1", "--clip", "o.mp4")
+    (shot,) = json.loads(Path("o.json").read_text())["shots"]
+    with av.open("o.mp4") as clip:
+        assert clip.duration / 1e6 > 2.5 * (shot["end"] - shot["start"])
 
 
 def test_a_match_without_a_recording_has_all_but_a_video():

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing, contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from referee.storage.home import data_folder
@@ -20,3 +21,10 @@ def full_disk(is_room_used_up=False):
 
     with patch("sqlite3.connect", cramped):
         yield
+
+
+def restore(home, name, more=""):
+    """The examples of one format."""
+    home.mkdir()
+    with closing(sqlite3.connect(home / "matches.sqlite")) as database:
+        database.executescript((Path(__file__).with_name(name) / "matches.sql").read_text(encoding="utf-8") + more)

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.storage.archive import listings, player_records
+from referee.storage.archive import club_matches, listings
 from referee.storage.codec import KINDS, encoded
 from referee.storage.matches import load, load_calibration
 from referee.storage.profiles import load_profile
+from tests.storage.disks import restore
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 MATCHES = {"kikkeren": 1, "crokinole": 2}
@@ -53,23 +54,15 @@ def test_the_matches_are_listed(database):
 
 
 def test_players_have_their_records_from_old_matches(database):
-    assert [(game, record.player) for game, record in player_records()] == [
-        (game, player) for player in ("Ann", "Zoë") for game in sorted(MATCHES)
-    ]
+    assert [[record.player for record in match.result.records] for match in club_matches()] == [["Ann", "Zoë"]] * 2
 
 
-def restore(home, name, more=""):
-    home.mkdir()
-    with closing(sqlite3.connect(home / "matches.sqlite")) as database:
-        database.executescript((FORMAT_1.with_name(name) / "matches.sql").read_text(encoding="utf-8") + more)
-
-
-@pytest.mark.parametrize(("name", "records"), [("format_2", 6), ("format_3", 6)])
-def test_a_later_format_opens_whole(home, name, records):
+@pytest.mark.parametrize("name", ["format_2", "format_3"])
+def test_a_later_format_opens_whole(home, name):
     restore(home, name)
     results = json.loads((FORMAT_1.with_name(name) / "results.json").read_bytes())
     assert known_part([load(each.id).match.as_json() for each in listings()], results) == results
-    assert len(player_records()) == records
+    assert all(len(match.result.totals) == len(match.result.sides) for match in club_matches())
 
 
 @pytest.mark.parametrize("game", MATCHES)

@@ -1,12 +1,15 @@
 """Opening FFmpeg's containers and choosing their tracks, alike on every version of PyAV."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer, OutputContainer
 from av.video.stream import VideoStream
+
+from vision.video.files import check_readable
 
 PYAV_VERSION = int(av.__version__.partition(".")[0])
 # Cameras write tags in any encoding. PyAV 19 takes those by itself, and no longer has this setting.
@@ -63,3 +66,11 @@ def stated_duration_s(track: VideoStream, origin_s: float = 0.0) -> float:
         hours, minutes, seconds = map(float, track.metadata["DURATION"].split(":"))
         return max(hours * 3600 + minutes * 60 + seconds - origin_s, 0.0)
     return 0.0
+
+
+def recorded_at(video: Path) -> datetime:
+    """As the camera stated it, or else when the file was last changed."""
+    check_readable(video)
+    with suppress(av.FFmpegError, KeyError, ValueError), open_file(video) as file:
+        return datetime.fromisoformat(file.metadata["creation_time"])
+    return datetime.fromtimestamp(video.stat().st_mtime, UTC)

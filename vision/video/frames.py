@@ -37,6 +37,15 @@ class Frame:
     def size(self) -> tuple[int, int]:
         return size_of(self.luma)
 
+    def within(self, side_px: int) -> "Frame":
+        """No larger than that, with sides that H.264 takes."""
+        scale = min(side_px / max(self.size), 1.0)
+        width, height = (round(side * scale / 2) for side in self.size)
+        if self.size == (2 * width, 2 * height):
+            return self
+        chroma = (cv2.resize(plane, (width, height)) for plane in (self.blueness, self.redness))
+        return Frame(self.time_s, cv2.resize(self.luma, (2 * width, 2 * height)), *chroma)
+
     def stacked(self) -> Array:
         """The three planes in one array, laid out as I420."""
         planes = np.concatenate([plane.ravel() for plane in (self.luma, self.blueness, self.redness)])

@@ -47,7 +47,7 @@ def report(scored: Scored, language: str = "en") -> str:
     return templates.get_template("report.html").render(
         match=match,
         language=language,
-        source=scored.video_name or (f"{scored.started.astimezone():%Y-%m-%d %H:%M}" if scored.started else ""),
+        source=" · ".join(map(str, filter(None, (scored.played, scored.video_name)))),
         is_recorded=bool(scored.video_name),
         colours=match.sheet.side_colours(),
         options=[option.label for option in match.game.options if getattr(match.setup, option.name) is True],

@@ -13,6 +13,7 @@ CROKINOLE = Game(
     tally=tally,
     player_counts=(2, 4),
     options=(
+        Option("target", "count by side", "option.target"),
         Option("house_rules", "switch", "option.direct"),
         Option("tournament", "switch", "option.tournament"),
         Option("first_to", "count", "option.first_to"),

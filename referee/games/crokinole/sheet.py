@@ -10,7 +10,7 @@ from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Foul, Shooter
 from referee.match.setup import Setup
-from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally
+from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally
 from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, Lying, colour_name, hex_colour
 from vision.discs.events import Flick
 from vision.events import Shot
@@ -81,6 +81,7 @@ class CrokinoleSheet(Sheet):
 
     def facts(self, side: int) -> list[Text]:
         facts: list[Text] = [capitalised(colour_name(name))] if (name := self.colours[side]) else []
+        facts += [Message("fact.target", count=target)] if (target := self.setup.target_of(side)) else []
         return facts + [Message("fact.last_shot")] * (side != self.starting_side and not self.winners)
 
     def side_colours(self) -> tuple[str, ...]:
@@ -118,7 +119,8 @@ class CrokinoleSheet(Sheet):
         if not isinstance(opening, Flick) or opening.colour is None:
             return self.setup
         first = int(self.colours[1] in opening.colour_names[opening.colour : opening.colour + 1])
-        return replace(self.setup, players=self.setup.players[first:] + self.setup.players[:first])
+        players, target = self.setup.players, self.setup.target
+        return replace(self.setup, players=players[first:] + players[:first], target=target[first:] + target[:first])
 
     def missed_shots(self, side: int) -> list[Choice]:
         return [
@@ -126,6 +128,9 @@ class CrokinoleSheet(Sheet):
             Choice(Message("call.twenty"), (Foul(called=False), Twenties((1 - side, side)))),
             Choice(Message("call.foul"), (Foul(),)),
         ]
+
+    def totals(self, side: int) -> SideTotals:
+        return SideTotals(twenties=sum(played.twenties[side] for played in self.rounds))
 
     def prompt(self) -> Choices | None:
         if not self.is_stuck or self.next_side is None:

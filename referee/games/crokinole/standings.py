@@ -28,19 +28,25 @@ class Standings:
     @property
     def winners(self) -> tuple[int, ...]:
         is_over = max(self._games) == GAMES_TO_WIN if self._setup.best_of_three else self._is_game_over
-        return leaders(self.scores) if is_over else ()
+        return leaders(self._games if self._setup.best_of_three else self._shares) if is_over else ()
 
     def award(self, points: Pair) -> None:
         self.points, self._rounds = added(self.points, points), self._rounds + 1
         if self._setup.best_of_three and self._is_game_over:
-            (winner,) = leaders(self.points)
+            (winner,) = leaders(self._shares)
             self._games, self.points, self._rounds = added(self._games, (1 - winner, winner)), (0, 0), 0
+
+    @property
+    def _shares(self) -> list[float]:
+        """Of what each side needs. A child may need less."""
+        usual = self._setup.first_to or WINNING_SCORE
+        return [points / (self._setup.target_of(side) or usual) for side, points in enumerate(self.points)]
 
     @property
     def _is_game_over(self) -> bool:
         setup = self._setup
-        if self.points[0] == self.points[1] and (setup.extra_rounds or setup.first_to or setup.best_of_three):
+        if len(leaders(self._shares)) > 1 and (setup.extra_rounds or setup.first_to or setup.best_of_three):
             return False
-        if is_tournament(setup) and not setup.first_to:
+        if is_tournament(setup) and not (setup.first_to or setup.target):
             return self._rounds >= TOURNAMENT_ROUNDS
-        return max(self.points) >= (setup.first_to or WINNING_SCORE)
+        return max(self._shares) >= 1

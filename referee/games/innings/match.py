@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from messages import Message
 from referee.games.innings.ruling import Ruling, ruled, weighed
-from referee.games.innings.sheet import MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run
+from referee.games.innings.sheet import MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
 from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
@@ -88,6 +88,9 @@ class _Match:
             answers = [*self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
         if not may_score:
             doubts = [Message("doubt.over")]
+        elif total := play.said(Total):
+            self._scores[side] += total.points
+            self._due = (side + 1) % len(self._runs)
         elif run := play.said(Run):
             self._play_run(side, run.points)
         else:
@@ -116,7 +119,7 @@ class _Match:
                 ),
                 inning=len(self._runs[side]),
                 run=sum(self._runs[side][-1:]),
-                is_whole_run=bool(play.said(Run)),
+                entered=play.said(Run) or play.said(Total),
                 zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
                 ends_match=self._is_ended,
             )

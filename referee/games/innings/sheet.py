@@ -8,8 +8,9 @@ from messages import Message, Text, capitalised
 from referee.games.innings.zones import Zone
 from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
 from referee.match.setup import LARGEST_COUNT
-from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally, Tone
 from referee.match.telling import sentence
+from referee.surfaces.carom.misses import cushions_taken, why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE, YELLOW, named
 
@@ -35,6 +36,15 @@ class Run(Annotation):
 
 
 @dataclass(frozen=True)
+class Total(Annotation):
+    """This is no shot, but all that a side made, from a paper sheet that has no runs."""
+
+    points: int
+    innings: int
+    high_run: int = 0  # if that is known
+
+
+@dataclass(frozen=True)
 class MatchOver(Annotation):
     """The players end the match with this shot."""
 
@@ -50,15 +60,15 @@ class InningsCall(StrokeCall):
     lacks_cushions: bool  # which alone kept it from being a point
     because: Text | None  # why it goes against what the camera saw
     others: tuple[Choice, ...]  # that may have happened
-    is_whole_run: bool
+    entered: Run | Total | None  # if it is more than a shot
     inning: int  # from 1
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
     ends_match: bool  # by the players' word
 
     @property
-    def unit(self) -> Literal["shot", "run"]:
-        return "run" if self.is_whole_run else "shot"
+    def unit(self) -> Literal["shot", "run", "total"]:
+        return "total" if isinstance(self.entered, Total) else "run" if self.entered else "shot"
 
     def account(self) -> Account:
         verdict, why = (
@@ -67,13 +77,18 @@ class InningsCall(StrokeCall):
         )
         if not self.points and self.cushions is not None and self.lacks_cushions:
             why = Message("call.too_few_cushions", count=self.cushions) if self.cushions else Message("call.no_cushion")
+        is_plain_miss = not (self.points or self.foul or self.is_overruled or self.because)
+        remarks = [
+            Message(f"call.{self.zone}") if self.zone else None,
+            cushions_taken(self.shot) if is_plain_miss else None,
+        ]
         return Account(
-            Message("call.run", points=self.points) if self.is_whole_run else Message(verdict),
+            Message(f"call.{self.unit}", points=self.points) if self.entered else Message(verdict),
             Tone.GOOD if self.points else Tone.BAD,
-            why,
+            why or (why_missed(self.shot) if is_plain_miss else None),
             touches=self.touched,
-            remarks=(Message(f"call.{self.zone}"),) if self.zone else (),
-            standing=Message("call.inning", inning=self.inning, run=self.run),
+            remarks=tuple(filter(None, remarks)),
+            standing=Message("call.inning", inning=self.inning, run=self.run) if self.inning else None,
         )
 
     def fields(self) -> Json:
@@ -93,7 +108,7 @@ class InningsCall(StrokeCall):
             Choice(Message("choice.goes_on"), (MatchOver(over=False),), not self.ends_match),
         )
         return [
-            Choices(Message("choice.the_call"), () if self.is_whole_run else rulings),
+            Choices(Message("choice.the_call"), () if self.entered else rulings),
             Choices(Message("choice.match"), endings),
         ]
 
@@ -106,16 +121,22 @@ class InningsSheet(Sheet):
     is_in_a_run: bool
     lag: Play | None  # that came after shots
 
+    def totals(self, side: int) -> SideTotals:
+        typed = (call.entered for call in self.calls[:2] if call.side == side and isinstance(call.entered, Total))
+        if total := next(typed, None):
+            return SideTotals(total.innings, total.high_run)
+        return SideTotals(len(self.runs[side]), max(self.runs[side], default=0))
+
     def _average(self, side: int) -> Tally:
-        return Tally(Message("sheet.average"), self.scores[side], len(self.runs[side]), "average")
+        return Tally(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
 
     def _high_run(self, side: int) -> Tally:
-        return Tally(Message("sheet.high_run"), max(self.runs[side], default=0), kind="best")
+        return Tally(Message("sheet.high_run"), self.totals(side).high_run, kind="best")
 
     def _summary(self) -> Rows:
         sides = range(len(self.runs))
         return [
-            [Message("sheet.innings"), *(str(len(runs)) for runs in self.runs)],
+            [Message("sheet.innings"), *(str(self.totals(side).innings) for side in sides)],
             [Message("sheet.average"), *(self._average(side).figure for side in sides)],
             [Message("sheet.high_run"), *(self._high_run(side).figure for side in sides)],
         ]
@@ -182,11 +203,11 @@ class InningsSheet(Sheet):
 
     def statistics(self, player: str) -> list[Tally]:
         side, calls = self.side_of(player), [call for call in self.calls if call.player == player]
-        shots = sum(1 + call.points * call.is_whole_run for call in calls)
+        shots = [call for call in calls if not call.entered]
         return [
             self._average(side),
             self._high_run(side),
-            Tally(Message("sheet.scoring_shots"), self.scores[side], shots),
+            Tally(Message("sheet.scoring_shots"), sum(call.points for call in shots), len(shots)),
             Tally(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
         ]
 
@@ -196,6 +217,8 @@ class InningsSheet(Sheet):
             "cue_balls": list(self.balls),
             "targets": [self.setup.target_of(side) for side in sides],
             "innings": [list(runs) for runs in self.runs],
-            "averages": [self._average(side).thousandths / 1000 if self.runs[side] else None for side in sides],
+            "averages": [
+                self._average(side).thousandths / 1000 if self.totals(side).innings else None for side in sides
+            ],
             "high_runs": [self._high_run(side).count for side in sides],
         }

@@ -10,6 +10,7 @@ from referee.games.kikkeren.card import MOST_OF_EACH, Card
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Annotation, Confirmed, Foul
 from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.surfaces.carom.misses import why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE
 
@@ -42,7 +43,9 @@ class KikkerenCall(StrokeCall):
             return Message("call.fits", figures=fits), Tone.PLAIN, None
         if self.announced in self.figures:
             return Message("call.no_point"), Tone.PLAIN, None
-        return Message("call.miss"), Tone.BAD, Message("call.that_was", figures=fits) if self.figures else None
+        if self.figures:
+            return Message("call.miss"), Tone.BAD, Message("call.that_was", figures=fits)
+        return Message("call.miss"), Tone.BAD, None if self.is_overruled else why_missed(self.shot)
 
     def fields(self) -> Json:
         return super().fields() | {"figures": list(self.figures), "announced": self.announced}
@@ -123,6 +126,10 @@ class KikkerenSheet(Sheet):
 
     def upcoming(self) -> Message | None:
         return self.next_figure.message if self.next_figure else None
+
+    @property
+    def is_contest(self) -> bool:
+        return super().is_contest and not self.is_practice
 
     def prompt(self) -> Choices | None:
         is_unasked = self.is_practice and self.setup.practice is None and bool(self.calls)

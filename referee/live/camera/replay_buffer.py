@@ -21,16 +21,6 @@ STILL_LEVELS = 28
 GLANCE_SIZE = 160, 90
 
 
-def for_replay(frame: Frame) -> Frame:
-    """No larger than a replay needs, with sides that H.264 takes."""
-    scale = min(SIDE_PX / max(frame.size), 1.0)
-    width, height = (round(side * scale / 2) for side in frame.size)
-    if frame.size == (2 * width, 2 * height):
-        return frame
-    chroma = (cv2.resize(plane, (width, height)) for plane in (frame.blueness, frame.redness))
-    return Frame(frame.time_s, cv2.resize(frame.luma, (2 * width, 2 * height)), *chroma)
-
-
 @dataclass(frozen=True)
 class _Packed:
     """One grey JPEG of the three planes, which spares converting the colours."""
@@ -63,7 +53,7 @@ class ReplayBuffer:
         is_same = self._glance is not None and cv2.norm(glance, self._glance, cv2.NORM_INF) < STILL_LEVELS
         if is_same and not self.is_rolling and self._lead_in and frame.time_s < self._lead_in[-1].time_s + STILL_STEP_S:
             return
-        packed, self._glance = _Packed.of(for_replay(frame)), glance
+        packed, self._glance = _Packed.of(frame.within(SIDE_PX)), glance
         with self._lock:
             self._lead_in.append(packed)
             while self._lead_in[0].time_s < frame.time_s - LEAD_IN_S:

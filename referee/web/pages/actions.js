@@ -2,7 +2,8 @@
 
 import { choose, confirm, showDialog } from "./dialog.js";
 import { button, form, html, toast } from "./dom.js";
-import { nameOf, t } from "./language.js";
+import { day, isOwner, nameOf, t } from "./language.js";
+import { askForVideo, showFiling } from "./filing.js";
 import { draft, start } from "./lineup.js";
 import { change, changeInTurn, say, sayOfNext, waitingCount } from "./orders.js";
 import { address, order, word } from "./referee.js";
@@ -70,6 +71,12 @@ function rematch({ game, setup }, play) {
   return start(play, { game, players, rules: { ...setup, target }, by_hand: !play.isWatched });
 }
 
+function onward(match, play) {
+  const toStandings = () => (location.hash = `competition=${match.competition}`);
+  const [code, act] = match.competition && isOwner ? ["competition.standings", toStandings] : ["page.rematch", () => rematch(match, play)];
+  return button(t(code), act, { class: "main" });
+}
+
 function nextPlayers({ game }, { isWatched }) {
   draft.game = game;
   location.hash = isWatched ? "setup" : "hand";
@@ -100,7 +107,7 @@ export function mainActions(match, play, call) {
     isCounting && button(t("page.pause"), () => order(`matches/${match.id}/pause`), { "aria-keyshortcuts": "p" }),
     (play.isPaused || (play.isOn && !play.isCurrent)) &&
       button(t("page.play_on"), () => playOn(match, play), { class: "main", "aria-keyshortcuts": "p" }),
-    play.isCurrent && !play.isOn && !match.recorded && button(t("page.rematch"), () => rematch(match, play), { class: "main" }),
+    play.isCurrent && !play.isOn && !match.recorded && onward(match, play),
   ];
 }
 
@@ -115,6 +122,8 @@ export function moreActions(match, play, call) {
     isOn && match.sides.length > 1 && button(t("page.whose_turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     (match.by_camera || match.recorded || !match.board) && button(t("page.add_shot"), () => addShot(match, call), { "aria-keyshortcuts": "a" }),
     button(t("page.downloads"), () => showDownloads(match)),
+    isOwner && !isOn && button(`${day(match.played)}${match.counts ? "" : ` · ${t("filing.does_not_count")}`}`, () => showFiling(match)),
+    isOwner && match.lost_video && button(t("filing.find_video"), () => askForVideo(match), { class: "warned" }),
     warnings.length > 0 && button(`${t("page.warnings")} (${warnings.length})`, showWarnings, { class: "warned" }),
   ];
 }

@@ -1,17 +1,22 @@
 // The page: its header, and which screen it shows. The address's fragment says that, so each screen has its own.
 
+import { showClub } from "./club.js";
+import { showCompetition } from "./competition.js";
+import { showCompetitions, showNewCompetition } from "./competitions.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, byId, fill, html, toast, whenChanged } from "./dom.js";
 import { showByHand, showByPhoto, showDoor } from "./door.js";
 import { showHints } from "./hints.js";
 import { showInvitation, showPhoneCode } from "./inviting.js";
-import { games, isOwner, language, plan, switchLanguage, t } from "./language.js";
+import { games, isOwner, language, plan, switchLanguage, t, table } from "./language.js";
 import { showMatches } from "./matches.js";
+import { showPaper } from "./paper.js";
 import { showPlayers } from "./players.js";
 import { follow, refresh, wanted } from "./referee.js";
 import { showScoreboard } from "./scoreboard.js";
 import { showSetup } from "./setup.js";
 import { soundLabel, switchSound } from "./sound.js";
+import { showTables } from "./tables.js";
 import { showUpload } from "./upload.js";
 
 const SHEETS = {
@@ -19,15 +24,24 @@ const SHEETS = {
   hand: showByHand,
   photo: showByPhoto,
   phone: showPhoneCode,
-  video: showUpload,
-  ...(isOwner && { matches: showMatches, players: showPlayers }),
+  video: (sheet) => showUpload(sheet),
+  tables: showTables,
+  ...(isOwner && {
+    matches: showMatches,
+    club: showClub,
+    players: showPlayers,
+    paper: showPaper,
+    competitions: showCompetitions,
+    competition: showCompetition,
+    "new-competition": showNewCompetition,
+  }),
 };
 let state, shownScreen;
 
 const go = (screen) => (location.hash = screen);
 
 function screen({ camera, match }) {
-  const asked = location.hash.slice(1);
+  const [asked] = location.hash.slice(1).split("=");
   if (Object.hasOwn(SHEETS, asked) || (asked === "setup" && camera)) return asked;
   return match ? "scoreboard" : camera ? "setup" : "door";
 }
@@ -38,7 +52,8 @@ const showMenu = whenChanged((hasCamera, isHome, sound) => {
     !plan.profile && [t("page.new_match"), () => go("door")],
     !plan.profile && hasCamera && [t("page.setup"), () => go("setup")],
     !plan.profile && isOwner && [t("page.matches"), () => go("matches")],
-    !plan.profile && isOwner && [t("page.players"), () => go("players")],
+    !plan.profile && isOwner && [t("page.club"), () => go("club")],
+    !plan.profile && [t("page.tables"), () => go("tables")],
     !plan.profile && [t("page.on_a_phone"), showInvitation],
     !plan.profile && [sound, switchSound],
     [language === "nl" ? "English" : "Nederlands", switchLanguage],
@@ -73,6 +88,7 @@ function show() {
   byId("pause").textContent = isPaused ? t("page.paused") : "";
   if (!state.version) return;
   byId("title").textContent = shown === "scoreboard" ? games[match.game].title : t("page.title");
+  if (table > 1) byId("title").append(` · ${t("tables.table", { number: table })}`);
   byId("setup").hidden = shown !== "setup";
   byId("scoreboard").hidden = shown !== "scoreboard";
   byId("sheet").hidden = !SHEETS[shown];
@@ -80,7 +96,7 @@ function show() {
   showHints(state, shown === "scoreboard");
   if (shown === "setup") showSetup(() => state);
   else if (shown === "scoreboard") showScoreboard(state);
-  else if (shown !== shownScreen) SHEETS[shown](byId("sheet"), () => state);
+  else if (shown !== shownScreen) SHEETS[shown](byId("sheet"), () => state, location.hash.split("=")[1]);
   if (shown !== shownScreen) for (const each of [document.scrollingElement, byId("board")]) each.scrollTop = 0;
   shownScreen = shown;
 }

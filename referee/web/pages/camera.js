@@ -4,7 +4,7 @@ import { keepAwake } from "./awake.js";
 import { button, byId, fill, html } from "./dom.js";
 import { drawAdvice, drawFit } from "./fit.js";
 import { plan, t } from "./language.js";
-import { follow, get, order } from "./referee.js";
+import { follow, getJson, order } from "./referee.js";
 import { wayToSecurePage } from "./secure.js";
 import { Sender } from "./sending.js";
 
@@ -69,7 +69,7 @@ function showStart(reason) {
 async function showView() {
   if (sender && !document.hidden && !isFilming()) await openCamera().catch(() => {});
   const isAiming = sender && state?.camera?.phone === name && (!state.counting || state.camera.trouble);
-  const view = isAiming && (await (await get("setup"))?.json());
+  const view = isAiming && (await getJson("setup"));
   if (view && sender) (drawFit(byId("fit"), view), drawAdvice(byId("advice"), view));
   else if (sender) (fill(byId("fit")), fill(byId("advice")));
   setTimeout(showView, VIEW_MS);

@@ -70,6 +70,10 @@ export function select(label, choices, chosen, onchange) {
 export const checkbox = (label, checked, onchange) =>
   html("label", {}, html("input", { type: "checkbox", checked, onchange: (event) => onchange(event.target.checked) }), label);
 
+export const field = (label, attributes) => html("label", {}, label, html("input", attributes));
+
+export const link = (href, ...children) => html("a", { href }, children);
+
 export const form = (act, ...children) =>
   html("form", { onsubmit: (event) => (event.preventDefault(), act(event.target.elements)) }, children);
 

@@ -4,7 +4,7 @@ import { choose, closeDialog } from "./dialog.js";
 import { button, fill, html, toast } from "./dom.js";
 import { games, isOwner, t } from "./language.js";
 import { lineupForm, start } from "./lineup.js";
-import { get, order } from "./referee.js";
+import { get, getJson, order } from "./referee.js";
 import { unscoredVideos } from "./upload.js";
 
 export async function chooseCamera(state) {
@@ -12,7 +12,7 @@ export async function chooseCamera(state) {
     closeDialog();
     if (await order("camera", { number })) location.hash = state().counting ? "" : "setup";
   };
-  const cameras = Object.entries((await (await get("cameras"))?.json()) ?? {});
+  const cameras = Object.entries((await getJson("cameras")) ?? {});
   const choices = cameras.map(([number, label]) => ({ number, label }));
   if (choices.length > 1) choose(t("door.which_camera"), [{ choices }], use);
   else if (choices.length) use(choices[0]);
@@ -48,6 +48,7 @@ export function showDoor(sheet, state) {
       way(t("door.photo"), t("door.photo_help"), to("photo")),
       way(t("door.video"), t("door.video_help"), to("video")),
       way(t("door.hand"), t("door.hand_help"), to("hand")),
+      state().current != null && way(t("tables.another"), t("tables.another_help"), to("tables")),
     ),
   );
 }

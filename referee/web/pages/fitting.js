@@ -6,7 +6,7 @@ import { drawAdvice, drawFit } from "./fit.js";
 import { drawHandles } from "./handles.js";
 import { capitalised, games, isOwner, language, plan, t } from "./language.js";
 import { draft } from "./lineup.js";
-import { get, order } from "./referee.js";
+import { get, getJson, order } from "./referee.js";
 
 const PICTURE_MS = 100;
 const VIEW_MS = 1000;
@@ -122,7 +122,7 @@ function draw() {
 }
 
 async function refreshView() {
-  const latest = (await (await get("setup"))?.json()) ?? view;
+  const latest = (await getJson("setup")) ?? view;
   if (latest?.fit && latest.fits !== view?.fits) [chosenSurface, dragged] = [null, null]; // it may have been fitted on another screen
   view = latest;
   lengthMm ??= view?.length_mm;

@@ -4,7 +4,9 @@ const asked = new URLSearchParams(location.search).get("language") ?? localStora
 export const language = asked.startsWith("nl") ? "nl" : "en";
 document.documentElement.lang = language;
 
-export const { catalogue, games, plan, is_owner: isOwner } = await (await fetch(`/page/basics?language=${language}`)).json();
+export const table = Number(new URLSearchParams(location.search).get("table") ?? 1);
+
+export const { catalogue, games, plan, is_owner: isOwner } = await (await fetch(`/page/basics?language=${language}&table=${table}`)).json();
 
 export const t = (code, values = {}) => catalogue[code].replaceAll(/\{\{(\w+)\}\}/g, (_, name) => values[name]);
 
@@ -17,6 +19,11 @@ export function clock(seconds) {
   const time = new Date(1000 * Math.max(seconds, 0)).toISOString();
   return time.slice(11, 19).replace(/^00:/, "").replace(/^0/, "");
 }
+
+/** From "2026-12-31". */
+export const day = (date) => new Date(`${date}T12:00`).toLocaleDateString(language, { dateStyle: "medium" });
+
+export const today = () => new Date().toLocaleDateString("sv"); // which writes dates as a date field does
 
 export function switchLanguage() {
   localStorage.language = language === "nl" ? "en" : "nl";

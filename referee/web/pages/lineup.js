@@ -1,12 +1,13 @@
 // The form for who plays what. What has been typed outlives a change of game or screen.
 
-import { confirm } from "./dialog.js";
+import { choose, closeDialog } from "./dialog.js";
 import { button, checkbox, fill, form, html, select, toast } from "./dom.js";
 import { games, plan, t } from "./language.js";
-import { get, order } from "./referee.js";
+import { knownNames, namePicker, withMeantNames } from "./names.js";
+import { getJson, order, screenAt, shown } from "./referee.js";
 
 const MOST_PLAYERS = 4;
-const LONGEST_NAME = 40;
+const LONGEST_NAME = 60;
 const USUAL_NAMES = /^(Player|Speler) \d$/;
 const { players, ...rules } = plan.setup;
 export const draft = { game: plan.game, rules, players: players.map((name) => name.replace(USUAL_NAMES, "")) };
@@ -16,19 +17,22 @@ const names = () => draft.players.map((name, place) => name.trim() || usualName(
 
 export function start({ current, counting }, lineup) {
   const begin = async () => (await order("start", { ...lineup, current })) && (location.hash = "");
-  return counting ? confirm(t("lineup.under_way"), t("lineup.start"), begin) : begin();
+  if (!counting && !isKeptByHand()) return begin();
+  const choices = [{ label: t("lineup.start"), act: begin }, { label: t("tables.another"), act: () => startAtFreeTable(lineup) }];
+  choose(t("lineup.under_way"), [{ choices }], ({ act }) => (closeDialog(), act()));
 }
 
-function knownNames() {
-  const list = html("datalist", { id: "names" });
-  get("players").then(async (response) => {
-    const known = new Set((await response?.json())?.map(({ player }) => player));
-    fill(list, [...known].filter((name) => !USUAL_NAMES.test(name)).map((value) => html("option", { value })));
-  });
-  return list;
+const isKeptByHand = () => shown()?.status === "playing" && !shown().by_camera && !shown().recorded && shown().calls.length > 0;
+
+/** By hand, since that table has no camera. */
+export async function startAtFreeTable(lineup) {
+  const { free, tables } = (await getJson("tables")) ?? {};
+  if (!free) return toast(t("tables.none_free"));
+  const current = tables[free - 1]?.id ?? null;
+  if (await order("start", { ...lineup, by_hand: true, current }, { table: free })) location.href = screenAt(free);
 }
 
-function option({ name, kind, label }) {
+export function option({ name, kind, label }) {
   const { rules } = draft;
   if (kind === "switch") return checkbox(t(label), rules[name], (isOn) => (rules[name] = isOn));
   const count = (value, text, set) =>
@@ -43,15 +47,15 @@ function option({ name, kind, label }) {
   return draft.players.map(own);
 }
 
-function chosenRules(game) {
+export function chosenRules(game) {
   const bySide = ([first, ...others]) => (first || others[0] ? [first ?? 0, ...others.filter(Boolean)] : []); // 0 is refused
   const value = ({ name, kind }) =>
     kind === "count by side" ? bySide(draft.rules[name].slice(0, draft.players.length)) : draft.rules[name];
   return Object.fromEntries((games[game]?.options ?? []).map((each) => [each.name, value(each)]));
 }
 
-/** `names` are the games on offer, where "" leaves it to the picture. `act` gets { game, players, rules }. */
-export function lineupForm({ names: offered, label, act, usual = offered[0], isReady = true }, ...more) {
+/** `names` are the games on offer, where "" leaves it to the picture. `act` gets { game, players, rules }, and the form's fields. */
+export function lineupForm({ names: offered, label, act, usual = offered[0], isReady = true, fields = () => null }, ...more) {
   const [place, known] = [html("div", { class: "lineup" }), knownNames()];
 
   function draw() {
@@ -61,16 +65,16 @@ export function lineupForm({ names: offered, label, act, usual = offered[0], isR
     if (!counts.includes(draft.players.length)) seat(2);
     const inTeams = draft.players.length === MOST_PLAYERS;
     const countLabel = (count) => ({ 1: t("lineup.alone"), 4: t("lineup.teams") })[count] ?? t("lineup.count", { count });
-    const name = (value, n) =>
+    const typedName = (value, n) =>
       html("input", {
         value,
-        list: "names",
         autocomplete: "off",
         maxlength: LONGEST_NAME,
         placeholder: usualName(n),
         "aria-label": usualName(n),
         oninput: (event) => (draft.players[n] = event.target.value),
       });
+    const name = (value, n) => html("div", { class: "row" }, typedName(value, n), namePicker(known, (picked) => ((draft.players[n] = picked), draw())));
     const drawLots = () => {
       const [all, first] = [names(), Math.floor(Math.random() * draft.players.length)];
       const turned = (list) => [...list.slice(first), ...list.slice(0, first)];
@@ -84,19 +88,19 @@ export function lineupForm({ names: offered, label, act, usual = offered[0], isR
       place,
       offered.length > 1 && select(t("lineup.game"), titles, game, (chosen) => ((draft.game = chosen), draw())),
       form(
-        () => act({ game: game || null, players: names(), rules: chosenRules(game) }),
+        (fields) => withMeantNames(names(), (players) => act({ game: game || null, players, rules: chosenRules(game) }, fields)),
         html(
           "div",
           { class: "buttons" },
           counts.map((n) => button(countLabel(n), () => (seat(n), draw()), { "aria-pressed": n === draft.players.length })),
         ),
         draft.players.map(name),
-        known,
         draft.players.length > 1 && [
           html("small", {}, inTeams ? t("lineup.team_order") : t("lineup.order")),
           button(t("lineup.lots"), drawLots, { class: "quiet" }),
         ],
         games[game]?.options.map(option),
+        fields(names().length),
         html("button", { class: "main", disabled: !isReady }, label),
         more,
       ),

@@ -2,12 +2,11 @@
 
 import { confirm } from "./dialog.js";
 import { button, fill, html } from "./dom.js";
-import { games, language, t } from "./language.js";
-import { get, order } from "./referee.js";
+import { day, games, t } from "./language.js";
+import { getJson, order } from "./referee.js";
 
 function row(match, onDeleted) {
-  const when = new Date(match.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  const facts = [match.outcome, games[match.game]?.title, when, match.video, `#${match.id}`];
+  const facts = [match.outcome, games[match.game]?.title, day(match.played), match.video, `#${match.id}`];
   const { score } = match;
   const remove = async () => (await order(`matches/${match.id}/delete`)) && onDeleted();
   return html(
@@ -24,7 +23,7 @@ export function showMatches(sheet) {
 
   async function load(shown) {
     const asked = search.value;
-    const found = await (await get("matches", { search: asked, skip: shown.length }))?.json();
+    const found = await getJson("matches", { search: asked, skip: shown.length });
     if (!found || asked !== search.value) return;
     const all = [...shown, ...found.matches];
     const more = found.has_more && button(t("matches.more"), () => load(all));

@@ -1,7 +1,7 @@
 // Talking to the referee.
 
 import { toast } from "./dom.js";
-import { language, t } from "./language.js";
+import { language, t, table } from "./language.js";
 import { isTouching, spendTap } from "./taps.js";
 
 const ASK_EVERY_MS = 200;
@@ -19,7 +19,8 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const shown = () => state.match;
 
 export function address(path, values = {}) {
-  const given = Object.entries({ ...values, language }).filter(([, value]) => value != null);
+  const pairs = Object.entries({ language, table, ...values }).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  const given = pairs.filter(([, value]) => value != null);
   return `/page/${path}?${new URLSearchParams(given)}`;
 }
 
@@ -28,6 +29,8 @@ export async function get(path, values) {
   const response = await fetch(address(path, values)).catch(() => null);
   return response?.ok ? response : null;
 }
+
+export const getJson = async (path, values) => (await get(path, values))?.json();
 
 export async function refresh() {
   const turn = ++asked;
@@ -68,13 +71,20 @@ export async function send(path, request, values) {
   return null;
 }
 
-export async function order(path, content = {}) {
+export async function order(path, content = {}, values = {}) {
   const headers = { "content-type": "application/json" };
   document.body.ariaBusy = true;
-  const answer = await send(path, { method: "POST", headers, body: JSON.stringify(content) });
+  const answer = await send(path, { method: "POST", headers, body: JSON.stringify(content) }, values);
   await refresh();
   document.body.ariaBusy = false;
   return answer;
+}
+
+/** The address of a screen at a table. */
+export function screenAt(number, screen = "") {
+  const url = new URL(location);
+  url.searchParams.set("table", number);
+  return `${url.pathname}${url.search}#${screen}`;
 }
 
 /** Something that players say, in the form in which it is stored. */

@@ -7,6 +7,7 @@ import { get } from "./referee.js";
 import { mendBoard } from "./rounds.js";
 
 const SLOW_RATE = 0.25;
+const SAVING_MS = 60_000;
 const video = byId("replay");
 let shownKey;
 let asked = 0;
@@ -33,6 +34,15 @@ async function switchReplay(match, call) {
   else if (!(await showReplay(match, call, "slow"))) toast(t("refusal.no_pictures"));
 }
 
+async function saveClip(match, call) {
+  toast(t("page.clip_wait"));
+  const clip = await (await get(`matches/${match.id}/clip/${call.number}`))?.blob();
+  if (!clip) return toast(t("refusal.no_pictures"));
+  const href = URL.createObjectURL(clip);
+  html("a", { href, download: `${match.played} ${nameOf(match, call)}.mp4` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+}
+
 function verdict(match, call) {
   const heading = `${nameOf(match, call)} · ${call.player}`;
   return [
@@ -46,6 +56,7 @@ function tools(match, call) {
   return [
     match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown), { "aria-keyshortcuts": "b" }),
     !call.added && button(t("page.replay"), () => switchReplay(match, call), { "aria-keyshortcuts": "r" }),
+    !call.added && button(t("page.clip"), () => saveClip(match, call)),
   ];
 }
 

@@ -4,7 +4,7 @@ import { confirm } from "./dialog.js";
 import { button, fill, html, toast } from "./dom.js";
 import { games, isOwner, t } from "./language.js";
 import { lineupForm } from "./lineup.js";
-import { address, get, order, pause } from "./referee.js";
+import { address, getJson, order, pause } from "./referee.js";
 
 const ASK_EVERY_MS = 400;
 const bar = html("progress", { max: 1, value: 0 });
@@ -31,7 +31,7 @@ async function wait(sheet) {
   [stage.textContent, bar.value, sessionStorage.upload] = [t("video.scoring"), 0, JSON.stringify({ id: job.id, name: job.name })];
   do {
     await pause(ASK_EVERY_MS);
-    progress = (await (await get(`uploads/${job.id}`))?.json()) ?? { refusal: t("page.unreachable") };
+    progress = (await getJson(`uploads/${job.id}`)) ?? { refusal: t("page.unreachable") };
     bar.value = progress.share ?? 0;
   } while (!progress.refusal && !progress.matches.length);
   finish(sheet, progress);
@@ -78,7 +78,7 @@ export function unscoredVideos() {
       button(t("video.score"), () => score(video), { class: "main" }),
       button(t("matches.delete"), () => confirm(t("video.delete_it", video), t("matches.delete"), () => remove(video))),
     );
-  const load = async () => fill(list, ((await (await get("unscored"))?.json()) ?? []).map(row));
+  const load = async () => fill(list, ((await getJson("unscored")) ?? []).map(row));
   if (isOwner) load();
   return list;
 }

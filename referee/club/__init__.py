@@ -1,0 +1,1 @@
+"""Players, their records, and competitions. Pure: functions over what stored matches came to."""

@@ -1,0 +1,62 @@
+"""Each player's record in each game."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import reduce
+
+from referee.club.matches import ClubMatch
+from referee.club.names import UNNAMED, key_of
+from referee.match.records import Record
+from referee.match.sheet import Tally
+
+
+@dataclass(frozen=True)
+class Card:
+    player: str
+    game: str
+    matches: Record | None  # those that count
+    practice: Record | None
+    form: tuple[tuple[date, float], ...]  # in each match that counts, the average, or in other games the score
+
+    @property
+    def average(self) -> Tally | None:
+        return _average(self.matches) if self.matches else None
+
+
+def cards(matches: Iterable[ClubMatch], first: date = date.min, last: date = date.max) -> list[Card]:
+    played = defaultdict[tuple[str, str], list[tuple[ClubMatch, Record]]](list)
+    for match in sorted(matches, key=lambda each: (each.filing.played, each.id)):
+        if first <= match.filing.played <= last and (match.counts or match.is_practice):
+            for record in match.result.records or ():
+                played[key_of(record.player), match.game].append((match, record))
+    found = (_card(own) for _, own in sorted(played.items()))
+    return sorted(found, key=lambda card: bool(UNNAMED.fullmatch(card.player)))
+
+
+def _card(played: list[tuple[ClubMatch, Record]]) -> Card:
+    latest_match, latest = played[-1]
+    counted = [(match, record) for match, record in played if match.counts]
+    return Card(
+        latest.player,
+        latest_match.game,
+        _sum([record for _, record in counted]),
+        _sum([record for match, record in played if not match.counts]),
+        tuple((match.filing.played, _form(match, record)) for match, record in counted),
+    )
+
+
+def _sum(records: list[Record]) -> Record | None:
+    return reduce(Record.plus, records) if records else None
+
+
+def _average(record: Record) -> Tally | None:
+    return next((tally for tally in record.statistics if tally.kind == "average" and tally.out_of), None)
+
+
+def _form(match: ClubMatch, record: Record) -> float:
+    if average := _average(record):
+        return average.thousandths / 1000
+    sides = (record.player in (side, *side.split(" & ")) for side in match.result.sides)
+    return next((score for score, is_own in zip(match.result.scores, sides, strict=True) if is_own), 0)

@@ -1,0 +1,43 @@
+"""Telling players apart by name."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.announcements.names import plain
+from referee.club.matches import ClubMatch
+from referee.match.setup import LONGEST_NAME, tidy_name
+
+UNNAMED = re.compile(r"(Player|Speler) \d")
+ALIKE = 0.8
+
+
+def key_of(name: str) -> str:
+    """Capitals make no other player."""
+    return tidy_name(name).casefold()
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name := tidy_name(name)) <= LONGEST_NAME:
+        raise UnusableInputError(
+            Message("refusal.long_name", most=LONGEST_NAME) if name else Message("refusal.no_name")
+        )
+    return name
+
+
+def known_names(matches: Iterable[ClubMatch]) -> list[str]:
+    """Each as it is written in the first of these matches, and in their order."""
+    names: dict[str, str] = {}
+    for name in (name for match in matches for name in match.setup.players if not UNNAMED.fullmatch(name)):
+        names.setdefault(key_of(name), name)
+    return list(names.values())
+
+
+def meant_by(name: str, known: Iterable[str]) -> str | None:
+    """A known name that this one is nearly, but not quite."""
+    by_spelling = {plain(each): each for each in known}
+    if key_of(name) in map(key_of, by_spelling.values()):
+        return None
+    return next((by_spelling[each] for each in difflib.get_close_matches(plain(name), by_spelling, 1, ALIKE)), None)

@@ -1,0 +1,133 @@
+"""A competition in which everybody plays everybody once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.club.matches import ClubMatch
+from referee.club.names import checked_name, key_of
+from referee.games.crokinole import CROKINOLE
+from referee.match.setup import LARGEST_COUNT, Setup
+from referee.match.sheet import Tally
+
+MOST_ENTRANTS = 40
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    target: int | None = None
+
+
+@dataclass(frozen=True)
+class RoundRobin:
+    id: str
+    name: str
+    game: str
+    entrants: tuple[Entrant, ...]
+    rules: Setup = field(default_factory=Setup)  # whose players and targets are not used
+    win_points: int = 2
+    draw_points: int = 1
+
+
+@dataclass(frozen=True)
+class Fixture:
+    setup: Setup
+    match: ClubMatch | None  # the one that counts, or else the last that was begun
+
+    @property
+    def is_played(self) -> bool:
+        return bool(self.match and self.match.counts)
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: str
+    played: int
+    match_points: int
+    score: int
+    innings: int
+    high_run: int
+    twenties: int
+    share: Fraction | None  # of the targets
+
+
+def checked_entrants(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+    found = tuple(replace(each, name=checked_name(each.name)) for each in entrants)
+    if len(_keys(each.name for each in found)) < max(len(found), 2):
+        raise UnusableInputError(Message("refusal.entrants"))
+    targets = [each.target for each in found]
+    if any(each is not None for each in targets) and not all(each in range(1, LARGEST_COUNT + 1) for each in targets):
+        raise UnusableInputError(Message("refusal.targets"))
+    return found
+
+
+def target_for(average: Tally, innings: int) -> int:
+    """What a player usually makes in so many innings."""
+    return min(max(round(average.count * innings / (average.out_of or 1)), 1), LARGEST_COUNT)
+
+
+def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixture]:
+    """In rounds, so that nobody plays twice before the others have played."""
+    own = (match for match in matches if match.filing.competition == competition.id)
+    by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda each: (each.counts, each.id))}
+    found = []
+    for first, second in _pairings(competition.entrants):
+        targets = (first.target, second.target) if first.target and second.target else ()
+        setup = replace(competition.rules, players=(first.name, second.name), target=targets)
+        found.append(Fixture(setup, by_pair.get(_keys(setup.players))))
+    return found
+
+
+def standings(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Standing]:
+    """Ties go by the share of the target and then the average. In crokinole, by head-to-head and then twenties."""
+    played = [each.match for each in fixtures(competition, matches) if each.match and each.is_played]
+    table = [_standing(entrant.name, competition, played) for entrant in competition.entrants]
+
+    def merit(own: Standing) -> tuple[int, Fraction | int, Fraction | int]:
+        if competition.game != CROKINOLE.name:
+            return own.match_points, own.share or 0, Fraction(own.score, own.innings or 1)
+        level = {key_of(each.player) for each in table if each.match_points == own.match_points}
+        among_them = [match for match in played if _keys(match.setup.players) <= level]
+        return own.match_points, _standing(own.player, competition, among_them).match_points, own.twenties
+
+    return sorted(table, key=merit, reverse=True)
+
+
+def _standing(player: str, competition: RoundRobin, matches: Iterable[ClubMatch]) -> Standing:
+    seats = ((match, list(map(key_of, match.setup.players))) for match in matches)
+    own = [(match, keys.index(key_of(player))) for match, keys in seats if key_of(player) in keys]
+    results = [(match.result, side) for match, side in own]
+    won = (len(result.winners) for result, side in results if side in result.winners)
+    score, target = (
+        sum(result.scores[side] for result, side in results),
+        sum(match.setup.target_of(side) or 0 for match, side in own),
+    )
+    totals = [result.totals[side] for result, side in results]
+    return Standing(
+        player,
+        played=len(own),
+        match_points=sum(competition.win_points if count == 1 else competition.draw_points for count in won),
+        score=score,
+        innings=sum(each.innings for each in totals),
+        high_run=max((each.high_run for each in totals), default=0),
+        twenties=sum(each.twenties for each in totals),
+        share=Fraction(score, target) if target else None,
+    )
+
+
+def _keys(players: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(key_of, players))
+
+
+def _pairings(entrants: Sequence[Entrant]) -> Iterator[tuple[Entrant, Entrant]]:
+    """The circle method: one keeps their seat and the others move round. Each starts about half their matches."""
+    seats: list[Entrant | None] = [*entrants, *[None] * (len(entrants) % 2)]
+    for turn in range(len(seats) - 1):
+        for place in range(len(seats) // 2):
+            first, second = seats[place], seats[-1 - place]
+            if first and second:
+                yield (second, first) if (place or turn) % 2 else (first, second)
+        seats.insert(1, seats.pop())

@@ -1,0 +1,128 @@
+"""All matches, competitions and calibrations in one file, and back again."""
+
+import sqlite3
+import zipfile
+import zlib
+from contextlib import closing
+from datetime import datetime, timedelta
+from itertools import chain, count
+from pathlib import Path
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.storage.claims import is_claimed, scratch_folder
+from referee.storage.database import StorageError, database_file, transaction
+from referee.storage.files import whole_file
+from referee.storage.home import data_folder
+from referee.storage.profiles import MOST_BYTES, NAME, profile_names, profile_path
+
+DATABASE, CALIBRATIONS = "matches.sqlite", "calibrations/"
+MOST_BACKUP_BYTES = 4_000_000_000  # unpacked. A match takes about a megabyte
+COPY_EVERY = timedelta(hours=1)
+LATEST_COPIES, DAILY_COPIES = 3, 7
+
+
+def back_up(path: Path) -> None:
+    with (
+        scratch_folder() as folder,
+        whole_file(path) as part,
+        zipfile.ZipFile(part, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as backup,
+    ):
+        with transaction(writes=False) as database, closing(sqlite3.connect(folder / DATABASE)) as copy:
+            database.backup(copy)
+            copy.execute("VACUUM")  # free pages still hold what was deleted
+        backup.write(folder / DATABASE, DATABASE)
+        for name in profile_names():
+            backup.write(profile_path(name), f"{CALIBRATIONS}{name}.json")
+
+
+def keep_rolling_copy() -> None:
+    """If anything has changed, and the last is not recent. The latest few stay, and the last of each of some days."""
+    folder, now = data_folder() / "backups", datetime.now()
+    copies = sorted(folder.glob("????-??-?? ??.??.zip"))
+    copied_at = copies[-1].stat().st_mtime if copies else 0.0
+    if (
+        not database_file().exists()
+        or database_file().stat().st_mtime <= copied_at
+        or now.timestamp() < copied_at + COPY_EVERY.total_seconds()
+    ):
+        return
+    back_up(newest := folder / f"{now:%Y-%m-%d %H.%M}.zip")
+    daily = list({each.name[:10]: each for each in (*copies, newest)}.values())
+    for old in set(copies) - {*daily[-DAILY_COPIES:], *copies[1 - LATEST_COPIES :], newest}:
+        old.unlink(missing_ok=True)
+
+
+def take_in(path: Path) -> int:
+    """Adds what is not here yet, and gives the number of such matches. Of two versions, the later one is listed."""
+    with scratch_folder() as folder:
+        try:
+            with zipfile.ZipFile(path) as backup:
+                if sum(each.file_size for each in backup.infolist()) > MOST_BACKUP_BYTES:
+                    raise UnusableInputError(Message("backup.too_large", most=MOST_BACKUP_BYTES // 10**9))
+                added = _take_in_matches(Path(backup.extract(DATABASE, folder)))
+                for each in backup.infolist():
+                    name = each.filename.removeprefix(CALIBRATIONS).removesuffix(".json")
+                    if NAME.fullmatch(name) and each.file_size <= MOST_BYTES:
+                        _take_in_profile(name, backup.read(each))
+        except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError) as error:
+            raise UnusableInputError(Message("backup.damaged")) from error
+    return added
+
+
+def _take_in_matches(other_file: Path) -> int:
+    try:
+        with transaction(other_file=other_file) as theirs:  # which brings it to this release's format
+            is_sound = theirs.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+    except StorageError as error:
+        is_newer = isinstance(error.text, Message) and error.text.code == "storage.newer"
+        raise UnusableInputError(Message("backup.newer" if is_newer else "backup.damaged")) from error
+    if not is_sound:
+        raise UnusableInputError(Message("backup.damaged"))
+    with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
+        ours.executemany(
+            "INSERT OR IGNORE INTO competitions VALUES (?, ?)", theirs.execute("SELECT * FROM competitions")
+        )
+        logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
+        return sum(_take_in_log(first, theirs, ours) for first in logs)
+
+
+def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> int:
+    """A log is known by the moment at which it was started."""
+    entries = _entries(theirs, first["id"])
+    versions = ours.execute("SELECT * FROM matches WHERE id = log AND started = ?", (first["started"],)).fetchall()
+    if any(_entries(ours, each["id"])[: len(entries)] == entries or is_claimed(each["id"]) for each in versions):
+        return 0
+    is_latest = all((first["changed"] or "") > (each["changed"] or "") for each in versions)
+    if is_latest:
+        ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
+    log_id, listed = None, 0
+    for row in theirs.execute("SELECT * FROM matches WHERE log = ? ORDER BY part", (first["id"],)):
+        is_current = bool(row["is_current"]) and is_latest
+        values = {name: row[name] for name in _columns(ours)} | {"id": None, "log": log_id, "is_current": is_current}
+        added = ours.execute(f"INSERT INTO matches VALUES ({', '.join('?' * len(values))})", [*values.values()])
+        log_id, listed = log_id or added.lastrowid, listed + (is_current and not row["is_deleted"])
+    ours.execute("UPDATE matches SET log = id WHERE id = ?", (log_id,))
+    ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in enumerate(entries)])
+    for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
+        ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
+    return listed
+
+
+def _columns(database: sqlite3.Connection) -> list[str]:
+    return [column["name"] for column in database.execute("PRAGMA table_info(matches)")]
+
+
+def _entries(database: sqlite3.Connection, log_id: int) -> list[str]:
+    return [
+        entry for (entry,) in database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (log_id,))
+    ]
+
+
+def _take_in_profile(name: str, content: bytes) -> None:
+    """Beside any other that has its name."""
+    taken = {each.casefold() for each in profile_names()}
+    if all(profile_path(each).read_bytes() != content for each in profile_names()):
+        names = chain([name], (f"{name[:36]} {number}" for number in count(2)))
+        with whole_file(profile_path(next(each for each in names if each.casefold() not in taken))) as part:
+            part.write_bytes(content)

@@ -1,0 +1,71 @@
+from datetime import date
+
+import pytest
+
+from messages.errors import UnusableInputError
+from referee.club.cards import cards
+from referee.club.names import meant_by
+from referee.club.round_robin import target_for
+from referee.games import GAMES
+from referee.games.innings.sheet import Total
+from referee.match.setup import Setup
+from referee.recorder.paper import from_runs, from_totals
+from referee.storage.archive import club_matches
+from referee.storage.matches import Origin, load, refile, store
+from referee.storage.renaming import rename, undo_renaming
+from tests.carom.notation import innings
+from tests.club.season import played
+
+
+def averages(*dates):
+    return {card.player: card.average and card.average.thousandths for card in cards(club_matches(), *dates)}
+
+
+def test_practice_and_unfinished_matches_do_not_count_unless_they_are_switched_in():
+    for day in (1, 2, 3):
+        played("Ann Bo", (10, 4 * day), day=day)
+    store(innings("w+ " * 20, players=("Ann",)), Origin())
+    abandoned = store(innings("w+ " * 15), Origin())
+    ann, _ = cards(club_matches())
+    assert (averages(), ann.practice.matches, target_for(ann.average, 25)) == ({"Ann": 500, "Bo": 400}, 1, 12)
+    assert averages(date(2026, 9, 2), date(2026, 9, 3)) == {"Ann": 500, "Bo": 500}
+    refile(abandoned.id, date(2026, 9, 4), counts=True)
+    refile(1, date(2026, 9, 1), counts=False)
+    assert averages() == {"Ann": 1000 * 35 // 41, "Bo": 500}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("Jaap de Wit", "Jaap de Witt"), ("zoe", "Zoë"), ("zoë", None), ("Bo", None)]
+)
+def test_a_near_name(typed, meant):
+    assert meant_by(typed, ["Jaap de Witt", "Zoë", "Ann"]) == meant
+
+
+def test_two_names_become_one_player_and_two_again():
+    played("Ann Bo", (10, 8)), played("Cy Anne", (10, 20))
+    rename("anne", "Ann")
+    assert (averages()["Ann"], load(2).match.setup.players) == (750, ("Cy", "Ann"))
+    undo_renaming("anne", "Ann")
+    assert averages() == {"Ann": 500, "anne": 1000, "Bo": 400, "Cy": 500}
+    with pytest.raises(UnusableInputError, match="two players"):
+        rename("Bo", "Ann")
+
+
+def test_runs_from_paper_give_the_whole_sheet():
+    result = from_runs(GAMES["libre"], Setup(target=(8, 5)), [[3, 0, 5], [1, 2, 0]]).as_json()
+    assert (result["innings"], result["winners"], result["averages"]) == ([[3, 0, 5], [1, 2, 0]], [0], [2.666, 1.0])
+
+
+def test_totals_from_paper_are_won_by_the_share_of_the_target():
+    match = from_totals(GAMES["libre"], Setup(target=(60, 40)), [Total(50, 25, 9), Total(40, 25)])
+    assert (match.sheet.winners, match.as_json()["averages"], match.as_json()["high_runs"]) == (
+        (1,),
+        [2.0, 1.6],
+        [9, 0],
+    )
+
+
+@pytest.mark.parametrize("runs", [[[3], [1, 2]], [[], []], [[9], [1]], [[8, 1], [0, 0]]])
+def test_runs_that_no_match_can_have_are_refused(runs):
+    with pytest.raises(UnusableInputError):
+        from_runs(GAMES["libre"], Setup(target=(8,)), runs)

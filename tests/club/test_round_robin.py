@@ -1,0 +1,64 @@
+from collections import Counter
+
+import pytest
+
+from referee.club.round_robin import Entrant, RoundRobin, fixtures, standings
+from referee.games import GAMES
+from referee.games.crokinole.annotations import BoardSet, RoundPoints, WholeRound
+from referee.games.innings.sheet import Ruled
+from referee.match.entries import Added
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.recorder.stored import StoredRecorder
+from referee.storage.archive import club_matches
+from referee.storage.matches import Origin, store
+from tests.carom.notation import innings
+from tests.club.season import played
+from tests.exports.matches import TABLE
+
+
+def among(names, game="libre", **points):
+    return RoundRobin("a", "Autumn", game, tuple(map(Entrant, names.split())), **points)
+
+
+def table(competition):
+    return [(each.player, each.match_points) for each in standings(competition, club_matches())]
+
+
+def crokinole(players, points, twenties=(0, 0), target=(20,)):
+    words = WholeRound(), BoardSet((), twenties), RoundPoints(points)
+    return Match(GAMES["crokinole"], TABLE, Setup(tuple(players.split()), target=target), [Added(0, words)])
+
+
+@pytest.mark.parametrize("count", [2, 5, 12])
+def test_everybody_meets_everybody_once_and_starts_about_half_the_time(count):
+    pairs = [each.setup.players for each in fixtures(among(" ".join(map(str, range(count)))), [])]
+    assert len(pairs) == len(set(map(frozenset, pairs))) == count * (count - 1) // 2
+    assert max(Counter(first for first, _ in pairs).values()) <= count // 2 + 1
+
+
+def test_carom_ties_go_by_the_share_of_the_target():
+    played("Ann Bo", (20, 9), target=(20, 10), competition="a")
+    played("Bo Cy", (10, 10), target=(10, 30), competition="a")
+    played("Ann Cy", (20, 0))
+    assert table(among("Cy Bo Ann", win_points=3)) == [("Ann", 3), ("Bo", 3), ("Cy", 0)]
+    assert [each.is_played for each in fixtures(among("Ann Bo Cy"), club_matches())].count(False) == 1
+
+
+def test_standings_follow_a_correction():
+    recorder = StoredRecorder(store(innings("w+ y-", target=(1,)), Origin(), competition="a"))
+    assert table(among("Ann Bo")) == [("Ann", 2), ("Bo", 0)]
+    recorder.say(1, [Ruled(point=True)], 99)
+    assert table(among("Ann Bo")) == [("Ann", 1), ("Bo", 1)]
+
+
+def test_crokinole_ties_go_by_head_to_head_and_then_twenties():
+    for players, twenties in (("Ann Bo", (1, 0)), ("Bo Cy", (3, 0))):
+        store(crokinole(players, (60, 0), twenties), Origin(), competition="a")
+    assert table(among("Cy Bo Ann", "crokinole")) == [("Ann", 2), ("Bo", 2), ("Cy", 0)]
+    store(crokinole("Cy Ann", (60, 0), (2, 0)), Origin(), competition="a")
+    assert table(among("Ann Cy Bo", "crokinole")) == [("Bo", 2), ("Cy", 2), ("Ann", 2)]
+
+
+def test_a_child_wins_crokinole_at_a_target_of_its_own():
+    assert [crokinole("Ann Bo", points, target=(100, 30)).sheet.winners for points in ((60, 0), (0, 30))] == [(), (1,)]

@@ -1,0 +1,90 @@
+import os
+import zipfile
+
+import pytest
+
+from messages.errors import UnusableInputError
+from referee.club.round_robin import Entrant, RoundRobin
+from referee.match.entries import Foul
+from referee.recorder.stored import StoredRecorder
+from referee.storage import clips
+from referee.storage.archive import listings
+from referee.storage.backups import back_up, keep_rolling_copy, take_in
+from referee.storage.competitions import competitions, save_competition
+from referee.storage.files import save_json
+from referee.storage.matches import Origin, load, store
+from referee.storage.profiles import profile_names, profile_path
+from tests.carom.notation import innings
+from tests.club.season import played
+from tests.storage.disks import restore
+
+
+@pytest.fixture
+def at(monkeypatch, tmp_path):
+    """Moves to another computer."""
+    return lambda name: monkeypatch.setenv("REFEREE_HOME", str(tmp_path / name))
+
+
+def scores():
+    return sorted(each.result.scores for each in listings())
+
+
+def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
+    autumn = save_competition(RoundRobin("", "Autumn", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    played("Ann Bo", (10, 8), competition=autumn.id), store(innings("w+"), Origin())
+    save_json(profile_path("club"), {"one": 1})
+    back_up(first := tmp_path / "first.zip")
+    StoredRecorder(load(2)).say(0, [Foul()], 9)
+    back_up(later := tmp_path / "later.zip")
+
+    at("other")
+    played("Cy Di", (1, 2))
+    save_json(profile_path("club"), {"other": 2})
+    assert [take_in(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
+    assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
+    assert load(2).filing.competition == autumn.id
+
+
+def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):
+    restore(home, "format_2")
+    with zipfile.ZipFile(path := tmp_path / "old.zip", "w") as backup:
+        backup.write(home / "matches.sqlite", "matches.sqlite")
+    expected = [load(each.id).match.as_json() for each in listings()]
+    at("other")
+    take_in(path)
+    assert [load(each.id).match.as_json() for each in listings()] == expected
+
+
+@pytest.mark.parametrize("member", [None, "other.txt", "matches.sqlite"])
+def test_what_is_no_backup_changes_nothing(tmp_path, member):
+    played("Ann Bo", (10, 8))
+    (path := tmp_path / "a.zip").write_text("no zip")
+    if member:
+        with zipfile.ZipFile(path, "w") as backup:
+            backup.writestr(member, "no database, " * 99)
+    with pytest.raises(UnusableInputError, match="is no backup"):
+        take_in(path)
+    assert scores() == [(10, 8)]
+
+
+def test_rolling_copies_keep_the_last_of_each_day(home):
+    played("Ann Bo", (10, 8))
+    (folder := home / "backups").mkdir()
+    for name in (f"2020-01-{day:02} {hour}.00.zip" for day in range(1, 10) for hour in (19, 20, 21)):
+        (folder / name).touch()
+        os.utime(folder / name, (0, 0))
+    keep_rolling_copy()
+    keep_rolling_copy()
+    *kept, newest = sorted(folder.iterdir())
+    assert [each.name[8:13] for each in kept] == ["04 21", "05 21", "06 21", "07 21", "08 21", "09 20", "09 21"]
+    (home / "matches.sqlite").unlink()
+    assert take_in(newest) == 1
+
+
+def test_clips_keep_to_their_budget_and_flagged_ones_stay_longest(monkeypatch):
+    monkeypatch.setattr(clips, "MOST_BYTES", 300)
+    for number in range(5):
+        clips.keep_clip("match", number, 1.5, bytes(100))
+        os.utime(clips.find_clip("match", number)[0], (number, number))
+        clips.flag_clip("match", 0)
+    assert [number for number in range(5) if clips.find_clip("match", number)] == [0, 3, 4]
