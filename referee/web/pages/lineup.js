@@ -55,7 +55,7 @@ export function chosenRules(game) {
 }
 
 /** `names` are the games on offer, where "" leaves it to the picture. `act` gets { game, players, rules }, and the form's fields. */
-export function lineupForm({ names: offered, label, act, usual = offered[0], isReady = true, fields = () => null }, ...more) {
+export function lineupForm({ names: offered, label, act, usual = offered[0], isReady = true, fields }, ...more) {
   const [place, known] = [html("div", { class: "lineup" }), knownNames()];
 
   function draw() {
@@ -97,10 +97,10 @@ export function lineupForm({ names: offered, label, act, usual = offered[0], isR
         draft.players.map(name),
         draft.players.length > 1 && [
           html("small", {}, inTeams ? t("lineup.team_order") : t("lineup.order")),
-          button(t("lineup.lots"), drawLots, { class: "quiet" }),
+          !fields && button(t("lineup.lots"), drawLots, { class: "quiet" }),
         ],
         games[game]?.options.map(option),
-        fields(names().length),
+        fields?.(names().length),
         html("button", { class: "main", disabled: !isReady }, label),
         more,
       ),
