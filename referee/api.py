@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
-from referee.exports.scored import Scored, scored_in
+from referee.exports.scored import Scored
 from referee.match.match import Match as MatchInPlay
 from referee.match.paths import course, speed_mm_s
 from referee.match.setup import Setup
@@ -160,7 +160,7 @@ def score(
 
     scoring = Scoring(paths, options)
     scoring.run(tell)
-    return [_match(scored) for scored in scored_in(scoring, options)]
+    return [_match(scored) for scored in scoring.scored]
 
 
 def open_match(match: int | AnyPath | None = None) -> Match:

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
+from referee.games import candidates
 from referee.scoring.photo import Inspected
 from referee.surfaces.calibrating import calibrate
 
@@ -17,11 +18,11 @@ def looking_at_origin(lens, position_mm):
 
 
 def scene_in(picture):
-    return calibrate([picture]).scene
+    return calibrate([picture], candidates(None)).scene
 
 
 def inspected(picture):
-    found = calibrate([picture])
+    found = calibrate([picture], candidates(None))
     return Inspected(found, found.surface.inspect(picture, found.scene)).as_json()
 
 

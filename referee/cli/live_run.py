@@ -9,6 +9,7 @@ from referee.announcements.typed import Announcements, read_announcements
 from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, warn
+from referee.games import GAMES
 from referee.live.camera.calibrator import Hints
 from referee.live.plan import Plan
 from referee.live.session import Session
@@ -60,7 +61,10 @@ def _plan(options: Options) -> Plan:
         warn(warning_line(notice))
     earlier = load_profile(options.calibration).calibration if options.calibration else None
     hints = Hints(
-        options.game, options.length_mm, earlier and adapted(earlier, options.game, options.length_mm), options.which
+        options.game,
+        options.length_mm,
+        earlier and adapted(earlier, GAMES.get(options.game or ""), options.length_mm),
+        options.which,
     )
     setup = replace(options.rules, players=players_in(typed.said, options.players))
     return Plan(hints, setup, bool(options.players), typed.said, options.listen)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.announcements.lines import lines_of
+from referee.games.hints import other_games, unheeded_options
 from referee.games.kikkeren.annotations import Announced
 from referee.live.camera.worker import CameraWorker
 from referee.live.heap import hand_back_gaps
@@ -18,15 +19,13 @@ from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.snapshot import Snapshot
 from referee.match.entries import Listed
-from referee.match.game import Game
+from referee.match.game import Game, check_setup
 from referee.match.log import is_paused_at, last_of
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.telling import clock
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
-from referee.scoring.hints import other_games, unheeded_options
-from referee.scoring.options import check_setup
 from referee.storage import archive
 from referee.storage.claims import check_unclaimed, claim
 from referee.storage.matches import Origin, Stored, is_up_to_date, load, save_calibration, store

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from messages import Text
+from messages import Message, Text, joined
+from messages.errors import UnusableInputError
 from referee.match.entries import Annotation, Entry
-from referee.match.setup import Option, Setup
+from referee.match.setup import LARGEST_COUNT, Option, Setup
 from referee.match.sheet import Sheet
 
 
@@ -22,3 +23,14 @@ class Game:
     words: tuple[type[Annotation], ...]  # that its players can say, besides those of every game
     opening: Text  # what to do first
     has_announcements: bool = False
+
+
+def check_setup(game: Game, setup: Setup, *, announced: bool = False) -> None:
+    """What can be checked only once the game is known."""
+    if len(setup.players) not in game.player_counts:
+        counts = joined(map(str, game.player_counts), Message("text.or"))
+        raise UnusableInputError(Message("refusal.player_count", game=game.title, counts=counts))
+    if len(setup.target) > len(setup.sides):
+        raise UnusableInputError(Message("refusal.count", most=LARGEST_COUNT))
+    if announced and not game.has_announcements:
+        raise UnusableInputError(Message("refusal.no_announcements", game=game.title))

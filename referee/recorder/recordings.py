@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from referee.games.hints import unheeded_options
+from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.scoring.hints import unheeded_options
-from referee.scoring.options import check_setup
 from referee.storage.archive import Listing, first_scored, scorings_of, set_aside
 from referee.storage.matches import Origin, Stored, rename_players, store
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from messages.errors import UnusableInputError
-from referee.exports.scored import calibration_file
 from referee.scoring.job import Job, Outcome, attempt, broken
 
 if TYPE_CHECKING:
@@ -55,7 +54,7 @@ def _connect(address: str) -> "Client":
 
 def _with_full_paths(job: Job) -> Job:
     """A worker has a working folder of its own."""
-    options, calibration = job.options, calibration_file(job.options)
+    options, calibration = job.options, job.options.calibration_file
     return replace(
         job,
         paths=tuple(path.absolute() for path in job.paths),

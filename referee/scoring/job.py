@@ -8,7 +8,6 @@ from pathlib import Path
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
 from referee.exports.progress import Progress, unshown
-from referee.exports.scored import inputs_of, scored_in
 from referee.match.match import Match
 from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
@@ -26,7 +25,7 @@ class Job:
 
     @property
     def inputs(self) -> list[Path]:
-        return inputs_of(self.paths, self.options)
+        return [*self.paths, *self.options.files]
 
     def output(self, form: Format, number: int) -> Path:
         path = self.outputs[form]
@@ -86,7 +85,7 @@ def _score_and_save(scoring: Scoring, outcome: Outcome, on_event: Callable[[Matc
 def _save(scoring: Scoring, outcome: Outcome, forms: list[Format], progress: Progress) -> None:
     """One file that cannot be written does not cost the others. A run that was stopped replaces no file."""
     job, failures = outcome.job, []
-    for form, (number, scored) in product(forms, enumerate(scored_in(scoring, job.options), start=1)):
+    for form, (number, scored) in product(forms, enumerate(scoring.scored, start=1)):
         path = unused_name(job.output(form, number)) if outcome.stopped else job.output(form, number)
         try:
             save(scored, form, path, job.language, progress)

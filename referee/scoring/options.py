@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from calibration.table import LONGEST_MM, SHORTEST_MM
-from messages import LANGUAGES, Message, Text, joined
+from messages import LANGUAGES, Message, Text
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.match.game import Game
 from referee.match.setup import LARGEST_COUNT, LONGEST_NAME, MOST_PLAYERS, Setup, tidy_name
 
 
@@ -37,6 +36,16 @@ class Options:
             object.__setattr__(self, "players", tuple(map(tidy_name, self.players)))
         for option, text in self._faults():
             raise OptionError(text, option)
+
+    @property
+    def calibration_file(self) -> Path | None:
+        """None if the calibration is given by name, or not at all."""
+        return Path(self.calibration) if self.calibration and Path(self.calibration).is_file() else None
+
+    @property
+    def files(self) -> list[Path]:
+        """That scoring reads, besides the video."""
+        return list(filter(None, (self.announcements, self.calibration_file)))
 
     def _faults(self) -> Iterator[tuple[str, Text]]:
         if self.players is not None and not _are_players(self.players):
@@ -67,14 +76,3 @@ class Options:
 
 def _are_players(names: Sequence[str]) -> bool:
     return 1 <= len(names) <= MOST_PLAYERS and len({name.casefold() for name in names if name}) == len(names)
-
-
-def check_setup(game: Game, setup: Setup, *, announced: bool = False) -> None:
-    """What can be checked only once the game is known."""
-    if len(setup.players) not in game.player_counts:
-        counts = joined(map(str, game.player_counts), Message("text.or"))
-        raise UnusableInputError(Message("refusal.player_count", game=game.title, counts=counts))
-    if len(setup.target) > len(setup.sides):
-        raise UnusableInputError(Message("refusal.count", most=LARGEST_COUNT))
-    if announced and not game.has_announcements:
-        raise UnusableInputError(Message("refusal.no_announcements", game=game.title))

@@ -9,6 +9,7 @@ from PIL import Image
 
 from calibration.arrays import Picture
 from messages import Message
+from referee.games import candidates
 from referee.match.match import JSON_FORMAT, notice_fields
 from referee.match.sheet import Json
 from referee.scoring.options import Options
@@ -34,7 +35,7 @@ class Inspected:
 
     @classmethod
     def of(cls, path: Path, options: Options) -> "Inspected":
-        found = calibrate(pictures_in(path, 1), options.game, options.length_mm, options.which)
+        found = calibrate(pictures_in(path, 1), candidates(options.game), options.length_mm, options.which)
         return cls(found, found.surface.inspect(found.picture, found.scene), reduction(path) if is_photo(path) else 1)
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
@@ -13,12 +14,15 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.announcements.lines import lines_of, players_in
 from referee.announcements.typed import Announcements, read_announcements
+from referee.exports.scored import LEAD_IN_S, Scored
+from referee.games import GAMES, candidates
+from referee.games.hints import other_games, unheeded_options
 from referee.games.kikkeren.annotations import Announced
 from referee.match.entries import Finished, Listed
+from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.recorder.recorder import Recorder
-from referee.scoring.hints import other_games, unheeded_options
-from referee.scoring.options import Options, check_setup
+from referee.scoring.options import Options
 from referee.storage.matches import Origin
 from referee.storage.profiles import calibration_from
 from referee.surfaces import advice
@@ -27,6 +31,7 @@ from referee.surfaces.refitting import adapted
 from vision import events
 from vision.events import Notice, Shot
 from vision.pipeline import Pipeline
+from vision.video.containers import recorded_at
 from vision.video.footage import Footage
 
 if TYPE_CHECKING:
@@ -48,7 +53,7 @@ class Scoring:
         check_setup(found.game, setup, announced=bool(typed.said or options.listen))
         self.origin = Origin.recorded(paths, options.from_s, options.to_s)  # it ends where a run is stopped
         self.time_s = options.from_s
-        self._is_game_assumed = options.game is None
+        self._options = options
         self._recorder = Recorder(Match(found.game, found.scene, setup))
         faults = [*filter(None, [found.choice]), *advice.on_the_view(found.scene, found.scene.camera)]
         faults += advice.on_the_rate(min(each.rate_fps for each in self.footage.recordings))
@@ -66,6 +71,24 @@ class Scoring:
     @property
     def matches(self) -> list[Match]:
         return self._recorder.match.all_in_log
+
+    @property
+    def scored(self) -> list[Scored]:
+        """Each match with its own part of the video."""
+        matches, footage = self.matches, self.footage
+        divisions_s = [
+            max(earlier.calls[-1].shot.end_s, later.calls[0].shot.start_s - LEAD_IN_S)
+            for earlier, later in pairwise(matches)
+        ]
+        paths = tuple(recording.path.absolute() for recording in footage.recordings)
+        inputs = (*paths, *(path.absolute() for path in self._options.files))
+        played = recorded_at(paths[0]).astimezone().date()
+        return [
+            Scored(match, paths, from_s, to_s, self.calibration.picture, inputs, paths[0].name, played=played)
+            for match, (from_s, to_s) in zip(
+                matches, pairwise([footage.from_s, *divisions_s, footage.to_s]), strict=True
+            )
+        ]
 
     @property
     def share_done(self) -> float:
@@ -92,7 +115,7 @@ class Scoring:
         recorder.append(*(self._listener.notices if self._listener else ()))
         if not recorder.match.calls:
             recorder.saw(Notice("no_shots", None, Message("warning.no_shots")))
-        if self._is_game_assumed:
+        if self._options.game is None:
             recorder.append(*other_games(recorder.match))
         return self.matches
 
@@ -106,5 +129,7 @@ class Scoring:
 
 def _calibration(pictures: list[Picture], options: Options) -> Calibration:
     if options.calibration:
-        return adapted(calibration_from(options.calibration, pictures), options.game, options.length_mm)
-    return calibrate(pictures, options.game, options.length_mm, options.which)
+        return adapted(
+            calibration_from(options.calibration, pictures), GAMES.get(options.game or ""), options.length_mm
+        )
+    return calibrate(pictures, candidates(options.game), options.length_mm, options.which)

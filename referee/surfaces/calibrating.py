@@ -8,10 +8,9 @@ from calibration.arrays import Picture
 from calibration.pictures import median_picture
 from messages import Message, joined
 from messages.errors import NotInViewError, UnusableInputError
-from referee.games import GAMES
 from referee.match.game import Game
 from referee.surfaces.neighbours import activity, surfaces_beside
-from referee.surfaces.registry import SURFACES, surface_of
+from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import AnySurface
 from vision.blindness import LEAST_COLOUR
 from vision.scene import Scene
@@ -53,11 +52,10 @@ class Calibration:
 
 
 def calibrate(
-    pictures: list[Picture], game_name: str | None = None, length_mm: float | None = None, which: int | None = None
+    pictures: list[Picture], games: list[Game], length_mm: float | None = None, which: int | None = None
 ) -> Calibration:
-    """Of several surfaces it takes number `which`, or else the one on which most happens."""
-    usual = (next(game for game in GAMES.values() if game.surface == name) for name in SURFACES)
-    first, group = _first_found(_in_colour(pictures), [GAMES[game_name]] if game_name else list(usual), length_mm)
+    """Looks for each game's surface in turn. Of several it takes number `which`, or else the busiest."""
+    first, group = _first_found(_in_colour(pictures), games, length_mm)
     scenes = surfaces_beside(first.scene, first.picture, lambda rest: first.surface.find(rest, group, length_mm))
     if which is None:
         busyness = (activity(scene, group) + 0.5 * (scene is first.scene) for scene in scenes)

@@ -11,7 +11,7 @@ from calibration.camera import Camera
 from calibration.pictures import median_picture, size_of
 from messages import Message
 from messages.errors import NotInViewError, UnusableInputError
-from referee.games import GAMES
+from referee.match.game import Game
 from referee.surfaces.calibrating import Calibration
 from vision.following import Follower
 from vision.video.frames import Frame
@@ -30,9 +30,9 @@ def refitted(earlier: Calibration, pictures: list[Picture]) -> Calibration:
     raise NotInViewError(Message("surface.moved", surface=earlier.surface.title))
 
 
-def adapted(earlier: Calibration, game_name: str | None, length_mm: float | None) -> Calibration:
+def adapted(earlier: Calibration, game: Game | None, length_mm: float | None) -> Calibration:
     """For another game on the same surface, or a size that is now given."""
-    game = GAMES[game_name] if game_name else earlier.game
+    game = game or earlier.game
     if game.surface != earlier.game.surface:
         raise UnusableInputError(Message("surface.other_game", surface=earlier.surface.title, game=game.title))
     scene = earlier.surface.resized(earlier.scene, length_mm) if length_mm else earlier.scene

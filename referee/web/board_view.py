@@ -43,7 +43,7 @@ def photo_view(match: Match, picture: Picture) -> Json:
     sheet, scene = match.sheet, match.scene
     if not (isinstance(sheet, CrokinoleSheet) and isinstance(scene, BoardScene)):
         raise UnusableInputError(Message("refusal.not_understood"))
-    found = calibrate([picture], match.game.name).scene
+    found = calibrate([picture], [match.game]).scene
     assert isinstance(found, BoardScene)
     seen = round_in(picture, found, scene.board, sheet.looks)
     return {

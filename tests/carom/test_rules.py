@@ -1,13 +1,13 @@
 import pytest
 
 from referee.games import GAMES
+from referee.games.hints import other_games, unheeded_options
 from referee.games.innings.sheet import POINT, Run
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Said, Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.telling import told
-from referee.scoring.hints import other_games, unheeded_options
 from tests.carom.notation import innings, struck
 from tests.exports.matches import TABLE
 from vision.events import Trail

@@ -10,6 +10,7 @@ from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.exports.video import drawn
 from referee.exports.video.overlay import Overlay
+from referee.games import candidates
 from referee.match.entries import Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
@@ -25,7 +26,9 @@ TIMES_S = np.arange(20) / 10
 
 @pytest.fixture(scope="module")
 def view():
-    return calibrate([cv2.resize(next(Recording(SAMPLE).frames()).picture(), SIZE, interpolation=cv2.INTER_AREA)])
+    return calibrate(
+        [cv2.resize(next(Recording(SAMPLE).frames()).picture(), SIZE, interpolation=cv2.INTER_AREA)], candidates(None)
+    )
 
 
 def film(path, view, *, times_s=TIMES_S, drift_px_s=0.0, beep_s=None, sound_from_s=0.0):

@@ -6,6 +6,7 @@ import pytest
 
 from calibration.table.find import find_table, fit_table
 from messages.errors import NotInViewError, UnusableInputError
+from referee.games import candidates
 from referee.surfaces import advice
 from referee.surfaces.calibrating import calibrate
 from tests.drawing import fill, inspected, scene_in
@@ -128,7 +129,7 @@ def test_a_size_with_no_ball_to_go_by_is_said_to_be_unsure():
 
 def test_a_given_size_stands_and_is_doubted_if_the_balls_are_far_off():
     picture = picture_of(table_from((60, -150, 3270), length_mm=2840), OPENING)
-    near, far = (calibrate([picture], length_mm=length_mm).scene for length_mm in (2540, 1900))
+    near, far = (calibrate([picture], candidates(None), length_mm=length_mm).scene for length_mm in (2540, 1900))
     assert (near.table.length_mm, near.doubts()) == (2540, [])
     assert (far.table.length_mm, far.doubts()) == (1900, [UNSURE_SIZE])
 

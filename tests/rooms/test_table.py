@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from referee.games import candidates
 from referee.surfaces.calibrating import calibrate
 from tests.kikkeren.scenes import OPENING, Play, picture_of, table_from
 from tests.live.staging import KIKKEREN
@@ -54,7 +55,7 @@ def test_a_cameras_bad_start_changes_no_call(how):
 
 def test_colours_that_were_learnt_wrongly_are_learnt_again():
     play, picture = a_late_shot(), a_late_shot().frames[0].picture()
-    scene = calibrate([picture]).scene
+    scene = calibrate([picture], candidates(None)).scene
     white, _, red = scene.palette.balls
     pipeline = Pipeline(replace(scene, palette=replace(scene.palette, balls=(white, (120, 190, 110), red))), picture)
     [shot] = [shot for frame in effects.filmed(play.frames) for shot in pipeline.see(frame)]
@@ -66,7 +67,7 @@ def test_the_icons_on_a_score_bar_are_no_balls():
     cv2.rectangle(picture, (400, 590), (880, 650), (10, 10, 10), cv2.FILLED)
     for x, colour in ((430, (0, 255, 255)), (850, (255, 255, 255))):
         cv2.circle(picture, (x, 613), 13, colour, cv2.FILLED, cv2.LINE_AA)
-    balls = calibrate([picture]).scene.layout_in(picture).balls
+    balls = calibrate([picture], candidates(None)).scene.layout_in(picture).balls
     assert [ball.pixel[1] < 400 for ball in balls.values()] == [True] * 3
 
 
@@ -120,7 +121,9 @@ def test_of_two_tables_the_one_in_use_is_taken_unless_another_is_asked_for(asked
     table = table_from()
     layouts = [OPENING | {"yellow": (x, 300)} for x in (-600, 0, 600)]
     found = calibrate(
-        [np.vstack([picture_of(table, OPENING), picture_of(table, balls)]) for balls in layouts], which=asked
+        [np.vstack([picture_of(table, OPENING), picture_of(table, balls)]) for balls in layouts],
+        candidates(None),
+        which=asked,
     )
     assert (found.which, found.in_view) == (taken, 2)
     assert f"number {taken}" in str(found.choice)

@@ -1,21 +1,28 @@
 """Text and panels at a size that suits the picture."""
 
+import math
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import cv2
-from PIL import ImageColor
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from calibration.arrays import Picture
+from calibration.arrays import Array, Picture
 
 Colour: TypeAlias = tuple[int, int, int]  # blue, green, red
 BLACK: Colour = (20, 18, 16)
 WHITE: Colour = (255, 255, 255)
-FONT = cv2.FONT_HERSHEY_SIMPLEX
+# Pillow looks for these among the system's fonts: Windows', macOS' and Linux', for Latin and then for other scripts.
+FONT_FILES = (
+    *("segoeui.ttf", "Arial.ttf", "DejaVuSans.ttf", "NotoSans-Regular.ttf", "LiberationSans-Regular.ttf"),
+    *("malgun.ttf", "msyh.ttc", "Nirmala.ttf", "LeelawUI.ttf", "Arial Unicode.ttf", "NotoSansCJK-Regular.ttc"),
+)
+NO_LETTER = "\U0010ffff"  # which a font draws as it does any letter that it lacks
 DESIGN_SIDE_PX = 960  # sizes are given for a picture with the area of a square like this, such as 1280 × 720
 SMALLEST_SCALE = 0.6
-TEXT_SCALE = 0.7
-TAG_SCALE = 0.5
-LETTER_PX = 22  # the height of a capital at OpenCV's scale 1
+TEXT_SIZE, TAG_SIZE = 20, 15
 PANEL_DARKNESS = 0.75
 
 
@@ -31,22 +38,19 @@ class Pen:
     def px(self, length: float) -> int:
         return max(round(length * self._scale), 1)
 
-    def width_px(self, text: str, scale: float = TEXT_SCALE, *, bold: bool = False) -> int:
-        return cv2.getTextSize(text, FONT, scale * self._scale, 1 + bold)[0][0]
+    def width_px(self, text: str, size: float = TEXT_SIZE, *, bold: bool = False) -> int:
+        return int(_ink(text, self.px(size), bold).shape[1])
 
     def write(
         self, picture: Picture, text: str, left: int, middle: int, colour: Colour = WHITE, *, bold: bool = False
     ) -> None:
-        base = middle + self.px(LETTER_PX * TEXT_SCALE / 2)
-        cv2.putText(picture, text, (left, base), FONT, TEXT_SCALE * self._scale, colour, 1 + bold, cv2.LINE_AA)
+        _stamp(picture, _ink(text, self.px(TEXT_SIZE), bold), left, middle, colour)
 
     def tag(self, picture: Picture, text: str, middle: int, bottom: int) -> None:
         """A small label on a panel of its own."""
-        half, pad = self.width_px(text, TAG_SCALE) // 2, self.px(3)
-        panel(
-            picture, middle - half - pad, bottom - self.px(LETTER_PX * TAG_SCALE) - 2 * pad, middle + half + pad, bottom
-        )
-        cv2.putText(picture, text, (middle - half, bottom - pad), FONT, TAG_SCALE * self._scale, WHITE, 1, cv2.LINE_AA)
+        half, pad, height = self.width_px(text, TAG_SIZE) // 2, self.px(3), self.px(TAG_SIZE * 1.2)
+        panel(picture, middle - half - pad, bottom - height, middle + half + pad, bottom)
+        _stamp(picture, _ink(text, self.px(TAG_SIZE), False), middle - half, bottom - height // 2, WHITE)
 
     def shortened(self, text: str, most_px: int) -> str:
         endings = (text if kept == len(text) else f"{text[:kept]}..." for kept in range(len(text), 0, -1))
@@ -60,6 +64,38 @@ class Pen:
             else:
                 lines.append(self.shortened(word, most_px))
         return lines
+
+
+@cache
+def _font(name: str, size_px: int) -> ImageFont.FreeTypeFont | None:
+    with suppress(OSError):
+        return ImageFont.truetype(name, size_px)
+    return None
+
+
+def font_for(text: str, size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """The first that has all its letters, or else Pillow's own."""
+    for font in filter(None, (_font(name, size_px) for name in FONT_FILES)):
+        lacking = bytes(font.getmask(NO_LETTER))
+        if all(letter.isascii() or bytes(font.getmask(letter)) != lacking for letter in set(text)):
+            return font
+    return ImageFont.load_default(size_px)
+
+
+@lru_cache(256)  # every frame has the same few texts
+def _ink(text: str, size_px: int, bold: bool) -> Array:
+    """How much of each pixel the letters cover, from 0 to 1. The middle row is that of the line."""
+    font, stroke = font_for(text, size_px), bold * size_px / 40
+    mask = Image.new("L", (math.ceil(font.getlength(text) + 2 * stroke), 2 * size_px))
+    ImageDraw.Draw(mask).text((stroke, size_px), text, 255, font, anchor="lm", stroke_width=stroke)
+    return np.asarray(mask, np.float32)[..., None] / 255
+
+
+def _stamp(picture: Picture, ink: Array, left: int, middle: int, colour: Colour) -> None:
+    top = middle - len(ink) // 2
+    box = picture[max(top, 0) : max(top + len(ink), 0), max(left, 0) : max(left + ink.shape[1], 0)]
+    ink = ink[max(-top, 0) :, max(-left, 0) :][: box.shape[0], : box.shape[1]]
+    box[:] = box + ink * (np.array(colour, np.float32) - box)
 
 
 def panel(picture: Picture, left: int, top: int, right: int, bottom: int) -> None:

@@ -9,7 +9,7 @@ from calibration.arrays import Array, Picture
 from calibration.pictures import median_picture
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.games import GAMES
+from referee.games import GAMES, candidates
 from referee.live.camera.feed import Feed
 from referee.surfaces.calibrating import Calibration, calibrate
 from referee.surfaces.refitting import adapted, refitted
@@ -31,9 +31,9 @@ class Hints:
 
     def calibrate(self, pictures: list[Picture]) -> Calibration:
         return (
-            adapted(refitted(self.earlier, pictures), self.game, self.length_mm)
+            adapted(refitted(self.earlier, pictures), GAMES.get(self.game or ""), self.length_mm)
             if self.earlier
-            else calibrate(pictures, self.game, self.length_mm, self.which)
+            else calibrate(pictures, candidates(self.game), self.length_mm, self.which)
         )
 
 
