@@ -94,11 +94,11 @@ class Pipeline:
         self._watching = True
         return [*happened, *self._end_of_spell(), *self._watcher.see(frame, self.camera)]
 
-    def _go_blind(self, spell: BlindSpell) -> list[Event]:
+    def _go_blind(self, spell: BlindSpell) -> list[Event | Notice]:
         self._blind = self._blind or spell
         return self._stop_watching()
 
-    def _stop_watching(self) -> list[Event]:
+    def _stop_watching(self) -> list[Event | Notice]:
         was_watching, self._watching = self._watching, False
         return self._watcher.interrupt() if was_watching else []
 

@@ -5,7 +5,7 @@ from typing import Protocol
 from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from messages import Message
-from vision.events import Event, Point
+from vision.events import Event, Notice, Point
 from vision.video.frames import Frame
 
 
@@ -16,10 +16,10 @@ class Watcher(Protocol):
     def busy(self) -> bool:
         """Whether a shot is under way, so that every frame matters."""
 
-    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+    def see(self, frame: Frame, camera: Camera) -> list[Event | Notice]:
         """The events that this frame completes. The camera is the same object until it moves."""
 
-    def interrupt(self) -> list[Event]:
+    def interrupt(self) -> list[Event | Notice]:
         """The footage ends, or breaks off at a cut: gives whatever was under way. More frames may follow."""
 
 

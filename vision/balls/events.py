@@ -22,25 +22,35 @@ class NearMiss:
     sigma_mm: float
 
 
-@dataclass(frozen=True)
-class Doubt:
-    """Another reading of the contacts that the pictures allow."""
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    """One account of a stroke that the pictures allow."""
 
-    text: Text
-    extra: tuple[Contact, ...] = ()
-    without: tuple[Contact, ...] = ()
+    likelihood: float  # given that it was a stroke at all
+    text: Text  # how it differs from the likeliest
+    time_s: float  # and when
+    cue_ball: str
+    contacts: tuple[Contact, ...] = ()
+    moved_by_hand: tuple[str, ...] = ()
+    still_rolling: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stroke(Shot):
+    """Its own fields tell the likeliest story."""
+
     cue_ball: str
     near_misses: tuple[NearMiss, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    stories: tuple[Story, ...] = ()  # the others, likeliest first
     unclear: Text | None = None  # why no reading of this shot can be trusted
     left_table: tuple[str, ...] = ()
     moved_by_hand: tuple[str, ...] = ()
     still_rolling: tuple[str, ...] = ()  # at the strike
     half_mm: Point = (0.0, 0.0)  # the table's half length and half width
+
+    @property
+    def likelihood(self) -> float:
+        return 1 - sum(story.likelihood for story in self.stories)
 
     @property
     def resting_mm(self) -> dict[str, Point]:

@@ -30,6 +30,7 @@ IN_OWN_SHADOW = DIRECTIONS[:, 1] < -0.2  # seen from the side, a ball stands on 
 RAY_SIGMA = 0.05
 LONG_BLUR = 0.25  # the ball's own smear then reaches the rays' ends
 FEWEST_RAYS = 7
+FRINGE = 2.0  # steps
 FILLING = np.clip((np.arange(256) / 255 - 0.15) / 0.6, 0, 1).astype(np.float32)
 
 Classify: TypeAlias = Callable[[Array], tuple[Array, Array]]
@@ -70,7 +71,8 @@ class BallOutline:
     offset: Array  # from that guess
     covariance: Array
     radius: float
-    seen: float  # share of the outline that was found
+    seen: float  # share of the outline that was found, of what no cushion or other ball hides
+    found: float  # and of all of it
     crowded: float  # share of it that has something other than cloth just outside
     roughness: float
 
@@ -104,8 +106,7 @@ def find_outline(
         if np.count_nonzero(own) < 15:
             return None
         filled = FILLING.take(shares)
-        behind_nose, on_rail = _at_cushions(table, silhouette)
-        usable = own[:, :7].any(1) & ~behind_nose
+        hidden, on_rail = _at_cushions(table, silhouette)
         blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
         blocked &= ~(own[:, -1] & (blur > LONG_BLUR))
         for other, other_mm in neighbours:
@@ -116,22 +117,25 @@ def find_outline(
                 if apart[1] > 0.5:  # it lies behind, so this ball's edge shows against it
                     filled[overlapped & ((labels == other) | (labels == OTHER))] = 0
                 else:
-                    usable &= ~overlapped[:, 6:9].any(1)
+                    hidden = hidden | overlapped[:, 6:9].any(1)
                     filled[:, 9:] *= ~overlapped[:, 9:]
-        usable &= filled[:, -1] < 0.3
+        # What lies beyond a strip of cloth is no part of the ball, and neither is a thick fringe of another colour.
+        filled[:, 7:] *= np.logical_and.accumulate(filled[:, 5:-2] + filled[:, 6:-1] > 0.5, axis=1)
+        has_fringe = (filled * ~own)[:, 7:].sum(1) > FRINGE + blur / STEP
+        usable = own[:, :7].any(1) & ~hidden & ~has_fringe & (filled[:, -1] < 0.3)
         votes = np.bincount(labels[usable, :4].ravel(), minlength=CLOTH)[:CLOTH]
         lengths = REACHES[0] - STEP / 2 + STEP * filled.sum(1)
         if np.count_nonzero(usable) < FEWEST_RAYS or votes[label] < 0.6 * votes.max():
             return None
-        outline = _fitted(silhouette, lengths, usable, radius, blur, int(blocked.sum()))
+        outline = _fitted(silhouette, lengths, usable, radius, blur, blocked, hidden)
         if outline.offset @ outline.offset < 0.17**2:
-            return outline if outline.seen * len(ANGLES) >= FEWEST_RAYS else None
+            return outline if outline.seen else None
         guess_mm = outline.point_mm
     return None
 
 
 def _fitted(
-    silhouette: Silhouette, lengths: Array, usable: Array, radius: tuple[float, float], blur: float, blocked: int
+    silhouette: Silhouette, lengths: Array, usable: Array, radius: tuple[float, float], blur: float, blocked: Array, hidden: Array
 ) -> BallOutline:
     stretch = 0.025 + 0.4 * blur
     priors = np.diag(1 / np.square([1.0, 1.0, radius[1] + 0.3 * blur, stretch, stretch]))
@@ -145,14 +149,15 @@ def _fitted(
             weights = usable / RAY_SIGMA**2 / (1 + (misses / tolerance) ** 4)
     fitting = usable & (np.abs(misses) < 0.17)
     roughness = math.sqrt(weights @ misses**2 / weights.sum())
-    seen = np.count_nonzero(fitting) / len(ANGLES)
+    seen = fitting.sum() / max((~hidden).sum(), len(ANGLES) / 2) * (fitting.sum() >= FEWEST_RAYS)
     return BallOutline(
         silhouette,
         terms[:2],
         covariance[:2, :2],
         radius[0] + float(terms[2]),
         float(seen),
-        blocked / len(ANGLES),
+        float(fitting.mean()),
+        float(blocked.mean()),
         roughness,
     )
 

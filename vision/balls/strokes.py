@@ -1,138 +1,156 @@
-"""From the paths of a spell of movement to the shots in it."""
+"""From the ranked stories of an episode to the strokes in it. It holds one, more, or only hands at work."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-
-import numpy as np
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from messages import Message
-from vision.balls import doubts
-from vision.balls.contacts import Judge, Trial
-from vision.balls.cushions import Cushions
-from vision.balls.encounters import Encounter, between_balls, with_cushions
-from vision.balls.events import BALLS, NearMiss, Stroke, named
-from vision.balls.interference import gains_speed, jolts
-from vision.balls.kinks import Knot, clock_sigma_s
-from vision.balls.path import SHORTEST_REST_S, Path
-from vision.balls.strikes import Cause, Start, starts, timed_strike
-from vision.events import Trail
+from vision.balls.events import BALLS, CUSHION, Story, Stroke, named
+from vision.balls.trails import near_misses, trail
+from vision.events import Contact
+from vision.motion.ranking import Ranking
+from vision.motion.sightings import Track
+from vision.motion.stories import Incident, Kind, Plot, likeliest
 
-NEAR_MISS_MM = 30.0
-ROLLING_MM_S = 40.0
-TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
+WORTH_ASKING, SURE = 0.2, 0.8  # likelihoods that there was a stroke at all
+MOST_STORIES, RAREST = 12, 0.001
+JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
+LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
-class Spell:
-    """From the moment that a ball moves until all are at rest. It holds one shot, more, or only hands at work."""
-
-    def __init__(self, paths: Mapping[str, Path], cushions: Cushions) -> None:
-        self._paths, self._cushions = paths, cushions
-        self._starts = starts(paths)
-        self._clock_s = clock_sigma_s(list(paths.values()))
-
-    def strokes(self, *, under_way: bool) -> Iterator[Stroke]:
-        """`under_way`: the footage began with this spell, so its first strike may not be in it."""
-        paths = self._paths
-        from_s = float(min(path.times_s[0] for path in paths.values()))
-        rolling = {ball: path for ball, path in paths.items() if under_way and path.rolling_at_first}
-        # Among rolling balls, a glimpse of rest in the first frames is too little to tell a strike by.
-        earliest_s = from_s + SHORTEST_REST_S if rolling else -math.inf
-        strikes = [start for start in self._starts if start.is_strike and start.departure.after_s > earliest_s]
-        stopped_s = max(path.stopped_s or path.times_s[-1] for path in paths.values())
-        ends_s = [*(strike.span_s[0] for strike in strikes), float(stopped_s)]
-        # With no strike seen, balls that are pushed or end in someone's hands were only being gathered.
-        if rolling and ends_s[0] > from_s and not gains_speed(paths.values(), (from_s, ends_s[0])):
-            stroke = self._stroke(max(rolling, key=lambda ball: rolling[ball].speeds[0]), None, (from_s, ends_s[0]))
-            if not stroke.moved_by_hand:
-                yield replace(stroke, start_seen=False)
-        for strike, to_s in zip(strikes, ends_s[1:], strict=True):
-            stroke = self._stroke(strike.ball, strike, (strike.span_s[0], to_s))
-            hidden = Message("doubt.strike_unseen") if strike.cause is Cause.HIDDEN_CUE else None
-            rolling_on, is_unsure = tuple(self._rolling(strike)), strike.cause is Cause.UNSURE
-            yield replace(stroke, still_rolling=rolling_on, unclear=hidden or stroke.unclear, is_unsure=is_unsure)
-
-    def _stroke(self, cue_ball: str, strike: Start | None, span_s: tuple[float, float]) -> Stroke:
-        paths = self._paths
-        during = [
-            start for start in self._starts if not start.is_strike and span_s[0] < start.departure.by_s <= span_s[1]
+def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
+    told = [(_split(plot), likelihood) for plot, likelihood in ranking.stories.items()]
+    own = next((strokes for strokes, _ in told if strokes), [])
+    middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
+    last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
+    cuts_s = [each.time_s for each in next(iter(ranking.stories)) if each.kind is Kind.CUT]
+    for n, (from_s, to_s) in enumerate(pairwise([-math.inf, *middles_s, math.inf]) if own else ()):
+        start_s = own[n][0].time_s
+        versions = [
+            (min(within, key=lambda plot: abs(plot[0].time_s - start_s)), likelihood)
+            for strokes, likelihood in told
+            if (within := [plot for plot in strokes if from_s < plot[0].time_s <= to_s])
         ]
-        struck = timed_strike(paths[cue_ball], strike, self._clock_s) if strike else Knot(span_s[0], 0.0)
-        judge, hits, dropped = self._judged({cue_ball: struck}, during, span_s)
-        if self._cushions.learn([*hits, *dropped]):
-            judge, hits, dropped = self._judged({cue_ball: struck}, during, span_s)
-        table = self._cushions.table
-        misses = sorted((doubts.at_narrowest(miss, paths, table) for miss in dropped), key=lambda miss: miss.time_s)
-        jolted = [
-            (ball, jolt)
-            for ball, path in paths.items()
-            for jolt in jolts(path, judge.knots_of(ball, hits), span_s, self._clock_s)
-        ]
-        handled = [start.ball for start in during if start.cause is Cause.HAND]
-        handled += [ball for ball, jolt in jolted if jolt.by_hand]
-        unclear = [Message("doubt.not_in_view", piece=named(ball)) for ball in BALLS if ball not in paths]
-        unclear += [Message("doubt.changed_course", piece=named(ball)) for ball, jolt in jolted if not jolt.by_hand]
-        if strike:
-            struck = timed_strike(paths[cue_ball], strike, self._clock_s, judge.knots_of(cue_ball, hits)[1:])
-        start_s = min([struck.time_s, *(hit.time_s - 0.001 for hit in hits)])
-        return Stroke(
-            start_s=start_s,
-            end_s=max([span_s[1], start_s, *(hit.time_s for hit in hits)]),
-            cue_ball=cue_ball,
-            half_mm=(round(table.length_mm / 2, 1), round(table.width_mm / 2, 1)),
-            contacts=tuple(hit.contact for hit in hits),
-            trails=tuple(_trail(ball, path, start_s, span_s[1]) for ball, path in paths.items()),
-            near_misses=tuple(
-                NearMiss(miss.time_s, miss.encounter.ball, miss.encounter.other, miss.gap_mm, miss.gap_sigma_mm)
-                for miss in misses
-                if miss.gap_mm < NEAR_MISS_MM and not miss.encounter.unseen
-            ),
-            doubts=(*doubts.of_contacts(hits, misses), *doubts.while_hidden(paths, table, hits, span_s)),
-            unclear=next(iter(unclear), None),
-            moved_by_hand=tuple(dict.fromkeys(handled)),
-        )
-
-    def _judged(
-        self, strikes: Mapping[str, Knot], during: Sequence[Start], span_s: tuple[float, float]
-    ) -> tuple[Judge, list[Trial], list[Trial]]:
-        judge = Judge(self._paths, self._cushions.table, self._clock_s, strikes)
-        return judge, *judge.sorted_out(self._encounters(during, *span_s))
-
-    def _encounters(self, during: Sequence[Start], from_s: float, to_s: float) -> list[Encounter]:
-        hits = [Encounter(each.striker, each.ball, *each.span_s, sets_off=True) for each in during if each.striker]
-        found = [*hits, *(each for each in between_balls(self._paths) if not any(map(each.repeats, hits)))]
-        found += [
-            each for ball, path in self._paths.items() for each in with_cushions(ball, path, self._cushions.table)
-        ]
-        slack_s = 2 * self._clock_s
-        return [
-            replace(each, from_s=max(each.from_s - slack_s, from_s), to_s=each.to_s + slack_s)
-            for each in found
-            if each.to_s > from_s + 0.005 and each.from_s < to_s
-        ]
-
-    def _rolling(self, strike: Start) -> Iterator[str]:
-        time_s = strike.span_s[0]
-        for ball, path in self._paths.items():
-            recent = path.between(time_s - 0.25, time_s)
-            if (
-                ball != strike.ball
-                and recent.stop - recent.start > 1
-                and not path.rests_through(time_s - 0.1, time_s - 0.05)
-            ):
-                first, last = path.sightings[recent.start], path.sightings[recent.stop - 1]
-                speed = math.dist(first.point_mm, last.point_mm) / (last.time_s - first.time_s)
-                if speed > ROLLING_MM_S and last.is_apart_from(first):
-                    yield ball
+        if (total := sum(likelihood for _, likelihood in versions)) > WORTH_ASKING:
+            stories = likeliest(((plot, each / total) for plot, each in versions), MOST_STORIES)
+            cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
+            end_s = min([last_s, cut_s, *(plot[0].time_s for plot in own[n + 1 :])])
+            yield _stroke(stories, tracks, ranking, end_s, is_unsure=total < SURE, end_seen=end_s != cut_s)
 
 
-def _trail(ball: str, path: Path, from_s: float, to_s: float) -> Trail:
-    times_s = np.append(from_s, path.times_s[path.between(from_s, to_s)])
-    points_mm = path.at(times_s)
-    travelled_mm = np.cumsum(np.linalg.norm(np.diff(points_mm, axis=0, prepend=points_mm[:1]), axis=1)) * path.moves
-    kept = np.unique(np.ceil(travelled_mm / TRAIL_STEP_MM), return_index=True)[1]
-    # The last sighting before a ball sets off keeps it in its place until then.
-    kept = np.unique([*kept, *(kept[1:2] - 1), *([len(times_s) - 1] if path.moves else [])])
-    return Trail(
-        ball, tuple(times_s[kept].round(3).tolist()), tuple((x, y) for x, y in points_mm[kept].round(1).tolist())
+def _split(plot: Plot) -> list[Plot]:
+    """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut."""
+    parts: list[list[Incident]] = [[]]
+    for incident in plot:
+        if incident.kind in (Kind.STRIKE, Kind.CUT):
+            parts.append([])
+        parts[-1] += [incident] * (incident.kind is not Kind.CUT)
+    # With no strike seen, balls that are pushed or end in someone's hands were only being gathered.
+    return [
+        tuple(part)
+        for part in filter(None, parts)
+        if part[0].kind is Kind.STRIKE or (part[0].kind is Kind.ROLLING and not _balls_with(Kind.HAND, part))
+    ]
+
+
+def _stroke(
+    stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float, **fields: bool
+) -> Stroke:
+    own, *others = stories
+    first, contacts = own[0], _contacts(own)
+    start_s = min([first.time_s, *(each.time_s - 0.001 for each in contacts)])
+    end_s = max([end_s, start_s, *(each.time_s for each in contacts)])
+    unseen = [ball for ball, track in zip(BALLS, tracks, strict=True) if not track.sightings]
+    seen = {ball: track for ball, track in zip(BALLS, tracks, strict=True) if track.sightings}
+    told = [_story(plot, stories[plot], *_difference(plot, own)) for plot in others if stories[plot] > RAREST]
+    x, y = ranking.bed.half_mm.round(1).tolist()
+    return Stroke(
+        start_s=start_s,
+        end_s=end_s,
+        cue_ball=BALLS[first.ball],
+        contacts=contacts,
+        moved_by_hand=_balls_with(Kind.HAND, own),
+        still_rolling=_still_rolling(first),
+        stories=tuple(sorted([*told, *_if_jolts_were_contacts(own, stories[own])], key=lambda each: -each.likelihood)),
+        unclear=Message("doubt.not_in_view", piece=named(unseen[0])) if unseen else None,
+        start_seen=first.kind is Kind.STRIKE,
+        is_unsure=fields["is_unsure"],
+        end_seen=fields["end_seen"],
+        trails=tuple(trail(ball, track, start_s, end_s) for ball, track in seen.items()),
+        near_misses=near_misses(seen, contacts, ranking.bed, start_s, end_s),
+        half_mm=(x, y),
     )
+
+
+def _story(plot: Plot, likelihood: float, text: Message, time_s: float) -> Story:
+    return Story(
+        likelihood=round(likelihood, 4),
+        text=text,
+        time_s=time_s,
+        cue_ball=BALLS[plot[0].ball],
+        contacts=_contacts(plot),
+        moved_by_hand=_balls_with(Kind.HAND, plot),
+        still_rolling=_still_rolling(plot[0]),
+    )
+
+
+def _if_jolts_were_contacts(plot: Plot, likelihood: float) -> Iterator[Story]:
+    """Where the model fails, a contact may have been missed."""
+    jolts = [(n, each) for n, each in enumerate(plot) if each.kind is Kind.JOLT]
+    for n, jolt in jolts[:1]:
+        text = Message("doubt.changed_course", piece=named(BALLS[jolt.ball]))
+        for other in range(len(BALLS)):
+            kind = Kind.CUSHION if other == jolt.ball else Kind.BALL
+            contact = Incident(kind, jolt.ball, other, jolt.time_s, jolt.sigma_s)
+            yield _story((*plot[:n], contact, *plot[n:]), JOLT_WAS_A_CONTACT * likelihood, text, jolt.time_s)
+
+
+def _difference(plot: Plot, own: Plot) -> tuple[Message, float]:
+    """The first thing in which a story differs from the likeliest, going by the cue ball if that will do."""
+    if plot[0] != own[0] and plot[0].ball != own[0].ball:
+        return Message("doubt.may_be_struck", piece=named(BALLS[plot[0].ball])), plot[0].time_s
+    if handled := [each for each in plot if each.kind is Kind.HAND and each not in own]:
+        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[0].time_s
+    for balls in ({BALLS[own[0].ball]}, set(BALLS)):
+        theirs, ours = ([each for each in _contacts(told) if balls & {each.piece, each.other}] for told in (plot, own))
+        same = sum(takewhile(bool, (_pair(one) == _pair(other) for one, other in zip(theirs, ours, strict=False))))
+        extra = Counter(map(_pair, theirs))
+        extra.subtract(map(_pair, ours))
+        if theirs[same:] and extra[_pair(theirs[same])] > 0:
+            return Message("doubt.may_touch", **_pieces(theirs[same])), theirs[same].time_s
+        if ours[same:] and (extra[_pair(ours[same])] < 0 or not theirs[same:]):
+            return Message("doubt.may_not_touch", **_pieces(ours[same])), ours[same].time_s
+        if theirs[same:] and ours[same:]:
+            earlier, later = (Message("doubt.touched", **_pieces(each[same])) for each in (theirs, ours))
+            return Message("doubt.may_precede", earlier=earlier, later=later), ours[same].time_s
+    return Message("doubt.strike_unseen"), own[0].time_s
+
+
+def _contacts(plot: Plot) -> tuple[Contact, ...]:
+    """In the plot's order, even where two times are too close to show it."""
+    contacts: list[Contact] = []
+    for each in plot:
+        if each.kind in (Kind.BALL, Kind.CUSHION):
+            time_s = max([each.time_s, *(last.time_s + 0.001 for last in contacts[-1:])])
+            other = BALLS[each.other] if each.kind is Kind.BALL else CUSHION
+            place_mm = round(each.place_mm.real, 1), round(each.place_mm.imag, 1)
+            sigma_s = math.hypot(each.sigma_s, LEAST_SIGMA_S)
+            contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), BALLS[each.ball], other, place_mm))
+    return tuple(contacts)
+
+
+def _balls_with(kind: Kind, plot: Sequence[Incident]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(BALLS[each.ball] for each in plot if each.kind is kind))
+
+
+def _still_rolling(strike: Incident) -> tuple[str, ...]:
+    return (BALLS[strike.other],) if strike.other >= 0 else ()
+
+
+def _pair(contact: Contact) -> frozenset[str]:
+    return frozenset((contact.piece, contact.other))
+
+
+def _pieces(contact: Contact) -> dict[str, Message]:
+    return {"piece": named(contact.piece), "other": named(contact.other)}

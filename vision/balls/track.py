@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.balls.outline import BallOutline
-from vision.balls.path import Sighting
+from vision.balls.outline import BallOutline, Silhouette
+from vision.balls.patch import Patch
+from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 CREEPING_MM_S = 25.0
@@ -27,7 +28,8 @@ class BallTrack:
         self.speed_mm_s = 0.0
         self.steady = False  # whether the last two steps agree
         self.home_mm: Array | None = None  # where it last lay in full view, unless it has plainly left
-        self.searched_s = -math.inf
+        self.patch: Patch | None = None  # how it looked where it last lay
+        self.searched_s = self.outlined_s = self.moved_s = -math.inf
         self.hand, self.hand_s = math.nan, -math.inf  # the last chance that a hand was on it
         self._snapshot: tuple[float, tuple[slice, slice], list[Array]] | None = None
 
@@ -55,19 +57,22 @@ class BallTrack:
         self._snapshot = None
         return False
 
-    def sighting(self, frame: Frame, outline: BallOutline, *, shaken: bool) -> Sighting:
-        silhouette, point_mm = outline.silhouette, outline.point_mm
-        if outline.seen > 0.9 and self.speed_mm_s < 500:
-            self.radius += 0.2 * (outline.radius - self.radius)
-        if self.speed_mm_s < CREEPING_MM_S:
+    def remember(self, frame: Frame, silhouette: Silhouette) -> None:
+        """The pixels round a ball that may be at rest."""
+        if self.last and self.speed_mm_s < CREEPING_MM_S:
             reach_px = 1.2 * np.abs(silhouette.to_px).max()
             (left, top), (right, bottom) = np.maximum(silhouette.pixel + np.array([[-reach_px], [reach_px]]), 0) // 2
             window = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
             self._snapshot = frame.time_s, window, [plane.copy() for plane in _cut(frame, window)]
-        if outline.seen > 0.8 and outline.crowded < 0.1:
+
+    def sighting(self, frame: Frame, outline: BallOutline, *, shaken: bool) -> Sighting:
+        silhouette, point_mm = outline.silhouette, outline.point_mm
+        if outline.found > 0.9 and self.speed_mm_s < 500:
+            self.radius += 0.2 * (outline.radius - self.radius)
+        if outline.seen > 0.7 and outline.crowded < 0.1:
             self.home_mm = point_mm if self.speed_mm_s < CREEPING_MM_S else None
         # Rays err together, the more so when they are rough, all on one side, or next to a hand.
-        mistrust = 0.6 + outline.roughness / 0.06 + 3 * (1 - outline.seen) + 10 * max(outline.crowded - 0.05, 0)
+        mistrust = 0.6 + outline.roughness / 0.06 + 3 * (1 - outline.found) + 10 * max(outline.crowded - 0.05, 0)
         floor = (SHAKE_SIGMA_PX if shaken else CENTRE_SIGMA_PX) / silhouette.radius_px
         spread = mistrust**2 / 2 * outline.covariance + floor**2 * np.eye(2)
         return Sighting(frame.time_s, point_mm, silhouette.to_mm @ spread @ silhouette.to_mm.T, outline.crowded)
@@ -81,6 +86,8 @@ class BallTrack:
         self.steady = math.hypot(*(step_mm - self.velocity * step_s)) < 2 * noise_mm + 0.1 * self.speed_mm_s * step_s
         self.velocity = step_mm / step_s * (step_s < TRUSTED_MOTION_S and math.hypot(*step_mm) > noise_mm)
         self.speed_mm_s = math.hypot(*self.velocity)
+        if self.speed_mm_s:
+            self.moved_s = sighting.time_s
 
 
 def _cut(frame: Frame, window: tuple[slice, slice]) -> tuple[Array, Array]:

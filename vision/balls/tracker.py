@@ -9,8 +9,9 @@ from calibration.table.table import Table
 from vision.balls.colours import BallColours
 from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
 from vision.balls.overview import Blob
-from vision.balls.path import Sighting
-from vision.balls.track import CREEPING_MM_S, TRUSTED_MOTION_S, BallTrack
+from vision.motion.sightings import Sighting
+from vision.balls.patch import FARTHEST, Patch
+from vision.balls.track import CREEPING_MM_S, RECHECK_S, SHAKE_SIGMA_PX, TRUSTED_MOTION_S, BallTrack
 from vision.balls.view import View
 from vision.detection.balls import hand_chance
 from vision.video.frames import Frame
@@ -23,6 +24,8 @@ CLOSE_LOOK_S = (0.015, 0.03)  # but no more, and no less, often than this
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
 LONGEST_REPEAT_S = 0.11
 SHAKE_LASTS_S = 0.3
+PATCH_SIGMA_PX = 0.03
+STILL_S = 0.3
 MOSTLY_SEEN = 0.6
 IN_A_CROWD = 0.12
 HAND_LOOK_S = 0.15
@@ -56,9 +59,42 @@ class Tracker:
 
     def _sighting(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         if track.last and track.undisturbed(frame, self.view.camera_moved_s):
-            return Sighting(frame.time_s, track.last.point_mm, track.last.covariance, track.last.crowded)
+            return replace(track.last, time_s=frame.time_s, hand=math.nan)
         if not self._is_due(track, frame.time_s):
             return None
+        camera, shake_px = self.view.table.camera, SHAKE_SIGMA_PX if self._is_shaken else PATCH_SIGMA_PX
+        others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)] if track.patch and track.last else []
+        sighting = track.patch and track.patch.find(frame, camera, others_mm, shake_px)
+        if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
+            sighting = self._better(track, sighting, self._outlined(frame, label, track))
+        if sighting:
+            track.remember(frame, Silhouette.at(camera, sighting.point_mm))
+        return sighting
+
+    def _better(self, track: BallTrack, compared: Sighting | None, outlined: Sighting | None) -> Sighting | None:
+        """A patch is kept for as long as it serves. Where the ball rests, a clearer outline gives a new one."""
+        frame = self.view.frame
+        track.outlined_s = frame.time_s
+        if outlined is None or track.last is None:
+            return compared or outlined
+        is_still = frame.time_s > track.moved_s + STILL_S and not outlined.is_apart_from(track.last)
+        if compared and track.patch:
+            has_shifted = math.hypot(*track.patch.shift) > FARTHEST / 3
+            is_clearer = outlined.sigma_mm < compared.sigma_mm * (1.3 if has_shifted else 0.7)
+            if not is_clearer or frame.time_s < track.moved_s + STILL_S:
+                return compared
+        elif not is_still or (track.patch and outlined.sigma_mm > 1.3 * track.patch.sighting.sigma_mm):
+            if track.patch and math.dist(outlined.point_mm, track.patch.sighting.point_mm) > RADIUS_MM:
+                track.patch = None
+            return outlined
+        track.patch = Patch(frame, self.view.table.camera, outlined)
+        return track.patch.sighting
+
+    @property
+    def _is_shaken(self) -> bool:
+        return self.view.frame.time_s < self.view.camera_moved_s + SHAKE_LASTS_S
+
+    def _outlined(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         outline = self._where_expected(label, track, frame.time_s)
         if outline is None or outline.seen < MOSTLY_SEEN:
             track.searched_s = frame.time_s
@@ -109,19 +145,21 @@ class Tracker:
         return None
 
     def _outline(self, label: int, track: BallTrack, guess_mm: Array, blur: float) -> BallOutline | None:
+        return self.view.outline(label, guess_mm, track.radius, blur, self._neighbours(label, guess_mm))
+
+    def _neighbours(self, label: int, guess_mm: Array) -> list[tuple[int, Array]]:
         time_s = self.view.frame.time_s
-        neighbours = [
+        return [
             (other, each.expected_mm(time_s, self._limit_mm))
             for other, each in enumerate(self._tracks)
             if other != label
             and each.last
-            and each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S
+            and (each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S or each.home_mm is not None)
             and math.dist(each.last.point_mm, guess_mm) < 15 * RADIUS_MM
         ]
-        return self.view.outline(label, guess_mm, track.radius, blur, neighbours)
 
     def _measured(self, frame: Frame, track: BallTrack, outline: BallOutline) -> Sighting:
-        return track.sighting(frame, outline, shaken=frame.time_s < self.view.camera_moved_s + SHAKE_LASTS_S)
+        return track.sighting(frame, outline, shaken=self._is_shaken)
 
     def _searched(self, frame: Frame, label: int, track: BallTrack, *, partly_seen: bool) -> Sighting | None:
         overview, unseen_s = self.view.overview, track.unseen_s(frame.time_s)

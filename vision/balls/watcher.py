@@ -8,14 +8,18 @@ from calibration.camera import Camera
 from calibration.table.table import Table
 from messages import Message
 from vision.balls.colours import BallColours
-from vision.balls.cushions import Cushions
-from vision.balls.events import BALLS, named
-from vision.balls.path import Path, Sighting
+from vision.balls.events import BALLS, Stroke, named
+from vision.balls.outline import RADIUS_MM
 from vision.balls.spotting import layout_in
-from vision.balls.strokes import Spell
+from vision.balls.strokes import strokes_in
 from vision.balls.tracker import Tracker
-from vision.events import Event
+from vision.balls.view import View
+from vision.events import Event, Notice
 from vision.look import Look
+from vision.motion.ranking import rank
+from vision.motion.sightings import Sighting, Track
+from vision.motion.state import Bed
+from vision.motion.stories import Kind
 from vision.video.frames import Frame
 
 LEAD_IN_S = 0.8
@@ -54,6 +58,14 @@ class _Ball:
         settled_s = SETTLED_S * min(max(math.sqrt(self.anchor.sigma_mm / 0.7), 1), 3)
         return seen_s < self.moved_s + settled_s and time_s < seen_s + LONGEST_HIDDEN_S
 
+    def has_left(self, view: View) -> bool:
+        """It vanished at speed, and nothing is there that could hide it."""
+        if len(self.sightings) < 2 or self.sightings[-1].time_s > view.frame.time_s - LONGEST_HIDDEN_S:
+            return False
+        before, last = self.sightings[-2], self.sightings[-1]
+        was_fast = math.dist(before.point_mm, last.point_mm) > JUMPING_MM_S * (last.time_s - before.time_s)
+        return was_fast and view.overview.cover_near(last.point_mm, HIDING_REACH_MM) < 2
+
     def forget_before(self, time_s: float) -> None:
         """Keeps enough to show where a hidden ball was resting, but not the end of a roll: that looks like a stroke."""
         while self.sightings and self.sightings[0].time_s < max(
@@ -65,7 +77,7 @@ class _Ball:
 class BallWatcher:
     def __init__(self, table: Table, palette: BallColours) -> None:
         self._table, self._palette = table, palette
-        self._cushions = Cushions(table)
+        self._bed = Bed(table.half_mm, RADIUS_MM)
         self._tracker: Tracker | None = None
         self._balls = {name: _Ball() for name in BALLS}
         self._began_s = 0.0
@@ -80,7 +92,7 @@ class BallWatcher:
     def busy(self) -> bool:
         return self._busy_since_s is not None
 
-    def see(self, frame: Frame, camera: Camera) -> list[Event]:
+    def see(self, frame: Frame, camera: Camera) -> list[Event | Notice]:
         if self._tracker is None:
             self._tracker = Tracker(replace(self._table, camera=camera), self._palette, frame)
             self._began_s = frame.time_s
@@ -120,39 +132,46 @@ class BallWatcher:
             self._palette = palette
             self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
 
-    def interrupt(self) -> list[Event]:
-        shots: list[Event] = []
+    def interrupt(self) -> list[Event | Notice]:
+        shots: list[Event | Notice] = []
         if self.busy and self._tracker:
             shots, self._cut_short_s = self._shots(None), self._tracker.view.frame.time_s
         self._left_as |= {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
         self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
         return shots
 
-    def _shots(self, last_frame: Frame | None) -> list[Event]:
+    def _shots(self, last_frame: Frame | None) -> list[Event | Notice]:
         """Without a last frame, the footage broke off."""
-        assert self._busy_since_s is not None
-        under_way, self._busy_since_s = self._busy_since_s < self._began_s + LEAD_IN_S, None
-        paths = {name: Path(ball.sightings) for name, ball in self._balls.items() if ball.sightings}
-        shots = list(Spell(paths, self._cushions).strokes(under_way=under_way))
-        if shots:
-            gone = tuple(name for name, path in paths.items() if last_frame and self._has_left(path, last_frame))
-            shots[-1] = replace(shots[-1], end_seen=last_frame is not None, left_table=gone)
-            if lost := self._found_by_the_finder(gone):
-                unclear = Message("doubt.not_in_view", piece=named(lost[0]))
-                shots[-1] = replace(shots[-1], left_table=(), unclear=unclear)
-            is_the_rest = not shots[0].start_seen and shots[0].start_s < self._cut_short_s + SAME_SHOT_S
-            is_unsure = shots[0].is_unsure or is_the_rest
-            shots[0] = replace(shots[0], follows_break=self._has_missed_play, is_unsure=is_unsure)
-            self._has_missed_play &= is_unsure
-        return list(shots)
+        self._busy_since_s = None
+        tracks = [Track(ball.sightings) for ball in self._balls.values()]
+        ranking = rank(tracks, self._bed, self._began_s)
+        likeliest = next(iter(ranking.stories))
+        if {incident.kind for incident in likeliest} <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
+            self._bed = ranking.bed
+        shots = list(strokes_in(ranking, tracks))
+        if shots and last_frame is None:
+            shots[-1] = replace(shots[-1], end_seen=False)
+        elif shots:
+            shots[-1] = self._with_lost_balls(shots[-1])
+        happened: list[Event | Notice] = []
+        cuts = [Notice("skipped", each.time_s, Message("blind.cut")) for each in likeliest if each.kind is Kind.CUT]
+        for each in sorted([*cuts, *shots], key=lambda each: each.start_s if isinstance(each, Stroke) else each.time_s or 0):
+            if isinstance(each, Notice):
+                self._has_missed_play, self._cut_short_s = True, each.time_s or 0
+            happened.append(each if isinstance(each, Notice) else self._after_any_break(each))
+        return happened
 
-    def _found_by_the_finder(self, balls: tuple[str, ...]) -> list[str]:
-        assert self._tracker
-        found = layout_in(self._tracker.view.frame, self._tracker.view.table).balls if balls else {}
-        return [ball for ball in balls if ball in found and found[ball].is_sure]
+    def _after_any_break(self, shot: Stroke) -> Stroke:
+        is_the_rest = not shot.start_seen and shot.start_s < self._cut_short_s + SAME_SHOT_S
+        shot = replace(shot, follows_break=self._has_missed_play, is_unsure=shot.is_unsure or is_the_rest)
+        self._has_missed_play &= shot.is_unsure
+        return shot
 
-    def _has_left(self, path: Path, frame: Frame) -> bool:
-        """It vanished at speed, and nothing is there that could hide it."""
+    def _with_lost_balls(self, shot: Stroke) -> Stroke:
         assert self._tracker
-        vanished = path.times_s[-1] <= frame.time_s - LONGEST_HIDDEN_S and path.speeds[-1] > JUMPING_MM_S
-        return bool(vanished) and self._tracker.view.overview.cover_near(path.points_mm[-1], HIDING_REACH_MM) < 2
+        view = self._tracker.view
+        gone = tuple(name for name, ball in self._balls.items() if ball.has_left(view))
+        found = layout_in(view.frame, view.table).balls if gone else {}
+        if lost := [name for name in gone if name in found and found[name].is_sure]:
+            return replace(shot, unclear=Message("doubt.not_in_view", piece=named(lost[0])))
+        return replace(shot, left_table=gone)

@@ -1,18 +1,17 @@
 """What every carom game asks of a stroke: whether it made a carom, was a foul, or is in doubt. Pure."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 from messages import Message, Text
 from referee.match.entries import Foul, Play
 from referee.match.sheet import Call, Json
-from vision.balls.events import BALLS, CUSHION, RED, Doubt, Stroke, named
+from vision.balls.events import BALLS, CUSHION, RED, Story, Stroke, named
 from vision.events import Contact
 
 SAME_INSTANT_S = 0.0005
-SURE_SIGMAS = 2.5
+RARE = 0.05  # a call is flagged unless the other outcomes together are less likely than this
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,17 @@ def touches(stroke: Stroke) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    """An outcome that the stroke may have had, told by the likeliest story that gives it."""
+
+    carom: Carom | None
+    foul: Message | None
+    likelihood: float  # of all the stories that give it
+    text: Text
+    time_s: float
+
+
+@dataclass(frozen=True)
 class Judgement:
     """A stroke by the rules that all carom games share."""
 
@@ -69,56 +79,67 @@ class Judgement:
     foul: Message | None = None
     doubt: Text | None = None
     doubted_s: float | None = None  # when the contact in doubt was
+    others: tuple[Alternative, ...] = ()  # likeliest first
+
+    @property
+    def likelihood(self) -> float:
+        return 1 - sum(other.likelihood for other in self.others)
 
 
-def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], object]) -> Judgement:
-    """`outcome` gives whatever decides the score. A doubt is raised only if the other reading would change that."""
+def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], Hashable]) -> Judgement:
+    """Calls every story. `outcome` gives whatever decides the score, and only a doubt about that is raised."""
     stroke, called = play.event, play.said(Foul)
     if called and called.called:
         return Judgement(foul=Message("foul.called"))
     if not isinstance(stroke, Stroke):
         return Judgement()
-    carom = carom_in(stroke.contacts, cue_ball)
-    if not stroke.start_seen:  # then it is only a guess which ball was struck, and no foul is stated
-        return Judgement(carom, doubt=Message("doubt.no_start"))
-    if stroke.cue_ball != cue_ball and not called:
-        return Judgement(
-            foul=Message("foul.wrong_ball", struck=named(stroke.cue_ball), own=named(cue_ball)), doubt=stroke.unclear
-        )
-    if (foul := _foul(stroke)) and not called:
-        # A hand, a jump or a last slow roll is easily misjudged, so ask when it costs a point.
-        asked = Message("doubt.seems", foul=foul) if outcome(carom) != outcome(None) else None
-        return Judgement(foul=foul, doubt=stroke.unclear or asked)
-    # Once the second ball is hit, all that the rest of the shot can bring is more cushions.
-    at_worst = carom and replace(carom, cushions_in_all=carom.cushions_in_all + 1)
-    if not stroke.end_seen and (carom is None or outcome(at_worst) != outcome(carom)):
-        return Judgement(carom, doubt=Message("doubt.no_end"))
-    if stroke.unclear:
-        return Judgement(carom, doubt=stroke.unclear)
-    for doubt in (*stroke.doubts, *_doubts_of_order(stroke.contacts)):
-        other = [contact for contact in stroke.contacts if contact not in doubt.without] + list(doubt.extra)
-        if outcome(carom_in(other, cue_ball)) != outcome(carom):
-            return Judgement(carom, doubt=doubt.text, doubted_s=(doubt.extra + doubt.without)[0].time_s)
-    return Judgement(carom)
+    # With no strike in view, it is only a guess which ball was struck, and no foul is stated.
+    likeliest, *others = _outcomes(stroke, cue_ball, outcome, has_fouls=stroke.start_seen and not called)
+    judgement = Judgement(likeliest.carom, likeliest.foul, others=tuple(others))
+    if doubt := _not_seen(stroke, judgement, cue_ball, outcome):
+        return replace(judgement, doubt=doubt)
+    if judgement.likelihood < 1 - RARE:
+        told = others[0] if others[0].text else likeliest  # the stroke's own story has no text
+        return replace(judgement, doubt=told.text, doubted_s=told.time_s)
+    return judgement
 
 
-def _foul(stroke: Stroke) -> Message | None:
-    faults = {"left_table": stroke.left_table, "rolling": stroke.still_rolling, "by_hand": stroke.moved_by_hand}
+def _outcomes(
+    stroke: Stroke, cue_ball: str, outcome: Callable[[Carom | None], Hashable], *, has_fouls: bool
+) -> list[Alternative]:
+    found: dict[Hashable, Alternative] = {}
+    stories: list[tuple[Stroke | Story, Text, float]] = [(each, each.text, each.time_s) for each in stroke.stories]
+    for story, text, time_s in [(stroke, "", stroke.start_s), *stories]:
+        foul = _foul(story, cue_ball, stroke.left_table) if has_fouls else None
+        carom = None if foul else carom_in(story.contacts, cue_ball)
+        first = found.setdefault(outcome(carom), Alternative(carom, foul, 0.0, text, time_s))
+        found[outcome(carom)] = replace(first, likelihood=first.likelihood + story.likelihood)
+    return sorted(found.values(), key=lambda each: -each.likelihood)
+
+
+def _foul(story: Stroke | Story, cue_ball: str, left_table: tuple[str, ...]) -> Message | None:
+    if story.cue_ball != cue_ball:
+        return Message("foul.wrong_ball", struck=named(story.cue_ball), own=named(cue_ball))
+    faults = {"left_table": left_table, "rolling": story.still_rolling, "by_hand": story.moved_by_hand}
     return next((Message(f"foul.{kind}", ball=named(balls[0])) for kind, balls in faults.items() if balls), None)
 
 
-def _doubts_of_order(contacts: tuple[Contact, ...]) -> Iterator[Doubt]:
-    for first, second in combinations(contacts, 2):
-        apart_s, sigma_s = second.time_s - first.time_s, math.hypot(first.sigma_s, second.sigma_s)
-        if apart_s < SURE_SIGMAS * sigma_s:
-            earlier, later = (
-                Message("doubt.touched", piece=named(each.piece), other=named(each.other)) for each in (first, second)
-            )
-            text = Message(
-                "doubt.order", earlier=earlier, later=later, apart=round(apart_s * 1000), sigma=round(sigma_s * 1000)
-            )
-            yield Doubt(text, extra=(replace(first, time_s=second.time_s + sigma_s),), without=(first,))
-            yield Doubt(text, extra=(replace(second, time_s=first.time_s + sigma_s),), without=(second,))
+def _not_seen(
+    stroke: Stroke, judgement: Judgement, cue_ball: str, outcome: Callable[[Carom | None], Hashable]
+) -> Text | None:
+    """A doubt that no story can weigh."""
+    carom = carom_in(stroke.contacts, cue_ball)
+    if not stroke.start_seen:
+        return Message("doubt.no_start")
+    if judgement.foul:
+        # A hand, a jump or a last slow roll is easily misjudged, so ask when it costs a point.
+        costs_a_point = stroke.cue_ball == cue_ball and outcome(carom) != outcome(None)
+        return stroke.unclear or (Message("doubt.seems", foul=judgement.foul) if costs_a_point else None)
+    # Once the second ball is hit, all that the rest of the shot can bring is more cushions.
+    at_worst = carom and replace(carom, cushions_in_all=carom.cushions_in_all + 1)
+    if not stroke.end_seen and (carom is None or outcome(at_worst) != outcome(carom)):
+        return Message("doubt.no_end")
+    return stroke.unclear
 
 
 def stroke_of(play: Play, cue_ball: str) -> Stroke:

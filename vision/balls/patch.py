@@ -1,0 +1,88 @@
+"""How far a ball is from where it lay, by comparing its edge with how that looked then.
+
+Shading and shadows put an outline out by a millimetre or more. They cancel here, so a far smaller move shows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette
+from vision.motion.sightings import Sighting
+from vision.video.frames import BLACK, Frame
+
+REACHES, STEP = np.linspace(0.7, 1.3, 15, retstep=True)  # lengths in this module are in ball radii
+RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
+SMOOTHING = gaussian_filter1d(np.eye(len(REACHES), dtype=np.float32), 1.2, axis=0, mode="nearest")
+FARTHEST = 0.4
+LEAST_NOISE = 0.2  # of the outline's error
+NOISE_LEVELS = 1.5
+UNLIKE = 0.12  # of the contrast along a ray
+RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
+
+
+class Patch:
+    def __init__(self, frame: Frame, camera: Camera, sighting: Sighting) -> None:
+        self.sighting = replace(sighting, patch=object(), noise=LEAST_NOISE**2 * sighting.covariance)
+        self.shift = np.zeros(2)
+        self._colours = _colours(frame, Silhouette.at(camera, sighting.point_mm), self.shift)
+        self._unit = self._colours / np.linalg.norm(self._colours, axis=1, keepdims=True)
+        slopes = np.gradient(self._colours.reshape(*RAYS.shape[:2], -1), STEP, axis=1)
+        self._slopes = self._unlit(slopes.reshape(len(RAYS), -1))
+        self._sharpness = np.square(self._slopes).sum(1) + 1e-6
+        contrasts = np.ptp(self._colours.reshape(slopes.shape), axis=1).max(1)
+        self._tolerances = NOISE_LEVELS + UNLIKE * contrasts / 2
+
+    def find(self, frame: Frame, camera: Camera, neighbours_mm: Sequence[Array], shake_px: float) -> Sighting | None:
+        """None if the ball has left, or too little of its edge is as it was."""
+        silhouette, shift = Silhouette.at(camera, self.sighting.point_mm), self.shift
+        is_clear = np.ones(len(RAYS), bool)
+        for other_mm in neighbours_mm:
+            is_clear &= np.square(RAYS[:, -1] + shift - silhouette.in_radii(other_mm)).sum(1) > 1.15**2
+        for _ in range(4):
+            change = self._unlit(_colours(frame, silhouette, shift) - self._colours)
+            moves = -(change * self._slopes).sum(1) / self._sharpness
+            left = np.square(change + moves[:, None] * self._slopes).mean(1)
+            is_alike = is_clear & (left < self._tolerances**2)
+            if is_alike.sum() < FEWEST_RAYS:
+                return None
+            variances = (left + NOISE_LEVELS**2) * len(REACHES) / self._sharpness
+            step, covariance = _fitted(moves, is_alike / (variances + (RAY_SIGMA_PX / silhouette.radius_px) ** 2))
+            shift = shift + step
+            if step @ step < (STEP / 3) ** 2:
+                break
+        if step @ step > STEP**2 or shift @ shift > FARTHEST**2 or covariance.trace() > STEP**2:
+            return None
+        self.shift = shift
+        covariance += (shake_px / silhouette.radius_px) ** 2 * np.eye(2)
+        return replace(
+            self.sighting,
+            time_s=frame.time_s,
+            point_mm=silhouette.point_mm + silhouette.to_mm @ shift,
+            noise=silhouette.to_mm @ covariance @ silhouette.to_mm.T,
+            crowded=max(self.sighting.crowded, float((is_clear & ~is_alike).mean())),
+        )
+
+    def _unlit(self, changes: Array) -> Array:
+        """Without what a change of light would do."""
+        return np.asarray(changes - self._unit * (changes * self._unit).sum(1, keepdims=True))
+
+
+def _colours(frame: Frame, silhouette: Silhouette, shift: Array) -> Array:
+    """A row for each ray."""
+    pixels = RAYS @ silhouette.to_px.T + (silhouette.pixel + silhouette.to_px @ shift)
+    return np.asarray(SMOOTHING @ (frame.colours_at(pixels) - BLACK + 0.1)).reshape(len(RAYS), -1)
+
+
+def _fitted(moves: Array, weights: Array) -> tuple[Array, Array]:
+    """The shift that moves each ray's edge as it did, and its covariance. Rays that disagree count for less."""
+    trust = weights
+    for _ in range(3):
+        covariance = np.linalg.inv(DIRECTIONS.T * trust @ DIRECTIONS + np.eye(2))
+        shift = covariance @ (DIRECTIONS.T * trust @ moves)
+        trust = weights / (1 + np.square(moves - DIRECTIONS @ shift) * weights / 4)
+    return shift, covariance

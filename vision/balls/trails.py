@@ -1,0 +1,57 @@
+"""What the sightings show beside the contacts: where each ball went, and what it narrowly missed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.balls.events import CUSHION, NearMiss
+from vision.events import Contact, Trail
+from vision.motion.rebound import cushion_gaps_mm
+from vision.motion.sightings import Track
+from vision.motion.state import Bed
+
+TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
+NEAR_MISS_MM = 30.0
+SAMPLE_S = 0.004
+
+
+def trail(ball: str, track: Track, from_s: float, to_s: float) -> Trail:
+    first, last = max(track.count_until(from_s) - 1, 0), max(track.count_until(to_s) - 1, 0)
+    times_s, points_mm = np.maximum(track.times_s[first : last + 1], from_s), track.points_mm[first : last + 1]
+    kept = [0]
+    for n in range(1, len(points_mm)):
+        if abs(points_mm[n] - points_mm[kept[-1]]) > TRAIL_STEP_MM:
+            kept += [n - 1, n] if kept == [0] and n > 1 else [n]  # it keeps its place until it sets off
+    if kept[-1] != last - first and track.sightings[last].is_apart_from(track.sightings[first + kept[-1]]):
+        kept.append(last - first)
+    places_mm = tuple((point.real, point.imag) for point in points_mm[kept].round(1).tolist())
+    return Trail(ball, tuple(times_s[kept].round(3).tolist()), places_mm)
+
+
+def near_misses(
+    tracks: Mapping[str, Track], contacts: Sequence[Contact], bed: Bed, from_s: float, to_s: float
+) -> tuple[NearMiss, ...]:
+    times_s = np.arange(from_s, to_s, SAMPLE_S)
+    found = []
+    for ball, other, gaps_mm in _gaps_mm(tracks, bed, times_s):
+        touched_s = np.array([each.time_s for each in contacts if each.partner_of(ball) == other])
+        for near in np.split(np.arange(len(times_s)), np.flatnonzero(np.diff(gaps_mm < NEAR_MISS_MM)) + 1):
+            if len(near) and near[0] and gaps_mm[near[0]] < NEAR_MISS_MM:
+                early_s, late_s = times_s[near[[0, -1]]]
+                if not ((touched_s > early_s - 0.1) & (touched_s < late_s + 0.1)).any():
+                    nearest = near[gaps_mm[near].argmin()]
+                    time_s, balls = float(times_s[nearest]), [tracks[each] for each in (ball, other) if each in tracks]
+                    sigmas_mm = [each.sightings[each.count_until(time_s) - 1].sigma_mm for each in balls]
+                    sigma_mm = np.linalg.norm([*sigmas_mm, bed.sigmas[0 if other == CUSHION else 4]])
+                    found.append(NearMiss(time_s, ball, other, float(gaps_mm[nearest]), float(sigma_mm)))
+    return tuple(sorted(found, key=lambda miss: miss.time_s))
+
+
+def _gaps_mm(tracks: Mapping[str, Track], bed: Bed, times_s: Array) -> Iterator[tuple[str, str, Array]]:
+    places_mm = {ball: track.at(times_s) for ball, track in tracks.items()}
+    for ball, other in combinations(tracks, 2):
+        yield ball, other, np.abs(places_mm[ball] - places_mm[other]) - 2 * bed.radius_mm
+    for ball in tracks:
+        yield from ((ball, CUSHION, gaps) for gaps in cushion_gaps_mm(places_mm[ball], bed, bed.constants[:4]).T)

@@ -1,0 +1,97 @@
+"""The hypotheses that are being followed: each a weight, a Gaussian belief about the state, and a history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.motion.state import BALL_COUNT, PLACE, TIMES, VELOCITY
+from vision.motion.stories import History, pooled
+
+WIDTH = 20  # hypotheses
+DEPTH = 13.0  # log odds against the likeliest
+ALIKE = 4.0  # squared standard errors
+MOTION = np.append(PLACE, VELOCITY)
+RESOLUTION = np.repeat([0.2, 3.0], PLACE.size)  # in millimetres, and millimetres a second
+
+
+@dataclass(eq=False)
+class Beam:
+    log_weights: Array
+    means: Array
+    covariances: Array
+    histories: list[History]
+
+    @classmethod
+    def joined(cls, beams: Sequence["Beam"]) -> "Beam":
+        if len(beams) == 1:
+            return beams[0]
+        arrays = zip(*((each.log_weights, each.means, each.covariances) for each in beams), strict=True)
+        log_weights, means, covariances = map(np.concatenate, arrays)
+        return cls(log_weights, means, covariances, [history for each in beams for history in each.histories])
+
+    def __len__(self) -> int:
+        return len(self.histories)
+
+    def __getitem__(self, chosen: Array) -> "Beam":
+        """A copy, by indices."""
+        histories = [self.histories[n] for n in chosen.tolist()]
+        return Beam(self.log_weights[chosen], self.means[chosen], self.covariances[chosen], histories)
+
+    @property
+    def variances(self) -> Array:
+        return self.covariances.diagonal(axis1=1, axis2=2)
+
+    @property
+    def held(self) -> Array:
+        """(hypothesis, ball)"""
+        held = np.zeros((len(self), BALL_COUNT), bool)
+        for n, history in enumerate(self.histories):
+            for ball in history.held:
+                held[n, ball] = True
+        return held
+
+    def reach(self, part: Array) -> Array:
+        """How large each ball's velocity or slip may well be: (hypothesis, ball)."""
+        return np.asarray(np.sqrt(np.abs(np.square(self.means[:, part]) + 2 * self.variances[:, part]).sum(-1)))
+
+    def timed_history(self, n: int) -> History:
+        return self.histories[n].timed(self.means[n, TIMES], self.covariances[n, TIMES, TIMES])
+
+    def narrowed(self) -> "Beam":
+        """The likeliest few, likeliest first, with those that can no longer be told apart made one."""
+        order = np.argsort(-self.log_weights)[: 4 * WIDTH]
+        beam = self[order[self.log_weights[order] > self.log_weights.max() - DEPTH]]
+        beam.log_weights -= beam.log_weights[0]
+        if len(beam) == 1:
+            return beam
+        leaders = beam._leaders()
+        kept = np.unique(leaders)
+        for leader in np.flatnonzero(np.bincount(leaders) > 1).tolist():
+            beam._merge(np.flatnonzero(leaders == leader))
+        return beam[kept[np.argsort(-beam.log_weights[kept])[:WIDTH]]]
+
+    def _leaders(self) -> Array:
+        """For each, the likeliest hypothesis that is like it."""
+        kinds: dict[object, int] = {}
+        kind = np.array([kinds.setdefault((each.recent, each.held), len(kinds)) for each in self.histories])
+        own, other = np.nonzero(np.tril(kind[:, None] == kind, -1))
+        means, variances = self.means[:, MOTION], self.variances[:, MOTION] + RESOLUTION**2
+        apart = np.square(means[own] - means[other]) / (variances[own] + variances[other])
+        alike = (apart + np.square(np.log(variances[own] / variances[other])) / 4).sum(1) < ALIKE
+        leaders = list(range(len(self)))
+        for n, leader in zip(own[alike].tolist(), other[alike].tolist(), strict=True):
+            if leaders[n] == n and leaders[leader] == leader:
+                leaders[n] = leader
+        return np.array(leaders)
+
+    def _merge(self, members: Array) -> None:
+        """Into the first of them."""
+        first, weights = members[0], np.exp(self.log_weights[members])
+        shares = weights / weights.sum()
+        mean = shares @ self.means[members]
+        apart = self.means[members] - mean
+        self.covariances[first] = self.covariances[members].T @ shares + apart.T * shares @ apart
+        self.means[first], self.log_weights[first] = mean, np.log(weights.sum())
+        self.histories[first] = pooled([self.histories[n] for n in members], shares.tolist())

@@ -1,0 +1,77 @@
+"""Weighing each hypothesis by a frame's sightings, and correcting its belief."""
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.motion.beam import Beam
+from vision.motion.sightings import Step
+from vision.motion.state import BALL_COUNT, BIAS, PLACE, VELOCITY
+
+BLUR_S = 0.0007  # a moving ball is out by its speed times this
+# Now and then a sighting is far worse than it claims, or is of something else.
+MISTAKE_SIGMAS = np.array([0.0, 1.5, 5.0, 40.0])
+MISTAKE_CHANCES = np.array([1.0, 0.03, 0.01, 0.0005])
+
+
+def with_new_bias(beam: Beam, step: Step) -> None:
+    kept = step.persistence.repeat(2)
+    part = slice(BIAS.min(), BIAS.max() + 1)
+    beam.means[:, part] *= kept
+    beam.covariances[:, part] *= kept[:, None]
+    beam.covariances[..., part] *= kept
+    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += (1 - step.persistence**2)[:, None, None] * step.errors
+
+
+def surprise(beam: Beam, step: Step) -> Array:
+    """(hypothesis, ball): the squared standard errors by which each sighting is off."""
+    misses, spreads, _ = _misses(beam, step)
+    return np.asarray(_squared(misses, spreads)[0] * step.seen)
+
+
+def observe(beam: Beam, step: Step) -> None:
+    misses, spreads, noise = _misses(beam, step)
+    mistakes = MISTAKE_SIGMAS[:, None, None, None, None] ** 2 * step.errors
+    # A sighting that is like the last is no new mistake.
+    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], 1.01 - step.persistence, 1)
+    densities = np.exp(np.maximum(_log_density(misses, spreads + mistakes), -60)) * chances[:, None]
+    density = densities.sum(0)
+    scale = np.expm1(np.log1p(MISTAKE_SIGMAS**2) @ (densities / density).swapaxes(0, 1))
+    mistake = scale[..., None, None] * step.errors * step.seen[:, None, None]
+    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += mistake
+
+    places, biases, count = PLACE[step.seen].ravel(), BIAS[step.seen].ravel(), int(step.seen.sum())
+    shared = beam.covariances[:, places] + beam.covariances[:, biases]
+    joint = shared[..., places] + shared[..., biases]
+    own = np.arange(2 * count).reshape(count, 2)
+    joint[:, own[..., None], own[:, None]] += noise[:, step.seen]
+    miss = misses[:, step.seen].reshape(len(beam), -1, 1)
+    inverse = np.linalg.inv(joint)
+    gain = (inverse @ shared).swapaxes(1, 2)
+    beam.means += (gain @ miss)[..., 0]
+    beam.covariances -= gain @ shared
+    beam.covariances = (beam.covariances + beam.covariances.swapaxes(1, 2)) / 2
+    # The balls are weighed together, with the long tails that each has alone.
+    together = -((miss * (inverse @ miss)).sum((1, 2)) + np.linalg.slogdet(joint)[1]) / 2
+    beam.log_weights += together + ((np.log(density) - _log_density(misses, spreads + mistake)) * step.seen).sum(1)
+
+
+def _misses(beam: Beam, step: Step) -> tuple[Array, Array, Array]:
+    """By hypothesis and ball: how far the sighting is from the expected one, that miss's covariance, and its noise."""
+    shared = beam.covariances[:, PLACE.ravel()] + beam.covariances[:, BIAS.ravel()]
+    joint = (shared[..., PLACE.ravel()] + shared[..., BIAS.ravel()]).reshape(-1, BALL_COUNT, 2, BALL_COUNT, 2)
+    blur = np.square(BLUR_S * beam.means[:, VELOCITY]).sum(-1)
+    noise = step.noises + blur[..., None, None] * np.eye(2)
+    misses = step.points_mm - beam.means[:, PLACE] - beam.means[:, BIAS]
+    return misses * step.seen[:, None], np.einsum("hbibj->hbij", joint) + noise, noise
+
+
+def _squared(misses: Array, spreads: Array) -> tuple[Array, Array]:
+    """In standard errors, and the determinant."""
+    x, y, xx, xy, yy = misses[..., 0], misses[..., 1], spreads[..., 0, 0], spreads[..., 0, 1], spreads[..., 1, 1]
+    determinant = np.maximum(xx * yy - xy * xy, 1e-12)
+    return (yy * x * x - 2 * xy * x * y + xx * y * y) / determinant, determinant
+
+
+def _log_density(misses: Array, spreads: Array) -> Array:
+    squared, determinant = _squared(misses, spreads)
+    return np.asarray(-(squared + np.log(determinant)) / 2)

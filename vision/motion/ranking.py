@@ -1,0 +1,97 @@
+"""The likeliest stories of an episode, from all its sightings.
+
+Hypotheses are followed from frame to frame. Each branches wherever a ball may be struck, touch something or be upset,
+and is weighed by how well it foresaw the sightings. So a story's likelihood is that of all the sightings under it,
+times how common such a story is.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array
+from vision.motion.beam import Beam
+from vision.motion.branching import struck, with_contacts
+from vision.motion.observing import observe, surprise, with_new_bias
+from vision.motion.rolling import rolled
+from vision.motion.sightings import Step, Track, steps
+from vision.motion.state import BALL_COUNT, BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed, vectors
+from vision.motion.stories import History, Plot, likeliest
+from vision.motion.upsets import AT_REST_MM_S, SURPRISING, releases, strike_rate, upsets, weigh_hands
+
+TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
+STUN_MM = 25.0  # from this near, a cue ball can send another off and hardly move itself
+DEBUG = None
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    stories: dict[Plot, float]  # with their likelihoods, likeliest first
+    bed: Bed  # with what this episode showed of it
+
+
+def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking:
+    """There is a track for each ball, which is empty if that was never seen. The footage began at `began_s`."""
+    beam = _at_rest(tracks, bed)
+    for step in steps(tracks):
+        beam = Beam.joined([beam, *releases(beam, step)])
+        with_new_bias(beam, step)
+        expected = rolled(beam, step)
+        strikes = list(_strikes(beam, expected, step, tracks, bed))
+        beam = with_contacts(beam, expected, step, bed)
+        likely = beam[np.argsort(-beam.log_weights)[:8]]
+        beam = Beam.joined([beam, *strikes, *upsets(likely, surprise(likely, step), step, began_s, bed)])
+        weigh_hands(beam, step)
+        if step.seen.any():
+            observe(beam, step)
+        beam = beam.narrowed()
+        _settle(beam, step.to_s - TIMED_FOR_S)
+        if DEBUG: DEBUG(beam, step)
+    _settle(beam, np.inf)
+    shares = np.exp(beam.log_weights) / np.exp(beam.log_weights).sum()
+    stories = [
+        (plot, float(share * own))
+        for history, share in zip(beam.histories, shares, strict=True)
+        for plot, own in history.pasts.items()
+    ]
+    return Ranking(likeliest(stories), bed.having_learnt(beam.means[0], beam.covariances[0]))
+
+
+def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:
+    mean, covariance = np.zeros(SIZE), np.zeros((SIZE, SIZE))
+    mean[CONSTANTS], covariance[CONSTANTS, CONSTANTS] = bed.constants, bed.sigmas**2
+    for ball, track in enumerate(tracks):
+        mean[PLACE[ball]] = track.sightings[0].point_mm if track.sightings else (ball + 2) * bed.half_mm
+        for first in track.sightings[:1]:
+            both = np.append(PLACE[ball], BIAS[ball])
+            covariance[np.ix_(both, both)] = np.kron([[1.1, -1], [-1, 1]], first.covariance)
+    return Beam(np.zeros(1), mean[None], covariance[None], [History()])
+
+
+def _strikes(beam: Beam, expected: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
+    """Of the balls that are about to move, from the hypothesis in which a strike is likeliest."""
+    is_rolling = beam.reach(VELOCITY).max(1) > AT_REST_MM_S
+    rates = np.array([strike_rate(*each, step.to_s) for each in zip(beam.histories, is_rolling.tolist(), strict=True)])
+    parent = int((beam.log_weights + np.log(rates)).argmax())
+    if is_rolling[parent]:
+        surprises = surprise(expected, step)
+        stirs = surprises.min(0) > 10 * SURPRISING
+    else:
+        stirs = np.array([track.may_set_off(step.from_s, step.to_s) for track in tracks])
+        place = vectors(beam.means)[0][parent]
+        is_hidden = step.unseen_s > 2 * step.span_s
+        is_near = np.abs(place[:, None] - place) < 2 * bed.radius_mm + STUN_MM * (1 + 10 * is_hidden[:, None])
+        stirs = (is_near & stirs).any(1)
+    if beam.log_weights[parent] + np.log(rates[parent]) < -12:
+        return
+    for ball in np.flatnonzero(stirs & ~beam.held[parent]).tolist():
+        branches = struck(beam, expected, parent, ball, step, bed)
+        branches.log_weights += np.log(rates[parent] * step.span_s / BALL_COUNT)
+        yield branches
+
+
+def _settle(beam: Beam, before_s: float) -> None:
+    for n, history in enumerate(beam.histories):
+        if history.recent and history.recent[0].time_s < before_s:
+            beam.histories[n] = beam.timed_history(n).settled(sum(each.time_s < before_s for each in history.recent))
