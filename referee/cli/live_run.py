@@ -4,27 +4,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from messages.errors import UnusableInputError
-from referee.announcements.announcer import players_in
+from referee.announcements.lines import players_in
 from referee.announcements.typed import Announcements, read_announcements
 from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, warn
 from referee.live.camera.calibrator import Hints
 from referee.live.plan import Plan
-from referee.live.scorer import Scorer
 from referee.live.session import Session
 from referee.live.sources.camera import cameras
 from referee.live.sources.choosing import live_source
 from referee.live.sources.files import Playback
 from referee.live.sources.phone import Phone
 from referee.live.sources.source import VideoSource
-from referee.live.web.server import Server
 from referee.match.telling import result_line, warning_line
 from referee.scoring.options import Options
 from referee.storage.archive import to_resume
 from referee.storage.matches import Stored, load_calibration, rename_players
 from referee.storage.profiles import load_profile
 from referee.surfaces.refitting import adapted
+from referee.web.server import Server
 
 
 def show_cameras() -> None:
@@ -81,7 +80,7 @@ def _resuming(plan: Plan, source: str | None, options: Options) -> Plan:
             "Give it again before --resume."
         )
     stored = rename_players(stored, options.players) if options.players else stored
-    warn(f"Resuming{', paused' if stored.is_paused else ''}. {result_line(stored.match.sheet)}")
+    warn(f"Resuming{', paused' if stored.match.is_paused else ''}. {result_line(stored.match.sheet)}")
     is_own_fit = stored.origin.source is not None and not options.calibration
     hints = Hints(earlier=load_calibration(stored)) if is_own_fit else plan.hints
     return replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)
@@ -93,4 +92,4 @@ def _source(text: str | None, resumed: Stored | None) -> VideoSource | None:
         return None
     if camera := live_source(text):
         return camera
-    return Playback(Path(text or ""), Scorer(resumed).end_s if resumed else 0.0)
+    return Playback(Path(text or ""), resumed.match.end_s if resumed else 0.0)
