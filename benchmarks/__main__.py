@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.cli.main import use_one_thread
 
-PARTS = ("accuracy", "changes", "limits", "angles", "speed", "live", "phone", "core", "hour")
+PARTS = ("accuracy", "changes", "limits", "angles", "stories", "speed", "live", "phone", "core", "hour")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -18,13 +18,15 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
 
     use_one_thread()
-    from benchmarks import accuracy, angles, changes, laptop, live, speed  # NumPy reads that setting as it loads
+    from benchmarks import accuracy, angles, changes, laptop, live, speed, stories  # NumPy reads that setting as it loads
 
     timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone}
     timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour}
     for part in chosen.part or PARTS:
         if part == "angles":
             angles.report()
+        elif part == "stories":
+            stories.report()
         elif part in timed:
             timed[part](chosen.folders, chosen.only)
         else:

@@ -28,6 +28,7 @@ from referee.match.entries import (
     Shooter,
     Undo,
 )
+from referee.storage.doubts import Doubt, with_stories
 from vision.balls.events import Stroke
 from vision.balls.scene import TableScene
 from vision.discs.events import Flick, Found, Sweep
@@ -105,7 +106,11 @@ def _by_kind(data: dict[str, Any], base: type) -> Any:
     kind = KINDS[data["kind"]]
     if not issubclass(kind, base):
         raise TypeError(f"{kind.__name__} is no {base.__name__}")
-    return _converter.structure(data.get("fields", {}), kind)
+    fields = data.get("fields", {})
+    value = _converter.structure(fields, kind)
+    if isinstance(value, Stroke) and "doubts" in fields:
+        return with_stories(value, _converter.structure(fields["doubts"], list[Doubt]))
+    return value
 
 
 def _is_open_ended(kind: Any) -> bool:

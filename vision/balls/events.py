@@ -48,6 +48,9 @@ class Stroke(Shot):
     still_rolling: tuple[str, ...] = ()  # at the strike
     half_mm: Point = (0.0, 0.0)  # the table's half length and half width
 
+    def __hash__(self) -> int:
+        return hash(self.start_s)  # quicker than going through every trail
+
     @property
     def likelihood(self) -> float:
         return 1 - sum(story.likelihood for story in self.stories)

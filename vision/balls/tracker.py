@@ -18,7 +18,7 @@ from vision.video.frames import Frame
 
 FASTEST_MM_S = 9000.0
 USUAL_EXPOSURE_S = 0.012
-LOOK_AGAIN_S = 0.09  # for a ball that is long hidden, or that rolls in the open
+LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the open
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = (0.015, 0.03)  # but no more, and no less, often than this
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
@@ -106,7 +106,8 @@ class Tracker:
         unseen_s = track.unseen_s(time_s)
         if min(unseen_s, time_s - self._began_s) > TRUSTED_MOTION_S:
             return time_s >= track.searched_s + LOOK_AGAIN_S
-        if track.last is None or unseen_s >= LOOK_AGAIN_S:
+        # On a common beat, so that the frames between tell nothing of any ball.
+        if track.last is None or time_s // LOOK_AGAIN_S != track.last.time_s // LOOK_AGAIN_S:
             return True
         if unseen_s < CLOSE_LOOK_S[0]:
             return False

@@ -39,6 +39,9 @@ class Beam:
         histories = [self.histories[n] for n in chosen.tolist()]
         return Beam(self.log_weights[chosen], self.means[chosen], self.covariances[chosen], histories)
 
+    def copy(self) -> "Beam":
+        return self[np.arange(len(self))]
+
     @property
     def variances(self) -> Array:
         return self.covariances.diagonal(axis1=1, axis2=2)

@@ -33,6 +33,7 @@ from vision.motion.sightings import Step
 from vision.motion.state import (
     BALL_COUNT,
     BALL_PARTS,
+    BRAKING,
     CLEARANCE,
     PLACE,
     SIZE,
@@ -44,9 +45,9 @@ from vision.motion.state import (
     vectors,
 )
 from vision.motion.stories import History, Incident, Kind
-from vision.motion.upsets import AT_REST_MM_S
+from vision.motion.upsets import ODD
 
-SAMPLES, STRIKE_SAMPLES = 256, 1536
+SAMPLES, STRIKE_SAMPLES = 256, 1024
 FAR_SCALE, FAR_SHARE = 2.5, 0.03  # real errors have long tails, so a quarter of the samples stand for those
 FEW_SAMPLES = 4.0  # a branch with no more than these leans on its parent
 SAME_TOUCH_S = 0.15  # spin needs this long to bring a ball back to what it has just left
@@ -54,7 +55,7 @@ STRIKE_MM_S = (45.0, 6000.0)
 SPEED_BANDS, SECTORS = 5, 8
 PLAIN_STEP_MM = 12.0  # a strike that goes this far in a step is split by its direction too
 AIMED_SHARE = 0.6  # of strikes, at another ball
-FROZEN_MM, INTO_FROZEN = 6.0, 0.02  # players seldom strike into a cushion from so near
+RUN_UP_MM = 100.0  # the nearer a cushion is than this, the less often players strike into it
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +87,13 @@ def with_contacts(beam: Beam, expected: Beam, step: Step, bed: Bed) -> Beam:
     return Beam.joined([rolled(beam, step), branches])
 
 
-def struck(beam: Beam, expected: Beam, parent: int, ball: int, step: Step, bed: Bed) -> Beam:
-    """All the ways in which this ball may have been struck in this step, given that it was."""
+def struck(beam: Beam, expected: Beam, parent: int, ball: int, least_mm_s: float, step: Step, bed: Bed) -> Beam:
+    """The ways in which this ball may be struck in this step, given that it is. Those that are too slow are left out."""
     samples = _samples(beam, np.array([parent]), STRIKE_SAMPLES)
     moment, power, choice, aim, follow, side = _uniform(STRIKE_SAMPLES)
+    too_slow = np.clip(np.log(max(0.8 * least_mm_s, 1) / STRIKE_MM_S[0]) / np.log(STRIKE_MM_S[1] / STRIKE_MM_S[0]), 0, 0.9)
+    power = too_slow + power * (1 - too_slow)
+    samples.weights[:] *= 1 - too_slow
     waits_s = moment * step.span_s
     roll(samples.states, waits_s)
     place, velocity, slip, _ = vectors(samples.states)
@@ -98,19 +102,21 @@ def struck(beam: Beam, expected: Beam, parent: int, ball: int, step: Step, bed: 
     speeds = STRIKE_MM_S[0] * (STRIKE_MM_S[1] / STRIKE_MM_S[0]) ** power
     velocity[:, ball] = speeds * np.exp(1j * (np.angle(target_mm) + widest * (2 * aim - 1)))
     slip[:, ball] = SLIP_SHARE * velocity[:, ball] * (0.3 - 2 * follow**2 + 0.4j * (side - 0.5))
+    nearest_mm = np.sort(np.abs(place - place[:, ball, None]), axis=1)[:, 1] - 2 * bed.radius_mm
+    samples.weights[speeds**2 < 2 * beam.means[parent, BRAKING] * nearest_mm] *= ODD  # it could reach no ball
     from_mm, spans_s = place[:, ball].copy(), step.span_s - waits_s
 
     soon_s = approaches(samples.states, spans_s, bed)[1]
     playout = play(samples.states, spans_s, soon_s, beam.held[samples.parents], samples.draws, bed)
     first = playout.contacts[:, 0]
-    samples.weights[(first >= 0) & (first < AT_CUSHIONS) & (speeds * playout.after_s[:, 0] < FROZEN_MM)] *= INTO_FROZEN
+    is_at_cushion = (first >= 0) & (first < AT_CUSHIONS)
+    samples.weights[is_at_cushion] *= np.clip(speeds * playout.after_s[:, 0] / RUN_UP_MM, ODD, 1)[is_at_cushion]
     sectors = np.where(choice < AIMED_SHARE, SECTORS + (choice < AIMED_SHARE / 2) * 2 + (aim < 0.5), aim * SECTORS)
     bands = np.floor(power * SPEED_BANDS)
     is_plain = STRIKE_MM_S[0] * (STRIKE_MM_S[1] / STRIKE_MM_S[0]) ** (bands / SPEED_BANDS) * step.span_s > PLAIN_STEP_MM
     manners = (bands + SPEED_BANDS * np.floor(sectors) * is_plain).astype(int)
     times_s = step.from_s + np.column_stack([waits_s, waits_s[:, None] + playout.after_s])
-    rolling = np.flatnonzero(np.abs(vectors(beam.means)[1][parent]) > AT_REST_MM_S)
-    strike = Incident(Kind.STRIKE, ball, int(rolling.max(initial=-1)), place_mm=complex(from_mm.mean()))
+    strike = Incident(Kind.STRIKE, ball, place_mm=complex(from_mm.mean()))
     return _branches(beam, expected, samples, playout, times_s, strike, manners)
 
 

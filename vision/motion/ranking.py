@@ -11,14 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Array
-from vision.motion.beam import Beam
+from vision.motion.beam import DEPTH, Beam
 from vision.motion.branching import struck, with_contacts
 from vision.motion.observing import observe, surprise, with_new_bias
 from vision.motion.rolling import rolled
-from vision.motion.sightings import Step, Track, steps
+from vision.motion.sightings import LONGEST_STEP_S, Step, Track, steps
 from vision.motion.state import BALL_COUNT, BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed, vectors
 from vision.motion.stories import History, Plot, likeliest
-from vision.motion.upsets import AT_REST_MM_S, SURPRISING, releases, strike_rate, upsets, weigh_hands
+from vision.motion.upsets import is_rolling, releases, strike_chances, upsets, weigh_hands
 
 TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
 STUN_MM = 25.0  # from this near, a cue ball can send another off and hardly move itself
@@ -34,14 +34,14 @@ class Ranking:
 def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking:
     """There is a track for each ball, which is empty if that was never seen. The footage began at `began_s`."""
     beam = _at_rest(tracks, bed)
-    for step in steps(tracks):
+    for step in steps(tracks, began_s):
         beam = Beam.joined([beam, *releases(beam, step)])
         with_new_bias(beam, step)
         expected = rolled(beam, step)
         strikes = list(_strikes(beam, expected, step, tracks, bed))
         beam = with_contacts(beam, expected, step, bed)
         likely = beam[np.argsort(-beam.log_weights)[:8]]
-        beam = Beam.joined([beam, *strikes, *upsets(likely, surprise(likely, step), step, began_s, bed)])
+        beam = Beam.joined([beam, *strikes, *upsets(likely, surprise(likely, step), step, tracks, bed)])
         weigh_hands(beam, step)
         if step.seen.any():
             observe(beam, step)
@@ -71,23 +71,18 @@ def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:
 
 def _strikes(beam: Beam, expected: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
     """Of the balls that are about to move, from the hypothesis in which a strike is likeliest."""
-    is_rolling = beam.reach(VELOCITY).max(1) > AT_REST_MM_S
-    rates = np.array([strike_rate(*each, step.to_s) for each in zip(beam.histories, is_rolling.tolist(), strict=True)])
-    parent = int((beam.log_weights + np.log(rates)).argmax())
-    if is_rolling[parent]:
-        surprises = surprise(expected, step)
-        stirs = surprises.min(0) > 10 * SURPRISING
-    else:
-        stirs = np.array([track.may_set_off(step.from_s, step.to_s) for track in tracks])
-        place = vectors(beam.means)[0][parent]
-        is_hidden = step.unseen_s > 2 * step.span_s
-        is_near = np.abs(place[:, None] - place) < 2 * bed.radius_mm + STUN_MM * (1 + 10 * is_hidden[:, None])
-        stirs = (is_near & stirs).any(1)
-    if beam.log_weights[parent] + np.log(rates[parent]) < -12:
+    log_chances = np.log(strike_chances(beam, step))
+    parent = int((beam.log_weights + log_chances.max(1)).argmax())
+    is_likely = beam.log_weights[parent] + log_chances[parent] > 2 - DEPTH
+    if is_rolling(beam)[parent] or not is_likely.any():
         return
-    for ball in np.flatnonzero(stirs & ~beam.held[parent]).tolist():
-        branches = struck(beam, expected, parent, ball, step, bed)
-        branches.log_weights += np.log(rates[parent] * step.span_s / BALL_COUNT)
+    stirs = np.array([track.may_set_off(step.from_s, step.to_s) for track in tracks])
+    place = vectors(beam.means)[0][parent]
+    is_near = np.abs(place[:, None] - place) < 2 * bed.radius_mm + STUN_MM
+    is_near[step.unseen_s > 2 * LONGEST_STEP_S] = True
+    for ball in np.flatnonzero((is_near & stirs).any(1) & is_likely).tolist():
+        branches = struck(beam, expected, parent, ball, tracks[ball].least_speed_mm_s(step.from_s), step, bed)
+        branches.log_weights += log_chances[parent, ball]
         yield branches
 
 

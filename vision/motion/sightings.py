@@ -12,7 +12,10 @@ from calibration.arrays import Array, Mask
 LEAST_MOVE_MM = 1.5
 MOVE_SIGMAS = 4.0
 LONGEST_STEP_S = 0.15
-LOOK_AHEAD_S = 0.15
+STRAIGHT_MM = 0.3
+LEAD_IN_S = 0.8
+NOTICED_WITHIN_S = 1.0  # compression can hold a slight move back until the next key frame
+LOOK_AHEAD_S = 0.12
 LONGEST_UNSEEN_ROLL_S = 2.0
 # A sighting keeps the error of the one before, until time passes, the ball moves on, or its surroundings change.
 BIAS_LASTS_S, BIAS_LASTS_MM, BIAS_LASTS_CROWDING = 3.0, 12.0, 0.15
@@ -35,6 +38,11 @@ class Sighting:
     @property
     def sigma_mm(self) -> float:
         return math.sqrt(self.covariance[0, 0] + self.covariance[1, 1])
+
+    @property
+    def jitter(self) -> Array:
+        """The covariance of the part of its error that is new in each frame."""
+        return NOISE_SHARE**2 * self.covariance if self.noise is None else self.noise
 
     def is_apart_from(self, other: "Sighting") -> bool:
         """Whether the ball surely moved between the two."""
@@ -63,6 +71,28 @@ class Track:
     def count_until(self, time_s: float) -> int:
         return int(self.times_s.searchsorted(time_s, "right"))
 
+    def has_company(self, from_s: float, to_s: float) -> bool:
+        near = self.sightings[self.count_until(from_s - LOOK_AHEAD_S) : self.count_until(to_s + LOOK_AHEAD_S)]
+        return not near or near[-1].time_s < to_s or any(each.crowded for each in near)
+
+    def least_speed_mm_s(self, from_s: float) -> float:
+        """With which it must leave, to be where it is next seen."""
+        first = self.count_until(from_s)
+        speeds = [
+            (math.dist(each.point_mm, last.point_mm) - MOVE_SIGMAS * each.sigma_mm) / (each.time_s - from_s)
+            for last in self.sightings[first - 1 : first]
+            for each in self.sightings[first : first + 3]
+        ]
+        return float(np.median(speeds)) if speeds else 0.0
+
+    def passed_s(self, other: "Track", until_s: float, touching_mm: float) -> float | None:
+        """When the other ball, on its way, lately came so near that it may have touched."""
+        times_s = np.linspace(until_s - NOTICED_WITHIN_S, until_s, 100)
+        gaps_mm = np.abs(other.at(times_s) - self.at(times_s[0])) - touching_mm
+        nearest_s = float(times_s[gaps_mm.argmin()])
+        doubt_mm = sum(each.sightings[each.count_until(nearest_s) - 1].sigma_mm for each in (self, other))
+        return nearest_s if gaps_mm.min() < min(2 * doubt_mm, gaps_mm[0] - doubt_mm) else None
+
     def may_set_off(self, from_s: float, to_s: float) -> bool:
         """Whether it is elsewhere soon after this span, or when it is next seen."""
         first = self.count_until(from_s)
@@ -85,6 +115,8 @@ class Step:
     persistence: Array  # the share of the last sighting's error that this one has too
     unseen_s: Array  # since the last sighting
     hands: Array  # the chance that a hand is on it
+    has_company: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
+    began_s: Array  # when it was first seen, if that was as the footage began
     clock_sigma_s: float
 
     @property
@@ -92,9 +124,10 @@ class Step:
         return self.to_s - self.from_s
 
 
-def steps(tracks: Sequence[Track]) -> Iterator[Step]:
+def steps(tracks: Sequence[Track], began_s: float) -> Iterator[Step]:
     by_time = [{each.time_s: each for each in track.sightings} for track in tracks]
     last = [track.sightings[0] if track.sightings else None for track in tracks]
+    firsts_s = np.array([each.time_s if each and each.time_s < began_s + LEAD_IN_S else -np.inf for each in last])
     clock_sigma_s = _clock_sigma_s(tracks)
     for from_s, to_s in pairwise(_moments_s(tracks)):
         count = len(tracks)
@@ -108,31 +141,39 @@ def steps(tracks: Sequence[Track]) -> Iterator[Step]:
             np.ones(count),
             np.array([max(to_s - each.time_s, 0) if each else 0.0 for each in last]),
             np.full(count, HAND_IF_HIDDEN),
+            np.array([track.has_company(from_s, to_s) for track in tracks]),
+            firsts_s,
             clock_sigma_s,
         )
         for ball, before in enumerate(last):
             if before and (now := by_time[ball].get(to_s)):
                 step.points_mm[ball], step.errors[ball], last[ball] = now.point_mm, now.covariance, now
-                step.noises[ball] = NOISE_SHARE**2 * now.covariance if now.noise is None else now.noise
+                step.noises[ball] = now.jitter
                 step.persistence[ball], step.hands[ball] = _persistence(before, now), _hand(now)
-            elif before and step.unseen_s[ball] < LONGEST_STEP_S:
-                step.hands[ball] = _hand(before)
+            elif before:
+                step.hands[ball] = max(_hand(before), HAND_IF_HIDDEN * (step.unseen_s[ball] > LONGEST_STEP_S))
         yield step
 
 
 def _moments_s(tracks: Sequence[Track]) -> list[float]:
-    """Every frame that shows something new, the last before a resting ball stirs, and enough others."""
-    telling = set()
-    for track in tracks:
-        for earlier, later in pairwise(track.sightings):
-            if later.point_mm is not earlier.point_mm:
-                telling |= {earlier.time_s, later.time_s}
-    times_s = np.unique(np.concatenate([track.times_s for track in tracks])).tolist()
-    moments_s = times_s[:1]
-    for time_s, next_s in pairwise([*times_s[1:], math.inf]):
-        if time_s in telling or next_s > moments_s[-1] + LONGEST_STEP_S:
-            parts = math.ceil((time_s - moments_s[-1]) / (2 * LONGEST_STEP_S))
-            moments_s += np.linspace(moments_s[-1], time_s, parts + 1)[1:].tolist()
+    """The frames' times, but for those in which every ball is only on its way, straight and steady, to a later one."""
+    times_s = np.unique(np.concatenate([track.times_s for track in tracks]))
+    seen = [track for track in tracks if track.sightings]
+    places_mm = np.array([track.at(times_s) for track in seen]).T
+    is_seen = np.array([np.isin(times_s, track.times_s) for track in seen]).T
+    noises_mm = [np.interp(times_s, each.times_s, [one.jitter.trace() ** 0.5 for one in each.sightings]) for each in seen]
+    leeways_mm = STRAIGHT_MM + 2 * np.array(noises_mm).T
+    moments_s, first = times_s[:1].tolist(), 0
+    while first + 1 < len(times_s):
+        for last in range(max(int(times_s.searchsorted(times_s[first] + LONGEST_STEP_S)) - 1, first + 1), first, -1):
+            between = slice(first + 1, last)
+            shares = (times_s[between, None] - times_s[first]) / (times_s[last] - times_s[first])
+            off_mm = np.abs(places_mm[first] + shares * (places_mm[last] - places_mm[first]) - places_mm[between])
+            if (off_mm < leeways_mm[between]).all() and (is_seen[between] <= is_seen[last]).all():
+                break
+        parts = math.ceil((times_s[last] - times_s[first]) / (2 * LONGEST_STEP_S))  # while all are hidden
+        moments_s += np.linspace(times_s[first], times_s[last], parts + 1)[1:].tolist()
+        first = last
     return moments_s
 
 
@@ -146,7 +187,7 @@ def _persistence(before: Sighting, now: Sighting) -> float:
 
 
 def _hand(sighting: Sighting) -> float:
-    return max(min(sighting.crowded, HAND_IF_HIDDEN) if math.isnan(sighting.hand) else sighting.hand, HAND_IF_CLEAR)
+    return max(sighting.crowded**2 if math.isnan(sighting.hand) else sighting.hand, HAND_IF_CLEAR)
 
 
 def _clock_sigma_s(tracks: Sequence[Track]) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import takewhile
 from typing import TypeAlias
@@ -11,6 +11,7 @@ from calibration.arrays import Array
 
 MOST_STORIES = 40
 RAREST = 1e-4
+SAME_PASS_S = 0.5
 
 
 class Kind(IntEnum):
@@ -68,6 +69,17 @@ class History:
     def followed_by(self, incidents: Plot) -> "History":
         cause = next((each for each in incidents if each.kind is Kind.STRIKE), self.cause)
         return History(self.pasts, self.recent + incidents, self.held, cause, self.cut_s)
+
+    def having_missed(self, contact: Incident) -> "History":
+        """With an earlier contact in its place, unless that was already told."""
+
+        def amended(past: Plot) -> Plot:
+            is_told = any(each == contact and each.time_s > contact.time_s - SAME_PASS_S for each in past)
+            place = sum(each.time_s < contact.time_s for each in past)
+            return past if is_told else (*past[:place], contact, *past[place:])
+
+        settled = self.settled(len(self.recent))
+        return replace(settled, pasts=likeliest((amended(past), share) for past, share in settled.pasts.items()))
 
     def upset_by(self, incident: Incident) -> "History":
         held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held

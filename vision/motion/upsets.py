@@ -4,54 +4,64 @@ Most are tried only where a sighting surprises a hypothesis, since elsewhere the
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Mask
 from vision.motion.beam import Beam
 from vision.motion.rolling import jostle, mistime
-from vision.motion.sightings import HAND_IF_HIDDEN, LONGEST_STEP_S, Step
-from vision.motion.state import BALL_COUNT, PLACE, SLIP, VELOCITY, Bed
-from vision.motion.stories import History, Incident, Kind
+from vision.motion.sightings import HAND_IF_HIDDEN, LONGEST_STEP_S, Step, Track
+from vision.motion.state import BALL_COUNT, PLACE, SLIP, VELOCITY, Bed, vectors
+from vision.motion.stories import Incident, Kind
 
+ALL_BALLS = list(range(BALL_COUNT))
 SURPRISING = 7.0  # squared standard errors
-# How often each happens in a second.
-STRIKES = 0.1
+# How often each happens in a second, to one ball.
+STRIKES = 0.03
 HANDS = 0.1  # where one may be: with a chance of HAND_IF_HIDDEN
 RELEASES = 1.5
 SWERVES = 0.3  # spin that the model lacks
-SETTLINGS = 0.003  # into a dent in the cloth
+SETTLINGS = 0.01  # into a dent in the cloth
+NUDGES = 0.3  # that show late, after a close pass
 JOLTS = 1e-4
 LOST_FRAMES = 0.05
 KNOCKS = 0.003  # against the camera
 CUTS = 1e-3
+ALREADY_ROLLING = 0.05  # a chance, where the footage begins
 # And how large it is.
-HAND_MM_S, JOLT_MM_S, ROLLING_MM_S = 300.0, 1000.0, (200.0, 2000.0)
+SLOW_MM_S, FAST_MM_S = 250.0, 1500.0
 SWERVE_MM_S, SWERVE_SHARE = 30.0, 0.25
-SETTLING_MM, KNOCK_MM, LOST_FRAMES_S = 2.0, 20.0, 0.04
-OUT_OF_TURN = 0.01  # how much rarer a strike or a hand is while balls roll, or soon after something else
+SETTLING_MM, KNOCK_MM, ELSEWHERE_MM, LOST_FRAMES_S = 3.0, 20.0, 600.0, 0.04
+NUDGE_MM = (1.5, 10.0)
+ODD = 0.01  # how much rarer a thing is out of its turn: while balls roll, say, or a strike with no cue in sight
 PAUSE_S = 1.5
-GRIP_S = 0.15  # no hand lets go sooner
+GRIP_S = 0.15  # no hand lets go sooner, and the finder errs alike for as long
 AT_REST_MM_S = 40.0
-HAND_SEEN_S = 0.15  # the finder errs alike for this long
-HIDDEN_PATH_MM = 400.0  # that a ball rolls behind a player
+HIDDEN_PATH_MM = 600.0  # that a ball rolls behind a player
 
 
-def strike_rate(history: History, is_rolling: bool, time_s: float) -> float:
-    cause = history.cause
-    is_soon = cause is not None and cause.kind is not Kind.CUT and time_s < cause.time_s + PAUSE_S
-    is_handled = bool(history.held) or (cause is not None and cause.kind is Kind.HAND)
-    return float(STRIKES * OUT_OF_TURN ** (is_rolling + is_soon + is_handled))
+def strike_chances(beam: Beam, step: Step) -> Array:
+    """(hypothesis, ball): that it is struck in this step."""
+    oddities = is_rolling(beam).astype(float)
+    for n, history in enumerate(beam.histories):
+        if history.cause and history.cause.kind is not Kind.CUT:
+            oddities[n] += (step.to_s < history.cause.time_s + PAUSE_S) + (history.cause.kind is Kind.HAND)
+    chances = STRIKES * step.span_s * np.where(step.has_company, 1, math.sqrt(ODD)) * (1.01 - step.hands)
+    return np.asarray(ODD ** (oddities[:, None] + 2 * beam.held) * chances)
+
+
+def is_rolling(beam: Beam) -> Mask:
+    return np.asarray(np.abs(vectors(beam.means)[1]).max(1) > AT_REST_MM_S)
 
 
 def weigh_hands(beam: Beam, step: Step) -> None:
     """A ball in a hand shows that hand, and one that rolls free soon shows itself."""
     odds = np.log(step.hands / (1.01 - step.hands) * (1 - HAND_IF_HIDDEN) / HAND_IF_HIDDEN)
     held = beam.held
-    unseen_mm = np.hypot(*beam.means[:, VELOCITY].T).T * step.span_s * (step.unseen_s > LONGEST_STEP_S) * ~step.seen
-    beam.log_weights += held @ odds * step.span_s / HAND_SEEN_S - (unseen_mm * ~held).sum(1) / HIDDEN_PATH_MM
+    unseen_mm = np.abs(vectors(beam.means)[1]) * step.span_s * (step.unseen_s > LONGEST_STEP_S) * ~step.seen
+    beam.log_weights += held @ odds * step.span_s / GRIP_S - (unseen_mm * ~held).sum(1) / HIDDEN_PATH_MM
 
 
 def releases(beam: Beam, step: Step) -> Iterator[Beam]:
@@ -60,53 +70,73 @@ def releases(beam: Beam, step: Step) -> Iterator[Beam]:
         has_gripped = [bool(each.cause and step.from_s > each.cause.time_s + GRIP_S) for each in beam.histories]
         holding = np.flatnonzero(beam.held[:, ball] & has_gripped)
         beam.log_weights[holding] -= RELEASES * step.span_s
-        for is_put_down in (False, True):
-            freed = _rarely(beam[holding], RELEASES / 2 * step.span_s)
-            freed.histories = [replace(each, held=each.held - {ball}) for each in freed.histories]
-            if is_put_down:
-                _stop(freed, [ball])
-            yield freed
+        for stopped in ([], [ball]):
+            yield _stopped(_let_go(_rarely(beam[holding], RELEASES / 2 * step.span_s), ball), stopped)
 
 
-def upsets(beam: Beam, surprises: Array, step: Step, began_s: float, bed: Bed) -> Iterator[Beam]:
+def upsets(beam: Beam, surprises: Array, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
     is_surprised = surprises > SURPRISING
     for ball in np.flatnonzero(is_surprised.any(0)).tolist():
-        yield from _of_one_ball(beam[np.flatnonzero(is_surprised[:, ball])], ball, step, began_s)
+        surprised = beam[np.flatnonzero(is_surprised[:, ball])]
+        yield from _of_one_ball(surprised, ball, step)
+        yield from _nudged(surprised, ball, step, tracks, bed)
     if len(chosen := np.flatnonzero(is_surprised.any(1))):
-        late = _rarely(beam[chosen], LOST_FRAMES * step.span_s)
+        late = _rarely(beam[chosen[:3]], LOST_FRAMES * step.span_s)
         mistime(late, LOST_FRAMES_S)
         yield late
-        yield _shifted(_rarely(beam[chosen[:1]], KNOCKS * step.span_s), list(range(BALL_COUNT)), KNOCK_MM)
-        cut = _told(_rarely(beam[chosen[:1]], CUTS * step.span_s), Incident(Kind.CUT), step)
-        _stop(cut, list(range(BALL_COUNT)))
-        yield _shifted(cut, list(range(BALL_COUNT)), float(bed.half_mm[1]))
+    if len(chosen := np.flatnonzero((is_surprised & (step.unseen_s < LONGEST_STEP_S)).any(1))[:1]):
+        yield _shifted(_rarely(beam[chosen], KNOCKS * step.span_s), ALL_BALLS, KNOCK_MM)
+        cut = _told(_rarely(beam[chosen], CUTS * step.span_s), Incident(Kind.CUT), step)
+        yield _shifted(_stopped(cut, ALL_BALLS), ALL_BALLS, ELSEWHERE_MM)
 
 
-def _of_one_ball(beam: Beam, ball: int, step: Step, began_s: float) -> Iterator[Beam]:
-    everyone, span_s = np.arange(len(beam)), float(max(step.unseen_s[ball], step.span_s))
-    speeds = beam.reach(VELOCITY)
-    moves = speeds[:, ball] > 1
-    swerves = _rarely(beam[everyone[moves]], SWERVES * span_s)
-    yield _pushed(swerves, ball, SWERVE_MM_S + SWERVE_SHARE * speeds[moves, ball], span_s)
-    yield _shifted(_rarely(beam[everyone[~moves]], SETTLINGS * span_s), [ball], SETTLING_MM)
-    jolts = _told(_rarely(beam[everyone[:2]], JOLTS * span_s), Incident(Kind.JOLT, ball), step)
-    yield _pushed(jolts, ball, JOLT_MM_S, span_s)
+def _of_one_ball(beam: Beam, ball: int, step: Step) -> Iterator[Beam]:
+    span_s, speeds = float(max(step.unseen_s[ball], step.span_s)), beam.reach(VELOCITY)[:, ball]
+    moving, resting, free = (np.flatnonzero(each) for each in (speeds > 1, speeds <= 1, ~beam.held[:, ball]))
+    yield _pushed(_rarely(beam[moving], SWERVES * span_s), ball, SWERVE_MM_S + SWERVE_SHARE * speeds[moving], span_s)
+    yield _shifted(_rarely(beam[resting[:2]], SETTLINGS * span_s), [ball], SETTLING_MM)
 
-    free = everyone[~beam.held[:, ball]][:4]
-    is_shot = np.array([each.cause and each.cause.kind is Kind.STRIKE for each in beam[free].histories], bool)
-    rarity = np.where(is_shot & (speeds[free].max(1) > AT_REST_MM_S), OUT_OF_TURN, 1)
-    chance = max(step.hands[ball], HAND_IF_HIDDEN * (span_s > LONGEST_STEP_S)) / HAND_IF_HIDDEN
-    taken = _told(_rarely(beam[free], HANDS * chance * span_s * rarity), Incident(Kind.HAND, ball), step)
-    yield _pushed(taken, ball, HAND_MM_S, span_s)
+    # A strike that `branching` did not foresee, or else no known cause at all.
+    for n in free[:2].tolist():
+        own = beam[np.array([n])]
+        chance = ODD * strike_chances(own, step)[0, ball] / step.span_s
+        incident = Incident(Kind.STRIKE, ball, still_rolling(own, 0)) if chance > ODD * JOLTS else Incident(Kind.JOLT, ball)
+        rate = chance if incident.kind is Kind.STRIKE else JOLTS
+        yield _pushed(_told(_rarely(own, rate * span_s), incident, step), ball, FAST_MM_S, span_s)
 
-    cuts_s = [each.cut_s for each in beam.histories]
-    is_new = ~moves & (step.to_s - span_s < np.maximum(cuts_s, began_s) + 2 * LONGEST_STEP_S)
-    for speed in ROLLING_MM_S if is_new.any() else ():
-        rolling = _told(_rarely(beam[everyone[is_new]], ALREADY_ROLLING), Incident(Kind.ROLLING, ball), step)
-        yield _pushed(rolling, ball, speed, math.sqrt(3) * span_s)
+    was_hidden = span_s > LONGEST_STEP_S
+    is_shot = np.array([each.cause and each.cause.kind is Kind.STRIKE for each in beam.histories], bool)
+    chances = HANDS * span_s * max(step.hands[ball] / HAND_IF_HIDDEN, was_hidden) * ODD ** (is_shot & is_rolling(beam))
+    taken = _told(_rarely(beam[free[:3]], chances[free[:3]]), Incident(Kind.HAND, ball), step)
+    if was_hidden:
+        yield _shifted(_stopped(_let_go(taken.copy(), ball), [ball]), [ball], ELSEWHERE_MM)
+        yield _pushed(_shifted(_let_go(taken.copy(), ball), [ball], ELSEWHERE_MM), ball, SLOW_MM_S, span_s)
+    yield _pushed(taken, ball, SLOW_MM_S, span_s)
+
+    # A slow ball takes a while to show that it was rolling all along.
+    watched_s = step.to_s - span_s - np.maximum([each.cut_s for each in beam.histories], step.began_s[ball])
+    for speed, longest_s in ((SLOW_MM_S, 2 * LONGEST_STEP_S), (FAST_MM_S, 1.5 * step.span_s * (span_s < 0.06))):
+        if len(new := resting[watched_s[resting] <= longest_s]):
+            rolling = _told(_rarely(beam[new], ALREADY_ROLLING), Incident(Kind.ROLLING, ball), step)
+            yield _pushed(rolling, ball, speed, math.sqrt(3) * span_s)
 
 
-ALREADY_ROLLING = 0.05
+def _nudged(beam: Beam, ball: int, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
+    """If a resting ball has shifted since another brushed past, it was touched, whatever the frames between showed."""
+    resting = np.flatnonzero(beam.reach(VELOCITY)[:, ball] <= 1)[:2]
+    for other, track in enumerate(tracks):
+        if other != ball and len(resting) and track.sightings:
+            if time_s := tracks[ball].passed_s(track, step.from_s, 2 * bed.radius_mm):
+                touch = Incident(Kind.BALL, min(ball, other), max(ball, other), time_s, 0.05, complex(track.at(time_s)))
+                for sigma_mm in NUDGE_MM:
+                    nudged = _rarely(beam[resting], NUDGES * step.span_s)
+                    nudged.histories = [nudged.timed_history(n).having_missed(touch) for n in range(len(nudged))]
+                    yield _shifted(nudged, [ball], sigma_mm)
+
+
+def still_rolling(beam: Beam, n: int) -> int:
+    """A ball that rolls in this hypothesis, or -1."""
+    return int(np.flatnonzero(np.abs(vectors(beam.means)[1][n]) > AT_REST_MM_S).max(initial=-1))
 
 
 def _rarely(beam: Beam, chance: Array | float) -> Beam:
@@ -117,6 +147,11 @@ def _rarely(beam: Beam, chance: Array | float) -> Beam:
 def _told(beam: Beam, incident: Incident, step: Step) -> Beam:
     timed = replace(incident, time_s=step.from_s, sigma_s=step.span_s)
     beam.histories = [beam.timed_history(n).upset_by(timed) for n in range(len(beam))]
+    return beam
+
+
+def _let_go(beam: Beam, ball: int) -> Beam:
+    beam.histories = [replace(each, held=each.held - {ball}) for each in beam.histories]
     return beam
 
 
@@ -133,6 +168,7 @@ def _shifted(beam: Beam, balls: list[int], sigma_mm: float) -> Beam:
     return beam
 
 
-def _stop(beam: Beam, balls: list[int]) -> None:
+def _stopped(beam: Beam, balls: list[int]) -> Beam:
     motion = np.append(VELOCITY[balls], SLIP[balls])
     beam.means[:, motion] = beam.covariances[:, motion] = beam.covariances[..., motion] = 0
+    return beam

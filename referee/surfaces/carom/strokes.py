@@ -1,8 +1,9 @@
 """What every carom game asks of a stroke: whether it made a carom, was a foul, or is in doubt. Pure."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from messages import Message, Text
 from referee.match.entries import Foul, Play
@@ -86,6 +87,10 @@ class Judgement:
         return 1 - sum(other.likelihood for other in self.others)
 
 
+# A match is folded again at every entry, so what a stroke's stories come to is kept for as long as the stroke is.
+_CALLED: WeakKeyDictionary[Stroke, dict[tuple[str, bool], list[Alternative]]] = WeakKeyDictionary()
+
+
 def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], Hashable]) -> Judgement:
     """Calls every story. `outcome` gives whatever decides the score, and only a doubt about that is raised."""
     stroke, called = play.event, play.said(Foul)
@@ -107,13 +112,26 @@ def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], Has
 def _outcomes(
     stroke: Stroke, cue_ball: str, outcome: Callable[[Carom | None], Hashable], *, has_fouls: bool
 ) -> list[Alternative]:
-    found: dict[Hashable, Alternative] = {}
+    if stroke not in _CALLED:
+        _CALLED[stroke] = {}
+    if (alternatives := _CALLED[stroke].get((cue_ball, has_fouls))) is None:
+        told = _each_story(stroke, cue_ball, has_fouls=has_fouls)
+        alternatives = _CALLED[stroke][cue_ball, has_fouls] = _summed(told, lambda carom: carom)
+    return alternatives if len(alternatives) == 1 else _summed(alternatives, outcome)
+
+
+def _each_story(stroke: Stroke, cue_ball: str, *, has_fouls: bool) -> Iterator[Alternative]:
     stories: list[tuple[Stroke | Story, Text, float]] = [(each, each.text, each.time_s) for each in stroke.stories]
     for story, text, time_s in [(stroke, "", stroke.start_s), *stories]:
         foul = _foul(story, cue_ball, stroke.left_table) if has_fouls else None
-        carom = None if foul else carom_in(story.contacts, cue_ball)
-        first = found.setdefault(outcome(carom), Alternative(carom, foul, 0.0, text, time_s))
-        found[outcome(carom)] = replace(first, likelihood=first.likelihood + story.likelihood)
+        yield Alternative(None if foul else carom_in(story.contacts, cue_ball), foul, story.likelihood, text, time_s)
+
+
+def _summed(alternatives: Iterable[Alternative], outcome: Callable[[Carom | None], Hashable]) -> list[Alternative]:
+    found: dict[Hashable, Alternative] = {}
+    for each in alternatives:
+        if (first := found.setdefault(key := outcome(each.carom), each)) is not each:
+            found[key] = Alternative(first.carom, first.foul, first.likelihood + each.likelihood, first.text, first.time_s)
     return sorted(found.values(), key=lambda each: -each.likelihood)
 
 
@@ -128,16 +146,17 @@ def _not_seen(
     stroke: Stroke, judgement: Judgement, cue_ball: str, outcome: Callable[[Carom | None], Hashable]
 ) -> Text | None:
     """A doubt that no story can weigh."""
-    carom = carom_in(stroke.contacts, cue_ball)
     if not stroke.start_seen:
         return Message("doubt.no_start")
     if judgement.foul:
         # A hand, a jump or a last slow roll is easily misjudged, so ask when it costs a point.
-        costs_a_point = stroke.cue_ball == cue_ball and outcome(carom) != outcome(None)
+        costs_a_point = stroke.cue_ball == cue_ball and outcome(carom_in(stroke.contacts, cue_ball)) != outcome(None)
         return stroke.unclear or (Message("doubt.seems", foul=judgement.foul) if costs_a_point else None)
     # Once the second ball is hit, all that the rest of the shot can bring is more cushions.
-    at_worst = carom and replace(carom, cushions_in_all=carom.cushions_in_all + 1)
-    if not stroke.end_seen and (carom is None or outcome(at_worst) != outcome(carom)):
+    carom = judgement.carom
+    if not stroke.end_seen and (
+        carom is None or outcome(replace(carom, cushions_in_all=carom.cushions_in_all + 1)) != outcome(carom)
+    ):
         return Message("doubt.no_end")
     return stroke.unclear
 
