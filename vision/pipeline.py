@@ -9,6 +9,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from vision.banding import Debander
 from vision.blindness import Blindness, BlindSpell, GapFinder, LightMeter, WarmUp
+from vision.cuts import CutFinder
 from vision.events import Event, Notice
 from vision.following import Follower
 from vision.scene import Scene, Watcher
@@ -30,7 +31,7 @@ class Pipeline:
         self._watcher = watcher or scene.watcher()
         self._follower = Follower(calibrated_on, scene.camera, scene.lines_mm())
         self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
-        self._warm_up = WarmUp(calibrated_on)
+        self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene)
         self.stillness = Stillness(calibrated_on, scene)
         self._blind: BlindSpell | None = None
         self._retry_s = 0.0
@@ -56,11 +57,12 @@ class Pipeline:
 
     def see(self, frame: Frame) -> list[Event | Notice]:
         self._time_s = frame.time_s
-        return [each for shown in self._repeated(frame) for each in self._taken(self._gaps.sifted(shown))]
+        return [each for shown in self._repeated(frame) for each in self._taken(self._uncut(self._gaps.sifted(shown)))]
 
     def finish(self) -> list[Event | Notice]:
         """The footage ends or breaks off. More frames may follow."""
-        return [*self._taken(self._gaps.released()), *self._stop_watching(), *self._end_of_spell()]
+        held = [*self._uncut(self._gaps.released()), *self._cuts.released()]
+        return [*self._taken(held), *self._stop_watching(), *self._end_of_spell()]
 
     def _repeated(self, frame: Frame) -> Iterator[Frame]:
         """One that lasts is shown again and again, since the watchers wait for things to have been seen at rest."""
@@ -69,6 +71,9 @@ class Pipeline:
         while time_s < last_s:
             time_s = min(time_s + (BUSY_REPEAT_S if self.busy else IDLE_REPEAT_S), last_s)
             yield replace(frame, time_s=time_s)
+
+    def _uncut(self, sifted: list[Frame | BlindSpell]) -> list[Frame | BlindSpell]:
+        return [each for frame in sifted for each in self._cuts.sifted(frame)]
 
     def _taken(self, sifted: list[Frame | BlindSpell]) -> list[Event | Notice]:
         happened: list[Event | Notice] = []
@@ -115,7 +120,7 @@ class Pipeline:
 
     def _end_of_spell(self) -> list[Notice]:
         spell, self._blind, self._retry_s = self._blind, None, 0.0
-        if spell is None or self._time_s - spell.since_s < WORTH_A_WARNING_S:
+        if spell is None or (self._time_s - spell.since_s < WORTH_A_WARNING_S and spell.cause is not Blindness.CUT):
             return []
         text = Message(f"blind.{spell.cause}", seconds=round(self._time_s - spell.since_s))
         return [Notice("skipped", spell.since_s, text)]
