@@ -176,10 +176,13 @@ class Tracker:
         in_reach = (blob for blob in blobs if distance_mm(blob) < FASTEST_MM_S * unseen_s + 2 * RADIUS_MM)
         for blob in sorted(in_reach, key=lambda blob: blob.oddness + distance_mm(blob) / 1500):
             outline = self._outline(label, track, blob.point_mm, blob.smear / 2) if blob.smear < 0.6 else None
+            is_astray = covered and blob.crowded > IN_A_CROWD and distance_mm(blob) > 2 * RADIUS_MM
             if outline and outline.seen > (0.8 if wary else MOSTLY_SEEN):
+                if is_astray and hand_chance(frame, self.view.table, outline.point_mm) > 0.5:
+                    return None  # a knuckle
                 return self._measured(frame, track, outline)
             is_streak = blob.smear > 0.3 and blob.crowded < 0.12
-            if blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary)):
+            if blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not (wary or is_astray))):
                 to_mm = Silhouette.at(self.view.table.camera, blob.point_mm).to_mm
                 return Sighting(frame.time_s, blob.point_mm, blob.sigma**2 * to_mm @ to_mm.T, blob.crowded)
         return None

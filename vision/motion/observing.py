@@ -10,6 +10,7 @@ from vision.motion.state import BALL_COUNT, BIAS, PLACE, VELOCITY
 BLUR_S = 0.0007  # a moving ball is out by its speed times this
 # Now and then a sighting is far worse than it claims, or is of something else.
 MISTAKE_SIGMAS = np.array([0.0, 1.5, 5.0, 40.0])
+MISTAKES_BY_HAND = 10.0  # times as many, where a hand is
 MISTAKE_CHANCES = np.array([1.0, 0.03, 0.01, 0.0005])
 
 
@@ -32,7 +33,7 @@ def observe(beam: Beam, step: Step) -> None:
     misses, spreads, noise = _misses(beam, step)
     mistakes = MISTAKE_SIGMAS[:, None, None, None, None] ** 2 * step.errors
     # A sighting that is like the last is no new mistake.
-    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], 1.01 - step.persistence, 1)
+    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], 1.01 - step.persistence + MISTAKES_BY_HAND * step.hands**2, 1)
     densities = np.exp(np.maximum(_log_density(misses, spreads + mistakes), -60)) * chances[:, None]
     density = densities.sum(0)
     scale = np.expm1(np.log1p(MISTAKE_SIGMAS**2) @ (densities / density).swapaxes(0, 1))

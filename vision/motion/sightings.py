@@ -21,7 +21,7 @@ LONGEST_UNSEEN_ROLL_S = 2.0
 BIAS_LASTS_S, BIAS_LASTS_MM, BIAS_LASTS_CROWDING = 3.0, 12.0, 0.15
 PATCH_LASTS_MM = 100.0
 NOISE_SHARE = 0.3  # of an error, where nothing better is known
-HAND_IF_CLEAR, HAND_IF_HIDDEN = 0.01, 0.3  # chances
+HAND_IF_CLEAR, HAND_IF_HIDDEN = 0.003, 0.3  # chances
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ RELEASES = 1.5
 SWERVES = 0.3  # spin that the model lacks
 SETTLINGS = 0.01  # into a dent in the cloth
 NUDGES = 0.3  # that show late, after a close pass
-JOLTS = 1e-4
+JOLTS = 3e-4
 LOST_FRAMES = 0.05
 KNOCKS = 0.003  # against the camera
 CUTS = 1e-3
@@ -44,7 +44,8 @@ HIDDEN_PATH_MM = 600.0  # that a ball rolls behind a player
 
 def strike_chances(beam: Beam, step: Step) -> Array:
     """(hypothesis, ball): that it is struck in this step."""
-    oddities = is_rolling(beam).astype(float)
+    speeds = np.abs(vectors(beam.means)[1]).max(1)
+    oddities = (speeds > AT_REST_MM_S) * (1 + np.minimum(speeds / FAST_MM_S, 1))
     for n, history in enumerate(beam.histories):
         if history.cause and history.cause.kind is not Kind.CUT:
             oddities[n] += (step.to_s < history.cause.time_s + PAUSE_S) + (history.cause.kind is Kind.HAND)
@@ -59,7 +60,7 @@ def is_rolling(beam: Beam) -> Mask:
 def weigh_hands(beam: Beam, step: Step) -> None:
     """A ball in a hand shows that hand, and one that rolls free soon shows itself."""
     odds = np.log(step.hands / (1.01 - step.hands) * (1 - HAND_IF_HIDDEN) / HAND_IF_HIDDEN)
-    held = beam.held
+    held, odds = beam.held, np.minimum(odds, 0)  # a hand may as well be passing over it
     unseen_mm = np.abs(vectors(beam.means)[1]) * step.span_s * (step.unseen_s > LONGEST_STEP_S) * ~step.seen
     beam.log_weights += held @ odds * step.span_s / GRIP_S - (unseen_mm * ~held).sum(1) / HIDDEN_PATH_MM
 
@@ -78,7 +79,7 @@ def upsets(beam: Beam, surprises: Array, step: Step, tracks: Sequence[Track], be
     is_surprised = surprises > SURPRISING
     for ball in np.flatnonzero(is_surprised.any(0)).tolist():
         surprised = beam[np.flatnonzero(is_surprised[:, ball])]
-        yield from _of_one_ball(surprised, ball, step)
+        yield from _of_one_ball(surprised, ball, step, tracks[ball])
         yield from _nudged(surprised, ball, step, tracks, bed)
     if len(chosen := np.flatnonzero(is_surprised.any(1))):
         late = _rarely(beam[chosen[:3]], LOST_FRAMES * step.span_s)
@@ -90,19 +91,21 @@ def upsets(beam: Beam, surprises: Array, step: Step, tracks: Sequence[Track], be
         yield _shifted(_stopped(cut, ALL_BALLS), ALL_BALLS, ELSEWHERE_MM)
 
 
-def _of_one_ball(beam: Beam, ball: int, step: Step) -> Iterator[Beam]:
+def _of_one_ball(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:
     span_s, speeds = float(max(step.unseen_s[ball], step.span_s)), beam.reach(VELOCITY)[:, ball]
     moving, resting, free = (np.flatnonzero(each) for each in (speeds > 1, speeds <= 1, ~beam.held[:, ball]))
     yield _pushed(_rarely(beam[moving], SWERVES * span_s), ball, SWERVE_MM_S + SWERVE_SHARE * speeds[moving], span_s)
-    yield _shifted(_rarely(beam[resting[:2]], SETTLINGS * span_s), [ball], SETTLING_MM)
-
-    # A strike that `branching` did not foresee, or else no known cause at all.
-    for n in free[:2].tolist():
-        own = beam[np.array([n])]
-        chance = ODD * strike_chances(own, step)[0, ball] / step.span_s
-        incident = Incident(Kind.STRIKE, ball, still_rolling(own, 0)) if chance > ODD * JOLTS else Incident(Kind.JOLT, ball)
-        rate = chance if incident.kind is Kind.STRIKE else JOLTS
-        yield _pushed(_told(_rarely(own, rate * span_s), incident, step), ball, FAST_MM_S, span_s)
+    # The end of a roll may be slower than any braking explains.
+    has_rolled = abs(track.at(step.from_s) - track.at(step.from_s - PAUSE_S)) > SETTLING_MM
+    settling = _rarely(beam[resting[:2]], (SWERVES if has_rolled else SETTLINGS) * span_s)
+    yield _pushed(_shifted(settling, [ball], SETTLING_MM), ball, SWERVE_MM_S / 2 * has_rolled, span_s)
+    jolted = _told(_rarely(beam[free[:2]], JOLTS * span_s), Incident(Kind.JOLT, ball), step)
+    yield _pushed(jolted, ball, SLOW_MM_S + speeds[free[:2]], span_s)
+    # A strike among rolling balls, or one that `branching` did not foresee.
+    for own in (beam[resting[n : n + 1]] for n in range(min(len(resting), 2))):
+        chance = strike_chances(own, step)[0, ball] * span_s / step.span_s * (1 if is_rolling(own)[0] else ODD)
+        struck = _told(_rarely(own, chance), Incident(Kind.STRIKE, ball, _still_rolling(own)), step)
+        yield _pushed(struck, ball, FAST_MM_S, span_s)
 
     was_hidden = span_s > LONGEST_STEP_S
     is_shot = np.array([each.cause and each.cause.kind is Kind.STRIKE for each in beam.histories], bool)
@@ -111,6 +114,7 @@ def _of_one_ball(beam: Beam, ball: int, step: Step) -> Iterator[Beam]:
     if was_hidden:
         yield _shifted(_stopped(_let_go(taken.copy(), ball), [ball]), [ball], ELSEWHERE_MM)
         yield _pushed(_shifted(_let_go(taken.copy(), ball), [ball], ELSEWHERE_MM), ball, SLOW_MM_S, span_s)
+    yield _pushed(taken.copy(), ball, FAST_MM_S, span_s)
     yield _pushed(taken, ball, SLOW_MM_S, span_s)
 
     # A slow ball takes a while to show that it was rolling all along.
@@ -134,9 +138,9 @@ def _nudged(beam: Beam, ball: int, step: Step, tracks: Sequence[Track], bed: Bed
                     yield _shifted(nudged, [ball], sigma_mm)
 
 
-def still_rolling(beam: Beam, n: int) -> int:
-    """A ball that rolls in this hypothesis, or -1."""
-    return int(np.flatnonzero(np.abs(vectors(beam.means)[1][n]) > AT_REST_MM_S).max(initial=-1))
+def _still_rolling(beam: Beam) -> int:
+    """A ball that rolls in the first hypothesis, or -1."""
+    return int(np.flatnonzero(np.abs(vectors(beam.means)[1][0]) > AT_REST_MM_S).max(initial=-1))
 
 
 def _rarely(beam: Beam, chance: Array | float) -> Beam:
