@@ -20,6 +20,7 @@ RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
 SMOOTHING = gaussian_filter1d(np.eye(len(REACHES), dtype=np.float32), 1.2, axis=0, mode="nearest")
 FARTHEST = 0.4
 LEAST_NOISE = 0.2  # of the outline's error
+CLEARER = 0.7
 NOISE_LEVELS = 1.5
 UNLIKE = 0.12  # of the contrast along a ray
 RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
@@ -58,7 +59,7 @@ class Patch:
         if step @ step > STEP**2 or shift @ shift > FARTHEST**2 or covariance.trace() > STEP**2:
             return None
         self.shift = shift
-        covariance += (shake_px / silhouette.radius_px) ** 2 * np.eye(2)
+        covariance += ((shake_px + RAY_SIGMA_PX / 5) / silhouette.radius_px) ** 2 * np.eye(2)
         return replace(
             self.sighting,
             time_s=frame.time_s,
@@ -66,6 +67,11 @@ class Patch:
             noise=silhouette.to_mm @ covariance @ silhouette.to_mm.T,
             crowded=max(self.sighting.crowded, float((is_clear & ~is_alike).mean())),
         )
+
+    def is_outdone_by(self, outlined: Sighting, *, is_lost: bool) -> bool:
+        """A patch that still serves gives way only to a far clearer outline."""
+        serves = not is_lost and self.shift @ self.shift < (FARTHEST / 3) ** 2
+        return outlined.sigma_mm < self.sighting.sigma_mm * (CLEARER if serves else 1 / CLEARER)
 
     def _unlit(self, changes: Array) -> Array:
         """Without what a change of light would do."""

@@ -11,7 +11,7 @@ from vision.balls.trails import near_misses, trail
 from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
-from vision.motion.stories import Incident, Kind, Plot, likeliest
+from vision.motion.stories import Incident, Kind, Plot, Version, likeliest
 
 WORTH_ASKING, SURE = 0.2, 0.8  # likelihoods that there was a stroke at all
 MOST_STORIES, RAREST = 12, 0.001
@@ -20,11 +20,11 @@ LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
-    told = [(_split(plot), likelihood) for plot, likelihood in ranking.stories.items()]
+    told = [(_split(story.plot), story.likelihood) for story in ranking.stories]
     own = next((strokes for strokes, _ in told if strokes), [])
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
-    cuts_s = [each.time_s for each in next(iter(ranking.stories)) if each.kind is Kind.CUT]
+    cuts_s = [each.time_s for each in ranking.stories[0].plot if each.kind is Kind.CUT]
     for n, (from_s, to_s) in enumerate(pairwise([-math.inf, *middles_s, math.inf]) if own else ()):
         start_s = own[n][0].time_s
         versions = [
@@ -33,7 +33,8 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             if (within := [plot for plot in strokes if from_s < plot[0].time_s <= to_s])
         ]
         if (total := sum(likelihood for _, likelihood in versions)) > WORTH_ASKING:
-            stories = likeliest(((plot, each / total) for plot, each in versions), MOST_STORIES)
+            kept = likeliest((Version.of(each / total, plot) for plot, each in versions), MOST_STORIES)
+            stories = {story.plot: story.likelihood for story in kept}
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
             end_s = min([last_s, cut_s, *(plot[0].time_s for plot in own[n + 1 :])])
             yield _stroke(stories, tracks, ranking, end_s, is_unsure=total < SURE, end_seen=end_s != cut_s)
@@ -42,15 +43,17 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
 def _split(plot: Plot) -> list[Plot]:
     """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut."""
     parts: list[list[Incident]] = [[]]
-    for incident in plot:
-        if incident.kind in (Kind.STRIKE, Kind.CUT):
+    for n, incident in enumerate(plot):
+        # Among balls that roll and end in someone's hands, nothing is played: they are being gathered.
+        is_gathering = incident.other >= 0 and _balls_with(Kind.HAND, plot[n:])
+        if incident.kind is Kind.CUT or (incident.kind is Kind.STRIKE and not is_gathering):
             parts.append([])
         parts[-1] += [incident] * (incident.kind is not Kind.CUT)
-    # With no strike seen, balls that are pushed or end in someone's hands were only being gathered.
     return [
         tuple(part)
         for part in filter(None, parts)
-        if part[0].kind is Kind.STRIKE or (part[0].kind is Kind.ROLLING and not _balls_with(Kind.HAND, part))
+        if (part[0].kind is Kind.STRIKE and part is not parts[0])
+        or (part[0].kind is Kind.ROLLING and not _balls_with(Kind.HAND, part))
     ]
 
 

@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.balls.outline import BallOutline, Silhouette
+from calibration.camera import Camera
+from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
 from vision.balls.patch import Patch
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 CREEPING_MM_S = 25.0
 TRUSTED_MOTION_S = 0.35  # how long a ball's last velocity is worth extrapolating
+STILL_S = 0.3
 RECHECK_S = 1.0  # a resting ball is measured this often, even if its pixels do not change
 CHANGED_LEVELS = 14
 CUSHION_RETURN = 0.75
@@ -76,6 +78,21 @@ class BallTrack:
         floor = (SHAKE_SIGMA_PX if shaken else CENTRE_SIGMA_PX) / silhouette.radius_px
         spread = mistrust**2 / 2 * outline.covariance + floor**2 * np.eye(2)
         return Sighting(frame.time_s, point_mm, silhouette.to_mm @ spread @ silhouette.to_mm.T, outline.crowded)
+
+    def better_of(
+        self, compared: Sighting | None, outlined: Sighting | None, frame: Frame, camera: Camera
+    ) -> Sighting | None:
+        """Of a sighting by the patch and one by the outline. Where the ball rests, a clear outline gives a new patch."""
+        self.outlined_s = frame.time_s
+        if outlined is None or self.last is None:
+            return compared or outlined
+        if self.patch and math.dist(outlined.point_mm, self.patch.sighting.point_mm) > RADIUS_MM and not compared:
+            self.patch = None
+        is_still = frame.time_s > self.moved_s + STILL_S and bool(compared or not outlined.is_apart_from(self.last))
+        if is_still and (self.patch is None or self.patch.is_outdone_by(outlined, is_lost=compared is None)):
+            self.patch = Patch(frame, camera, outlined)
+            return self.patch.sighting
+        return compared or outlined
 
     def advance(self, sighting: Sighting) -> None:
         last, self.last = self.last, sighting

@@ -3,17 +3,18 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import Table
 from vision.balls.colours import BallColours
 from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
 from vision.balls.overview import Blob
-from vision.motion.sightings import Sighting
-from vision.balls.patch import FARTHEST, Patch
 from vision.balls.track import CREEPING_MM_S, RECHECK_S, SHAKE_SIGMA_PX, TRUSTED_MOTION_S, BallTrack
 from vision.balls.view import View
-from vision.detection.balls import hand_chance
+from vision.detection.balls import ball_chance, hand_chance
+from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 FASTEST_MM_S = 9000.0
@@ -24,11 +25,10 @@ CLOSE_LOOK_S = (0.015, 0.03)  # but no more, and no less, often than this
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
 LONGEST_REPEAT_S = 0.11
 SHAKE_LASTS_S = 0.3
-PATCH_SIGMA_PX = 0.03
-STILL_S = 0.3
 MOSTLY_SEEN = 0.6
 IN_A_CROWD = 0.12
 HAND_LOOK_S = 0.15
+LIKE_A_BALL = 0.3  # by the finder
 
 
 class Tracker:
@@ -62,33 +62,15 @@ class Tracker:
             return replace(track.last, time_s=frame.time_s, hand=math.nan)
         if not self._is_due(track, frame.time_s):
             return None
-        camera, shake_px = self.view.table.camera, SHAKE_SIGMA_PX if self._is_shaken else PATCH_SIGMA_PX
-        others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)] if track.patch and track.last else []
-        sighting = track.patch and track.patch.find(frame, camera, others_mm, shake_px)
+        camera, sighting = self.view.table.camera, None
+        if track.patch and track.last:
+            others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)]
+            sighting = track.patch.find(frame, camera, others_mm, SHAKE_SIGMA_PX * self._is_shaken)
         if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
-            sighting = self._better(track, sighting, self._outlined(frame, label, track))
+            sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, camera)
         if sighting:
             track.remember(frame, Silhouette.at(camera, sighting.point_mm))
         return sighting
-
-    def _better(self, track: BallTrack, compared: Sighting | None, outlined: Sighting | None) -> Sighting | None:
-        """A patch is kept for as long as it serves. Where the ball rests, a clearer outline gives a new one."""
-        frame = self.view.frame
-        track.outlined_s = frame.time_s
-        if outlined is None or track.last is None:
-            return compared or outlined
-        is_still = frame.time_s > track.moved_s + STILL_S and not outlined.is_apart_from(track.last)
-        if compared and track.patch:
-            has_shifted = math.hypot(*track.patch.shift) > FARTHEST / 3
-            is_clearer = outlined.sigma_mm < compared.sigma_mm * (1.3 if has_shifted else 0.7)
-            if not is_clearer or frame.time_s < track.moved_s + STILL_S:
-                return compared
-        elif not is_still or (track.patch and outlined.sigma_mm > 1.3 * track.patch.sighting.sigma_mm):
-            if track.patch and math.dist(outlined.point_mm, track.patch.sighting.point_mm) > RADIUS_MM:
-                track.patch = None
-            return outlined
-        track.patch = Patch(frame, self.view.table.camera, outlined)
-        return track.patch.sighting
 
     @property
     def _is_shaken(self) -> bool:
@@ -176,16 +158,23 @@ class Tracker:
         in_reach = (blob for blob in blobs if distance_mm(blob) < FASTEST_MM_S * unseen_s + 2 * RADIUS_MM)
         for blob in sorted(in_reach, key=lambda blob: blob.oddness + distance_mm(blob) / 1500):
             outline = self._outline(label, track, blob.point_mm, blob.smear / 2) if blob.smear < 0.6 else None
-            is_astray = covered and blob.crowded > IN_A_CROWD and distance_mm(blob) > 2 * RADIUS_MM
-            if outline and outline.seen > (0.8 if wary else MOSTLY_SEEN):
-                if is_astray and hand_chance(frame, self.view.table, outline.point_mm) > 0.5:
-                    return None  # a knuckle
-                return self._measured(frame, track, outline)
-            is_streak = blob.smear > 0.3 and blob.crowded < 0.12
-            if blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not (wary or is_astray))):
+            is_streak = blob.smear > 0.3 and blob.crowded < IN_A_CROWD
+            is_round = outline is not None and outline.seen > (0.8 if wary else MOSTLY_SEEN)
+            is_plain = blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary))
+            if (is_round or is_plain) and self._is_a_ball(blob, track):
+                if outline and is_round:
+                    return self._measured(frame, track, outline)
                 to_mm = Silhouette.at(self.view.table.camera, blob.point_mm).to_mm
                 return Sighting(frame.time_s, blob.point_mm, blob.sigma**2 * to_mm @ to_mm.T, blob.crowded)
         return None
+
+    def _is_a_ball(self, blob: Blob, track: BallTrack) -> bool:
+        """The finder must vouch for a still thing that turns up by a hand or a rail, away from where the ball was."""
+        is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * RADIUS_MM
+        is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
+        if is_near or is_in_the_clear or blob.smear > 1:
+            return True
+        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LIKE_A_BALL
 
     def _repeats(self, sightings: list[Sighting | None]) -> bool:
         """Every ball is where it was, although one should have moved well on."""

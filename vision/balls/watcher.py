@@ -145,7 +145,7 @@ class BallWatcher:
         self._busy_since_s = None
         tracks = [Track(ball.sightings) for ball in self._balls.values()]
         ranking = rank(tracks, self._bed, self._began_s)
-        likeliest = next(iter(ranking.stories))
+        likeliest = ranking.stories[0].plot
         if {incident.kind for incident in likeliest} <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
             self._bed = ranking.bed
         shots = list(strokes_in(ranking, tracks))

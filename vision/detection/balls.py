@@ -93,8 +93,8 @@ class BallDetection:
     size: float  # as a share of a ball's, if the table's length is right
 
 
-def detect_balls(frame: Frame, table: Table) -> list[BallDetection]:
-    crop = TableCrop(table)
+def detect_balls(frame: Frame, table: Table, around_px: tuple[float, float] | None = None) -> list[BallDetection]:
+    crop = TableCrop(table, around_px)
     maps = run_network("balls", crop.of(frame))
     kinds = softmax(maps[FIRST_KIND:], axis=0)
     found = []
@@ -103,6 +103,14 @@ def detect_balls(frame: Frame, table: Table) -> list[BallDetection]:
         hidden, size = float(expit(own[HIDDEN])), float(np.exp(own[SIZE] / SIZE_GAIN))
         found.append(BallDetection(crop.pixels(cell), chance, softmax(own[FIRST_KIND:]), hidden, size))
     return found
+
+
+def ball_chance(frame: Frame, table: Table, point_mm: Array) -> float:
+    """That a ball is at this place, and not a knuckle, a cuff or a diamond."""
+    x, y = table.camera.project(point_mm, BALL_RADIUS_MM).tolist()
+    reach_px = TOUCHING_RADII * radii_px(table.camera, point_mm)
+    found = detect_balls(frame, table, (x, y))
+    return max((each.chance for each in found if math.dist(each.pixel, (x, y)) < reach_px), default=0.0)
 
 
 def hand_chance(frame: Frame, table: Table, point_mm: Array) -> float:

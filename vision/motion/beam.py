@@ -9,8 +9,8 @@ from calibration.arrays import Array
 from vision.motion.state import BALL_COUNT, PLACE, TIMES, VELOCITY
 from vision.motion.stories import History, pooled
 
-WIDTH = 20  # hypotheses
-DEPTH = 13.0  # log odds against the likeliest
+WIDTH = 16  # hypotheses
+DEPTH = 12.0  # log odds against the likeliest
 ALIKE = 4.0  # squared standard errors
 MOTION = np.append(PLACE, VELOCITY)
 RESOLUTION = np.repeat([0.2, 3.0], PLACE.size)  # in millimetres, and millimetres a second

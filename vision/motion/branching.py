@@ -5,7 +5,6 @@ States are drawn from its belief and played forward. Those that had the same con
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -29,7 +28,6 @@ from vision.motion.rebound import (
     play,
 )
 from vision.motion.rolling import roll, rolled
-from vision.motion.sightings import Step
 from vision.motion.state import (
     BALL_COUNT,
     BALL_PARTS,
@@ -44,11 +42,13 @@ from vision.motion.state import (
     Bed,
     vectors,
 )
+from vision.motion.steps import Step
 from vision.motion.stories import History, Incident, Kind
 from vision.motion.upsets import ODD
 
 SAMPLES, STRIKE_SAMPLES = 256, 1024
 FAR_SCALE, FAR_SHARE = 2.5, 0.03  # real errors have long tails, so a quarter of the samples stand for those
+MOST_BRANCHES = 50
 FEW_SAMPLES = 4.0  # a branch with no more than these leans on its parent
 SAME_TOUCH_S = 0.15  # spin needs this long to bring a ball back to what it has just left
 STRIKE_MM_S = (45.0, 6000.0)
@@ -102,8 +102,11 @@ def struck(beam: Beam, expected: Beam, parent: int, ball: int, least_mm_s: float
     speeds = STRIKE_MM_S[0] * (STRIKE_MM_S[1] / STRIKE_MM_S[0]) ** power
     velocity[:, ball] = speeds * np.exp(1j * (np.angle(target_mm) + widest * (2 * aim - 1)))
     slip[:, ball] = SLIP_SHARE * velocity[:, ball] * (0.3 - 2 * follow**2 + 0.4j * (side - 0.5))
-    nearest_mm = np.sort(np.abs(place - place[:, ball, None]), axis=1)[:, 1] - 2 * bed.radius_mm
-    samples.weights[speeds**2 < 2 * beam.means[parent, BRAKING] * nearest_mm] *= ODD  # it could reach no ball
+    # Players seldom strike too softly to reach a ball, and no cue fits behind a ball that has another close behind it.
+    others = np.delete(place - place[:, ball, None], ball, axis=1) * (speeds / velocity[:, ball])[:, None]
+    is_futile = speeds**2 < 2 * beam.means[parent, BRAKING] * (np.abs(others).min(1) - 2 * bed.radius_mm)
+    is_blocked = (np.abs(others + 2 * bed.radius_mm) < bed.radius_mm).any(1)
+    samples.weights[is_futile | is_blocked] *= ODD
     from_mm, spans_s = place[:, ball].copy(), step.span_s - waits_s
 
     soon_s = approaches(samples.states, spans_s, bed)[1]
@@ -195,7 +198,8 @@ def _branches(
     totals = np.add.reduceat(weights, bounds[:-1])
     shares = weights / totals.repeat(np.diff(bounds))
     log_weights = beam.log_weights[samples.parents[firsts]] + np.log(totals)
-    kept = np.flatnonzero(log_weights > -DEPTH - 3)
+    kept = np.argsort(-log_weights)[:MOST_BRANCHES]
+    kept = kept[log_weights[kept] > -DEPTH]
     branches = expected[samples.parents[firsts[kept]]]
     branches.log_weights = log_weights[kept]
     states, times_s = samples.states[order], times_s[order]

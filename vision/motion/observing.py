@@ -4,8 +4,8 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.beam import Beam
-from vision.motion.sightings import Step
 from vision.motion.state import BALL_COUNT, BIAS, PLACE, VELOCITY
+from vision.motion.steps import Step
 
 BLUR_S = 0.0007  # a moving ball is out by its speed times this
 # Now and then a sighting is far worse than it claims, or is of something else.

@@ -10,24 +10,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Array
 from vision.motion.beam import DEPTH, Beam
 from vision.motion.branching import struck, with_contacts
-from vision.motion.observing import observe, surprise, with_new_bias
+from vision.motion.observing import observe, with_new_bias
 from vision.motion.rolling import rolled
-from vision.motion.sightings import LONGEST_STEP_S, Step, Track, steps
-from vision.motion.state import BALL_COUNT, BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed, vectors
-from vision.motion.stories import History, Plot, likeliest
+from vision.motion.sightings import Track
+from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, Bed, vectors
+from vision.motion.steps import LONGEST_STEP_S, Step, steps
+from vision.motion.stories import History, Version, likeliest
 from vision.motion.upsets import is_rolling, releases, strike_chances, upsets, weigh_hands
 
 TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
 STUN_MM = 25.0  # from this near, a cue ball can send another off and hardly move itself
-DEBUG = None
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    stories: dict[Plot, float]  # with their likelihoods, likeliest first
+    stories: tuple[Version, ...]  # likeliest first
     bed: Bed  # with what this episode showed of it
 
 
@@ -40,20 +39,18 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         expected = rolled(beam, step)
         strikes = list(_strikes(beam, expected, step, tracks, bed))
         beam = with_contacts(beam, expected, step, bed)
-        likely = beam[np.argsort(-beam.log_weights)[:8]]
-        beam = Beam.joined([beam, *strikes, *upsets(likely, surprise(likely, step), step, tracks, bed)])
+        beam = Beam.joined([beam, *strikes, *upsets(beam, step, tracks, bed)])
         weigh_hands(beam, step)
         if step.seen.any():
             observe(beam, step)
         beam = beam.narrowed()
         _settle(beam, step.to_s - TIMED_FOR_S)
-        if DEBUG: DEBUG(beam, step)
     _settle(beam, np.inf)
     shares = np.exp(beam.log_weights) / np.exp(beam.log_weights).sum()
     stories = [
-        (plot, float(share * own))
+        past._replace(likelihood=float(share * past.likelihood))
         for history, share in zip(beam.histories, shares, strict=True)
-        for plot, own in history.pasts.items()
+        for past in history.pasts
     ]
     return Ranking(likeliest(stories), bed.having_learnt(beam.means[0], beam.covariances[0]))
 
@@ -71,9 +68,11 @@ def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:
 
 def _strikes(beam: Beam, expected: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
     """Of the balls that are about to move, from the hypothesis in which a strike is likeliest."""
+    if is_rolling(beam).all():
+        return
     log_chances = np.log(strike_chances(beam, step))
     parent = int((beam.log_weights + log_chances.max(1)).argmax())
-    is_likely = beam.log_weights[parent] + log_chances[parent] > 2 - DEPTH
+    is_likely = beam.log_weights[parent] + log_chances[parent] - np.log(step.span_s) > -DEPTH
     if is_rolling(beam)[parent] or not is_likely.any():
         return
     stirs = np.array([track.may_set_off(step.from_s, step.to_s) for track in tracks])

@@ -4,17 +4,21 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.beam import Beam
-from vision.motion.sightings import Step
 from vision.motion.state import BRAKING, CLEARANCE, PLACE, SIZE, SLIP, VELOCITY, vectors
+from vision.motion.steps import Step
 
 SLIDING_MM_S2 = 2000.0
 LEAST_BRAKING_MM_S2 = 5.0  # as in slow motion
 # Velocity wanders as a random walk: by this much in a second, plus a share of the speed.
 WANDER_MM_S, WANDER_SHARE = 8.0, 0.025
-SLIDING_SPREAD = 0.35  # of what sliding does to the velocity
-SLIP_NOISE = 0.3
+SLIDING_SPREAD = 0.33  # of what sliding does
 HAND_WANDER_MM_S, HAND_STEADIES_S = 900.0, 0.4
 CUSHION_WANDER = 0.1  # millimetres for the root of each millimetre travelled: a lens bows the cushions
+
+MOVING = np.array([PLACE, VELOCITY, SLIP])
+WORN = MOVING[1:]
+INTO = np.array([[0, 0], [-1, 1], [0, -1]])[..., None]  # where what is worn off goes
+ONWARDS = np.array([[-1, 1], [0, 0], [0, 0]])[..., None]
 
 
 def roll(states: Array, spans_s: Array) -> None:
@@ -30,49 +34,47 @@ def roll(states: Array, spans_s: Array) -> None:
 
 def rolled(beam: Beam, step: Step) -> Beam:
     """What each hypothesis expects after this step, if nothing is touched."""
-    span_s, speeds, slips, held = step.span_s, beam.reach(VELOCITY), beam.reach(SLIP), beam.held
-    braking = np.maximum(beam.means[:, BRAKING, None], LEAST_BRAKING_MM_S2) + held * speeds / HAND_STEADIES_S
-    means, slopes = beam.means.copy(), np.tile(np.eye(SIZE), (len(beam), 1, 1))
-    changes = []
-    for part, sizes, rate, sign in ((VELOCITY, speeds, braking, -1), (SLIP, slips, SLIDING_MM_S2, 1)):
-        spent, mean_spent = (each[..., None] for each in _spent(rate * span_s, sizes))
-        vector = beam.means[:, part]
-        heading = vector / (sizes[..., None] + 1e-9)
-        # Friction is the same at any speed, so it keeps an error along the path, and shrinks one across it.
-        across = np.eye(2) - heading[..., None] * heading[..., None, :] * (spent < 1)[..., None]
-        effects = [(PLACE, sign * span_s * mean_spent), (VELOCITY, sign * spent), (SLIP, -spent)]
-        for changed, share in effects[: 2 + (part is SLIP)]:
-            means[:, changed] += share * vector
-            slopes[:, changed[..., None], part[:, None]] += share[..., None] * across
-            if part is VELOCITY:
-                slopes[:, changed, BRAKING] = share * vector * (spent < 1) / braking[..., None]
-        changes.append(spent[..., 0] * sizes)
-    means[:, PLACE] += span_s * beam.means[:, VELOCITY]
+    span_s, count, held = step.span_s, len(beam), beam.held
+    # Friction wears down two vectors, velocity and slip. Arrays are (hypothesis, which of those, ball).
+    worn, sizes = beam.means[:, WORN], beam.reach(WORN)
+    rates = np.full(sizes.shape, SLIDING_MM_S2)
+    rates[:, 0] = np.maximum(beam.means[:, BRAKING, None], LEAST_BRAKING_MM_S2) + held * sizes[:, 0] / HAND_STEADIES_S
+    spent, mean_spent = _spent(rates * span_s, sizes)
+    shares = spent[:, None] * INTO + span_s * mean_spent[:, None] * ONWARDS  # added to place, velocity and slip
+    changes = shares[..., None] * worn[:, None]
+    # Friction is the same at any speed, so it keeps an error along the path, and shrinks one across it.
+    heading = worn * ((spent < 1) / (sizes + 1e-9))[..., None]
+    across = np.eye(2) - heading[..., None] * heading[..., None, :]
+
+    means, slopes = beam.means.copy(), np.eye(SIZE)[None].repeat(count, 0)
+    means[:, : MOVING.size] += changes.sum(2).reshape(count, -1)
+    means[:, PLACE] += span_s * worn[:, 0]
+    slopes[:, MOVING[:, None, ..., None], WORN[:, :, None]] += shares[..., None, None] * across[:, None]
     slopes[:, PLACE, VELOCITY] += span_s
+    slopes[:, : MOVING.size, BRAKING] = (changes[:, :, 0] * ((spent < 1) / rates)[:, :1, :, None]).reshape(count, -1)
     covariances = slopes @ beam.covariances @ slopes.swapaxes(1, 2)
 
+    speeds, unsure = sizes[:, 0], np.square(SLIDING_SPREAD * spent[:, 1] * sizes[:, 1])
     wander = np.minimum(speeds / 2, WANDER_MM_S) + WANDER_SHARE * speeds + held * HAND_WANDER_MM_S
-    jostle(covariances, np.square(wander) * span_s + np.square(SLIDING_SPREAD * changes[1]), span_s)
-    covariances[:, SLIP, SLIP] += np.square(SLIP_NOISE * changes[1])[..., None]
+    jostle(covariances, np.square(wander) * span_s + unsure, unsure, span_s)
     covariances[:, CLEARANCE[:4], CLEARANCE[:4]] += CUSHION_WANDER**2 * span_s * speeds.max(1, keepdims=True)
     expected = Beam(beam.log_weights.copy(), means, covariances, list(beam.histories))
-    mistime(expected, step.clock_sigma_s)
-    return expected
+    return mistimed(expected, step.clock_sigma_s) if step.clock_sigma_s else expected
 
 
-def jostle(covariances: Array, variances: Array, span_s: float) -> None:
-    """Adds a change of velocity at some time in the span. Its variances are by hypothesis and ball."""
-    added = variances[..., None]
-    covariances[:, VELOCITY, VELOCITY] += added
-    covariances[:, PLACE, VELOCITY] += added * span_s / 2
-    covariances[:, VELOCITY, PLACE] += added * span_s / 2
-    covariances[:, PLACE, PLACE] += added * span_s**2 / 3
+def jostle(covariances: Array, velocities: Array, slips: Array, span_s: float) -> None:
+    """Adds a change of velocity and slip at some time in the span. Their variances are by hypothesis and ball."""
+    kick = np.array([[span_s**2 / 3, span_s / 2, 0], [span_s / 2, 1, 0], [0, 0, 0]])
+    added = velocities[:, None, None] * kick[..., None]
+    added[:, 2, 2] = slips
+    covariances[:, MOVING[:, None], MOVING] += added[..., None]
 
 
-def mistime(beam: Beam, sigma_s: float) -> None:
+def mistimed(beam: Beam, sigma_s: float) -> Beam:
     """A false timestamp moves all the balls along their paths."""
     shifts_mm = sigma_s * beam.means[:, VELOCITY.ravel()]
     beam.covariances[:, : PLACE.size, : PLACE.size] += shifts_mm[..., None] * shifts_mm[:, None]
+    return beam
 
 
 def _spent(capacity: Array | float, size: Array) -> tuple[Array, Array]:

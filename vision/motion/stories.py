@@ -1,15 +1,17 @@
 """What may have happened on the table."""
 
 import math
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import takewhile
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from calibration.arrays import Array
 
-MOST_STORIES = 40
+MOST_STORIES = 24
 RAREST = 1e-4
 SAME_PASS_S = 0.5
 
@@ -43,11 +45,21 @@ class Incident:
 Plot: TypeAlias = tuple[Incident, ...]  # in time order
 
 
+class Version(NamedTuple):
+    likelihood: float
+    plot: Plot
+    gist: str  # a letter for each incident, by which plots are quickly compared
+
+    @classmethod
+    def of(cls, likelihood: float, plot: Plot) -> "Version":
+        return cls(likelihood, plot, "".join(chr(64 * each.kind + 8 * each.ball + each.other) for each in plot))
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """How a hypothesis came about. Stories that differ only in the past share one, and are followed as one."""
 
-    pasts: dict[Plot, float] = field(default_factory=lambda: {(): 1.0})  # with their shares
+    pasts: tuple[Version, ...] = (Version(1.0, (), ""),)  # whose likelihoods are their shares of this hypothesis
     recent: Plot = ()  # still being timed
     held: frozenset[int] = frozenset()  # balls that are in a hand
     cause: Incident | None = None  # the last thing that set balls moving
@@ -63,7 +75,8 @@ class History:
 
     def settled(self, count: int) -> "History":
         """With so many of the recent incidents taken as past."""
-        pasts = {past + self.recent[:count]: share for past, share in self.pasts.items()}
+        _, plot, gist = Version.of(1.0, self.recent[:count])
+        pasts = tuple(Version(each.likelihood, each.plot + plot, each.gist + gist) for each in self.pasts)
         return History(pasts, self.recent[count:], self.held, self.cause, self.cut_s)
 
     def followed_by(self, incidents: Plot) -> "History":
@@ -79,7 +92,7 @@ class History:
             return past if is_told else (*past[:place], contact, *past[place:])
 
         settled = self.settled(len(self.recent))
-        return replace(settled, pasts=likeliest((amended(past), share) for past, share in settled.pasts.items()))
+        return replace(settled, pasts=likeliest(Version.of(each.likelihood, amended(each.plot)) for each in settled.pasts))
 
     def upset_by(self, incident: Incident) -> "History":
         held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held
@@ -93,22 +106,25 @@ def pooled(histories: Sequence[History], shares: Sequence[float]) -> History:
     first = histories[0]
     if all(each.pasts is first.pasts for each in histories):
         return first
-    pasts = ((past, share * own) for each, share in zip(histories, shares, strict=True) for past, own in each.pasts.items())
-    return History(likeliest(pasts), first.recent, first.held, first.cause, first.cut_s)
+    pasts = (
+        Version(share * past.likelihood, past.plot, past.gist)
+        for each, share in zip(histories, shares, strict=True)
+        for past in each.pasts
+    )
+    return replace(first, pasts=likeliest(pasts))
 
 
-def likeliest(plots: Iterable[tuple[Plot, float]], most: int = MOST_STORIES) -> dict[Plot, float]:
-    """Likeliest first. One that is left out gives its share to the one that begins most like it."""
-    shares: dict[Plot, float] = {}
-    for plot, share in sorted(plots, key=lambda each: -each[1]):
-        shares[plot] = shares.get(plot, 0) + share
-    ranked = sorted(shares.items(), key=lambda each: -each[1])
-    kept = {plot: share for plot, share in ranked[:most] if share > RAREST}
-    for plot, share in ranked[len(kept) :]:
-        if share > RAREST:
-            kept[max(kept, key=lambda other: shared_start(plot, other))] += share
-    return dict(sorted(kept.items(), key=lambda each: -each[1]))
-
-
-def shared_start(one: Plot, other: Plot) -> int:
-    return sum(takewhile(bool, map(Incident.__eq__, one, other)))
+def likeliest(stories: Iterable[Version], most: int = MOST_STORIES) -> tuple[Version, ...]:
+    """Likeliest first, each only once. One that is left out gives its likelihood to the one that begins most like it."""
+    plots: dict[str, Plot] = {}
+    likelihoods: dict[str, float] = defaultdict(float)
+    for likelihood, plot, gist in sorted(stories, key=lambda story: -story.likelihood):
+        plots.setdefault(gist, plot)
+        likelihoods[gist] += likelihood
+    ranked = sorted((gist for gist in plots if likelihoods[gist] > RAREST), key=lambda gist: -likelihoods[gist])
+    kept = sorted(ranked[:most])
+    for gist in ranked[most:]:
+        place = bisect(kept, gist)
+        heir = max(kept[max(place - 1, 0) : place + 1], key=lambda other: sum(takewhile(bool, map(str.__eq__, gist, other))))
+        likelihoods[heir] += likelihoods[gist]
+    return tuple(Version(likelihoods[gist], plots[gist], gist) for gist in sorted(kept, key=lambda gist: -likelihoods[gist]))
