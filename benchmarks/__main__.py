@@ -6,7 +6,21 @@ from pathlib import Path
 
 from referee.cli.main import use_one_thread
 
-PARTS = ("accuracy", "changes", "limits", "angles", "stories", "speed", "live", "phone", "core", "hour", "pages")
+PARTS = (
+    "accuracy",
+    "changes",
+    "limits",
+    "angles",
+    "stories",
+    "speed",
+    "live",
+    "phone",
+    "core",
+    "hour",
+    "tables",
+    "pages",
+    "season",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -18,12 +32,21 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
 
     use_one_thread()
-    # NumPy reads that setting as it loads.
-    from benchmarks import accuracy, angles, changes, laptop, live, pages, speed, stories
+    from benchmarks import (  # NumPy reads that setting as it loads
+        accuracy,
+        angles,
+        changes,
+        laptop,
+        live,
+        pages,
+        season,
+        speed,
+        stories,
+    )
 
     timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone}
-    timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour}
-    drawn = {"angles": angles, "stories": stories, "pages": pages}
+    timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
+    drawn = {"angles": angles, "stories": stories, "pages": pages, "season": season}
     for part in chosen.part or PARTS:
         if part in drawn:
             drawn[part].report()

@@ -2,7 +2,9 @@
 
 import calendar
 import csv
+import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from referee.match.match import Match
@@ -21,17 +23,19 @@ CONVERTED = re.compile(
 
 
 def save_spreadsheet(match: Match, video_name: str, path: Path) -> None:
-    # Excel needs the byte-order mark to read UTF-8.
-    with whole_file(path) as part, part.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            map(_as_typed, row) for row in _rows(match, video_name)
-        )
+    with whole_file(path) as part:
+        part.write_bytes(spreadsheet(_rows(match, video_name)))
+
+
+def spreadsheet(rows: Iterable[Iterable[str | float]]) -> bytes:
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_typed, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the byte-order mark to read UTF-8
 
 
 def _rows(match: Match, video_name: str) -> list[list[str | float]]:
     scores = [f"score_{side}" for side in range(len(match.setup.sides))]
     return [
-        ["shot", "start_s", "end_s", "side", "player", *match.game.columns, *scores, "review", "video"],
+        ["shot", "start_s", "end_s", "side", "player", *match.game.columns, *scores, "review", "video", "overruled"],
         *(
             [
                 *(number, round(call.shot.start_s, 3), round(call.shot.end_s, 3), call.side, call.player),
@@ -39,6 +43,7 @@ def _rows(match: Match, video_name: str) -> list[list[str | float]]:
                 *call.scores,
                 call.review or "",
                 video_name,
+                int(call.is_overruled),
             ]
             for number, call in enumerate(match.calls, start=1)
         ),

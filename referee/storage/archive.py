@@ -1,23 +1,30 @@
-"""All the stored matches together: finding one, deleting one, and the players' records."""
+"""All the stored matches together: finding one, deleting one, and which of them count."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path, PureWindowsPath
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.match.records import Record, Result, result_of, summed
+from referee.club.matches import ClubMatch, Filing
+from referee.match.records import Result, result_of
 from referee.match.setup import Setup
+from referee.match.sheet import Status
 from referee.storage.claims import check_unclaimed, is_claimed
+from referee.storage.clips import remove_clips
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
-from referee.storage.matches import LARGEST_ID, Origin, Stored, fingerprint, load
+from referee.storage.matches import LARGEST_ID, Origin, Stored, filing_in, fingerprint, load, log_key, move_video
 from referee.storage.uploads import remove_upload
 
+LISTED = "is_current AND NOT is_deleted"
+MOST_DECODED = 10_000  # which is several seasons
+LATELY = timedelta(hours=24)
 LONGEST_S = 1e9  # stands for the end of a recording
 
 
@@ -25,13 +32,13 @@ LONGEST_S = 1e9  # stands for the end of a recording
 class Listing:
     id: int
     log_id: int
-    started: datetime
     game: str
     setup: Setup  # of the log's first match
     origin: Origin
     result: Result
     recording: str | None  # its fingerprint
     changed: str | None  # when something was last added. In a recording, that is a correction
+    filing: Filing
 
 
 def listings() -> Iterator[Listing]:
@@ -61,7 +68,22 @@ def first_scored(paths: Sequence[Path], suits: Callable[[Listing], bool] = lambd
     if first is None:
         return None
     stored = load(first.id)
+    if stored.origin.has_lost_video:
+        return move_video(stored, paths)
     return replace(stored, origin=replace(stored.origin, files=Origin.recorded(paths).files))
+
+
+def find_video(match_id: int, place: Path) -> None:
+    """Points a match to its video again. `place` is that file, or the folder that it is in."""
+    stored = load(match_id)
+    folder, names = (
+        place if place.is_dir() else place.parent,
+        [PureWindowsPath(each).name for each in stored.origin.files],
+    )
+    paths = [place] if len(names) == 1 and folder != place else [folder / name for name in names]
+    if not names or match_id not in (each.id for each in scorings_of(paths)):
+        raise UnusableInputError(Message("refusal.other_video"))
+    move_video(stored, paths)
 
 
 def to_resume(source: str | None) -> Stored | None:
@@ -71,27 +93,38 @@ def to_resume(source: str | None) -> Stored | None:
     return next((load(match_id) for match_id in own if not is_claimed(match_id)), None)
 
 
-def unlist(match_ids: Iterable[int]) -> None:
-    """They still open by number."""
+def lately_unfinished() -> list[Listing]:
+    """Those that were broken off in mid-play, and are not running."""
+    since = (datetime.now(UTC) - LATELY).isoformat()
+    played = map(with_whole_result, _listings("AND recording IS NULL AND changed > ? ORDER BY changed DESC", since))
+    begun = (each for each in played if each.result.status == Status.PLAYING and each.result.span_s)
+    return [each for each in begun if not is_claimed(each.id)]
+
+
+def set_aside(log_ids: Iterable[int]) -> None:
+    """Their matches leave the list until they are corrected, and still open by number."""
     with transaction() as database:
-        database.executemany("UPDATE matches SET is_listed = 0 WHERE id = ?", [(each,) for each in match_ids])
+        database.executemany("UPDATE matches SET is_current = 0 WHERE log = ?", [(each,) for each in log_ids])
 
 
 def delete(match_id: int) -> None:
     """A log, and any video that came through the page, goes with the last match that is listed from its recording."""
     check_unclaimed(match_id)
     with transaction() as database:
-        row = database.execute("SELECT * FROM matches WHERE id = ?", (max(0, min(match_id, LARGEST_ID)),)).fetchone()
+        row = database.execute(
+            "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
+        ).fetchone()
         if row is None:
             raise UnusableInputError(Message("storage.no_match", number=match_id))
-        database.execute("UPDATE matches SET is_listed = 0 WHERE id = ?", (match_id,))
+        database.execute("UPDATE matches SET is_deleted = 1 WHERE id = ?", (match_id,))
         database.execute(
-            """DELETE FROM matches WHERE log NOT IN (SELECT log FROM matches WHERE is_listed) AND (
+            f"""DELETE FROM matches WHERE log NOT IN (SELECT log FROM matches WHERE {LISTED}) AND (
                 log = :log OR recording = :recording
-                AND NOT EXISTS (SELECT 1 FROM matches WHERE recording = :recording AND is_listed))""",
+                AND NOT EXISTS (SELECT 1 FROM matches WHERE recording = :recording AND {LISTED}))""",
             {"log": row["log"], "recording": row["recording"]},
         )
     origin = decoded(row["origin"], Origin)
+    remove_clips(log_key(datetime.fromisoformat(row["started"])))
     if origin.upload_name is not None and (name := Path(origin.files[0]).name) not in uploads_in_use():
         remove_upload(name)
 
@@ -103,24 +136,21 @@ def uploads_in_use() -> set[str]:
     return {Path(file).name for (origin,) in origins for file in decoded(origin, Origin).files}
 
 
-def player_records() -> list[tuple[str, Record]]:
-    """Each with its game."""
-    counted = sorted(_once_each(listings()), key=lambda each: -each.id)
-    return summed((listing.game, record) for listing in counted for record in listing.result.records or ())
+def club_matches() -> list[ClubMatch]:
+    """The newest first."""
+    found = sorted(_once_each(listings()), key=lambda each: -each.id)
+    return [ClubMatch(each.id, each.game, each.setup, each.result, each.filing) for each in found]
 
 
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
-    """Of scorings that share shots: the last corrected, or else that of the longest part, or else the newest."""
+    """Of scorings that share shots, one that was finished; of those the last corrected, the longest, the newest."""
 
-    def merit(listing: Listing) -> tuple[str, float, int]:
-        return (
-            listing.changed or "",
-            min(listing.origin.to_s or math.inf, LONGEST_S) - listing.origin.from_s,
-            listing.id,
-        )
+    def merit(listing: Listing) -> tuple[bool, str, float, int]:
+        length_s = (listing.origin.to_s or LONGEST_S) - listing.origin.from_s
+        return listing.result.status != Status.PLAYING, listing.changed or "", length_s, listing.id
 
     taken_s = defaultdict[str, list[tuple[float, ...]]](list)
-    for listing in map(_with_whole_result, sorted(found, key=merit, reverse=True)):
+    for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
         if listing.recording and (span_s := listing.result.span_s):
             if any(span_s[0] < end_s and start_s < span_s[1] for start_s, end_s in taken_s[listing.recording]):
                 continue
@@ -128,7 +158,7 @@ def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
         yield listing
 
 
-def _with_whole_result(listing: Listing) -> Listing:
+def with_whole_result(listing: Listing) -> Listing:
     """Earlier formats stored less of it."""
     if listing.result.span_s is None:
         with suppress(UnusableInputError):
@@ -139,9 +169,12 @@ def _with_whole_result(listing: Listing) -> Listing:
 
 
 def _listings(choice: str, *values: object) -> Iterator[Listing]:
-    columns = "id, log, started, game, setup, origin, result, recording, changed"
+    columns = "id, log, started, game, setup, origin, result, recording, changed, played, counts, competition"
     with transaction(writes=False) as database:
-        rows = database.execute(f"SELECT {columns} FROM matches WHERE is_listed {choice}", values).fetchall()
-    for match_id, log_id, started, game, setup, origin, result, recording, changed in rows:
-        parts = decoded(setup, Setup), decoded(origin, Origin), decoded(result, Result)
-        yield Listing(match_id, log_id, datetime.fromisoformat(started), game, *parts, recording, changed)
+        rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
+    for row in rows:
+        parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
+        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], row["changed"], filing_in(row))
+
+
+_decoded = lru_cache(MOST_DECODED)(decoded)

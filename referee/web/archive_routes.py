@@ -1,31 +1,30 @@
-"""Past matches, their replays and downloads, and the players' records."""
+"""Past matches, and their replays and downloads."""
 
-from contextlib import ExitStack
 from itertools import islice
+from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
 
-from messages import Message, worded
+from messages import Message, joined, worded
 from messages.errors import UnusableInputError
 from referee.announcements.names import plain
+from referee.exports.clip import clip_to_send
 from referee.exports.formats import Format, save
 from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.match.records import Record
 from referee.match.sheet import Json
-from referee.storage.archive import Listing, listings, player_records
-from referee.storage.claims import scratch_folder
+from referee.storage.archive import Listing, lately_unfinished, listings, with_whole_result
 from referee.web.access import check_owner
 from referee.web.responses import language_of, reply
-from referee.web.waiting import result_of
+from referee.web.waiting import made_file, result_of
 
 PAGE_LENGTH = 50
+MOST_OFFERED = 6
 
 
 def archive_routes(session: Session) -> APIRouter:
@@ -39,9 +38,9 @@ def archive_routes(session: Session) -> APIRouter:
             request, {"matches": list(map(_listed, shown[:PAGE_LENGTH])), "has_more": len(shown) > PAGE_LENGTH}
         )
 
-    @routes.get("/players", dependencies=owner_only)
-    def players(request: Request) -> Response:
-        return reply(request, [_record(game, record) for game, record in player_records()])
+    @routes.get("/unfinished", dependencies=owner_only)
+    def unfinished(request: Request) -> Response:
+        return reply(request, list(map(_listed, lately_unfinished()[:MOST_OFFERED])))
 
     @routes.post("/matches/{match_id}/delete", dependencies=owner_only)
     def delete(match_id: int) -> None:
@@ -53,20 +52,26 @@ def archive_routes(session: Session) -> APIRouter:
         moment = stored.match.asked_about(number) or stored.match.call(number)
         return Response(session.replays.of(stored, moment, is_whole=whole), media_type="video/mp4")
 
+    @routes.get("/matches/{match_id}/clip/{number}")
+    async def clip(request: Request, match_id: int, number: int) -> Response:
+        def make(_: Event) -> bytes:
+            session.replays.finish()
+            stored = session.looking_at(match_id)
+            return clip_to_send(stored, stored.match.call(number), language_of(request))
+
+        return Response(await result_of(session.work.submit(make), request, session), media_type="video/mp4")
+
     @routes.get("/matches/{match_id}/download/{name}")
     async def download(request: Request, match_id: int, name: str) -> Response:
         if (form := Format.__members__.get(name.upper())) is None:
             raise UnusableInputError(Message("refusal.not_understood"))
         stored = await run_in_threadpool(session.looking_at, match_id)
-        name = f"{stored.match.game.name}-{stored.started.astimezone():%Y-%m-%d}-{match_id}{form.value}"
-        with ExitStack() as cleanup:
-            path = cleanup.enter_context(scratch_folder()) / name
-            task = session.work.submit(
-                lambda stop: save(Scored.of_stored(stored), form, path, language_of(request), stop=stop),
-                is_long=form is Format.VIDEO,
-            )
-            await result_of(task, request, session)
-            return FileResponse(path, filename=name, background=BackgroundTask(cleanup.pop_all().close))
+        name = f"{stored.match.game.name}-{stored.filing.played}-{match_id}{form.value}"
+
+        def make(path: Path, stop: Event) -> None:
+            save(Scored.of_stored(stored), form, path, language_of(request), stop=stop)
+
+        return await made_file(name, make, request, session, is_long=form is Format.VIDEO)
 
     return routes
 
@@ -78,27 +83,28 @@ def _is_found(listing: Listing, search: str, language: str) -> bool:
         listing.game,
         title,
         listing.origin.video_name,
-        f"{listing.started.astimezone():%Y-%m-%d}",
+        listing.filing.played.isoformat(),
     )
     text = plain(" ".join(facts))
     return all(plain(word) in text for word in search.split())
 
 
 def _listed(listing: Listing) -> Json:
-    result = listing.result
-    shown = {
+    result, setup = with_whole_result(listing).result, listing.setup
+    targets = [setup.target_of(side) for side in range(len(result.sides))]
+    scores = (
+        joined((side, Message("sheet.out_of", count=score, total=target) if target else str(score)), " ")
+        for side, score, target in zip(result.sides, result.scores, targets, strict=True)
+    )
+    winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
+    return {
         "id": listing.id,
-        "started": listing.started.isoformat(),
+        "played": listing.filing.played.isoformat(),
         "game": listing.game,
         "video": listing.origin.video_name,
+        "by_camera": listing.origin.source is not None,
+        "score": joined(scores, " – "),
+        "outcome": Message("page.finished")
+        if setup.is_alone and result.winners
+        else Message(f"outcome.{result.status}", winners=winners),
     }
-    return shown | {"sides": result.sides, "scores": result.scores, "status": result.status}
-
-
-def _record(game: str, record: Record) -> Json:
-    rows = [
-        (Message("page.matches"), str(record.matches)),
-        (Message("page.wins"), Message("sheet.out_of", count=record.wins, total=record.finished)),
-        *((tally.label, tally.figure) for tally in record.statistics if tally.out_of != 0),
-    ]
-    return {"player": record.player, "game": game, "rows": rows}

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.storage.matches import load
 from referee.web.access import Gate, Role
 from referee.web.app import app_for
@@ -24,7 +25,7 @@ PATHS = [
     "/page/players",
     "/page/matches/1/download/csv",
 ]
-FOUL = {"seen": 0, "words": [{"kind": "foul"}]}
+FOUL = {"seen": 0, "number": 0, "words": [{"kind": "foul"}]}
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def stored():
 def client(stored):
     session = Session(None, Plan(resumed=stored))
     return lambda host="localhost:8420", token=None: TestClient(
-        Gate(app_for(session, list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
+        Gate(app_for(Tables(session), list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
     )
 
 
@@ -83,7 +84,18 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
     phone.get(f"/?token={GUEST}")
     assert phone.post("/page/matches/1/say", json=FOUL).status_code == 200
     assert phone.get("/page/matches/1/download/csv").status_code == 200
-    reading = "matches", "players", f"state?match={other}", f"state?match={other}&match=1", f"state?match=0{other}"
+    reading = (
+        "matches",
+        "players",
+        "names",
+        "backup",
+        "competitions",
+        "cameras",
+        "unscored",
+        f"state?match={other}",
+        f"state?match={other}&match=1",
+        f"state?match=0{other}",
+    )
     for path in (*reading, f"matches/{other}/download/csv", f"matches/{other}/replay/0"):
         assert phone.get(f"/page/{path}").status_code == 403
     for path in (
@@ -102,16 +114,16 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
         ("matches/1/say", b"[" * 20_000, 413),
         ("matches/1/say", b"[" * 10_000, (400, 422)),  # Python 3.14 can parse this deep
         ("matches/1/say", b"{", 422),
-        ("matches/1/say", b'{"seen": 0, "words": []}', 422),
-        ("matches/1/say", b'{"seen": 0, "words": [7]}', 422),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "words": []}', 422),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "words": [7]}', 422),
         ("matches/1/say", b'{"seen": 0, "words": [{"kind": "announced", "fields": {"figure": "toad"}}]}', 422),
         ("matches/1/say", b'{"seen": 0, "words": [{"kind": "shooter", "fields": {"side": 1e999}}]}', 422),
-        ("matches/1/say", b'{"seen": 0, "words": [{"kind": "undo"}]}', 409),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "words": [{"kind": "undo"}]}', 409),
         ("matches/1/say", b'{"seen": 0, "words": [{"kind": "foul"}], "number": 3}', 409),
         ("start", b'{"players": ["Ann", "ann"], "current": 1}', 409),
         ("start", b'{"players": ["Ann", "Bo"], "current": 1}', 409),
         ("matches/99/play-on", b'{"current": 1}', 409),
-        ("matches/1/say", b'{"seen": 1, "words": [{"kind": "foul"}]}', 409),
+        ("matches/1/say", b'{"seen": 1, "number": 0, "words": [{"kind": "foul"}]}', 409),
         ("matches/1/say", b'{"words": [{"kind": "foul"}]}', 422),
         ("uploads", b'{"name": "a.mp4", "size": 200000000000, "players": ["Ann"]}', 409),
         ("matches/1/undo", b'{"seen": 0}', 409),

@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 from messages.errors import UnusableInputError
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.live.work import MOST_TASKS, WorkQueue
 from referee.storage.archive import delete, listings
 from referee.storage.claims import scratch_folder
@@ -21,7 +22,7 @@ from tests.live.staging import KIKKEREN, excerpt, until
 @contextmanager
 def front_door():
     with Session(None, Plan()) as session:
-        yield session, TestClient(Gate(app_for(session, list), {}), "http://localhost")
+        yield session, TestClient(Gate(app_for(Tables(session), list), {}), "http://localhost")
 
 
 def send(client, video):
@@ -57,7 +58,7 @@ def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path
         assert [each["name"] for each in client.get("/page/unscored").json()] == [other.name, "Zoë.mp4"]
         assert [client.post(f"/page/unscored/{upload_id}/score").status_code for _ in range(2)] == [200, 409]
         until(lambda: client.get(f"/page/uploads/{upload_id}").json()["matches"])
-    assert [(each.result.sides, each.result.scores) for each in listings()] == [(("Ann", "Bo"), (1, 0))]
+    assert [(each.result.sides, each.result.scores) for each in listings()] == [(("Ann", "Bo"), (0, 0))]
     delete(1)
     assert set(uploads_folder().iterdir()) == {own, other}
 

@@ -55,7 +55,8 @@ def strike_chances(beam: Beam, step: Step) -> Array:
     oddities = (speeds > AT_REST_MM_S) * (1 + np.minimum(speeds / FAST_MM_S, 1))
     for n, history in enumerate(beam.histories):
         if history.cause:
-            oddities[n] += (step.to_s < history.cause.time_s + PAUSE_S) + (history.cause.kind is Kind.HAND)
+            is_soon = step.to_s < history.cause.time_s + PAUSE_S
+            oddities[n] = max(oddities[n], is_soon) + (history.cause.kind is Kind.HAND)
     chances = STRIKES * step.span_s * np.where(step.has_company, 1, math.sqrt(ODD)) * (1.01 - step.hands)
     return np.asarray(ODD ** (oddities[:, None] + 2 * beam.held) * chances)
 

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
+from typing import Literal
 
 from messages import Message, Text, capitalised
 from referee.games.innings.zones import Zone
-from referee.match.entries import Annotation, Foul
-from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
+from referee.match.setup import LARGEST_COUNT
+from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally, Tone
+from referee.match.telling import sentence
+from referee.surfaces.carom.misses import cushions_taken, why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE, YELLOW, named
 
@@ -25,6 +29,22 @@ class Ruled(Annotation):
 
 
 @dataclass(frozen=True)
+class Run(Annotation):
+    """This is no shot, but the rest of an inning: so many points, and then a miss."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class Total(Annotation):
+    """This is no shot, but all that a side made, from a paper sheet that has no runs."""
+
+    points: int
+    innings: int
+    high_run: int = 0  # if that is known
+
+
+@dataclass(frozen=True)
 class MatchOver(Annotation):
     """The players end the match with this shot."""
 
@@ -38,31 +58,44 @@ POINT, MISS = (Ruled(point=True), Foul(called=False)), (Ruled(point=False), Foul
 class InningsCall(StrokeCall):
     cushions: int | None  # before the second ball, if that was hit
     lacks_cushions: bool  # which alone kept it from being a point
-    skipped: Choice | None  # the other reading, if it was not this ball's turn
+    because: Text | None  # why it goes against what the camera saw
+    others: tuple[Choice, ...]  # that may have happened
+    entered: Run | Total | None  # if it is more than a shot
     inning: int  # from 1
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
     ends_match: bool  # by the players' word
 
+    @property
+    def unit(self) -> Literal["shot", "run", "total"]:
+        return "total" if isinstance(self.entered, Total) else "run" if self.entered else "shot"
+
     def account(self) -> Account:
-        verdict, why = "call.point" if self.points else "call.foul" if self.foul else "call.miss", self.foul
+        verdict, why = (
+            "call.point" if self.points else "call.foul" if self.foul else "call.miss",
+            self.foul or self.because,
+        )
         if not self.points and self.cushions is not None and self.lacks_cushions:
             why = Message("call.too_few_cushions", count=self.cushions) if self.cushions else Message("call.no_cushion")
+        is_plain_miss = not (self.points or self.foul or self.is_overruled or self.because)
+        remarks = [
+            Message(f"call.{self.zone}") if self.zone else None,
+            cushions_taken(self.shot) if is_plain_miss else None,
+        ]
         return Account(
-            Message(verdict),
+            Message(f"call.{self.unit}", points=self.points) if self.entered else Message(verdict),
             Tone.GOOD if self.points else Tone.BAD,
-            why,
+            why or (why_missed(self.shot) if is_plain_miss else None),
             touches=self.touched,
-            remarks=(Message(f"call.{self.zone}"),) if self.zone else (),
-            standing=Message("call.inning", inning=self.inning, run=self.run),
+            remarks=tuple(filter(None, remarks)),
+            standing=Message("call.inning", inning=self.inning, run=self.run) if self.inning else None,
         )
 
     def fields(self) -> Json:
         return super().fields() | {"inning": self.inning, "zone": self.zone}
 
     def answers(self) -> list[Choice]:
-        other = Choice(Message("choice.was_miss"), MISS) if self.points else Choice(Message("choice.was_point"), POINT)
-        return [self.skipped or other]
+        return list(self.others)
 
     def corrections(self) -> list[Choices]:
         rulings = (
@@ -74,7 +107,10 @@ class InningsCall(StrokeCall):
             Choice(Message("choice.ends_here"), (MatchOver(),), self.ends_match),
             Choice(Message("choice.goes_on"), (MatchOver(over=False),), not self.ends_match),
         )
-        return [Choices(Message("choice.the_call"), rulings), Choices(Message("choice.match"), endings)]
+        return [
+            Choices(Message("choice.the_call"), () if self.entered else rulings),
+            Choices(Message("choice.match"), endings),
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,17 +119,24 @@ class InningsSheet(Sheet):
     runs: tuple[tuple[int, ...], ...]  # each side's points, by inning
     balls: tuple[str, ...]  # by side; empty until one has been struck
     is_in_a_run: bool
+    lag: Play | None  # that came after shots
+
+    def totals(self, side: int) -> SideTotals:
+        typed = (call.entered for call in self.calls[:2] if call.side == side and isinstance(call.entered, Total))
+        if total := next(typed, None):
+            return SideTotals(total.innings, total.high_run)
+        return SideTotals(len(self.runs[side]), max(self.runs[side], default=0))
 
     def _average(self, side: int) -> Tally:
-        return Tally(Message("sheet.average"), self.scores[side], len(self.runs[side]), "average")
+        return Tally(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
 
     def _high_run(self, side: int) -> Tally:
-        return Tally(Message("sheet.high_run"), max(self.runs[side], default=0), kind="best")
+        return Tally(Message("sheet.high_run"), self.totals(side).high_run, kind="best")
 
     def _summary(self) -> Rows:
         sides = range(len(self.runs))
         return [
-            [Message("sheet.innings"), *(str(len(runs)) for runs in self.runs)],
+            [Message("sheet.innings"), *(str(self.totals(side).innings) for side in sides)],
             [Message("sheet.average"), *(self._average(side).figure for side in sides)],
             [Message("sheet.high_run"), *(self._high_run(side).figure for side in sides)],
         ]
@@ -139,12 +182,32 @@ class InningsSheet(Sheet):
     def missed_shots(self, side: int) -> list[Choice]:
         return [Choice(Message("call.point"), POINT), Choice(Message("call.miss"), MISS)]
 
+    @property
+    def ended_s(self) -> float:
+        return max(super().ended_s, self.lag.start_s if self.lag else 0.0)
+
+    @property
+    def takes_runs(self) -> bool:
+        return True
+
+    def prompt(self) -> Choices | None:
+        if not self.lag or self.lag.said(Confirmed):
+            return None
+        answers = {"choice.right": Confirmed(), "choice.no_lag": Dismissed()}
+        choices = (Choice(Message(code), (word,), about=self.lag.number) for code, word in answers.items())
+        return Choices(sentence(self.notices[0].text), tuple(choices))
+
+    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
+        is_no_run = isinstance(word, Run) and (in_advance or not 0 <= word.points <= LARGEST_COUNT)
+        return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
+
     def statistics(self, player: str) -> list[Tally]:
         side, calls = self.side_of(player), [call for call in self.calls if call.player == player]
+        shots = [call for call in calls if not call.entered]
         return [
             self._average(side),
             self._high_run(side),
-            Tally(Message("sheet.scoring_shots"), self.scores[side], len(calls)),
+            Tally(Message("sheet.scoring_shots"), sum(call.points for call in shots), len(shots)),
             Tally(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
         ]
 
@@ -154,6 +217,8 @@ class InningsSheet(Sheet):
             "cue_balls": list(self.balls),
             "targets": [self.setup.target_of(side) for side in sides],
             "innings": [list(runs) for runs in self.runs],
-            "averages": [self._average(side).thousandths / 1000 if self.runs[side] else None for side in sides],
+            "averages": [
+                self._average(side).thousandths / 1000 if self.totals(side).innings else None for side in sides
+            ],
             "high_runs": [self._high_run(side).count for side in sides],
         }

@@ -8,8 +8,9 @@ from messages import Message, Text, joined
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.card import MOST_OF_EACH, Card
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import Annotation, Foul
+from referee.match.entries import Annotation, Confirmed, Foul
 from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.surfaces.carom.misses import why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE
 
@@ -22,6 +23,7 @@ def _ruled(figures: Iterable[Figure]) -> tuple[Annotation, ...]:
 class KikkerenCall(StrokeCall):
     announced: Figure | None
     figures: tuple[Figure, ...]
+    other_story: Text | None = None  # the likeliest that would score otherwise
 
     def account(self) -> Account:
         verdict, tone, why = self._ruling()
@@ -41,7 +43,9 @@ class KikkerenCall(StrokeCall):
             return Message("call.fits", figures=fits), Tone.PLAIN, None
         if self.announced in self.figures:
             return Message("call.no_point"), Tone.PLAIN, None
-        return Message("call.miss"), Tone.BAD, Message("call.that_was", figures=fits) if self.figures else None
+        if self.figures:
+            return Message("call.miss"), Tone.BAD, Message("call.that_was", figures=fits)
+        return Message("call.miss"), Tone.BAD, None if self.is_overruled else why_missed(self.shot)
 
     def fields(self) -> Json:
         return super().fields() | {"figures": list(self.figures), "announced": self.announced}
@@ -54,13 +58,16 @@ class KikkerenCall(StrokeCall):
         return _ruled(figure for figure in self.figures if self.announced not in (None, figure))
 
     def answers(self) -> list[Choice]:
-        if self.points:
-            return [Choice(Message("choice.was_miss"), self._as_miss)]
-        if self.announced:
-            return [Choice(Message("choice.was_point"), _ruled((*self.figures, self.announced)))]
-        return [
-            Choice(Message("choice.was_announced", figure=each.message), (Announced(each),)) for each in self.figures
-        ]
+        if not self.announced:
+            return [
+                Choice(Message("choice.was_announced", figure=each.message), (Announced(each), Confirmed()))
+                for each in self.figures
+            ]
+        words = (*(self._as_miss if self.points else _ruled((*self.figures, self.announced))), Confirmed())
+        if self.other_story:
+            verdict = Message("choice.miss" if self.points else "choice.point")
+            return [Choice(Message("choice.story", story=self.other_story, verdict=verdict), words)]
+        return [Choice(Message("choice.was_miss" if self.points else "choice.was_point"), words)]
 
     def corrections(self) -> list[Choices]:
         rulings = (
@@ -119,6 +126,14 @@ class KikkerenSheet(Sheet):
 
     def upcoming(self) -> Message | None:
         return self.next_figure.message if self.next_figure else None
+
+    @property
+    def is_contest(self) -> bool:
+        return super().is_contest and not self.is_practice
+
+    def prompt(self) -> Choices | None:
+        is_unasked = self.is_practice and self.setup.practice is None and bool(self.calls)
+        return Choices(Message("prompt.practice"), ()) if is_unasked else None
 
     def seems_another_game(self) -> bool:
         """Everybody plays with yellow here, and a mistake or two is not yet taking turns."""

@@ -1,10 +1,11 @@
 // The buttons with which the players have the last word.
 
 import { choose, confirm, showDialog } from "./dialog.js";
-import { button, html, toast } from "./dom.js";
-import { t } from "./language.js";
+import { button, form, html, toast } from "./dom.js";
+import { day, isOwner, nameOf, t } from "./language.js";
+import { askForVideo, showFiling } from "./filing.js";
 import { draft, start } from "./lineup.js";
-import { change, say } from "./orders.js";
+import { change, changeInTurn, say, sayOfNext, waitingCount } from "./orders.js";
 import { address, order, word } from "./referee.js";
 import { enterRound, mendBoard, photoButton } from "./rounds.js";
 
@@ -18,27 +19,36 @@ function correct(match, call) {
     { title: t("page.no_shot_help"), choices: [{ label: t("page.no_shot"), words: [word("dismissed")] }] },
   ];
   const board = match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown));
-  choose(t("page.correct_shot", { number: match.calls.indexOf(call) + 1 }), groups, ({ words }) => say(match, call, ...words), board);
+  choose(t("page.correct_this", { name: nameOf(match, call) }), groups, ({ words }) => say(match, call, ...words), board);
 }
 
-function addShot(match, after) {
+function addShot(match, call, isBefore = false) {
   const groups = match.sides.map(({ name, missed }, side) => ({ title: name, choices: missed.map((each) => ({ ...each, side })) }));
-  const add = ({ side, words }) => change(match, "add", { after: after?.number, words: [shooter(side), ...words] });
-  choose(after ? t("page.add_after", { number: match.calls.indexOf(after) + 1 }) : t("page.add_shot"), groups, add);
+  const add = ({ side, words }) => change(match, "add", { beside: call?.number, is_before: isBefore, words: [shooter(side), ...words] });
+  const [number, where] = [match.calls.indexOf(call) + 1, (before) => (before ? "page.add_before" : "page.add_after")];
+  const otherwise = call && button(t(where(!isBefore), { number }), () => addShot(match, call, !isBefore), { class: "quiet" });
+  choose(call ? t(where(isBefore), { number }) : t("page.add_shot"), groups, add, otherwise);
 }
 
+/** The shot that is being played may be called while the players choose. It keeps its number. */
 function callFoul(match) {
-  const lasts = match.sides.map(({ name }, side) => ({
-    label: t("page.last_shot_of", { name }),
-    call: match.calls.findLast((call) => call.side === side),
-  }));
-  const choices = [...lasts.filter(({ call }) => call), { label: t("page.the_next_shot") }];
-  choose(t("page.which_foul"), [{ choices }], ({ call }) => say(match, call, word("foul")));
+  const lasts = match.sides.map((_, side) => match.calls.findLast((call) => call.side === side)).filter(Boolean);
+  const earlier = (call) => ({ label: `${nameOf(match, call)}, ${call.player}: ${call.headline}`, number: call.number, is_strict: true });
+  const now = { label: t("page.shot_now", { name: match.next_player }), number: match.next_number };
+  const foul = ({ number, is_strict }) => change(match, "say", { number, is_strict, words: [word("foul")] });
+  choose(t("page.which_foul"), [{ choices: [now, ...lasts.map(earlier)] }], foul);
 }
 
 function giveTurn(match) {
   const choices = match.sides.map(({ name }, side) => ({ label: name, side, is_chosen: side === match.next_side }));
-  choose(t("page.whose_turn_is_it"), [{ choices }], ({ side }) => say(match, null, shooter(side)));
+  choose(t("page.whose_turn_is_it"), [{ choices }], ({ side }) => sayOfNext(match, shooter(side)));
+}
+
+function enterRun(match) {
+  const enter = ({ points }) => change(match, "play", { words: [word("run", { points: points.valueAsNumber })] });
+  const field = html("input", { type: "number", name: "points", min: 0, max: 9999, required: true, autofocus: true });
+  const typed = form(enter, html("label", {}, t("page.run_points"), field), html("button", { class: "main" }, t("round.save")));
+  showDialog(t("page.run_of", { name: match.next_player }), typed);
 }
 
 function showDownloads({ id, downloads }) {
@@ -61,6 +71,12 @@ function rematch({ game, setup }, play) {
   return start(play, { game, players, rules: { ...setup, target }, by_hand: !play.isWatched });
 }
 
+function onward(match, play) {
+  const toStandings = () => (location.hash = `competition=${match.competition}`);
+  const [code, act] = match.competition && isOwner ? ["competition.standings", toStandings] : ["page.rematch", () => rematch(match, play)];
+  return button(t(code), act, { class: "main" });
+}
+
 function nextPlayers({ game }, { isWatched }) {
   draft.game = game;
   location.hash = isWatched ? "setup" : "hand";
@@ -69,9 +85,13 @@ function nextPlayers({ game }, { isWatched }) {
 export function handButtons(match) {
   const hint = match.panel.some(({ announces }) => announces.length) && !match.upcoming;
   if (match.board) return [photoButton(match), button(t("round.by_hand"), () => enterRound(match))];
+  const waiting = html("b");
+  const showWaiting = () => (waiting.textContent = waitingCount() > 1 ? ` +${waitingCount()}` : "");
+  const play = (words) => (changeInTurn(match, "play", { words }), showWaiting());
   return [
-    html("p", {}, hint ? t("page.tap_figure", { name: match.next_player }) : t("page.how_did_it_go", { name: match.next_player })),
-    match.by_hand.map(({ label, words }) => button(label, () => change(match, "play", { words }))),
+    html("p", {}, t(hint ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),
+    match.by_hand.map(({ label, words }) => button(label, () => play(words), { "data-repeats": label })),
+    match.takes_runs && button(t("page.run"), () => enterRun(match)),
   ];
 }
 
@@ -87,14 +107,14 @@ export function mainActions(match, play, call) {
     isCounting && button(t("page.pause"), () => order(`matches/${match.id}/pause`), { "aria-keyshortcuts": "p" }),
     (play.isPaused || (play.isOn && !play.isCurrent)) &&
       button(t("page.play_on"), () => playOn(match, play), { class: "main", "aria-keyshortcuts": "p" }),
-    play.isCurrent && !play.isOn && !match.recorded && button(t("page.rematch"), () => rematch(match, play), { class: "main" }),
+    play.isCurrent && !play.isOn && !match.recorded && onward(match, play),
   ];
 }
 
 export function moreActions(match, play, call) {
   const { warnings, foul_ahead } = match;
   const isOn = play.isOn && play.isCurrent;
-  const foul = foul_ahead ? t("page.foul_ahead") : t("call.foul");
+  const foul = foul_ahead ? t("page.foul_ahead", { name: match.next_player }) : t("call.foul");
   const showWarnings = () => showDialog(t("page.warnings"), warnings.map((text) => html("p", {}, text)));
   return [
     play.isCurrent && !play.isOn && !match.recorded && button(t("page.next_players"), () => nextPlayers(match, play)),
@@ -102,6 +122,8 @@ export function moreActions(match, play, call) {
     isOn && match.sides.length > 1 && button(t("page.whose_turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     (match.by_camera || match.recorded || !match.board) && button(t("page.add_shot"), () => addShot(match, call), { "aria-keyshortcuts": "a" }),
     button(t("page.downloads"), () => showDownloads(match)),
+    isOwner && !isOn && button(`${day(match.played)}${match.counts ? "" : ` · ${t("filing.does_not_count")}`}`, () => showFiling(match)),
+    isOwner && match.lost_video && button(t("filing.find_video"), () => askForVideo(match), { class: "warned" }),
     warnings.length > 0 && button(`${t("page.warnings")} (${warnings.length})`, showWarnings, { class: "warned" }),
   ];
 }
