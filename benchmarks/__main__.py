@@ -11,6 +11,7 @@ PARTS = (
     "changes",
     "limits",
     "angles",
+    "stories",
     "speed",
     "live",
     "phone",
@@ -40,13 +41,15 @@ if __name__ == "__main__":
         pages,
         season,
         speed,
+        stories,
     )
 
     timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone}
     timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
+    drawn = {"angles": angles, "stories": stories, "pages": pages, "season": season}
     for part in chosen.part or PARTS:
-        if part in ("angles", "pages", "season"):
-            {"angles": angles, "pages": pages, "season": season}[part].report()
+        if part in drawn:
+            drawn[part].report()
         elif part in timed:
             timed[part](chosen.folders, chosen.only)
         else:

@@ -31,6 +31,7 @@ class Blindness(StrEnum):
     FROZEN = auto()
     MISSING = auto()
     ADJUSTING = auto()
+    CUT = auto()
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class GapFinder:
         is_long_still = frame.time_s > self._still_s + SHORTEST_FREEZE_S
         if self._still is not None and not is_long_still and frame.time_s < self._looked_s + GLANCE_S:
             return [frame]
-        now, self._looked_s = _thumbnail(frame), frame.time_s
+        now, self._looked_s = thumbnail(frame), frame.time_s
         if self._still is not None and self._still.shape == now.shape:
             if cv2.norm(now, self._still, cv2.NORM_INF) <= SAME_LEVELS:
                 return [frame]
@@ -111,7 +112,7 @@ class GapFinder:
         held, self._held = self._held, []
         if not held or self._still is None:
             return list(held)
-        first, last = _thumbnail(held[0]), _thumbnail(held[-1])
+        first, last = thumbnail(held[0]), thumbnail(held[-1])
         was_frozen = first.shape == last.shape and _has_leapt(self._still, first, last)
         spells = [BlindSpell(Blindness.FROZEN, self._still_s)] * was_frozen
         # A key frame stirs every pixel a little, which does not end the stillness.
@@ -123,19 +124,19 @@ class GapFinder:
 
 def _has_leapt(before: Array, first: Array, later: Array) -> bool:
     """A piece that sets off leaves one patch behind, and goes on changing the picture."""
-    _, patches, sizes, _ = cv2.connectedComponentsWithStats(_changed(before, first).view(np.uint8))
+    _, patches, sizes, _ = cv2.connectedComponentsWithStats(changed(before, first).view(np.uint8))
     large = set(np.flatnonzero(sizes[:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).tolist()) - {0}
-    onwards = cv2.dilate(_changed(first, later).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+    onwards = cv2.dilate(changed(first, later).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
     return len(large - set(patches[onwards].tolist())) >= (3 if onwards.any() else 1)
 
 
-def _changed(one: Array, other: Array) -> Mask:
+def changed(one: Array, other: Array) -> Mask:
     """Whatever the exposure did."""
     gain = cv2.mean(one)[0] / max(cv2.mean(other)[0], 1)
     return np.asarray(cv2.absdiff(one, cv2.convertScaleAbs(other, alpha=gain)) > OTHER_LEVELS)
 
 
-def _thumbnail(frame: Frame) -> Array:
+def thumbnail(frame: Frame) -> Array:
     width, height = (max(side * THUMBNAIL_PX // max(frame.size), 1) for side in frame.size)
     return cv2.blur(_nearest(frame.luma, (width, height)), (3, 3))
 

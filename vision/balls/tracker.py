@@ -3,21 +3,23 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import Table
 from vision.balls.colours import BallColours
 from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
 from vision.balls.overview import Blob
-from vision.balls.path import Sighting
-from vision.balls.track import CREEPING_MM_S, TRUSTED_MOTION_S, BallTrack
+from vision.balls.track import CREEPING_MM_S, RECHECK_S, SHAKE_SIGMA_PX, TRUSTED_MOTION_S, BallTrack
 from vision.balls.view import View
-from vision.detection.balls import hand_chance
+from vision.detection.balls import ball_chance, hand_chance
+from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 FASTEST_MM_S = 9000.0
 USUAL_EXPOSURE_S = 0.012
-LOOK_AGAIN_S = 0.09  # for a ball that is long hidden, or that rolls in the open
+LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the open
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = (0.015, 0.03)  # but no more, and no less, often than this
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
@@ -26,6 +28,7 @@ SHAKE_LASTS_S = 0.3
 MOSTLY_SEEN = 0.6
 IN_A_CROWD = 0.12
 HAND_LOOK_S = 0.15
+LIKE_A_BALL = 0.3  # by the finder
 
 
 class Tracker:
@@ -56,9 +59,24 @@ class Tracker:
 
     def _sighting(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         if track.last and track.undisturbed(frame, self.view.camera_moved_s):
-            return Sighting(frame.time_s, track.last.point_mm, track.last.covariance, track.last.crowded)
+            return replace(track.last, time_s=frame.time_s, hand=math.nan)
         if not self._is_due(track, frame.time_s):
             return None
+        camera, sighting = self.view.table.camera, None
+        if track.patch and track.last:
+            others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)]
+            sighting = track.patch.find(frame, camera, others_mm, SHAKE_SIGMA_PX * self._is_shaken)
+        if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
+            sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, camera)
+        if sighting:
+            track.remember(frame, Silhouette.at(camera, sighting.point_mm))
+        return sighting
+
+    @property
+    def _is_shaken(self) -> bool:
+        return self.view.frame.time_s < self.view.camera_moved_s + SHAKE_LASTS_S
+
+    def _outlined(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         outline = self._where_expected(label, track, frame.time_s)
         if outline is None or outline.seen < MOSTLY_SEEN:
             track.searched_s = frame.time_s
@@ -70,7 +88,8 @@ class Tracker:
         unseen_s = track.unseen_s(time_s)
         if min(unseen_s, time_s - self._began_s) > TRUSTED_MOTION_S:
             return time_s >= track.searched_s + LOOK_AGAIN_S
-        if track.last is None or unseen_s >= LOOK_AGAIN_S:
+        # On a common beat, so that the frames between tell nothing of any ball.
+        if track.last is None or time_s // LOOK_AGAIN_S != track.last.time_s // LOOK_AGAIN_S:
             return True
         if unseen_s < CLOSE_LOOK_S[0]:
             return False
@@ -109,19 +128,21 @@ class Tracker:
         return None
 
     def _outline(self, label: int, track: BallTrack, guess_mm: Array, blur: float) -> BallOutline | None:
+        return self.view.outline(label, guess_mm, track.radius, blur, self._neighbours(label, guess_mm))
+
+    def _neighbours(self, label: int, guess_mm: Array) -> list[tuple[int, Array]]:
         time_s = self.view.frame.time_s
-        neighbours = [
+        return [
             (other, each.expected_mm(time_s, self._limit_mm))
             for other, each in enumerate(self._tracks)
             if other != label
             and each.last
-            and each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S
+            and (each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S or each.home_mm is not None)
             and math.dist(each.last.point_mm, guess_mm) < 15 * RADIUS_MM
         ]
-        return self.view.outline(label, guess_mm, track.radius, blur, neighbours)
 
     def _measured(self, frame: Frame, track: BallTrack, outline: BallOutline) -> Sighting:
-        return track.sighting(frame, outline, shaken=frame.time_s < self.view.camera_moved_s + SHAKE_LASTS_S)
+        return track.sighting(frame, outline, shaken=self._is_shaken)
 
     def _searched(self, frame: Frame, label: int, track: BallTrack, *, partly_seen: bool) -> Sighting | None:
         overview, unseen_s = self.view.overview, track.unseen_s(frame.time_s)
@@ -137,13 +158,23 @@ class Tracker:
         in_reach = (blob for blob in blobs if distance_mm(blob) < FASTEST_MM_S * unseen_s + 2 * RADIUS_MM)
         for blob in sorted(in_reach, key=lambda blob: blob.oddness + distance_mm(blob) / 1500):
             outline = self._outline(label, track, blob.point_mm, blob.smear / 2) if blob.smear < 0.6 else None
-            if outline and outline.seen > (0.8 if wary else MOSTLY_SEEN):
-                return self._measured(frame, track, outline)
-            is_streak = blob.smear > 0.3 and blob.crowded < 0.12
-            if blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary)):
+            is_streak = blob.smear > 0.3 and blob.crowded < IN_A_CROWD
+            is_round = outline is not None and outline.seen > (0.8 if wary else MOSTLY_SEEN)
+            is_plain = blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary))
+            if (is_round or is_plain) and self._is_a_ball(blob, track):
+                if outline and is_round:
+                    return self._measured(frame, track, outline)
                 to_mm = Silhouette.at(self.view.table.camera, blob.point_mm).to_mm
                 return Sighting(frame.time_s, blob.point_mm, blob.sigma**2 * to_mm @ to_mm.T, blob.crowded)
         return None
+
+    def _is_a_ball(self, blob: Blob, track: BallTrack) -> bool:
+        """The finder must vouch for a still thing that turns up by a hand or a rail, away from where the ball was."""
+        is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * RADIUS_MM
+        is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
+        if is_near or is_in_the_clear or blob.smear > 1:
+            return True
+        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LIKE_A_BALL
 
     def _repeats(self, sightings: list[Sighting | None]) -> bool:
         """Every ball is where it was, although one should have moved well on."""

@@ -1,0 +1,130 @@
+"""What may have happened on the table."""
+
+import math
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+from itertools import takewhile
+from typing import NamedTuple, TypeAlias
+
+from calibration.arrays import Array
+
+MOST_STORIES = 24
+RAREST = 1e-4
+SAME_PASS_S = 0.5
+
+
+class Kind(IntEnum):
+    STRIKE = auto()  # `other` is a ball that was still rolling, if any
+    BALL = auto()  # `other` is the other ball
+    CUSHION = auto()  # `other` is the side
+    HAND = auto()
+    ROLLING = auto()  # already, when the footage began
+    JOLT = auto()  # a change of course that nothing explains
+    CUT = auto()  # in the footage
+
+
+@dataclass(frozen=True, slots=True)
+class Incident:
+    """Two are equal if the same thing happened, whenever and wherever that was."""
+
+    kind: Kind
+    ball: int = -1
+    other: int = -1
+    time_s: float = field(default=0.0, compare=False)
+    sigma_s: float = field(default=0.0, compare=False)
+    place_mm: complex = field(default=0j, compare=False)
+
+    @property
+    def balls(self) -> tuple[int, ...]:
+        return (self.ball, self.other) if self.kind is Kind.BALL else (self.ball,)
+
+
+Plot: TypeAlias = tuple[Incident, ...]  # in time order
+
+
+class Version(NamedTuple):
+    likelihood: float
+    plot: Plot
+    gist: str  # a letter for each incident, by which plots are quickly compared
+
+    @classmethod
+    def of(cls, likelihood: float, plot: Plot) -> "Version":
+        return cls(likelihood, plot, "".join(chr(64 * each.kind + 8 * each.ball + each.other) for each in plot))
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """How a hypothesis came about. Stories that differ only in the past share one, and are followed as one."""
+
+    pasts: tuple[Version, ...] = (Version(1.0, (), ""),)  # whose likelihoods are their shares of this hypothesis
+    recent: Plot = ()  # still being timed
+    held: frozenset[int] = frozenset()  # balls that are in a hand
+    cause: Incident | None = None  # the last thing that set balls moving
+    cut_s: float = -math.inf
+
+    def timed(self, times_s: Array, variances: Array) -> "History":
+        """With the times that are now known for the latest incidents, last first."""
+        recent = list(self.recent)
+        for n, time_s, variance in zip(range(len(recent))[::-1], times_s.tolist(), variances.tolist(), strict=False):
+            each = recent[n]
+            recent[n] = Incident(each.kind, each.ball, each.other, time_s, max(variance, 0) ** 0.5, each.place_mm)
+        return History(self.pasts, tuple(recent), self.held, self.cause, self.cut_s)
+
+    def settled(self, count: int) -> "History":
+        """With so many of the recent incidents taken as past."""
+        _, plot, gist = Version.of(1.0, self.recent[:count])
+        pasts = tuple(Version(each.likelihood, each.plot + plot, each.gist + gist) for each in self.pasts)
+        return History(pasts, self.recent[count:], self.held, self.cause, self.cut_s)
+
+    def followed_by(self, incidents: Plot) -> "History":
+        cause = next((each for each in incidents if each.kind is Kind.STRIKE), self.cause)
+        return History(self.pasts, self.recent + incidents, self.held, cause, self.cut_s)
+
+    def having_missed(self, contact: Incident) -> "History":
+        """With an earlier contact in its place, unless that was already told."""
+
+        def amended(past: Plot) -> Plot:
+            is_told = any(each == contact and each.time_s > contact.time_s - SAME_PASS_S for each in past)
+            place = sum(each.time_s < contact.time_s for each in past)
+            return past if is_told else (*past[:place], contact, *past[place:])
+
+        settled = self.settled(len(self.recent))
+        return replace(settled, pasts=likeliest(Version.of(each.likelihood, amended(each.plot)) for each in settled.pasts))
+
+    def upset_by(self, incident: Incident) -> "History":
+        held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held
+        cause = self.cause if incident.kind is Kind.JOLT else incident
+        cut_s = incident.time_s if incident.kind is Kind.CUT else self.cut_s
+        return History(self.followed_by((incident,)).settled(len(self.recent) + 1).pasts, (), held, cause, cut_s)
+
+
+def pooled(histories: Sequence[History], shares: Sequence[float]) -> History:
+    """Of histories that differ only in their pasts, likeliest first."""
+    first = histories[0]
+    if all(each.pasts is first.pasts for each in histories):
+        return first
+    pasts = (
+        Version(share * past.likelihood, past.plot, past.gist)
+        for each, share in zip(histories, shares, strict=True)
+        for past in each.pasts
+    )
+    return replace(first, pasts=likeliest(pasts))
+
+
+def likeliest(stories: Iterable[Version], most: int = MOST_STORIES) -> tuple[Version, ...]:
+    """Likeliest first, each only once. One that is left out gives its likelihood to the one that begins most like it."""
+    plots: dict[str, Plot] = {}
+    likelihoods: dict[str, float] = defaultdict(float)
+    for likelihood, plot, gist in sorted(stories, key=lambda story: -story.likelihood):
+        plots.setdefault(gist, plot)
+        likelihoods[gist] += likelihood
+    ranked = sorted((gist for gist in plots if likelihoods[gist] > RAREST), key=lambda gist: -likelihoods[gist])
+    kept = sorted(ranked[:most])
+    for gist in ranked[most:]:
+        place = bisect(kept, gist)
+        heir = max(kept[max(place - 1, 0) : place + 1], key=lambda other: sum(takewhile(bool, map(str.__eq__, gist, other))))
+        likelihoods[heir] += likelihoods[gist]
+    return tuple(Version(likelihoods[gist], plots[gist], gist) for gist in sorted(kept, key=lambda gist: -likelihoods[gist]))
