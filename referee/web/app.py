@@ -19,7 +19,7 @@ from referee.live.tables import MOST_TABLES, Tables
 from referee.live.uploads import Uploads
 from referee.web import views
 from referee.web.access import ForbiddenError, check_owner, is_owner
-from referee.web.archive_routes import archive_routes
+from referee.web.archive_routes import archive_routes, shot_routes
 from referee.web.camera_routes import camera_routes, phone_routes
 from referee.web.club_routes import backup_routes, table_routes
 from referee.web.competition_routes import competition_routes
@@ -113,6 +113,6 @@ def _table_app(session: Session, tables: Tables, uploads: Uploads, invite: Invit
 
 def _routes(session: Session, tables: Tables, uploads: Uploads, invite: Invite) -> Iterator[APIRouter]:
     yield from (each(session) for each in (phone_routes, order_routes, scoreboard_routes, setup_routes, profile_routes))
-    yield from (each(session) for each in (archive_routes, photo_routes, backup_routes))
+    yield from (each(session) for each in (archive_routes, shot_routes, photo_routes, backup_routes))
     yield from (each(tables) for each in (player_routes, competition_routes, table_routes))
     yield from (camera_routes(session, invite), recording_routes(session, uploads), unscored_routes(session, uploads))

@@ -20,6 +20,7 @@ from referee.live.session import Session
 from referee.match.sheet import Json
 from referee.storage.archive import Listing, lately_unfinished, listings, with_whole_result
 from referee.web.access import check_owner
+from referee.web.match_view import advice_view
 from referee.web.responses import language_of, reply
 from referee.web.waiting import made_file, result_of
 
@@ -46,6 +47,12 @@ def archive_routes(session: Session) -> APIRouter:
     def delete(match_id: int) -> None:
         session.do(Scoreboard.delete, match_id)
 
+    return routes
+
+
+def shot_routes(session: Session) -> APIRouter:
+    routes = APIRouter(prefix="/page")
+
     @routes.get("/matches/{match_id}/replay/{number}")
     def replay(match_id: int, number: int, whole: bool = False) -> Response:
         stored = session.looking_at(match_id)
@@ -60,6 +67,14 @@ def archive_routes(session: Session) -> APIRouter:
             return clip_to_send(stored, stored.match.call(number), language_of(request))
 
         return Response(await result_of(session.work.submit(make), request, session), media_type="video/mp4")
+
+    @routes.get("/matches/{match_id}/advice/{number}")
+    async def advice(request: Request, match_id: int, number: int) -> Response:
+        def work(_: Event) -> Json:
+            match = session.looking_at(match_id).match
+            return advice_view(match, match.call(number))
+
+        return reply(request, await result_of(session.work.submit(work), request, session))
 
     @routes.get("/matches/{match_id}/download/{name}")
     async def download(request: Request, match_id: int, name: str) -> Response:

@@ -14,6 +14,7 @@ from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Json
 from referee.storage.matches import Stored
+from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
 from referee.web.board_view import board_view
 from vision.events import Notice
@@ -72,7 +73,12 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
         "questions": [{"number": play.number, "start_s": play.start_s} for play in sheet.questions],
         "downloads": _downloads(Scored.of_stored(stored)),
         "shown": shown
-        and {"number": shown.number, "answers": _answers(match, shown), "corrections": shown.corrections()},
+        and {
+            "number": shown.number,
+            "answers": _answers(match, shown),
+            "corrections": shown.corrections(),
+            "has_advice": isinstance(shown, StrokeCall) and shown.can_be_coached,
+        },
         "diagram": diagram_of(match, shown),
         "board": board_view(match, shown),
     }
@@ -104,6 +110,15 @@ def _answers(match: Match, call: Call) -> list[Choice]:
         return replace(choice, label=_giving(choice.label, match, after_choice(match, choice, call.number)))
 
     return [Choice(Message("page.call_stands"), (Confirmed(),)), *map(labelled, call.answers())] if call.doubts else []
+
+
+def advice_view(match: Match, call: Call) -> Json:
+    from referee.surfaces.carom.coaching import advice_on  # which most runs need not load
+
+    if not (isinstance(call, StrokeCall) and call.is_wanted):
+        raise UnusableInputError(Message("refusal.stale"))
+    advice = advice_on(call.shot, call.is_wanted)
+    return {"text": advice.text, "diagram": advice.stroke and diagram_of(match, replace(call, shot=advice.stroke))}
 
 
 def _warning(notice: Notice) -> Text:

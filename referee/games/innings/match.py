@@ -112,6 +112,7 @@ class _Match:
                 points=self._scores[side] - before,
                 doubted_s=ruling.reading.doubted_s,
                 others=tuple(answers) if any(doubts) else (),
+                is_wanted=self._is_point,
                 because=ruling.because,
                 cushions=carom.cushions if carom else None,
                 lacks_cushions=bool(

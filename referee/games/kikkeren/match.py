@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from messages import Message, Text
 from referee.games.kikkeren.annotations import Announced, Overruled
@@ -73,6 +74,9 @@ class _Match:
                 foul=reading.foul,
                 points=self._cards[side].score - card.score,
                 doubted_s=reading.doubted_s,
+                is_wanted=None
+                if announced in fits or (fits and not announced)
+                else partial(_fits, announced, self._setup),
                 announced=announced,
                 figures=fits,
                 other_story=reading.others[0].text if reading.others else None,
@@ -136,6 +140,10 @@ def _read(play: Play, setup: Setup) -> tuple[Judgement, tuple[Figure, ...]]:
     own_ball = WHITE if setup.is_alone and stroke_of(play, YELLOW).cue_ball == WHITE else YELLOW
     reading = read_stroke(play, own_ball, lambda carom: announced in fitting(carom) if announced else fitting(carom))
     return reading, fitting(reading.carom)
+
+
+def _fits(announced: Figure | None, setup: Setup, carom: Carom) -> bool:
+    return announced in (None, *figures(carom, house_rules=setup.house_rules))
 
 
 def _announced(play: Play) -> Figure | None:

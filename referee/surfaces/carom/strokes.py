@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from messages import Message, Text
@@ -131,7 +131,9 @@ def _summed(alternatives: Iterable[Alternative], outcome: Callable[[Carom | None
     found: dict[Hashable, Alternative] = {}
     for each in alternatives:
         if (first := found.setdefault(key := outcome(each.carom), each)) is not each:
-            found[key] = Alternative(first.carom, first.foul, first.likelihood + each.likelihood, first.text, first.time_s)
+            found[key] = Alternative(
+                first.carom, first.foul, first.likelihood + each.likelihood, first.text, first.time_s
+            )
     return sorted(found.values(), key=lambda each: -each.likelihood)
 
 
@@ -174,10 +176,15 @@ class StrokeCall(Call):
     foul: Message | None
     points: int
     doubted_s: float | None = None
+    is_wanted: Callable[[Carom], bool] | None = field(default=None, compare=False)  # what it should have been
 
     @property
     def struck(self) -> str:
         return self.shot.cue_ball
+
+    @property
+    def can_be_coached(self) -> bool:
+        return bool(self.is_wanted and self.shot.trails and not (self.points or self.foul or self.is_overruled))
 
     @property
     def touched(self) -> tuple[Text, ...] | None:

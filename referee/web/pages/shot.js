@@ -1,9 +1,10 @@
 // One shot: its call in words, its diagram, its replay, and the question if it is flagged.
 
+import { showDialog } from "./dialog.js";
 import { button, byId, drawing, fill, html, toast } from "./dom.js";
 import { clock, nameOf, t } from "./language.js";
 import { pick } from "./orders.js";
-import { get } from "./referee.js";
+import { get, send } from "./referee.js";
 import { mendBoard } from "./rounds.js";
 
 const SLOW_RATE = 0.25;
@@ -43,6 +44,13 @@ async function saveClip(match, call) {
   setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
 }
 
+async function showAdvice(match, call) {
+  const place = html("div", { class: "advice" }, html("progress"));
+  showDialog(t("coaching.title"), place);
+  const advice = await send(`matches/${match.id}/advice/${call.number}`);
+  fill(place, advice && [html("p", {}, advice.text), advice.diagram && drawing(advice.diagram, t("coaching.title"))]);
+}
+
 function verdict(match, call) {
   const heading = `${nameOf(match, call)} · ${call.player}`;
   return [
@@ -56,6 +64,7 @@ function tools(match, call) {
   return [
     match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown), { "aria-keyshortcuts": "b" }),
     !call.added && button(t("page.replay"), () => switchReplay(match, call), { "aria-keyshortcuts": "r" }),
+    match.shown.has_advice && button(t("coaching.title"), () => showAdvice(match, call)),
     !call.added && button(t("page.clip"), () => saveClip(match, call)),
   ];
 }
