@@ -1,5 +1,5 @@
 #!/bin/sh
-# Opens the referee's front door, through uv. The first start installs what it needs.
+# Opens the referee's first page, through uv. The first start installs what it needs.
 
 # A file manager on Linux gives no terminal, in which an error could be read or Ctrl-C be pressed.
 if [ ! -t 0 ] && [ -z "$REFEREE_HAS_TERMINAL" ] && [ -n "$DISPLAY$WAYLAND_DISPLAY" ]; then
