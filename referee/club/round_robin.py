@@ -71,7 +71,7 @@ def target_for(average: Tally, innings: int) -> int:
 
 def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixture]:
     """In rounds, so that nobody plays twice before the others have played."""
-    own = (match for match in matches if match.filing.competition == competition.id)
+    own = (match for match in matches if (match.filing.competition, match.game) == (competition.id, competition.game))
     by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda each: (each.counts, each.id))}
     found = []
     for first, second in _pairings(competition.entrants):

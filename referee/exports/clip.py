@@ -2,28 +2,30 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 from av.video.frame import VideoFrame
 
 from calibration.arrays import Array
+from calibration.camera import Camera
 from calibration.pictures import size_of
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.exports.video.overlay import Overlay
 from referee.match.entries import Play
-from referee.match.match import Match
 from referee.match.sheet import Call
 from referee.storage.clips import find_clip
+from referee.storage.codec import decoded, encoded
 from referee.storage.files import SIGNATURE
 from referee.storage.matches import Stored
 from vision.video.colour_matrices import BT601
-from vision.video.containers import create_mp4
+from vision.video.containers import create_mp4, open_file
 from vision.video.footage import Footage
 from vision.video.frames import Frame
 
@@ -58,10 +60,19 @@ def frames_of(stored: Stored, number: int, from_s: float, to_s: float) -> Iterat
         yield from (replace(frame, time_s=frame.time_s + start_s) for frame in frames)
 
 
-def from_near_by(frames: Iterable[Frame], match: Match, call: Call) -> Iterable[Frame]:
+def camera_of(stored: Stored, number: int) -> Camera:
+    """As it stood for this shot. It may have been knocked, or fitted again, since."""
+    if kept := find_clip(stored.key, number):
+        with suppress(av.FFmpegError, KeyError, ValueError), open_file(kept[0]) as file:
+            camera: Camera = decoded(file.metadata["description"], Camera)
+            return camera
+    return stored.match.scene.camera
+
+
+def from_near_by(frames: Iterable[Frame], camera: Camera, call: Call) -> Iterable[Frame]:
     if (place_mm := call.deciding_mm) is None:
         return frames
-    middle = match.scene.camera.project(np.array(place_mm), 0.0) / match.scene.camera.lens.size
+    middle = camera.project(np.array(place_mm), 0.0) / camera.lens.size
     corner = np.clip(middle - 0.5 / ENLARGEMENT, 0, 1 - 1 / ENLARGEMENT)
 
     def enlarged(plane: Array) -> Array:
@@ -78,18 +89,20 @@ def clip_to_send(stored: Stored, call: Call, language: str) -> bytes:
         overlay = None
         for frame in (each.within(SIDE_PX) for each in frames_of(stored, call.number, from_s, to_s)):
             overlay = overlay or Overlay(stored.match, frame.size, to_s + 1, language)
-            overlay.draw(picture := frame.picture(), stored.match.scene.camera.resized(frame.size), frame.time_s)
+            overlay.draw(picture := frame.picture(), camera.resized(frame.size), frame.time_s)
             yield Frame.from_picture(picture, frame.time_s * SLOWING)
 
-    from_s, to_s = span_of(call)
+    (from_s, to_s), camera = span_of(call), camera_of(stored, call.number)
     return encoded_clip(drawn())
 
 
-def encoded_clip(frames: Iterable[Frame]) -> bytes:
+def encoded_clip(frames: Iterable[Frame], camera: Camera | None = None) -> bytes:
     """H.264 in MP4, with each frame at its own time."""
     file, first = io.BytesIO(), None
     with create_mp4(file) as container:
         container.metadata["comment"] = SIGNATURE
+        if camera:
+            container.metadata["description"] = encoded(camera)
         stream = container.add_stream("libx264", options=dict(ENCODER_OPTIONS))
         coder = stream.codec_context
         coder.time_base, coder.colorspace = TICK_S, BT601

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
-from referee.exports.clip import encoded_clip, frames_of, from_near_by, span_of
+from calibration.camera import Camera
+from referee.exports.clip import camera_of, encoded_clip, frames_of, from_near_by, span_of
 from referee.live.camera.replay_buffer import ReplayBuffer
 from referee.match.entries import Play
 from referee.match.sheet import Call
@@ -15,16 +16,16 @@ from vision.video.frames import Frame
 
 class Replays:
     def __init__(self) -> None:
-        self._latest: tuple[tuple[str, int], ReplayBuffer] | None = None  # which need not wait for the encoder
+        self._latest: tuple[tuple[str, int], ReplayBuffer, Camera] | None = None  # which need not wait for the encoder
         self._encoder = ThreadPoolExecutor(1, "clips")
 
-    def keep(self, stored: Stored, buffer: ReplayBuffer) -> None:
+    def keep(self, stored: Stored, buffer: ReplayBuffer, camera: Camera) -> None:
         """Call it after each shot, which may flag the one before."""
         moments: list[Call | Play] = [*stored.match.calls[-2:], *stored.match.sheet.questions[-1:]]
         for moment in moments:
             if moment.number == stored.match.next_number - 1:
-                self._latest = (stored.key, moment.number), buffer
-                self._encoder.submit(_save, stored.key, moment.number, buffer.frames(*span_of(moment)))
+                self._latest = (stored.key, moment.number), buffer, camera
+                self._encoder.submit(_save, stored.key, moment.number, buffer.frames(*span_of(moment)), camera)
             if isinstance(moment, Play) or moment.doubts:
                 self._encoder.submit(flag_clip, stored.key, moment.number)
 
@@ -32,12 +33,12 @@ class Replays:
         """The deciding moment of a flagged call is shown from near by."""
         span_s, latest = span_of(moment, is_whole=is_whole), self._latest
         if latest and latest[0] == (stored.key, moment.number):
-            frames = latest[1].frames(*span_s)
+            frames, camera = latest[1].frames(*span_s), latest[2]
         else:
             self.finish()
-            frames = frames_of(stored, moment.number, *span_s)
+            frames, camera = frames_of(stored, moment.number, *span_s), camera_of(stored, moment.number)
         if isinstance(moment, Call) and moment.doubts and not is_whole:
-            return encoded_clip(from_near_by(frames, stored.match, moment))
+            return encoded_clip(from_near_by(frames, camera, moment))
         return encoded_clip(frames)
 
     def finish(self) -> None:
@@ -45,6 +46,6 @@ class Replays:
         self._encoder.submit(lambda: None).result()
 
 
-def _save(key: str, number: int, frames: Iterator[Frame]) -> None:
+def _save(key: str, number: int, frames: Iterator[Frame], camera: Camera) -> None:
     if first := next(frames, None):
-        keep_clip(key, number, first.time_s, encoded_clip(chain([first], frames)))
+        keep_clip(key, number, first.time_s, encoded_clip(chain([first], frames), camera))

@@ -176,7 +176,8 @@ class Scoreboard:
             event = self._splice(event, recorder.match.entries)
         recorder.saw(event, is_listening=bool(self._plan.listen))
         if isinstance(event, Shot):
-            self._replays.keep(recorder.stored, snapshot.watching().replays)
+            worker = snapshot.watching()
+            self._replays.keep(recorder.stored, worker.replays, worker.camera or recorder.match.scene.camera)
             hand_back_gaps()
         if self._is_game_assumed and (hints := other_games(recorder.match)):
             self._is_game_assumed = False

@@ -45,6 +45,15 @@ class Snapshot:
         return self.stored is not None and self.stored.match.is_paused
 
     @property
+    def is_taken(self) -> bool:
+        """Whether another match would stop one that is being played, with a camera or by hand."""
+        stored = self.stored
+        is_begun = (
+            stored is not None and not stored.origin.files and not stored.match.is_over and bool(stored.match.calls)
+        )
+        return self.is_counting or is_begun
+
+    @property
     def is_counting(self) -> bool:
         """Whether a shot played now would count."""
         return self.is_under_way and not self.is_paused

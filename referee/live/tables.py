@@ -38,8 +38,6 @@ class Tables:
                 self._sessions.append(self._added.enter_context(Session(None, Plan(), self._sessions[0].work)))
             return self._sessions[number - 1]
 
-    def free_number(self) -> int:
-        """The first at which no match is being played, and that has no camera."""
-        snapshots = [session.snapshot for session in self]
-        are_free = (not each.worker and (not each.stored or each.stored.match.is_over) for each in snapshots)
-        return next((number for number, is_free in enumerate(are_free, start=1) if is_free), len(snapshots) + 1)
+    def showing(self, match_id: int) -> Session | None:
+        """The table that has this match on its scoreboard."""
+        return next((session for session in self if session.snapshot.match_id == match_id), None)

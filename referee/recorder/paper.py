@@ -23,10 +23,17 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
-    if not all(0 < each.innings <= LARGEST_COUNT and 0 <= each.high_run <= each.points for each in totals):
+    if any(each.innings > (setup.innings or LARGEST_COUNT) for each in totals):
+        raise UnusableInputError(Message("paper.beyond"))
+    if not all(map(_is_possible, totals)):
         raise UnusableInputError(Message("paper.impossible"))
     turns = [(Shooter(side), total) for side, total in enumerate(totals)]
     return _finished(game, setup, turns, [each.points for each in totals])
+
+
+def _is_possible(total: Total) -> bool:
+    most = total.high_run * total.innings or LARGEST_COUNT
+    return total.innings > 0 and 0 <= total.high_run <= total.points <= most
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], scores: list[int]) -> Match:

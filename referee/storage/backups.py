@@ -10,10 +10,13 @@ from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.storage.claims import is_claimed, scratch_folder
+from referee.storage.archive import LISTED
+from referee.storage.claims import scratch_folder
+from referee.storage.competitions import SAVING
 from referee.storage.database import StorageError, database_file, transaction
 from referee.storage.files import whole_file
 from referee.storage.home import data_folder
+from referee.storage.matches import list_again
 from referee.storage.profiles import MOST_BYTES, NAME, profile_names, profile_path
 
 DATABASE, CALIBRATIONS = "matches.sqlite", "calibrations/"
@@ -80,24 +83,25 @@ def _take_in_matches(other_file: Path) -> int:
     if not is_sound:
         raise UnusableInputError(Message("backup.damaged"))
     with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
-        ours.executemany(
-            "INSERT OR IGNORE INTO competitions VALUES (?, ?)", theirs.execute("SELECT * FROM competitions")
-        )
+        ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
-        return sum(_take_in_log(first, theirs, ours) for first in logs)
+        added = sum(_take_in_log(first, theirs, ours) for first in logs)
+        refiled = [match_id for first in logs for match_id in _take_in_filing(first, theirs, ours)]
+    for match_id in refiled:
+        list_again(match_id)
+    return added
 
 
 def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> int:
     """A log is known by the moment at which it was started."""
-    entries = _entries(theirs, first["id"])
-    versions = ours.execute("SELECT * FROM matches WHERE id = log AND started = ?", (first["started"],)).fetchall()
-    if any(_entries(ours, each["id"])[: len(entries)] == entries or is_claimed(each["id"]) for each in versions):
+    entries, versions = _entries(theirs, first["id"]), _versions(first, ours)
+    if any(_entries(ours, each["id"])[: len(entries)] == entries for each in versions):
         return 0
     is_latest = all((first["changed"] or "") > (each["changed"] or "") for each in versions)
     if is_latest:
         ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
     log_id, listed = None, 0
-    for row in theirs.execute("SELECT * FROM matches WHERE log = ? ORDER BY part", (first["id"],)):
+    for row in _matches(theirs, first["id"]):
         is_current = bool(row["is_current"]) and is_latest
         values = {name: row[name] for name in _columns(ours)} | {"id": None, "log": log_id, "is_current": is_current}
         added = ours.execute(f"INSERT INTO matches VALUES ({', '.join('?' * len(values))})", [*values.values()])
@@ -107,6 +111,28 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
         ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
     return listed
+
+
+def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> list[int]:
+    """Every version gets the names and dates that were given last. Gives a listed match, if they change one."""
+    versions = [(theirs, first), *((ours, each) for each in _versions(first, ours))]
+    source, latest = max(versions, key=lambda each: each[1]["filed"] or "")
+    outdated = "started = :started AND coalesce(filed, '') < :filed"
+    listed = ours.execute(f"SELECT id FROM matches WHERE {outdated} AND {LISTED} LIMIT 1", dict(latest)).fetchall()
+    for row in _matches(source, latest["id"]):
+        ours.execute(
+            f"UPDATE matches SET played = :played, counts = :counts WHERE {outdated} AND part = :part", dict(row)
+        )
+    ours.execute(f"UPDATE matches SET setup = :setup, filed = :filed WHERE {outdated}", dict(latest))
+    return [match_id for (match_id,) in listed]
+
+
+def _versions(first: sqlite3.Row, database: sqlite3.Connection) -> list[sqlite3.Row]:
+    return database.execute("SELECT * FROM matches WHERE id = log AND started = ?", (first["started"],)).fetchall()
+
+
+def _matches(database: sqlite3.Connection, log_id: int) -> list[sqlite3.Row]:
+    return database.execute("SELECT * FROM matches WHERE log = ? ORDER BY part", (log_id,)).fetchall()
 
 
 def _columns(database: sqlite3.Connection) -> list[str]:

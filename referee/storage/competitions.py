@@ -7,7 +7,10 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.round_robin import RoundRobin
 from referee.storage.codec import decoded, encoded
-from referee.storage.database import transaction
+from referee.storage.database import now, transaction
+
+SAVING = """INSERT INTO competitions VALUES (?, ?, ?) ON CONFLICT (id)
+    DO UPDATE SET competition = excluded.competition, changed = excluded.changed WHERE excluded.changed >= changed"""
 
 
 def competitions() -> list[RoundRobin]:
@@ -27,10 +30,7 @@ def save_competition(competition: RoundRobin) -> RoundRobin:
     """One that has no id yet is given one."""
     competition = replace(competition, id=competition.id or secrets.token_hex(8))
     with transaction() as database:
-        database.execute(
-            "INSERT INTO competitions VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET competition = excluded.competition",
-            (competition.id, encoded(competition)),
-        )
+        database.execute(SAVING, (competition.id, encoded(competition), now()))
     return competition
 
 

@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 
@@ -48,6 +49,7 @@ FORMAT_3 = (
     "ALTER TABLE matches ADD COLUMN is_current INTEGER NOT NULL DEFAULT 1",  # not scored again, or joined to another
     "ALTER TABLE matches ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0",  # while others of its log remain
     """UPDATE matches SET log = id, setup = '{"edition":1,' || substr(setup, 2)""",
+    "CREATE INDEX starts ON matches (started)",
     "CREATE UNIQUE INDEX parts ON matches (log, part)",
     """INSERT INTO entries
         SELECT id, (SELECT count(*) FROM entries WHERE match = id), '{"kind":"paused","fields":{"time_s":0}}'
@@ -55,7 +57,8 @@ FORMAT_3 = (
     "ALTER TABLE matches ADD COLUMN played TEXT",  # the date, where that is not the day on which it was started here
     "ALTER TABLE matches ADD COLUMN counts INTEGER",
     "ALTER TABLE matches ADD COLUMN competition TEXT",
-    "CREATE TABLE competitions (id TEXT PRIMARY KEY, competition TEXT NOT NULL)",
+    "ALTER TABLE matches ADD COLUMN filed TEXT",  # when its names, its date or whether it counts were last changed
+    "CREATE TABLE competitions (id TEXT PRIMARY KEY, competition TEXT NOT NULL, changed TEXT NOT NULL)",
     "CREATE TABLE renamings (id INTEGER PRIMARY KEY, renaming TEXT NOT NULL)",
     "CREATE TABLE room (filling BLOB)",
 )
@@ -91,6 +94,10 @@ def transaction(*, writes: bool = True, other_file: Path | None = None) -> Itera
         raise StorageError(Message("storage.no_folder", path=str(path.parent), cause=str(error.strerror))) from error
     except sqlite3.DatabaseError as error:
         raise StorageError(_explained(error, path)) from error
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def keep_room() -> None:

@@ -18,7 +18,7 @@ from referee.match.match import Match
 from referee.match.records import result_of
 from referee.match.setup import Setup
 from referee.storage.codec import decoded, encoded
-from referee.storage.database import transaction
+from referee.storage.database import now, transaction
 from referee.storage.jpeg import from_jpeg, to_jpeg
 from referee.surfaces.calibrating import Calibration
 from vision.video.containers import recorded_at
@@ -95,7 +95,7 @@ def store(
     competition: str | None = None,
 ) -> Stored:
     """A new log, given by its first match. Live play needs the calibration in order to resume."""
-    started, recording = _now(), fingerprint(list(map(Path, origin.files))) if origin.files else None
+    started, recording = now(), fingerprint(list(map(Path, origin.files))) if origin.files else None
     filmed = recorded_at(Path(origin.files[0])) if origin.files else datetime.now(UTC)
     filing = Filing(played or filmed.astimezone().date(), competition=competition)
     with transaction() as database:
@@ -119,7 +119,7 @@ def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
     extended = replace(stored, match=stored.match.extended(*read_back), changed=datetime.now(UTC))
     with transaction() as database:
         _write_entries(database, stored.log_id, entries, len(stored.match.entries))
-        database.execute("UPDATE matches SET changed = ? WHERE log = ?", (_now(), stored.log_id))
+        database.execute("UPDATE matches SET changed = ? WHERE log = ?", (now(), stored.log_id))
         if any(isinstance(entry, Seen) for entry in entries):
             database.execute("UPDATE matches SET refereed = changed WHERE id = ?", (stored.id,))
         return _list_matches(database, extended)
@@ -145,7 +145,9 @@ def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
     setup = replace(first.setup, players=tuple(players[names.index(name)] for name in first.setup.players))
     renamed = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
-        database.execute("UPDATE matches SET setup = ? WHERE log = ?", (encoded(setup), stored.log_id))
+        database.execute(
+            "UPDATE matches SET setup = ?, filed = ? WHERE log = ?", (encoded(setup), now(), stored.log_id)
+        )
         return _list_matches(database, replace(stored, match=renamed))
 
 
@@ -154,6 +156,15 @@ def refile(match_id: int, played: date, counts: bool | None) -> None:
         database.execute(
             "UPDATE matches SET played = ?, counts = ? WHERE id = ?", (played.isoformat(), counts, match_id)
         )
+        database.execute(
+            "UPDATE matches SET filed = ? WHERE log = (SELECT log FROM matches WHERE id = ?)", (now(), match_id)
+        )
+
+
+def list_again(match_id: int) -> None:
+    stored = load(match_id)
+    with transaction() as database:
+        _list_matches(database, stored)
 
 
 def move_video(stored: Stored, paths: Sequence[Path]) -> Stored:
@@ -211,7 +222,9 @@ def _list_matches(database: sqlite3.Connection, stored: Stored) -> Stored:
     """Gives each match in the log its row. Live, what is played after the end is no match: nobody began one."""
     matches = stored.match.all_in_log if stored.origin.files else [stored.match]
     known = dict(database.execute("SELECT part, id FROM matches WHERE log = ?", (stored.log_id,)).fetchall())
-    database.execute("UPDATE matches SET is_current = 0 WHERE log = ?", (stored.log_id,))
+    # A backup may have brought another version of this log.
+    versions = "started = (SELECT started FROM matches WHERE id = ?)"
+    database.execute(f"UPDATE matches SET is_current = 0 WHERE {versions}", (stored.log_id,))
     for match in matches:
         if (part := match.first_number) not in known:
             shared = "started, changed, game, setup, scene, origin, recording, log, played"
@@ -232,7 +245,3 @@ def _write_entries(database: sqlite3.Connection, log_id: int, entries: Sequence[
 def _write_calibration(database: sqlite3.Connection, match_id: int, calibration: Calibration) -> None:
     database.execute("UPDATE matches SET scene = ? WHERE id = ?", (encoded(calibration.scene), match_id))
     database.execute("REPLACE INTO pictures VALUES (?, ?)", (match_id, to_jpeg(calibration.picture)))
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")

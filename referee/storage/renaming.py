@@ -58,7 +58,10 @@ def _apply(renaming: Renaming) -> None:
         return renaming.new if key_of(name) == key_of(renaming.old) else name
 
     for listing in list(listings()):
-        if listing.id in renaming.match_ids:
+        is_later = listing.filing.competition in renaming.competition_ids  # than a renaming that is undone
+        if listing.id in renaming.match_ids or (
+            is_later and key_of(renaming.old) in map(key_of, listing.setup.players)
+        ):
             stored = load(listing.id)
             rename_players(stored, tuple(map(renamed, stored.match.setup.players)))
     for competition in competitions():

@@ -24,7 +24,7 @@ from referee.web.camera_routes import camera_routes, phone_routes
 from referee.web.club_routes import backup_routes, table_routes
 from referee.web.competition_routes import competition_routes
 from referee.web.match_routes import order_routes, scoreboard_routes
-from referee.web.player_routes import player_routes
+from referee.web.player_routes import name_routes, player_routes
 from referee.web.responses import json_bytes, language_of, plain, reply
 from referee.web.setup_routes import profile_routes, setup_routes
 from referee.web.upload_routes import photo_routes, recording_routes, unscored_routes
@@ -112,7 +112,9 @@ def _table_app(session: Session, tables: Tables, uploads: Uploads, invite: Invit
 
 
 def _routes(session: Session, tables: Tables, uploads: Uploads, invite: Invite) -> Iterator[APIRouter]:
-    yield from (each(session) for each in (phone_routes, order_routes, scoreboard_routes, setup_routes, profile_routes))
-    yield from (each(session) for each in (archive_routes, photo_routes, backup_routes))
+    yield from (each(session) for each in (phone_routes, scoreboard_routes, setup_routes, profile_routes))
+    yield from (each(session, tables) for each in (order_routes, archive_routes))
+    yield from (each(session) for each in (photo_routes, backup_routes))
     yield from (each(tables) for each in (player_routes, competition_routes, table_routes))
+    yield name_routes()
     yield from (camera_routes(session, invite), recording_routes(session, uploads), unscored_routes(session, uploads))

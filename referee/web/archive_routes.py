@@ -17,6 +17,7 @@ from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.match.sheet import Json
 from referee.storage.archive import Listing, lately_unfinished, listings, with_whole_result
 from referee.web.access import check_owner
@@ -27,7 +28,7 @@ PAGE_LENGTH = 50
 MOST_OFFERED = 6
 
 
-def archive_routes(session: Session) -> APIRouter:
+def archive_routes(session: Session, tables: Tables) -> APIRouter:
     routes, owner_only = APIRouter(prefix="/page"), [Depends(check_owner)]
 
     @routes.get("/matches", dependencies=owner_only)
@@ -44,7 +45,7 @@ def archive_routes(session: Session) -> APIRouter:
 
     @routes.post("/matches/{match_id}/delete", dependencies=owner_only)
     def delete(match_id: int) -> None:
-        session.do(Scoreboard.delete, match_id)
+        (tables.showing(match_id) or session).do(Scoreboard.delete, match_id)
 
     @routes.get("/matches/{match_id}/replay/{number}")
     def replay(match_id: int, number: int, whole: bool = False) -> Response:

@@ -39,8 +39,6 @@ def table_routes(tables: Tables) -> APIRouter:
     @routes.get("")
     def all_of_them(request: Request) -> Response:
         shown = [club_views.table(each.snapshot) for each in tables]
-        return reply(
-            request, {"tables": shown, "free": free if (free := tables.free_number()) <= MOST_TABLES else None}
-        )
+        return reply(request, {"tables": shown, "has_room": len(shown) < MOST_TABLES})
 
     return routes

@@ -11,6 +11,7 @@ from referee.live.snapshot import Snapshot
 from referee.live.tables import Tables
 from referee.match import telling
 from referee.match.sheet import Json
+from referee.storage.matches import Stored
 
 
 def card(shown: Card) -> Json:
@@ -46,19 +47,26 @@ def competition(shown: RoundRobin, matches: Sequence[ClubMatch], tables: Tables)
     }
 
 
-def table(snapshot: Snapshot) -> Json | None:
-    if snapshot.stored is None:
-        return None
-    match = snapshot.stored.match
+def table(snapshot: Snapshot) -> Json:
+    stored, worker = snapshot.stored, snapshot.worker
+    found = worker.calibrator.calibration if worker else None
     return {
-        "id": snapshot.match_id,
+        "is_free": not stored or stored.match.is_over or bool(stored.origin.files),
+        "surface": found and found.game.surface,
+        "trouble": snapshot.trouble or (worker.trouble if worker else None),
+        "match": stored and _in_brief(stored),
+    }
+
+
+def _in_brief(stored: Stored) -> Json:
+    match = stored.match
+    return {
+        "id": stored.id,
         "game": match.game.name,
         "sides": match.setup.sides,
         "scores": match.sheet.scores,
         "next_side": match.sheet.next_side,
-        "note": telling.result(match.sheet)
-        if match.is_over
-        else snapshot.trouble or (snapshot.worker.trouble if snapshot.worker else None),
-        "is_paused": snapshot.is_paused,
+        "result": telling.result(match.sheet) if match.is_over else None,
+        "is_paused": match.is_paused,
         "to_check": sum(bool(call.doubts) for call in match.calls) + len(match.sheet.questions),
     }

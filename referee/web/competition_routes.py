@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from messages import worded
@@ -18,7 +18,7 @@ from referee.scoring.options import Options
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competition_of, competitions, delete_competition, save_competition
 from referee.web import club_views
-from referee.web.access import owners_routes
+from referee.web.access import check_owner
 from referee.web.requests import Count, GameName
 from referee.web.responses import language_of, reply
 
@@ -33,18 +33,18 @@ class NewCompetition(BaseModel):
 
 
 def competition_routes(tables: Tables) -> APIRouter:
-    routes = owners_routes("/page/competitions")
+    routes, owner_only = APIRouter(prefix="/page/competitions"), [Depends(check_owner)]
 
     @routes.get("")
     def all_of_them(request: Request) -> Response:
         return reply(request, competitions())
 
-    @routes.get("/targets")
+    @routes.get("/targets", dependencies=owner_only)
     def targets(request: Request, game: GameName, innings: Annotated[int, Query(ge=1, le=LARGEST_COUNT)]) -> Response:
         averages = ((card.player, card.average) for card in cards(club_matches()) if card.game == game)
         return reply(request, {player: target_for(average, innings) for player, average in averages if average})
 
-    @routes.post("")
+    @routes.post("", dependencies=owner_only)
     def create(new: NewCompetition) -> Json:
         Options(rules=new.rules)
         entrants = checked_entrants(new.entrants)
@@ -69,7 +69,7 @@ def competition_routes(tables: Tables) -> APIRouter:
             headers={"content-disposition": 'attachment; filename="standings.csv"'},
         )
 
-    @routes.post("/{competition_id}/delete")
+    @routes.post("/{competition_id}/delete", dependencies=owner_only)
     def delete(competition_id: str) -> None:
         delete_competition(competition_id)
 

@@ -11,6 +11,7 @@ from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
+from referee.live.tables import Tables
 from referee.match.sheet import Choices, Json
 from referee.recorder.recorder import Recorder
 from referee.web.requests import Lineup, Words
@@ -42,7 +43,7 @@ class NewMatch(Lineup, Replacement):
     competition: Annotated[str, Field(max_length=40)] | None = None
 
 
-def order_routes(session: Session) -> APIRouter:
+def order_routes(session: Session, tables: Tables) -> APIRouter:
     routes = APIRouter(prefix="/page/matches/{match_id}")
 
     def obey(
@@ -57,7 +58,7 @@ def order_routes(session: Session) -> APIRouter:
             recorder.check_seen(order.seen, is_about_a_call=not is_strict)
             return {"question": act(recorder, time_s), "seen": len(recorder.match.entries)}
 
-        return reply(request, session.do(Scoreboard.change, match_id, checked))
+        return reply(request, (tables.showing(match_id) or session).do(Scoreboard.change, match_id, checked))
 
     @routes.post("/say")
     def say(request: Request, match_id: int, saying: Saying) -> Response:

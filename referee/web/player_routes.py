@@ -59,11 +59,6 @@ def player_routes(tables: Tables) -> APIRouter:
         found = list(map(club_views.card, cards(club_matches(), first, last)))
         return reply(request, {"cards": found, "renaming": last_renaming()})
 
-    @routes.get("/names")
-    def names(request: Request, typed: Annotated[tuple[str, ...], Query(max_length=MOST_PLAYERS)] = ()) -> Response:
-        known = known_names(club_matches())
-        return reply(request, {"known": known, "meant": [meant_by(name, known) for name in typed]})
-
     @routes.post("/players/rename")
     def rename_player(names: NewName) -> None:
         rename(names.old, checked_name(names.new))
@@ -89,5 +84,17 @@ def player_routes(tables: Tables) -> APIRouter:
         game, setup = GAMES[paper.game], paper.setup()
         match = from_runs(game, setup, paper.runs) if paper.runs else from_totals(game, setup, paper.totals)
         return {"id": store(match, Origin(), played=paper.played, competition=paper.competition).id}
+
+    return routes
+
+
+def name_routes() -> APIRouter:
+    """For guests too, since it is the players at the tables who type names."""
+    routes = APIRouter(prefix="/page")
+
+    @routes.get("/names")
+    def names(request: Request, typed: Annotated[tuple[str, ...], Query(max_length=MOST_PLAYERS)] = ()) -> Response:
+        known = known_names(club_matches())
+        return reply(request, {"known": known, "meant": [meant_by(name, known) for name in typed]})
 
     return routes

@@ -20,7 +20,7 @@ def _known_game(name: str) -> str:
 
 GameName = Annotated[str, AfterValidator(_known_game)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
-Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))]
+Day = Annotated[date, Field(ge=date(1900, 1, 1))]
 Words = Annotated[list[Annotated[Any, AfterValidator(from_data)]], Field(min_length=1, max_length=40)]  # as stored
 
 

@@ -39,6 +39,7 @@ def state(session: Session, snapshot: Snapshot) -> Json:
         "current": snapshot.match_id,
         "refereeing": snapshot.is_refereeing,
         "counting": snapshot.is_counting,
+        "taken": snapshot.is_taken,
         "paused": snapshot.is_paused,
         "heard": snapshot.heard,
         "trouble": session.trouble,

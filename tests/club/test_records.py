@@ -69,3 +69,9 @@ def test_totals_from_paper_are_won_by_the_share_of_the_target():
 def test_runs_that_no_match_can_have_are_refused(runs):
     with pytest.raises(UnusableInputError):
         from_runs(GAMES["libre"], Setup(target=(8,)), runs)
+
+
+@pytest.mark.parametrize("total", [Total(50, 2, 3), Total(5, 40), Total(5, 0), Total(5, 9, 6)])
+def test_so_are_such_totals(total):
+    with pytest.raises(UnusableInputError):
+        from_totals(GAMES["libre"], Setup(innings=20), [total, total])

@@ -11,7 +11,9 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import club_matches
+from referee.storage.competitions import competitions, save_competition
 from referee.storage.matches import Origin, store
+from referee.storage.renaming import rename, undo_renaming
 from tests.carom.notation import innings
 from tests.club.season import played
 from tests.exports.matches import TABLE
@@ -43,6 +45,14 @@ def test_carom_ties_go_by_the_share_of_the_target():
     played("Ann Cy", (20, 0))
     assert table(among("Cy Bo Ann", win_points=3)) == [("Ann", 3), ("Bo", 3), ("Cy", 0)]
     assert [each.is_played for each in fixtures(among("Ann Bo Cy"), club_matches())].count(False) == 1
+
+
+def test_undoing_a_new_name_keeps_the_matches_that_were_played_under_it():
+    save_competition(among("Ann Bo"))
+    rename("Bo", "Bob")
+    played("Ann Bob", (1, 2), competition="a")
+    undo_renaming("Bo", "Bob")
+    assert table(*competitions()) == [("Bo", 2), ("Ann", 0)]
 
 
 def test_standings_follow_a_correction():

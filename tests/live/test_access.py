@@ -87,9 +87,7 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
     reading = (
         "matches",
         "players",
-        "names",
         "backup",
-        "competitions",
         "cameras",
         "unscored",
         f"state?match={other}",
@@ -101,7 +99,7 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
     for path in (
         "matches/1/delete",
         *(f"matches/{other}/{name}" for name in ("delete", "say", "play-on")),
-        "setup/save",
+        *("setup/save", "setup/remove", "paper", "players/rename", "competitions/a/delete", "matches/1/filing"),
     ):
         assert phone.post(f"/page/{path}", json=FOUL | {"current": 1, "name": "a", "replace": True}).status_code == 403
     assert phone.put(f"/page/photo/{other}").status_code == 403

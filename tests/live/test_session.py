@@ -1,6 +1,7 @@
 """From frames to a stored match."""
 
 import io
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.announcements.typed import read_announcements
-from referee.exports.clip import encoded_clip
+from referee.exports.clip import camera_of, encoded_clip
 from referee.live.camera.worker import COVERED
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
@@ -17,6 +18,7 @@ from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
 from referee.storage.archive import listings, to_resume
 from referee.storage.matches import load
+from tests.carom.notation import innings
 from tests.kikkeren.notation import shot
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, staged_session
 from tests.storage.disks import full_disk
@@ -95,6 +97,7 @@ def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten():
             encoded_clip(session.snapshot.worker.replays.frames(0, 0.5))
     with av.open(io.BytesIO(Replays().of(load(1), call, is_whole=False))) as replay:  # as after a restart
         times_s = [frame.time for frame in replay.decode(video=0)]
+    assert camera_of(replace(load(1), match=innings("")), 0).lens.size == (1280, 720)  # its own, whatever the match's
     assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
 
 

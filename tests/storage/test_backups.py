@@ -1,5 +1,6 @@
 import os
 import zipfile
+from datetime import date
 
 import pytest
 
@@ -12,8 +13,9 @@ from referee.storage.archive import listings
 from referee.storage.backups import back_up, keep_rolling_copy, take_in
 from referee.storage.competitions import competitions, save_competition
 from referee.storage.files import save_json
-from referee.storage.matches import Origin, load, store
+from referee.storage.matches import Origin, load, refile, store
 from referee.storage.profiles import profile_names, profile_path
+from referee.storage.renaming import rename
 from tests.carom.notation import innings
 from tests.club.season import played
 from tests.storage.disks import restore
@@ -43,6 +45,22 @@ def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
     assert [take_in(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
     assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
     assert load(2).filing.competition == autumn.id
+
+
+def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):
+    store(innings("w+"), Origin())
+    back_up(path := tmp_path / "backup.zip")
+    rename("Ann", "Anna"), refile(1, date(2026, 1, 1), counts=True)
+    at("other")
+    take_in(path)
+    StoredRecorder(load(1)).say(0, [Foul()], 9)
+    back_up(path)
+    for name in ("home", "other"):
+        at(name)
+        take_in(path)
+        back_up(path)
+        (listing,) = listings()
+        assert (listing.result.sides, listing.result.scores, listing.filing.counts) == (("Anna", "Bo"), (0, 0), True)
 
 
 def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):

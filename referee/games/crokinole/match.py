@@ -97,7 +97,7 @@ class _Match:
         if whole:
             if whole.is_sound:  # format 2 may hold others
                 self._sides.name(whole.colours)
-                self._looks = tuple(old or new for new, old in zip(whole.looks, self._looks, strict=True))
+                self._looks = tuple(new or old for new, old in zip(whole.looks, self._looks, strict=True))
             self._round.partial = False
         else:
             self._take_up_board(flick, side)
@@ -172,7 +172,10 @@ class _Match:
         mends.values |= {word.disc: word.value for word in play.words if isinstance(word, DiscValue)}
         ruling = rule(position, _reason(play, position), mends.values)
         player, earlier = self._setup.players[now.seat], now.twenties
-        breach = self._sides.breach(flick, now.seat) or (Message("doubt.out_of_turn") if is_out_of_turn else None)
+        bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
+        breach = (bad_start if ruling.reason.valid else None) or (
+            Message("doubt.out_of_turn") if is_out_of_turn else None
+        )
         doubts: list[Text | None] = [
             None if play.said(Foul) or play.event is None else breach or validity_doubt(position),
             Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,

@@ -15,7 +15,7 @@ function correct(match, call) {
   const sides = match.sides.map(({ name }, side) => ({ label: name, is_chosen: side === call.side, words: [shooter(side)] }));
   const groups = [
     ...match.shown.corrections,
-    { title: t("page.who_shot"), choices: sides.length > 1 ? sides : [] },
+    { title: t("page.who_shot"), choices: sides.length > 1 && call.unit !== "total" ? sides : [] },
     { title: t("page.no_shot_help"), choices: [{ label: t("page.no_shot"), words: [word("dismissed")] }] },
   ];
   const board = match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown));
@@ -59,9 +59,9 @@ function showDownloads({ id, downloads }) {
   showDialog(t("page.downloads"), html("div", { class: "list" }, downloads.toReversed().map(link)));
 }
 
-function playOn({ id }, { current, counting }) {
+function playOn({ id }, { current, taken }) {
   const go = async () => (await order(`matches/${id}/play-on`, { current })) && (location.hash = "");
-  return counting ? confirm(t("lineup.under_way"), t("page.play_on"), go) : go();
+  return taken && id !== current ? confirm(t("lineup.under_way"), t("page.play_on"), go) : go();
 }
 
 /** The next player starts. */
@@ -73,7 +73,7 @@ function rematch({ game, setup }, play) {
 
 function onward(match, play) {
   const toStandings = () => (location.hash = `competition=${match.competition}`);
-  const [code, act] = match.competition && isOwner ? ["competition.standings", toStandings] : ["page.rematch", () => rematch(match, play)];
+  const [code, act] = match.competition ? ["competition.standings", toStandings] : ["page.rematch", () => rematch(match, play)];
   return button(t(code), act, { class: "main" });
 }
 

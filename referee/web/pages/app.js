@@ -26,13 +26,13 @@ const SHEETS = {
   phone: showPhoneCode,
   video: (sheet) => showUpload(sheet),
   tables: showTables,
+  competitions: showCompetitions,
+  competition: showCompetition,
   ...(isOwner && {
     matches: showMatches,
     club: showClub,
     players: showPlayers,
     paper: showPaper,
-    competitions: showCompetitions,
-    competition: showCompetition,
     "new-competition": showNewCompetition,
   }),
 };
@@ -53,6 +53,7 @@ const showMenu = whenChanged((hasCamera, isHome, sound) => {
     !plan.profile && hasCamera && [t("page.setup"), () => go("setup")],
     !plan.profile && isOwner && [t("page.matches"), () => go("matches")],
     !plan.profile && isOwner && [t("page.club"), () => go("club")],
+    !plan.profile && !isOwner && [t("page.competitions"), () => go("competitions")],
     !plan.profile && [t("page.tables"), () => go("tables")],
     !plan.profile && [t("page.on_a_phone"), showInvitation],
     !plan.profile && [sound, switchSound],

@@ -1,7 +1,7 @@
 // The list of competitions, and the form for a new one.
 
 import { button, field, fill, form, html, link, select } from "./dom.js";
-import { games, t } from "./language.js";
+import { games, isOwner, t } from "./language.js";
 import { chosenRules, draft, option } from "./lineup.js";
 import { knownNames, withMeantNames } from "./names.js";
 import { getJson, order } from "./referee.js";
@@ -10,7 +10,7 @@ const USUAL_INNINGS = 25;
 
 export async function showCompetitions(sheet) {
   const list = html("div", { class: "list" });
-  fill(sheet, html("h2", {}, t("page.competitions")), button(t("competition.new"), () => (location.hash = "new-competition"), { class: "main" }), list);
+  fill(sheet, html("h2", {}, t("page.competitions")), isOwner && button(t("competition.new"), () => (location.hash = "new-competition"), { class: "main" }), list);
   const row = ({ id, name, game }) => link(`#competition=${id}`, html("strong", {}, name), html("small", {}, games[game]?.title));
   fill(list, (await getJson("competitions"))?.map(row));
 }

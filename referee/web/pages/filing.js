@@ -2,7 +2,7 @@
 
 import { closeDialog, showDialog } from "./dialog.js";
 import { checkbox, field, form, html } from "./dom.js";
-import { t } from "./language.js";
+import { t, today } from "./language.js";
 import { order } from "./referee.js";
 
 export function showFiling(match) {
@@ -10,7 +10,7 @@ export function showFiling(match) {
   const save = async ({ played }) => (await order(`matches/${match.id}/filing`, { played: played.value, counts })) && closeDialog();
   const typed = form(
     save,
-    field(t("filing.played"), { type: "date", name: "played", value: match.played, required: true }),
+    field(t("filing.played"), { type: "date", name: "played", value: match.played, max: today(), required: true }),
     checkbox(t("filing.counts"), match.counts, (isOn) => (counts = isOn)),
     html("button", { class: "main" }, t("round.save")),
   );

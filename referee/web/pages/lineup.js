@@ -2,9 +2,9 @@
 
 import { choose, closeDialog } from "./dialog.js";
 import { button, checkbox, fill, form, html, select, toast } from "./dom.js";
-import { games, plan, t } from "./language.js";
+import { games, plan, t, table } from "./language.js";
 import { knownNames, namePicker, withMeantNames } from "./names.js";
-import { getJson, order, screenAt, shown } from "./referee.js";
+import { getJson, order, screenAt } from "./referee.js";
 
 const MOST_PLAYERS = 4;
 const LONGEST_NAME = 60;
@@ -15,21 +15,23 @@ export const draft = { game: plan.game, rules, players: players.map((name) => na
 const usualName = (place) => t("lineup.player", { number: place + 1 });
 const names = () => draft.players.map((name, place) => name.trim() || usualName(place));
 
-export function start({ current, counting }, lineup) {
+export function start({ current, taken }, lineup) {
   const begin = async () => (await order("start", { ...lineup, current })) && (location.hash = "");
-  if (!counting && !isKeptByHand()) return begin();
+  if (!taken) return begin();
   const choices = [{ label: t("lineup.start"), act: begin }, { label: t("tables.another"), act: () => startAtFreeTable(lineup) }];
   choose(t("lineup.under_way"), [{ choices }], ({ act }) => (closeDialog(), act()));
 }
 
-const isKeptByHand = () => shown()?.status === "playing" && !shown().by_camera && !shown().recorded && shown().calls.length > 0;
-
-/** By hand, since that table has no camera. */
+/** At one whose camera sees the game's surface, or else by hand. This table comes first. */
 export async function startAtFreeTable(lineup) {
-  const { free, tables } = (await getJson("tables")) ?? {};
-  if (!free) return toast(t("tables.none_free"));
-  const current = tables[free - 1]?.id ?? null;
-  if (await order("start", { ...lineup, by_hand: true, current }, { table: free })) location.href = screenAt(free);
+  const { tables = [], has_room } = (await getJson("tables")) ?? {};
+  const all = [...tables, { is_free: has_room }].map((each, place) => ({ ...each, number: place + 1 }));
+  const free = [all[table - 1], ...all].filter((each) => each?.is_free);
+  const watched = !lineup.by_hand && free.find(({ surface }) => surface && surface === games[lineup.game]?.surface);
+  const chosen = watched || (free.find(({ surface }) => !surface) ?? free[0]);
+  if (!chosen) return toast(t("tables.none_free"));
+  const content = { ...lineup, by_hand: !watched, current: chosen.match?.id ?? null };
+  if (await order("start", content, { table: chosen.number })) location.href = chosen.number === table ? "#" : screenAt(chosen.number);
 }
 
 export function option({ name, kind, label }) {

@@ -2,10 +2,10 @@
 
 import { choose, closeDialog } from "./dialog.js";
 import { button, fill, html } from "./dom.js";
-import { isOwner, t } from "./language.js";
+import { t } from "./language.js";
 import { getJson } from "./referee.js";
 
-export const knownNames = async () => (isOwner && (await getJson("names"))?.known) || [];
+export const knownNames = async () => (await getJson("names"))?.known ?? [];
 
 /** A button that opens the list, for beside a field. It shows only if there are names. */
 export function namePicker(known, act) {
@@ -19,7 +19,7 @@ export function namePicker(known, act) {
 export async function withMeantNames(typed, act) {
   if (document.body.ariaBusy === "true") return;
   document.body.ariaBusy = true;
-  const meant = (isOwner && (await getJson("names", { typed }))?.meant) || [];
+  const meant = (await getJson("names", { typed }))?.meant ?? [];
   document.body.ariaBusy = false;
   const ask = (names, from) => {
     const place = meant.findIndex((name, n) => n >= from && name && !names.includes(name));

@@ -28,7 +28,7 @@ function figures(sideCount) {
       hasRuns ? sides.map(runs) : [sides.map(totals), count("innings", t("sheet.innings"))],
     );
   draw();
-  return [field(t("filing.played"), { type: "date", name: "played", value: today(), required: true }), place];
+  return [field(t("filing.played"), { type: "date", name: "played", value: today(), max: today(), required: true }), place];
 }
 
 async function enter(lineup, fields, id) {
@@ -42,8 +42,10 @@ async function enter(lineup, fields, id) {
 }
 
 export function showPaper(sheet) {
-  const [names, id] = [Object.keys(games).filter((name) => games[name].in_innings), competition];
+  const [names, id] = [competition ? [draft.game] : Object.keys(games).filter((name) => games[name].in_innings), competition];
   competition = null;
   const act = (lineup, fields) => enter(lineup, fields, id);
-  fill(sheet, html("h2", {}, t("door.paper")), lineupForm({ names, label: t("round.save"), act, fields: figures }));
+  const typed = {}; // by the number of players, so that picking a name loses nothing
+  if (id) addEventListener("hashchange", () => (draft.rules.target = []), { once: true });
+  fill(sheet, html("h2", {}, t("door.paper")), lineupForm({ names, label: t("round.save"), act, fields: (count) => (typed[count] ??= figures(count)) }));
 }

@@ -97,7 +97,7 @@ function tellNews(latest) {
   } else if (latest.questions.length > match.questions.length) play("unsure");
 }
 
-export function showScoreboard({ match: latest, version, current, refereeing, counting, paused, camera, heard }) {
+export function showScoreboard({ match: latest, version, current, refereeing, taken, paused, camera, heard }) {
   if (latest.id === match?.id && !latest.recorded && latest !== match) tellNews(latest);
   if (latest.id !== match?.id) wanted.call = null;
   if (heard && match && heard[0] !== heardS) {
@@ -109,7 +109,7 @@ export function showScoreboard({ match: latest, version, current, refereeing, co
   const [isCurrent, isOn] = [match.id === current, match.status === "playing" && !match.recorded];
   const isWatched = isCurrent && refereeing;
   const isByHand = isOn && isCurrent && !(isWatched && !camera.trouble && !camera.ended);
-  draw(version, { current, counting, isCurrent, isOn, isWatched, isByHand, isPaused: isOn && isWatched && paused });
+  draw(version, { current, taken, isCurrent, isOn, isWatched, isByHand, isPaused: isOn && isWatched && paused });
 }
 
 addEventListener("keydown", (event) => {

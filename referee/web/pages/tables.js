@@ -7,9 +7,9 @@ import { isTouching } from "./taps.js";
 
 const ASK_EVERY_MS = 1000;
 
-function tile(match, place) {
+function tile({ match, trouble }, place) {
   const side = (name, n) => html("p", { class: n === match.next_side && "up" }, html("span", {}, name), html("output", {}, match.scores[n]));
-  const notes = [match?.is_paused && t("status.paused"), match?.to_check && t("page.to_check", { count: match.to_check }), match?.note];
+  const notes = [match?.is_paused && t("status.paused"), match?.to_check && t("page.to_check", { count: match.to_check }), match?.result ?? trouble];
   return link(
     screenAt(place + 1),
     html("small", {}, [t("tables.table", { number: place + 1 }), match ? games[match.game].title : t("tables.free")].join(" · ")),
@@ -20,7 +20,7 @@ function tile(match, place) {
 
 export async function showTables(sheet) {
   const list = html("div", { class: ["list", "tables"] });
-  const draw = whenChanged(({ tables, free }) => fill(list, tables.map(tile), free && link(screenAt(free, "door"), t("tables.another"))));
+  const draw = whenChanged(({ tables, has_room }) => fill(list, tables.map(tile), has_room && link(screenAt(tables.length + 1, "door"), t("tables.another"))));
   fill(sheet, html("h2", {}, t("page.tables")), list);
   while (list.isConnected && !sheet.hidden) {
     const found = await getJson("tables");
