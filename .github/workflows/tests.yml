@@ -23,6 +23,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: uv run pytest
+      - run: uv run pytest -m slow
 
   linters:
     runs-on: ubuntu-latest

@@ -31,7 +31,7 @@ def first_match(page, language):
         play_to(9)
         save("point", "#verdict .good")
         play_to(18)
-        save("question", "#answers button")
+        save("question", "#replay:not([hidden])")
 
 
 if __name__ == "__main__":

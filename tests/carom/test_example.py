@@ -33,4 +33,4 @@ def test_a_further_game_is_one_file_and_one_line(tmp_path, monkeypatch):
 
     page = TestClient(Gate(app_for(Tables(Session(None, Plan())), list), {}), "http://localhost")
     assert page.get("/page/basics").json()["games"]["red-first"]["title"] == "Red first"
-    assert [call["headline"] for call in page.get("/page/state?match=1").json()["match"]["calls"]] == ["Foul", "Point"]
+    assert [call["headline"] for call in page.get("/page/state?match=1").json()["match"]["calls"]] == ["Miss", "Point"]

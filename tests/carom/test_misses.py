@@ -17,6 +17,7 @@ def stroke(to_mm, red_mm, *more):
     [
         (stroke(900, (500, 85.5)), "passed red by 24 mm"),
         (stroke(900, (500, 361)), "passed red by 30 cm"),
+        (stroke(900, (-200, 50)), "went away from red"),
         (stroke(338.5, (500, 0)), "stopped 10 cm short of red"),
         (stroke(900, (500, 85.5), Contact(0.5, 0, "yellow", "red")), "kiss, passed red by 24 mm"),
         (stroke(900, (500, 0), Contact(1, 0, "white", "red")), "None"),

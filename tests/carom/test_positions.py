@@ -64,6 +64,12 @@ def test_the_break_must_hit_red_first(touches, points, is_foul):
     assert (call.points, call.foul is not None) == (points, is_foul)
 
 
+def test_balls_that_lie_only_near_their_spots_make_a_break_after_a_lag_and_else_a_question():
+    stroke = played_from(BREAK | {"white": (-710, 150)}, "other red", 30)
+    (unsure,), (sure,) = libre(stroke).calls, libre(lag(0), stroke).calls
+    assert (unsure.points, "break" in unsure.review, sure.points, sure.review) == (1, True, 0, None)
+
+
 def test_a_match_that_was_stored_under_earlier_rules_keeps_its_score():
     assert libre(played_from(BREAK, "other red"), edition=1).sheet.scores == (1, 0)
 

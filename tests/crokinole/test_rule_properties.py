@@ -27,31 +27,29 @@ def games(draw):
 
 
 @seeded
-@given(games())
-def test_a_foul_leaves_the_shooter_nothing_new(game):
-    for call in game.sheet.calls:
+@given(games(), st.integers(0, 30), st.sampled_from([Foul(), Dismissed(), Shooter(1), Twenties((1, 1)), RoundOver()]))
+def test_whatever_is_played(game, number, word):
+    """One test, since playing the rounds takes most of the time."""
+    sheet = game.sheet
+    a_foul_leaves_the_shooter_nothing_new(sheet)
+    a_disc_that_is_out_never_comes_back(sheet)
+    the_score_is_the_sum_of_the_rounds(sheet)
+    assert tally([*game.entries, Said(number, (word,)), Undo()], game.setup) == sheet
+
+
+def a_foul_leaves_the_shooter_nothing_new(sheet):
+    for call in sheet.calls:
         own = {lying.disc.id for lying in call.discs if lying.side == call.side}
         assert call.valid or not (call.twenties[call.side] or own & {call.shot.disc, *call.shot.moved})
 
 
-@seeded
-@given(games())
-def test_a_disc_that_is_out_never_comes_back(game):
+def a_disc_that_is_out_never_comes_back(sheet):
     out = set()
-    for call in game.sheet.calls:
+    for call in sheet.calls:
         assert not out & {lying.disc.id for lying in call.discs}
         out |= {lying.disc.id for lying in call.to_lift}
 
 
-@seeded
-@given(games())
-def test_the_score_is_the_sum_of_the_rounds(game):
-    sheet = game.sheet
+def the_score_is_the_sum_of_the_rounds(sheet):
     assert sheet.scores == tuple(sum(each.awarded[side] for each in sheet.rounds) for side in (0, 1))
-    assert all(sum(each.awarded) == 2 if game.setup.tournament else 0 in each.awarded for each in sheet.rounds)
-
-
-@seeded
-@given(games(), st.integers(0, 30), st.sampled_from([Foul(), Dismissed(), Shooter(1), Twenties((1, 1)), RoundOver()]))
-def test_a_correction_and_its_undo_change_nothing(game, number, word):
-    assert tally([*game.entries, Said(number, (word,)), Undo()], game.setup) == game.sheet
+    assert all(sum(each.awarded) == 2 if sheet.setup.tournament else 0 in each.awarded for each in sheet.rounds)

@@ -150,8 +150,9 @@ def test_a_line_that_changes_nothing_is_not_flagged():
 
 def test_a_shot_from_another_quadrant_or_off_the_line_is_flagged():
     game = Game().shoot("r1:ditch", quadrant=0).shoot("b1:ditch", quadrant=2)
-    assert "quadrant" in game.shoot("r2:ditch", quadrant=1).last.review
-    assert "starting line" in game.shoot("b2:ditch", off_line_mm=8).last.review
+    assert "quadrant" in game.shoot("r2:15", quadrant=1).last.review
+    assert "starting line" in game.shoot("b2:10 r2:ditch", "b2>r2", off_line_mm=8).last.review
+    assert game.shoot("r3:ditch", off_line_mm=8).last.review is None  # a foul either way
 
 
 def test_the_winner_of_a_round_gets_the_difference_and_the_start_moves_on():

@@ -32,6 +32,7 @@ def test_the_weights_are_small():
     assert sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) < 5e6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("draw", "examples"), [(draw_board, disc_examples), (draw_table, rail_examples), (draw_table, ball_examples)]
 )

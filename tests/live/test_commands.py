@@ -20,6 +20,8 @@ from referee.storage.profiles import load_profile
 from referee.web.server import Server
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, calibrated_on, excerpt, until
 
+pytestmark = pytest.mark.slow
+
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 
 

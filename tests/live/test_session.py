@@ -29,6 +29,7 @@ def starts_s(session):
     return [round(call.shot.start_s) for call in session.snapshot.stored.match.calls]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("video", "typed"), [(KIKKEREN, KIKKEREN.with_suffix(".txt")), (CROKINOLE, None)])
 def test_live_calls_equal_those_of_score(video, typed):
     (scored,) = Scoring([video], Options(typed, ANN_AND_BO.players, to_s=18)).run()
@@ -61,6 +62,7 @@ def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_
     assert [each.result.sides for each in listings()] == [("Cy", "Di"), ("Ann", "Bo")]
 
 
+@pytest.mark.slow
 def test_crokinole_goes_on_after_a_restart_with_the_same_discs_and_colours():
     def rulings(match):
         return [(call.side, call.valid, call.twenties, call.round_points, call.review) for call in match.calls]

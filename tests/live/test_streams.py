@@ -26,6 +26,8 @@ from referee.web import views
 from tests.live.staging import KIKKEREN, calibrated_on, excerpt, program, until
 from vision.video.streams import without_secrets
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "hunter2"
 
 

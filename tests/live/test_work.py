@@ -58,7 +58,7 @@ def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path
         assert [each["name"] for each in client.get("/page/unscored").json()] == [other.name, "Zoë.mp4"]
         assert [client.post(f"/page/unscored/{upload_id}/score").status_code for _ in range(2)] == [200, 409]
         until(lambda: client.get(f"/page/uploads/{upload_id}").json()["matches"])
-    assert [(each.result.sides, each.result.scores) for each in listings()] == [(("Ann", "Bo"), (0, 0))]
+    assert [(each.result.sides, each.result.scores) for each in listings()] == [(("Ann", "Bo"), (1, 0))]
     delete(1)
     assert set(uploads_folder().iterdir()) == {own, other}
 

@@ -57,7 +57,7 @@ def test_a_recording_lands_in_review_with_its_downloads_and_goes_with_its_match(
         tap(page, "Score it")
         if outcome:
             expect(page.locator("#sheet .question")).to_contain_text(f"{name} is not a video")
-    expect(page.locator("#verdict")).to_contain_text("break did not hit red")
+    expect_scores(page, 1, 0)
     tap(page, "Download")
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
@@ -90,7 +90,7 @@ def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, door, tmp
     page.locator("dialog").get_by_role("button", name="Delete").click()
     expect(monday).to_have_count(0)
     tuesday.get_by_role("button", name="Score it").dblclick()
-    expect(page.locator("#verdict")).to_contain_text("break did not hit red")
+    expect_scores(page, 1, 0)
 
 
 def test_old_matches_can_be_found(visit, door):

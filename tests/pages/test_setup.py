@@ -60,4 +60,4 @@ def test_a_game_and_its_options_are_chosen_and_finding_again_keeps_it(visit, run
     assert session.snapshot.worker.calibrator.calibration.game.name == "libre"
     tap(page, "Start the match")
     play_to(9)
-    expect(page.locator(".side.active p")).to_have_text("To playWhite20 to go")
+    expect(page.locator(".side.active p")).to_have_text("To playYellow19 to go")

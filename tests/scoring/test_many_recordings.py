@@ -25,6 +25,7 @@ def shot_counts():
     return {path.name: len(json.loads(path.read_text())["shots"]) for path in Path("out").glob("*.json")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_one_bad_file_does_not_stop_the_rest(score, videos, jobs):
     Path("bad.mp4").write_text("no video")
@@ -49,6 +50,7 @@ class Fatal:
         return os._exit, (9,)
 
 
+@pytest.mark.slow
 def test_a_process_that_dies_costs_only_its_own_job():
     outcomes = []
     jobs = [Job((Path("a.mp4"),), Fatal(), {}), Job((Path("missing.mp4"),), Options(), {})]
@@ -103,6 +105,7 @@ def test_a_skipped_file_repeats_its_warnings(score, videos):
     assert second.err == first.err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 @pytest.mark.usefixtures("heeding_ctrl_c")
 def test_ctrl_c_stops_every_process_and_only_finished_files_count_as_done(videos):

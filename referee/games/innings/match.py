@@ -12,7 +12,13 @@ from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Choice, leaders
-from referee.surfaces.carom.positions import is_from_break_position, is_lag, may_follow_unseen_shot
+from referee.surfaces.carom.positions import (
+    NEAR_THE_SPOT_MM,
+    ON_THE_SPOT_MM,
+    is_lag,
+    may_follow_unseen_shot,
+    off_break_position_mm,
+)
 from referee.surfaces.carom.strokes import Carom, stroke_of
 from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 from vision.events import Notice
@@ -45,18 +51,19 @@ class _Match:
         self._scores = [0 for _ in setup.sides]
         self._balls: list[str] = []  # by side, once one has been struck
         self._due = self._starter = 0
-        self._is_in_a_run = self._is_ended = self._is_turn_asked = False
+        self._is_in_a_run = self._is_ended = self._is_turn_asked = self._has_lagged = False
         self._calls: list[InningsCall] = []
         self._questions: list[Play] = []
         self._lag: tuple[Play, Message] | None = None  # with what it did to the shots before it
 
     def after_lag(self, lag: Play) -> "_Match":
         """The shots before it were warm-up. If they took too long for that, they were a match, and it has ended."""
+        self._has_lagged = True
         if not self._calls or self.is_over:
             return self
         is_warm_up = lag.start_s - self._calls[0].shot.start_s < LONGEST_WARM_UP_S
         match = _Match(self._setup, self._is_point) if is_warm_up else self
-        match._is_ended = not is_warm_up
+        match._is_ended, match._has_lagged = not is_warm_up, True
         match._lag = lag, Message("warning.warm_up" if is_warm_up else "warning.new_lag")
         return match
 
@@ -149,9 +156,17 @@ class _Match:
     def _ruled(self, play: Play, stroke: Stroke, side: int, following: Play | None) -> Ruling:
         own_ball, is_new = self._ball_of(side), self._setup.edition > 1
         opens = is_new and (not self._calls or (not self._is_in_a_run and self._has_reached_target(self._starter)))
-        ruling = ruled(play, own_ball, self._is_point, is_break=opens and is_from_break_position(stroke, own_ball))
+        off_mm = off_break_position_mm(stroke, own_ball) if opens else math.inf
+        is_break = off_mm < (NEAR_THE_SPOT_MM if self._has_lagged else ON_THE_SPOT_MM)
+        ruling = ruled(play, own_ball, self._is_point, is_break=is_break)
         if play.event is None or play.said(Ruled) or play.said(Foul):
             return ruling
+        if (
+            off_mm < NEAR_THE_SPOT_MM
+            and ruling.scored
+            and not ruled(play, own_ball, self._is_point, is_break=True).scored
+        ):
+            return replace(ruling, reading=replace(ruling.reading, doubt=Message("doubt.break")))
         is_dedans = self._is_in_a_run and self._calls[-1].zone is Zone.DEDANS
         if is_dedans and self._zones and self._zones.have_stayed(stroke) and not ruling.reading.foul:
             return Ruling(replace(ruling.reading, carom=None, foul=Message("foul.dedans")), scored=False)

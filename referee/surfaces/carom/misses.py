@@ -12,6 +12,7 @@ from vision.events import Contact
 
 LAST_STRETCH_MM = 30.0  # gives the direction in which a ball stopped
 IN_MILLIMETRES_MM = 50.0
+AWAY_MM = 30.0  # a ball that came no nearer than it began was never on its way
 
 
 def why_missed(stroke: Stroke) -> Text | None:
@@ -53,6 +54,8 @@ def _nearest(stroke: Stroke, ball: str, since_s: float) -> tuple[float, float, M
     gap_mm, time_s = min(gaps)
     if gap_mm >= gaps[-1][0] and (short_mm := _short_by_mm(stroke, ball)) is not None:
         return gap_mm, time_s, Message("miss.stopped", ball=named(ball), length=_length(short_mm))
+    if gap_mm >= gaps[0][0] > AWAY_MM:
+        return gap_mm, time_s, Message("miss.away", ball=named(ball))
     measured = (each.gap_mm for each in stroke.near_misses if each.other == ball and each.time_s >= since_s)
     gap_mm = min(measured, default=gap_mm)
     return gap_mm, time_s, Message("miss.passed", ball=named(ball), length=_length(gap_mm))

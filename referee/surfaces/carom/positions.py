@@ -7,8 +7,8 @@ from vision.events import Point, Trail
 
 DIAMETER_MM = 61.5
 MOVED_MM = 30.0  # between two shots. Less may be a knocked camera
-ON_THE_SPOT_MM = 30.0
-BESIDE_SPOT_MM = (110.0, 215.0)  # the cue ball at the break: 182.5 mm on a match table, and less on small ones
+BESIDE_SPOT_MM = 182.5  # the cue ball at the break
+ON_THE_SPOT_MM, NEAR_THE_SPOT_MM = 12.0, 50.0  # put on a mark, or by eye
 FROZEN_MM = 1.0  # no camera can tell a narrower gap from none
 NEAR_THE_END_MM = 200.0
 
@@ -42,14 +42,15 @@ def _end_turned_at(trail: Trail, half_mm: Point) -> int | None:
     return end if reaches and max(across) - min(across) < half_mm[1] else None
 
 
-def is_from_break_position(stroke: Stroke, cue_ball: str) -> bool:
+def off_break_position_mm(stroke: Stroke, cue_ball: str) -> float:
+    """How far from its spot the furthest ball lay."""
     starts_mm = _starts_mm(stroke)
     if not (starts_mm.keys() >= {RED, WHITE, YELLOW} and stroke.half_mm[0]):
-        return False
+        return math.inf
     far_mm = math.copysign(stroke.half_mm[0] / 2, starts_mm[RED][0])
     (along, across), other_mm = starts_mm[cue_ball], starts_mm[YELLOW if cue_ball == WHITE else WHITE]
-    off_mm = math.dist(starts_mm[RED], (far_mm, 0)), math.dist(other_mm, (-far_mm, 0)), abs(along + far_mm)
-    return max(off_mm) < ON_THE_SPOT_MM and BESIDE_SPOT_MM[0] < abs(across) < BESIDE_SPOT_MM[1]
+    own_off_mm = math.dist((along, abs(across)), (-far_mm, BESIDE_SPOT_MM))
+    return max(math.dist(starts_mm[RED], (far_mm, 0)), math.dist(other_mm, (-far_mm, 0)), own_off_mm)
 
 
 def frozen_and_played_into(stroke: Stroke) -> str | None:
