@@ -34,3 +34,4 @@ jobs:
       - run: uv run ruff format --check .
       - run: uv run mypy
       - run: uv run lint-imports
+      - run: npx --yes @biomejs/biome@2.4 lint --error-on-warnings

@@ -4,8 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from referee.games import GAMES
+from referee.match.corrections import after_choice
 from referee.match.entries import Played, Said, Seen
+from referee.match.match import Match
 from tests.crokinole.notation import Game, disc
+from tests.exports.matches import TABLE
 from vision.discs.events import Found
 
 
@@ -48,3 +52,19 @@ def test_a_fouled_disc_that_is_found_again_stays_out():
     del game.board["r1"]
     find(game.shoot("b1:ditch"), "r9", "5")
     assert game.shoot("r2:15", forgetting=True).lying == {"r2": 15}
+
+
+@pytest.mark.parametrize(
+    ("game", "label", "points"),
+    [
+        (Game().shoot("r1:84.6"), "Red is worth 10", (10, 0)),
+        (Game().shoot("r1:15", hole_in_doubt=True), "It was a twenty", (35, 0)),
+        (Game().shoot("r1:15").shoot("r2:15"), "A shot of Bo was not seen", (30, 0)),
+    ],
+)
+def test_a_flags_own_answer_settles_it(game, label, points):
+    match = Match(GAMES["crokinole"], TABLE, game.setup, game.entries)
+    (choice,) = match.calls[-1].answers()
+    settled = after_choice(match, choice, match.calls[-1].number)
+    assert (str(choice.label), settled.sheet.round_points) == (label, points)
+    assert not any(call.doubts for call in settled.calls)

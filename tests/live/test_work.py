@@ -1,7 +1,10 @@
 """Heavy work, and the videos that come through the page."""
 
+import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -16,6 +19,7 @@ from referee.storage.claims import scratch_folder
 from referee.storage.uploads import uploads_folder
 from referee.web.access import Gate
 from referee.web.app import app_for
+from referee.web.waiting import result_of
 from tests.live.staging import KIKKEREN, excerpt, until
 
 
@@ -69,3 +73,16 @@ def test_what_a_kill_left_is_cleared_but_not_what_is_in_use(home):
         with front_door():
             assert (in_use.exists(), left.exists()) == (True, False)
     assert list((home / "running").iterdir()) == []
+
+
+def test_a_download_stops_when_its_page_goes_away():
+    async def is_disconnected():
+        return True
+
+    with Session(None, Plan()) as session, pytest.raises(UnusableInputError, match="Cancelled"):
+        task = session.work.submit(threading.Event.wait, is_long=True)
+        with ThreadPoolExecutor(1) as apart:  # from any loop that a browser's tests have left running
+            apart.submit(
+                asyncio.run, result_of(task, SimpleNamespace(is_disconnected=is_disconnected), session)
+            ).result()
+    assert task.future.done()

@@ -6,7 +6,8 @@ from referee.live.camera.calibrator import Hints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.sources.files import Still
-from referee.storage.profiles import load_profile, save_profile
+from referee.storage.profiles import load_profile, profile_names, save_profile
+from referee.surfaces.refitting import adapted
 from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, staged_session
 from tests.pages.browsing import tap
 
@@ -61,3 +62,19 @@ def test_a_game_and_its_options_are_chosen_and_finding_again_keeps_it(visit, run
     tap(page, "Start the match")
     play_to(9)
     expect(page.locator(".side.active p")).to_have_text("To playYellow19 to go")
+
+
+def test_a_fit_in_mid_shot_splits_no_shot_and_can_be_taken_back(visit, running):
+    session, play_to = running.enter_context(staged_session(KIKKEREN, starts_at_once=True))
+    calibrator, page = session.snapshot.worker.calibrator, visit(session, "#setup")
+    own = calibrator.calibration
+    save_profile("large", adapted(own, None, 2840))
+    play_to(4.5)
+    tap(page, "Saved calibrations", "large")
+    assert calibrator.calibration.scene.table.length_mm == 2840
+    tap(page, "Back to the fit before", "Find it again")
+    assert calibrator.calibration is not own and calibrator.calibration.scene.table.length_mm == 2300
+    play_to(9)
+    assert [call.figures for call in session.snapshot.stored.match.calls] == [("direct",)]
+    tap(page, "Saved calibrations", "Delete", "Delete")
+    assert profile_names() == []
