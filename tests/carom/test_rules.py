@@ -92,6 +92,7 @@ def test_an_option_of_another_game_is_not_passed_over_in_silence():
     [
         ("w+ y+ y+", "Ann struck the wrong ball", [[1], [1]]),
         ("w+ y+ y+", "Ann missed, unseen", [[1], [2]]),
+        ("w+ y+ y+", "The shot before was a miss", [[0], [2]]),
         ("w+ w- w+", "It was a point", [[3], []]),
         ("w+ w- w+", "Bo struck the wrong ball", [[1], [0]]),
         ("w+ w- w+", "Bo missed, unseen", [[1, 1], [0]]),

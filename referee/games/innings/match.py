@@ -92,7 +92,7 @@ class _Match:
             answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
-            answers = [*self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
+            answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
         if not may_score:
             doubts = [Message("doubt.over")]
         elif total := play.said(Total):

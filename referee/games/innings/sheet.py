@@ -94,6 +94,12 @@ class InningsCall(StrokeCall):
     def fields(self) -> Json:
         return super().fields() | {"inning": self.inning, "zone": self.zone}
 
+    @property
+    def reversal(self) -> Choice:
+        """To offer beside the next shot's flag."""
+        code, words = ("choice.miss_before", MISS) if self.points else ("choice.point_before", POINT)
+        return Choice(Message(code), words, about=self.number)
+
     def answers(self) -> list[Choice]:
         return list(self.others)
 
