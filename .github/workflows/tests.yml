@@ -23,6 +23,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: uv run pytest
+      - run: uv run pytest -m slow
 
   linters:
     runs-on: ubuntu-latest
@@ -33,3 +34,4 @@ jobs:
       - run: uv run ruff format --check .
       - run: uv run mypy
       - run: uv run lint-imports
+      - run: npx --yes @biomejs/biome@2.4 lint --error-on-warnings

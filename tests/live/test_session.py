@@ -1,6 +1,7 @@
 """From frames to a stored match."""
 
 import io
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.announcements.typed import read_announcements
-from referee.exports.clip import encoded_clip
+from referee.exports.clip import camera_of, encoded_clip
 from referee.live.camera.worker import COVERED
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
@@ -17,6 +18,7 @@ from referee.scoring.options import Options
 from referee.scoring.recording import Scoring
 from referee.storage.archive import listings, to_resume
 from referee.storage.matches import load
+from tests.carom.notation import innings
 from tests.kikkeren.notation import shot
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, staged_session
 from tests.storage.disks import full_disk
@@ -27,6 +29,7 @@ def starts_s(session):
     return [round(call.shot.start_s) for call in session.snapshot.stored.match.calls]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("video", "typed"), [(KIKKEREN, KIKKEREN.with_suffix(".txt")), (CROKINOLE, None)])
 def test_live_calls_equal_those_of_score(video, typed):
     (scored,) = Scoring([video], Options(typed, ANN_AND_BO.players, to_s=18)).run()
@@ -59,6 +62,7 @@ def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_
     assert [each.result.sides for each in listings()] == [("Cy", "Di"), ("Ann", "Bo")]
 
 
+@pytest.mark.slow
 def test_crokinole_goes_on_after_a_restart_with_the_same_discs_and_colours():
     def rulings(match):
         return [(call.side, call.valid, call.twenties, call.round_points, call.review) for call in match.calls]
@@ -95,6 +99,7 @@ def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten():
             encoded_clip(session.snapshot.worker.replays.frames(0, 0.5))
     with av.open(io.BytesIO(Replays().of(load(1), call, is_whole=False))) as replay:  # as after a restart
         times_s = [frame.time for frame in replay.decode(video=0)]
+    assert camera_of(replace(load(1), match=innings("")), 0).lens.size == (1280, 720)  # its own, whatever the match's
     assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
 
 
