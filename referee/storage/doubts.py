@@ -1,4 +1,4 @@
-"""Formats 1 and 2 stored a stroke's doubts, each tried alone. They open as stories that give the same calls and flags."""
+"""Formats 1 and 2 stored a stroke's doubts, each tried alone. They open as stories, with the same calls and flags."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -135,7 +135,13 @@ def find_outline(
 
 
 def _fitted(
-    silhouette: Silhouette, lengths: Array, usable: Array, radius: tuple[float, float], blur: float, blocked: Array, hidden: Array
+    silhouette: Silhouette,
+    lengths: Array,
+    usable: Array,
+    radius: tuple[float, float],
+    blur: float,
+    blocked: Array,
+    hidden: Array,
 ) -> BallOutline:
     stretch = 0.025 + 0.4 * blur
     priors = np.diag(1 / np.square([1.0, 1.0, radius[1] + 0.3 * blur, stretch, stretch]))

@@ -114,7 +114,9 @@ def _difference(plot: Plot, own: Plot) -> tuple[Message, float]:
     if plot[0] != own[0] and plot[0].ball != own[0].ball:
         return Message("doubt.may_be_struck", piece=named(BALLS[plot[0].ball])), plot[0].time_s
     if handled := [each for each in plot if each.kind is Kind.HAND and each not in own]:
-        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[0].time_s
+        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[
+            0
+        ].time_s
     for balls in ({BALLS[own[0].ball]}, set(BALLS)):
         theirs, ours = ([each for each in _contacts(told) if balls & {each.piece, each.other}] for told in (plot, own))
         same = sum(takewhile(bool, (_pair(one) == _pair(other) for one, other in zip(theirs, ours, strict=False))))
@@ -136,10 +138,11 @@ def _contacts(plot: Plot) -> tuple[Contact, ...]:
     for each in plot:
         if each.kind in (Kind.BALL, Kind.CUSHION):
             time_s = max([each.time_s, *(last.time_s + 0.001 for last in contacts[-1:])])
-            other = BALLS[each.other] if each.kind is Kind.BALL else CUSHION
-            place_mm = round(each.place_mm.real, 1), round(each.place_mm.imag, 1)
+            pieces = BALLS[each.ball], BALLS[each.other] if each.kind is Kind.BALL else CUSHION
+            own = int(pieces[1] == BALLS[plot[0].ball])  # the cue ball is named first
+            place_mm = round(each.places_mm[own].real, 1), round(each.places_mm[own].imag, 1)
             sigma_s = math.hypot(each.sigma_s, LEAST_SIGMA_S)
-            contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), BALLS[each.ball], other, place_mm))
+            contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), pieces[own], pieces[1 - own], place_mm))
     return tuple(contacts)
 
 

@@ -82,7 +82,7 @@ class BallTrack:
     def better_of(
         self, compared: Sighting | None, outlined: Sighting | None, frame: Frame, camera: Camera
     ) -> Sighting | None:
-        """Of a sighting by the patch and one by the outline. Where the ball rests, a clear outline gives a new patch."""
+        """Of a sighting by the patch and one by the outline. A clear outline at rest gives a new patch."""
         self.outlined_s = frame.time_s
         if outlined is None or self.last is None:
             return compared or outlined

@@ -155,7 +155,9 @@ class BallWatcher:
             shots[-1] = self._with_lost_balls(shots[-1])
         happened: list[Event | Notice] = []
         cuts = [Notice("skipped", each.time_s, Message("blind.cut")) for each in likeliest if each.kind is Kind.CUT]
-        for each in sorted([*cuts, *shots], key=lambda each: each.start_s if isinstance(each, Stroke) else each.time_s or 0):
+        for each in sorted(
+            [*cuts, *shots], key=lambda each: each.start_s if isinstance(each, Stroke) else each.time_s or 0
+        ):
             if isinstance(each, Notice):
                 self._has_missed_play, self._cut_short_s = True, each.time_s or 0
             happened.append(each if isinstance(each, Notice) else self._after_any_break(each))

@@ -1,12 +1,12 @@
 """The hypotheses that are being followed: each a weight, a Gaussian belief about the state, and a history."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Array
-from vision.motion.state import BALL_COUNT, PLACE, TIMES, VELOCITY
+from calibration.arrays import Array, Mask
+from vision.motion.state import BALL_COUNT, PLACE, SLIP, TIMES, VELOCITY
 from vision.motion.stories import History, pooled
 
 WIDTH = 16  # hypotheses
@@ -41,6 +41,16 @@ class Beam:
 
     def copy(self) -> "Beam":
         return self[np.arange(len(self))]
+
+    def first(self, chosen: Mask, most: int = 2) -> "Beam | None":
+        return self[np.flatnonzero(chosen)[:most]] if chosen.any() else None
+
+    def put_down(self, balls: list[int]) -> "Beam":
+        """They are at rest, and in no hand."""
+        motion = np.append(VELOCITY[balls], SLIP[balls])
+        self.means[:, motion] = self.covariances[:, motion] = self.covariances[..., motion] = 0
+        self.histories = [replace(each, held=each.held.difference(balls)) for each in self.histories]
+        return self
 
     @property
     def variances(self) -> Array:

@@ -33,7 +33,9 @@ def observe(beam: Beam, step: Step) -> None:
     misses, spreads, noise = _misses(beam, step)
     mistakes = MISTAKE_SIGMAS[:, None, None, None, None] ** 2 * step.errors
     # A sighting that is like the last is no new mistake.
-    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], 1.01 - step.persistence + MISTAKES_BY_HAND * step.hands**2, 1)
+    chances = MISTAKE_CHANCES[:, None] * np.where(
+        MISTAKE_SIGMAS[:, None], 1.01 - step.persistence + MISTAKES_BY_HAND * step.hands**2, 1
+    )
     densities = np.exp(np.maximum(_log_density(misses, spreads + mistakes), -60)) * chances[:, None]
     density = densities.sum(0)
     scale = np.expm1(np.log1p(MISTAKE_SIGMAS**2) @ (densities / density).swapaxes(0, 1))

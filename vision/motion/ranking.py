@@ -5,23 +5,24 @@ and is weighed by how well it foresaw the sightings. So a story's likelihood is 
 times how common such a story is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from vision.motion.beam import DEPTH, Beam
-from vision.motion.branching import struck, with_contacts
+from vision.motion.beam import Beam
+from vision.motion.contacts import with_contacts
 from vision.motion.observing import observe, with_new_bias
+from vision.motion.players import releases, weigh_hands
 from vision.motion.rolling import rolled
 from vision.motion.sightings import Track
-from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, Bed, vectors
-from vision.motion.steps import LONGEST_STEP_S, Step, steps
+from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, Bed
+from vision.motion.steps import steps
 from vision.motion.stories import History, Version, likeliest
-from vision.motion.upsets import is_rolling, releases, strike_chances, upsets, weigh_hands
+from vision.motion.strikes import strikes
+from vision.motion.upsets import upsets
 
 TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
-STUN_MM = 25.0  # from this near, a cue ball can send another off and hardly move itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,9 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         beam = Beam.joined([beam, *releases(beam, step)])
         with_new_bias(beam, step)
         expected = rolled(beam, step)
-        strikes = list(_strikes(beam, expected, step, tracks, bed))
+        struck = list(strikes(beam, expected, step, tracks, bed))
         beam = with_contacts(beam, expected, step, bed)
-        beam = Beam.joined([beam, *strikes, *upsets(beam, step, tracks, bed)])
+        beam = Beam.joined([beam, *struck, *upsets(beam, step, tracks, bed)])
         weigh_hands(beam, step)
         if step.seen.any():
             observe(beam, step)
@@ -64,25 +65,6 @@ def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:
             both = np.append(PLACE[ball], BIAS[ball])
             covariance[np.ix_(both, both)] = np.kron([[1.1, -1], [-1, 1]], first.covariance)
     return Beam(np.zeros(1), mean[None], covariance[None], [History()])
-
-
-def _strikes(beam: Beam, expected: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
-    """Of the balls that are about to move, from the hypothesis in which a strike is likeliest."""
-    if is_rolling(beam).all():
-        return
-    log_chances = np.log(strike_chances(beam, step))
-    parent = int((beam.log_weights + log_chances.max(1)).argmax())
-    is_likely = beam.log_weights[parent] + log_chances[parent] - np.log(step.span_s) > -DEPTH
-    if is_rolling(beam)[parent] or not is_likely.any():
-        return
-    stirs = np.array([track.may_set_off(step.from_s, step.to_s) for track in tracks])
-    place = vectors(beam.means)[0][parent]
-    is_near = np.abs(place[:, None] - place) < 2 * bed.radius_mm + STUN_MM
-    is_near[step.unseen_s > 2 * LONGEST_STEP_S] = True
-    for ball in np.flatnonzero((is_near & stirs).any(1) & is_likely).tolist():
-        branches = struck(beam, expected, parent, ball, tracks[ball].least_speed_mm_s(step.from_s), step, bed)
-        branches.log_weights += log_chances[parent, ball]
-        yield branches
 
 
 def _settle(beam: Beam, before_s: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.rolling import roll
-from vision.motion.state import BALL_COUNT, CLEARANCE, Bed, vectors
+from vision.motion.state import BALL_COUNT, CLEARANCE, FAINTEST_MM_S, Bed, vectors
 from vision.motion.stories import Incident, Kind
 
 OUTWARD = np.array([-1j, 1, 1j, -1])  # by side
@@ -15,9 +15,8 @@ ONE, OTHER = np.array(list(combinations(range(BALL_COUNT), 2))).T
 CONTACTS = [Incident(Kind.CUSHION, ball, side) for ball in range(BALL_COUNT) for side in range(len(OUTWARD))]
 AT_CUSHIONS = len(CONTACTS)
 CONTACTS += [Incident(Kind.BALL, int(one), int(other)) for one, other in zip(ONE, OTHER, strict=True)]
-FIRST_BALL, LAST_BALL = np.array([(each.balls[0], each.balls[-1]) for each in CONTACTS]).T
+BALLS_IN = np.array([(each.balls[0], each.balls[-1]) for each in CONTACTS])
 MOST_CONTACTS = 4  # in one step
-FAINTEST_MM_S = 4.0
 SLIP_SHARE = 2 / 7  # of a kick, which a solid ball gives back as it starts to roll
 # Each is a mean and a standard deviation.
 BALL_REBOUND = (0.96, 0.04)  # each ball's kick, over the closing speed
@@ -70,9 +69,9 @@ def approaches(states: Array, spans_s: Array, bed: Bed) -> tuple[Array, Array]:
 def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Array, bed: Bed) -> Playout:
     """Moves the states on, in place. `soon_s` is from `approaches`. A ball in a hand touches nothing."""
     shape = len(states), MOST_CONTACTS
-    playout = Playout(np.full(shape, -1), np.zeros(shape), np.zeros(shape, complex))
+    playout = Playout(np.full(shape, -1), np.zeros(shape), np.zeros((*shape, 2), complex))
     left_s, going = spans_s.copy(), np.arange(len(states))
-    is_off = in_hand[:, FIRST_BALL] | in_hand[:, LAST_BALL]
+    is_off = in_hand[:, BALLS_IN].any(2)
     for turn in range(MOST_CONTACTS):
         soon_s = np.where(is_off[going], np.inf, soon_s)
         touches = np.isfinite(soon_s.min(1))
@@ -86,7 +85,7 @@ def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Ar
         _kick(own, contact, np.roll(draws[going], turn, axis=1))
         states[going], left_s[going] = own, left_s[going] - wait_s
         playout.contacts[going, turn], playout.after_s[going, turn] = contact, (spans_s - left_s)[going]
-        playout.places_mm[going, turn] = vectors(own)[0][np.arange(len(own)), FIRST_BALL[contact]]
+        playout.places_mm[going, turn] = np.take_along_axis(vectors(own)[0], BALLS_IN[contact], 1)
         soon_s = approaches(own, left_s[going], bed)[1]
         soon_s[np.arange(len(own)), contact] = np.inf
     roll(states, left_s)
@@ -95,7 +94,7 @@ def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Ar
 
 def _kick(states: Array, contact: Array, draws: Array) -> None:
     place, velocity, slip, _ = vectors(states)
-    row, one, other, is_ball = np.arange(len(states)), FIRST_BALL[contact], LAST_BALL[contact], contact >= AT_CUSHIONS
+    row, (one, other), is_ball = np.arange(len(states)), BALLS_IN[contact].T, contact >= AT_CUSHIONS
     apart = place[row, other] - place[row, one]
     normal = np.where(is_ball, apart / (np.abs(apart) + 1e-9), OUTWARD[contact % len(OUTWARD)])
     # From here on, the real part is along the normal and the imaginary part across it.

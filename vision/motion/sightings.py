@@ -88,5 +88,7 @@ class Track:
         first = self.count_until(from_s)
         ahead = self.sightings[first : max(self.count_until(to_s + LOOK_AHEAD_S), first + 1)]
         return first > 0 and any(
-            each.is_apart_from(self.sightings[first - 1]) for each in ahead if each.time_s < to_s + LONGEST_UNSEEN_ROLL_S
+            each.is_apart_from(self.sightings[first - 1])
+            for each in ahead
+            if each.time_s < to_s + LONGEST_UNSEEN_ROLL_S
         )

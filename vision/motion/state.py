@@ -8,6 +8,7 @@ from calibration.arrays import Array
 
 BALL_COUNT = 3
 TIMED_EVENTS = 4
+FAINTEST_MM_S = 4.0  # a slower ball is at rest, and touches nothing
 # Each of these is (ball, axis). Slip is the velocity that the cloth will yet add, until the ball rolls without sliding.
 # Bias is how far the ball's sightings are off.
 PLACE, VELOCITY, SLIP, BIAS = BALL_PARTS = np.arange(8 * BALL_COUNT).reshape(4, BALL_COUNT, 2)

@@ -14,6 +14,7 @@ from calibration.arrays import Array
 MOST_STORIES = 24
 RAREST = 1e-4
 SAME_PASS_S = 0.5
+SAME_TOUCH_S = 0.15  # spin needs this long to bring a ball back to what it has just left
 
 
 class Kind(IntEnum):
@@ -26,6 +27,9 @@ class Kind(IntEnum):
     CUT = auto()  # in the footage
 
 
+CAUSES = {Kind.STRIKE, Kind.HAND, Kind.ROLLING, Kind.CUT}
+
+
 @dataclass(frozen=True, slots=True)
 class Incident:
     """Two are equal if the same thing happened, whenever and wherever that was."""
@@ -35,7 +39,7 @@ class Incident:
     other: int = -1
     time_s: float = field(default=0.0, compare=False)
     sigma_s: float = field(default=0.0, compare=False)
-    place_mm: complex = field(default=0j, compare=False)
+    places_mm: Sequence[complex] = field(default=(0j, 0j), compare=False)  # of `ball`, and of `other`
 
     @property
     def balls(self) -> tuple[int, ...]:
@@ -70,7 +74,7 @@ class History:
         recent = list(self.recent)
         for n, time_s, variance in zip(range(len(recent))[::-1], times_s.tolist(), variances.tolist(), strict=False):
             each = recent[n]
-            recent[n] = Incident(each.kind, each.ball, each.other, time_s, max(variance, 0) ** 0.5, each.place_mm)
+            recent[n] = Incident(each.kind, each.ball, each.other, time_s, max(variance, 0) ** 0.5, each.places_mm)
         return History(self.pasts, tuple(recent), self.held, self.cause, self.cut_s)
 
     def settled(self, count: int) -> "History":
@@ -79,9 +83,16 @@ class History:
         pasts = tuple(Version(each.likelihood, each.plot + plot, each.gist + gist) for each in self.pasts)
         return History(pasts, self.recent[count:], self.held, self.cause, self.cut_s)
 
-    def followed_by(self, incidents: Plot) -> "History":
-        cause = next((each for each in incidents if each.kind is Kind.STRIKE), self.cause)
-        return History(self.pasts, self.recent + incidents, self.held, cause, self.cut_s)
+    def is_repeated_by(self, incident: Incident) -> bool:
+        """Whether it only goes on with the last contact of those balls."""
+        last = next((each for each in reversed(self.recent) if not set(each.balls).isdisjoint(incident.balls)), None)
+        return last is not None and last == incident and incident.time_s < last.time_s + SAME_TOUCH_S
+
+    def followed_by(self, incident: Incident) -> "History":
+        cause = incident if incident.kind in CAUSES else self.cause
+        held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held
+        cut_s = incident.time_s if incident.kind is Kind.CUT else self.cut_s
+        return History(self.pasts, (*self.recent, incident), held, cause, cut_s)
 
     def having_missed(self, contact: Incident) -> "History":
         """With an earlier contact in its place, unless that was already told."""
@@ -92,13 +103,13 @@ class History:
             return past if is_told else (*past[:place], contact, *past[place:])
 
         settled = self.settled(len(self.recent))
-        return replace(settled, pasts=likeliest(Version.of(each.likelihood, amended(each.plot)) for each in settled.pasts))
+        return replace(
+            settled, pasts=likeliest(Version.of(each.likelihood, amended(each.plot)) for each in settled.pasts)
+        )
 
     def upset_by(self, incident: Incident) -> "History":
-        held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held
-        cause = self.cause if incident.kind is Kind.JOLT else incident
-        cut_s = incident.time_s if incident.kind is Kind.CUT else self.cut_s
-        return History(self.followed_by((incident,)).settled(len(self.recent) + 1).pasts, (), held, cause, cut_s)
+        """It is not timed further, and nor is what came before."""
+        return self.followed_by(incident).settled(len(self.recent) + 1)
 
 
 def pooled(histories: Sequence[History], shares: Sequence[float]) -> History:
@@ -115,7 +126,7 @@ def pooled(histories: Sequence[History], shares: Sequence[float]) -> History:
 
 
 def likeliest(stories: Iterable[Version], most: int = MOST_STORIES) -> tuple[Version, ...]:
-    """Likeliest first, each only once. One that is left out gives its likelihood to the one that begins most like it."""
+    """Likeliest first, each only once. One that is left out adds to the one that begins most like it."""
     plots: dict[str, Plot] = {}
     likelihoods: dict[str, float] = defaultdict(float)
     for likelihood, plot, gist in sorted(stories, key=lambda story: -story.likelihood):
@@ -125,6 +136,10 @@ def likeliest(stories: Iterable[Version], most: int = MOST_STORIES) -> tuple[Ver
     kept = sorted(ranked[:most])
     for gist in ranked[most:]:
         place = bisect(kept, gist)
-        heir = max(kept[max(place - 1, 0) : place + 1], key=lambda other: sum(takewhile(bool, map(str.__eq__, gist, other))))
+        heir = max(
+            kept[max(place - 1, 0) : place + 1], key=lambda other: sum(takewhile(bool, map(str.__eq__, gist, other)))
+        )
         likelihoods[heir] += likelihoods[gist]
-    return tuple(Version(likelihoods[gist], plots[gist], gist) for gist in sorted(kept, key=lambda gist: -likelihoods[gist]))
+    return tuple(
+        Version(likelihoods[gist], plots[gist], gist) for gist in sorted(kept, key=lambda gist: -likelihoods[gist])
+    )

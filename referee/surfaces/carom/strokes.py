@@ -131,7 +131,9 @@ def _summed(alternatives: Iterable[Alternative], outcome: Callable[[Carom | None
     found: dict[Hashable, Alternative] = {}
     for each in alternatives:
         if (first := found.setdefault(key := outcome(each.carom), each)) is not each:
-            found[key] = Alternative(first.carom, first.foul, first.likelihood + each.likelihood, first.text, first.time_s)
+            found[key] = Alternative(
+                first.carom, first.foul, first.likelihood + each.likelihood, first.text, first.time_s
+            )
     return sorted(found.values(), key=lambda each: -each.likelihood)
 
 
