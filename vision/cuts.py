@@ -3,6 +3,7 @@
 A cut while balls roll is for `vision.motion` to find.
 """
 
+import math
 from collections import deque
 
 import cv2
@@ -65,4 +66,4 @@ def _is_rearranged(before: Array, now: Array, change: Array) -> bool:
     if (sizes[1:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).sum() < FEWEST_PATCHES:
         return False
     shift_px, likeness = cv2.phaseCorrelate(before.astype(np.float32), now.astype(np.float32))
-    return bool(np.hypot(*shift_px) < SHIFTED_PX and likeness > 0.5)
+    return bool(math.hypot(*shift_px) < SHIFTED_PX and likeness > 0.5)

@@ -105,7 +105,7 @@ class Pipeline:
 
     def _stop_watching(self) -> list[Event | Notice]:
         was_watching, self._watching = self._watching, False
-        return self._watcher.interrupt() if was_watching else []
+        return [*self._watcher.interrupt()] if was_watching else []
 
     def _refit(self, frame: Frame, lost_for_s: float) -> bool:
         if frame.time_s < self._retry_s:

@@ -1,5 +1,6 @@
 """What a game's vision offers to the shared pipeline."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from calibration.arrays import Array, Picture
@@ -16,10 +17,10 @@ class Watcher(Protocol):
     def busy(self) -> bool:
         """Whether a shot is under way, so that every frame matters."""
 
-    def see(self, frame: Frame, camera: Camera) -> list[Event | Notice]:
+    def see(self, frame: Frame, camera: Camera) -> Sequence[Event | Notice]:
         """The events that this frame completes. The camera is the same object until it moves."""
 
-    def interrupt(self) -> list[Event | Notice]:
+    def interrupt(self) -> Sequence[Event | Notice]:
         """The footage ends, or breaks off at a cut: gives whatever was under way. More frames may follow."""
 
 

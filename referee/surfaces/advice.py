@@ -1,5 +1,7 @@
 """Plain advice where the view is poor. docs/accuracy.md has the trials that the limits come from."""
 
+import math
+
 import numpy as np
 
 from calibration.camera import Camera
@@ -28,12 +30,19 @@ def is_loose(scene: Scene) -> bool:
     return not scene.is_confirmed or scene.error_mm > LOOSEST_FIT_MM
 
 
+def _short_of_height_cm(camera: Camera) -> int:
+    """How much higher it must go, where it stands, in round figures."""
+    x, y, height_mm = camera.position_mm.tolist()
+    short_mm = math.hypot(x, y) * math.tan(math.radians(LOWEST_VIEW_DEG)) - height_mm
+    return 5 * math.ceil(float(short_mm) / 50)
+
+
 def on_the_view(scene: Scene, camera: Camera) -> list[Message]:
     outline_mm = scene.lines_mm()[0]
     outline = camera.project(outline_mm[:, :2], outline_mm[:, 2])
     faults = {
         Message("view.cut_off"): not within(outline, camera.lens.size).all(),
-        Message("view.too_low"): camera.elevation_deg < LOWEST_VIEW_DEG,
+        Message("view.too_low_by", centimetres=_short_of_height_cm(camera)): camera.elevation_deg < LOWEST_VIEW_DEG,
         Message("view.small"): np.ptp(outline, axis=0).max() < LEAST_SPAN_PX,
         Message("view.loose"): is_loose(scene),
     }

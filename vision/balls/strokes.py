@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from messages import Message
@@ -37,15 +38,15 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             stories = {story.plot: story.likelihood for story in kept}
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
             end_s = min([last_s, cut_s, *(plot[0].time_s for plot in own[n + 1 :])])
-            yield _stroke(stories, tracks, ranking, end_s, is_unsure=total < SURE, end_seen=end_s != cut_s)
+            yield replace(_stroke(stories, tracks, ranking, end_s), is_unsure=total < SURE, end_seen=end_s != cut_s)
 
 
 def _split(plot: Plot) -> list[Plot]:
     """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut."""
     parts: list[list[Incident]] = [[]]
     for n, incident in enumerate(plot):
-        # Among balls that roll and end in someone's hands, nothing is played: they are being gathered.
-        is_gathering = incident.other >= 0 and _balls_with(Kind.HAND, plot[n:])
+        # If the balls were not left at rest, and end in someone's hands, they are only being gathered.
+        is_gathering = (incident.other >= 0 or _balls_with(Kind.HAND, plot[:n])) and _balls_with(Kind.HAND, plot[n:])
         if incident.kind is Kind.CUT or (incident.kind is Kind.STRIKE and not is_gathering):
             parts.append([])
         parts[-1] += [incident] * (incident.kind is not Kind.CUT)
@@ -57,9 +58,7 @@ def _split(plot: Plot) -> list[Plot]:
     ]
 
 
-def _stroke(
-    stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float, **fields: bool
-) -> Stroke:
+def _stroke(stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:
     own, *others = stories
     first, contacts = own[0], _contacts(own)
     start_s = min([first.time_s, *(each.time_s - 0.001 for each in contacts)])
@@ -78,8 +77,6 @@ def _stroke(
         stories=tuple(sorted([*told, *_if_jolts_were_contacts(own, stories[own])], key=lambda each: -each.likelihood)),
         unclear=Message("doubt.not_in_view", piece=named(unseen[0])) if unseen else None,
         start_seen=first.kind is Kind.STRIKE,
-        is_unsure=fields["is_unsure"],
-        end_seen=fields["end_seen"],
         trails=tuple(trail(ball, track, start_s, end_s) for ball, track in seen.items()),
         near_misses=near_misses(seen, contacts, ranking.bed, start_s, end_s),
         half_mm=(x, y),

@@ -19,10 +19,10 @@ from vision.look import Look
 from vision.motion.ranking import rank
 from vision.motion.sightings import Sighting, Track
 from vision.motion.state import Bed
+from vision.motion.steps import LEAD_IN_S
 from vision.motion.stories import Kind
 from vision.video.frames import Frame
 
-LEAD_IN_S = 0.8
 SETTLED_S = 0.3
 LONGEST_HIDDEN_S = 5.0
 JUMPING_MM_S = 400.0
@@ -145,23 +145,21 @@ class BallWatcher:
         self._busy_since_s = None
         tracks = [Track(ball.sightings) for ball in self._balls.values()]
         ranking = rank(tracks, self._bed, self._began_s)
-        likeliest = ranking.stories[0].plot
-        if {incident.kind for incident in likeliest} <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
+        plot, shots = ranking.stories[0].plot, list(strokes_in(ranking, tracks))
+        if {incident.kind for incident in plot} <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
             self._bed = ranking.bed
-        shots = list(strokes_in(ranking, tracks))
-        if shots and last_frame is None:
-            shots[-1] = replace(shots[-1], end_seen=False)
-        elif shots:
+        if shots and last_frame:
             shots[-1] = self._with_lost_balls(shots[-1])
-        happened: list[Event | Notice] = []
-        cuts = [Notice("skipped", each.time_s, Message("blind.cut")) for each in likeliest if each.kind is Kind.CUT]
-        for each in sorted(
-            [*cuts, *shots], key=lambda each: each.start_s if isinstance(each, Stroke) else each.time_s or 0
-        ):
-            if isinstance(each, Notice):
-                self._has_missed_play, self._cut_short_s = True, each.time_s or 0
-            happened.append(each if isinstance(each, Notice) else self._after_any_break(each))
-        return happened
+        elif shots and not ranking.ends_at_rest:
+            shots[-1] = replace(shots[-1], end_seen=False)
+        timeline: list[tuple[float, Stroke | None]] = [(each.time_s, None) for each in plot if each.kind is Kind.CUT]
+        timeline += [(shot.start_s, shot) for shot in shots]
+        timeline.sort(key=lambda each: each[0])
+        return [self._after_any_break(shot) if shot else self._cut(time_s) for time_s, shot in timeline]
+
+    def _cut(self, time_s: float) -> Notice:
+        self._has_missed_play, self._cut_short_s = True, time_s
+        return Notice("skipped", time_s, Message("blind.cut"))
 
     def _after_any_break(self, shot: Stroke) -> Stroke:
         is_the_rest = not shot.start_seen and shot.start_s < self._cut_short_s + SAME_SHOT_S

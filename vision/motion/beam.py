@@ -72,18 +72,22 @@ class Beam:
     def timed_history(self, n: int) -> History:
         return self.histories[n].timed(self.means[n, TIMES], self.covariances[n, TIMES, TIMES])
 
-    def narrowed(self) -> "Beam":
-        """The likeliest few, likeliest first, with those that can no longer be told apart made one."""
-        order = np.argsort(-self.log_weights)[: 4 * WIDTH]
-        beam = self[order[self.log_weights[order] > self.log_weights.max() - DEPTH]]
-        beam.log_weights -= beam.log_weights[0]
+    def narrowed(self, outlooks: Array) -> "Beam":
+        """The most promising few, with those that can no longer be told apart made one.
+
+        `outlooks` is what later sightings are already known to cost each.
+        """
+        promise = self.log_weights + outlooks
+        order = np.argsort(-promise)[: min(4 * WIDTH, int((promise > promise.max() - DEPTH).sum()))]
+        beam = self[order]
+        beam.log_weights -= promise.max()
         if len(beam) == 1:
             return beam
         leaders = beam._leaders()
         kept = np.unique(leaders)
         for leader in np.flatnonzero(np.bincount(leaders) > 1).tolist():
             beam._merge(np.flatnonzero(leaders == leader))
-        return beam[kept[np.argsort(-beam.log_weights[kept])[:WIDTH]]]
+        return beam[kept[np.argsort(-(beam.log_weights + outlooks[order])[kept])[:WIDTH]]]
 
     def _leaders(self) -> Array:
         """For each, the likeliest hypothesis that is like it."""

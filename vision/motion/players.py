@@ -7,8 +7,8 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.beam import Beam
-from vision.motion.state import BALL_COUNT, vectors
-from vision.motion.steps import HAND_IF_HIDDEN, LONGEST_STEP_S, Step
+from vision.motion.state import BALL_COUNT, PLACE, vectors
+from vision.motion.steps import FAR_MM, HAND_IF_HIDDEN, LONGEST_STEP_S, Step
 from vision.motion.stories import Kind
 
 STRIKES_PER_S, RELEASES_PER_S = 0.03, 1.5  # of one ball
@@ -32,6 +32,7 @@ def strike_rates(beam: Beam, step: Step) -> Array:
     for n, history in enumerate(beam.histories):
         if cause := history.cause:
             oddities[n] = max(oddities[n], step.to_s < cause.time_s + PAUSE_S) + (cause.kind is Kind.HAND)
+    oddities += beam.variances[:, PLACE].max((1, 2)) > FAR_MM**2  # a ball has not been seen since it was moved
     rates = STRIKES_PER_S * np.where(step.has_company, 1, UNUSUAL) * (1.01 - step.hands)
     return np.asarray(ODD ** (oddities[:, None] + 2 * beam.held) * rates)
 
@@ -49,6 +50,12 @@ def weigh_hands(beam: Beam, step: Step) -> None:
     is_unseen = (step.unseen_s > LONGEST_STEP_S) & ~step.seen & ~held
     unseen_mm = (np.abs(vectors(beam.means)[1]) * is_unseen).sum(1) * step.span_s
     beam.log_weights += held @ log_odds * step.span_s / GRIP_S - unseen_mm / HIDDEN_PATH_MM
+
+
+def outlooks(beam: Beam, step: Step) -> Array:
+    """A hypothesis in which a hidden ball still rests has yet to pay for moving it to where it is next seen."""
+    is_owing = step.turns_up_elsewhere & (np.abs(vectors(beam.means)[1]) < ROLLING_MM_S) & ~beam.held
+    return np.asarray(is_owing.any(1) * np.log(STRIKES_PER_S * step.span_s))
 
 
 def releases(beam: Beam, step: Step) -> Iterator[Beam]:

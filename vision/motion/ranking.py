@@ -13,10 +13,10 @@ import numpy as np
 from vision.motion.beam import Beam
 from vision.motion.contacts import with_contacts
 from vision.motion.observing import observe, with_new_bias
-from vision.motion.players import releases, weigh_hands
+from vision.motion.players import ROLLING_MM_S, outlooks, releases, weigh_hands
 from vision.motion.rolling import rolled
 from vision.motion.sightings import Track
-from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, Bed
+from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed
 from vision.motion.steps import steps
 from vision.motion.stories import History, Version, likeliest
 from vision.motion.strikes import strikes
@@ -29,6 +29,7 @@ TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
 class Ranking:
     stories: tuple[Version, ...]  # likeliest first
     bed: Bed  # with what this episode showed of it
+    ends_at_rest: bool
 
 
 def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking:
@@ -44,7 +45,7 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         weigh_hands(beam, step)
         if step.seen.any():
             observe(beam, step)
-        beam = beam.narrowed()
+        beam = beam.narrowed(outlooks(beam, step))
         _settle(beam, step.to_s - TIMED_FOR_S)
     _settle(beam, np.inf)
     shares = np.exp(beam.log_weights) / np.exp(beam.log_weights).sum()
@@ -53,7 +54,8 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         for history, share in zip(beam.histories, shares, strict=True)
         for past in history.pasts
     ]
-    return Ranking(likeliest(stories), bed.having_learnt(beam.means[0], beam.covariances[0]))
+    ends_at_rest = bool(beam.reach(VELOCITY)[0].max() < ROLLING_MM_S)
+    return Ranking(likeliest(stories), bed.having_learnt(beam.means[0], beam.covariances[0]), ends_at_rest)
 
 
 def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:

@@ -71,7 +71,7 @@ def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Ar
     shape = len(states), MOST_CONTACTS
     playout = Playout(np.full(shape, -1), np.zeros(shape), np.zeros((*shape, 2), complex))
     left_s, going = spans_s.copy(), np.arange(len(states))
-    is_off = in_hand[:, BALLS_IN].any(2)
+    is_off = np.asarray(in_hand[:, BALLS_IN].any(2))
     for turn in range(MOST_CONTACTS):
         soon_s = np.where(is_off[going], np.inf, soon_s)
         touches = np.isfinite(soon_s.min(1))

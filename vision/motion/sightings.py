@@ -74,14 +74,17 @@ class Track:
         return float(np.median(speeds)) if speeds else 0.0
 
     def passed_s(self, other: "Track", until_s: float, touching_mm: float) -> float | None:
-        """When the other ball, on its way, lately came so near that it may have touched."""
+        """When the other ball, on its way, lately came so near that it may have pushed this one to where it is."""
         if not other.sightings:
             return None
         times_s = np.linspace(until_s - NOTICED_WITHIN_S, until_s, 100)
-        gaps_mm = np.abs(other.at(times_s) - self.at(times_s[0])) - touching_mm
-        nearest_s = float(times_s[gaps_mm.argmin()])
+        apart_mm = self.at(times_s[0]) - other.at(times_s)
+        gaps_mm = np.abs(apart_mm) - touching_mm
+        nearest_s = float(times_s[nearest := gaps_mm.argmin()])
         doubt_mm = sum(each.sightings[each.count_until(nearest_s) - 1].sigma_mm for each in (self, other))
-        return nearest_s if gaps_mm.min() < min(2 * doubt_mm, gaps_mm[0] - doubt_mm) else None
+        gave_way = ((self.at(until_s) - self.at(times_s[0])) * apart_mm[nearest].conj()).real > 0
+        has_passed = nearest_s < until_s - LOOK_AHEAD_S
+        return nearest_s if gave_way and has_passed and gaps_mm[nearest] < min(2 * doubt_mm, gaps_mm[0] - doubt_mm) else None
 
     def may_set_off(self, from_s: float, to_s: float) -> bool:
         """Whether it is elsewhere soon after this span, or when it is next seen."""

@@ -11,10 +11,11 @@ from vision.motion.sightings import LOOK_AHEAD_S, Track
 
 LONGEST_STEP_S = 0.15
 STRAIGHT_MM = 0.3
-LEAD_IN_S = 0.8  # a ball that is first seen later than this was not rolling as the footage began
+LEAD_IN_S = 0.8  # an episode begins this long before anything moves, unless the footage begins with it
 # A sighting keeps the error of the one before, until time passes, the ball moves on, or its surroundings change.
 BIAS_LASTS_S, BIAS_LASTS_MM, BIAS_LASTS_CROWDING = 3.0, 12.0, 0.15
-PATCH_LASTS_MM = 100.0
+PATCH_DRIFT_MM, PATCH_DRIFT = 0.02, 0.08  # within one patch: in a step, plus this share of the move
+FAR_MM = 100.0
 HAND_IF_CLEAR, HAND_IF_HIDDEN = 0.003, 0.3  # chances
 
 
@@ -34,6 +35,7 @@ class Step:
     unseen_s: Array  # since the last sighting
     hands: Array  # the chance that a hand is on it
     has_company: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
+    turns_up_elsewhere: Mask  # it is not seen now, and far away when it next is
 
     @property
     def span_s(self) -> float:
@@ -67,7 +69,9 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
     moved_mm = np.abs(points_mm[now] - points_mm[before])
     change = unseen_s / BIAS_LASTS_S + moved_mm / BIAS_LASTS_MM + 2 * np.abs(np.log(sigmas_mm[now] / sigmas_mm[before]))
     change += np.abs(crowded[now] - crowded[before]) / BIAS_LASTS_CROWDING
-    in_patch = np.where(patches[now] == patches[before], moved_mm / PATCH_LASTS_MM + 1e-3, np.inf)
+    in_patch = np.where(
+        patches[now] == patches[before], np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now]), np.inf
+    )
     persistence = np.exp(-np.where(seen, np.where(patches[before], in_patch, change), 0))
 
     hands = np.maximum(np.where(np.isnan(asked), crowded**2, asked), HAND_IF_CLEAR)
@@ -75,8 +79,19 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
     first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     crowds = np.append(0, np.cumsum(crowded))
     has_company = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
+    elsewhere = ~seen & (np.abs(points_mm[np.minimum(now + 1, len(times_s) - 1)] - points_mm[now]) > FAR_MM)
     errors, noises = np.array([(each.covariance, each.jitter) for each in track.sightings])[now].swapaxes(0, 1)
-    return [seen, points_mm[now, None].view(float), errors, noises, persistence, unseen_s, hands, has_company]
+    return [
+        seen,
+        points_mm[now, None].view(float),
+        errors,
+        noises,
+        persistence,
+        unseen_s,
+        hands,
+        has_company,
+        elsewhere,
+    ]
 
 
 def _moments_s(tracks: Sequence[Track]) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.arrays import Array
 from vision.motion.beam import Beam
 from vision.motion.observing import surprise
-from vision.motion.players import ODD, PAUSE_S, hand_odds, rolling_ball, strike_rates
+from vision.motion.players import ODD, PAUSE_S, UNUSUAL, hand_odds, rolling_ball, strike_rates
 from vision.motion.rolling import jostle, mistimed
 from vision.motion.sightings import Track
 from vision.motion.state import BALL_COUNT, FAINTEST_MM_S, PLACE, VELOCITY, Bed
@@ -65,6 +65,9 @@ def upsets(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterato
     """They are tried only where the sightings surprise a likely hypothesis. Elsewhere they are too rare to matter."""
     surprises = surprise(beam, step)
     lead = beam.log_weights - (beam.log_weights - surprises.sum(1) / 2).max()
+    best = beam.log_weights.argmax(keepdims=True)
+    for ball in np.flatnonzero(surprises[best[0]] > SURPRISING / 3).tolist():
+        yield from _nudged(beam[best], ball, step, tracks, bed)
     chosen = np.flatnonzero((surprises.max(1) > SURPRISING) & (lead > -WORTH_SAVING))
     if not len(chosen):
         return
@@ -79,7 +82,6 @@ def upsets(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterato
             yield SWERVE.of(moving, [ball], step)
         if resting := beam.first(is_surprised & is_resting[:, ball]):
             yield from _stirred(resting, ball, step, tracks[ball])
-            yield from _nudged(resting, ball, step, tracks, bed)
         if lost := beam.first(is_surprised & is_lost & ~beam.held[:, ball]):
             yield from _moved(lost, ball, step, tracks[ball])
 
@@ -99,13 +101,15 @@ def _stirred(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:
     if watched_s < 2 * LONGEST_STEP_S:
         yield SLOW_START.of(beam, [ball], step)
     if watched_s < min(2 * step.span_s, LONGEST_STEP_S / 2):
-        yield FAST_START.of(beam, [ball], step)
+        yield FAST_START.of(beam, [ball], step, UNUSUAL ** step.has_company[ball])  # a cue is soon left behind
 
 
 def _nudged(beam: Beam, ball: int, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterator[Beam]:
     """If a ball has shifted since another brushed past, it was touched, whatever the frames between showed."""
-    for other in set(range(BALL_COUNT)) - {ball} if beam.histories[0].cause else ():
-        if time_s := tracks[ball].passed_s(tracks[other], step.from_s, 2 * bed.radius_mm):
+    if beam.histories[0].cause is None or beam.reach(VELOCITY)[0, ball] > FAINTEST_MM_S:
+        return
+    for other in sorted(set(range(BALL_COUNT)) - {ball}):
+        if time_s := tracks[ball].passed_s(tracks[other], step.to_s, 2 * bed.radius_mm):
             pair = min(ball, other), max(ball, other)
             places_mm = [complex(tracks[each].at(time_s)) for each in pair]
             touch = Incident(Kind.BALL, *pair, time_s, LONGEST_STEP_S, places_mm)
