@@ -12,6 +12,7 @@ from vision.balls.trails import near_misses, trail
 from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
+from vision.motion.steps import LONGEST_STEP_S
 from vision.motion.stories import Incident, Kind, Plot, Version, likeliest
 
 WORTH_ASKING, SURE = 0.2, 0.8  # likelihoods that there was a stroke at all
@@ -21,8 +22,9 @@ LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
-    told = [(_split(story.plot), story.likelihood) for story in ranking.stories]
-    own = next((strokes for strokes, _ in told if strokes), [])
+    first_s = min(float(track.times_s.min(initial=math.inf)) for track in tracks)
+    told = [(_split(story.plot, first_s), story.likelihood) for story in ranking.stories]
+    own = next((strokes for strokes, _ in told if strokes), [])  # the likeliest story that has any
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
     cuts_s = [each.time_s for each in ranking.stories[0].plot if each.kind is Kind.CUT]
@@ -41,21 +43,19 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             yield replace(_stroke(stories, tracks, ranking, end_s), is_unsure=total < SURE, end_seen=end_s != cut_s)
 
 
-def _split(plot: Plot) -> list[Plot]:
-    """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut."""
-    parts: list[list[Incident]] = [[]]
-    for n, incident in enumerate(plot):
-        # If the balls were not left at rest, and end in someone's hands, they are only being gathered.
-        is_gathering = (incident.other >= 0 or _balls_with(Kind.HAND, plot[:n])) and _balls_with(Kind.HAND, plot[n:])
-        if incident.kind is Kind.CUT or (incident.kind is Kind.STRIKE and not is_gathering):
-            parts.append([])
-        parts[-1] += [incident] * (incident.kind is not Kind.CUT)
-    return [
-        tuple(part)
-        for part in filter(None, parts)
-        if (part[0].kind is Kind.STRIKE and part is not parts[0])
-        or (part[0].kind is Kind.ROLLING and not _balls_with(Kind.HAND, part))
-    ]
+def _split(plot: Plot, first_s: float) -> list[Plot]:
+    """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut.
+
+    If the balls were not seen at rest before it, and end in someone's hands, they are only being gathered.
+    """
+    starts = [n for n, each in enumerate(plot) if each.kind is Kind.CUT or each.kind is Kind.STRIKE]
+    parts = []
+    for start, end in pairwise(sorted({0, *starts, len(plot)})):
+        part = plot[start + (plot[start].kind is Kind.CUT) : end]
+        follows_rest = start == 0 and part and part[0].kind is Kind.STRIKE and part[0].time_s > first_s + LONGEST_STEP_S
+        is_played = follows_rest or not _balls_with(Kind.HAND, plot[start:])
+        parts += [part] if part and part[0].kind in (Kind.STRIKE, Kind.ROLLING) and is_played else []
+    return parts
 
 
 def _stroke(stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.motion.state import BALL_COUNT, PLACE, SLIP, TIMES, VELOCITY
+from vision.motion.state import BALL_COUNT, BIAS, PLACE, SIZE, SLIP, TIMES, VELOCITY
 from vision.motion.stories import History, pooled
 
 WIDTH = 16  # hypotheses
 DEPTH = 12.0  # log odds against the likeliest
 ALIKE = 4.0  # squared standard errors
-MOTION = np.append(PLACE, VELOCITY)
-RESOLUTION = np.repeat([0.2, 3.0], PLACE.size)  # in millimetres, and millimetres a second
+# What sightings can tell hypotheses apart by: where the balls seem to be, and their velocities.
+SHOWN = np.vstack([np.eye(SIZE)[PLACE.ravel()] + np.eye(SIZE)[BIAS.ravel()], np.eye(SIZE)[VELOCITY.ravel()]]).T
+RESOLUTION = np.repeat([0.1, 3.0], PLACE.size)  # in millimetres, and millimetres a second
 
 
 @dataclass(eq=False)
@@ -94,7 +95,7 @@ class Beam:
         kinds: dict[object, int] = {}
         kind = np.array([kinds.setdefault((each.recent, each.held), len(kinds)) for each in self.histories])
         own, other = np.nonzero(np.tril(kind[:, None] == kind, -1))
-        means, variances = self.means[:, MOTION], self.variances[:, MOTION] + RESOLUTION**2
+        means, variances = self.means @ SHOWN, ((self.covariances @ SHOWN) * SHOWN).sum(1) + RESOLUTION**2
         apart = np.square(means[own] - means[other]) / (variances[own] + variances[other])
         alike = (apart + np.square(np.log(variances[own] / variances[other])) / 4).sum(1) < ALIKE
         leaders = list(range(len(self)))

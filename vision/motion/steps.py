@@ -32,6 +32,7 @@ class Step:
     errors: Array  # covariances of the bias, which lasts
     noises: Array  # and of what is new in each frame
     persistence: Array  # the share of the last sighting's error that this one has too
+    is_compared: Mask  # with the same patch as the last sighting
     unseen_s: Array  # since the last sighting
     hands: Array  # the chance that a hand is on it
     has_company: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
