@@ -10,6 +10,7 @@ from typing import TypeVar
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.announcements.lines import lines_of
+from referee.games.hints import other_games, unheeded_options
 from referee.games.kikkeren.annotations import Announced
 from referee.live.camera.worker import CameraWorker
 from referee.live.heap import hand_back_gaps
@@ -18,15 +19,13 @@ from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.snapshot import Snapshot
 from referee.match.entries import Listed
-from referee.match.game import Game
+from referee.match.game import Game, check_setup
 from referee.match.log import is_paused_at, last_of
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.telling import clock
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
-from referee.scoring.hints import other_games, unheeded_options
-from referee.scoring.options import check_setup
 from referee.storage import archive
 from referee.storage.claims import check_unclaimed, claim
 from referee.storage.matches import Origin, Stored, is_up_to_date, load, save_calibration, store
@@ -177,7 +176,8 @@ class Scoreboard:
             event = self._splice(event, recorder.match.entries)
         recorder.saw(event, is_listening=bool(self._plan.listen))
         if isinstance(event, Shot):
-            self._replays.keep(recorder.stored, snapshot.watching().replays)
+            worker = snapshot.watching()
+            self._replays.keep(recorder.stored, worker.replays, worker.camera or recorder.match.scene.camera)
             hand_back_gaps()
         if self._is_game_assumed and (hints := other_games(recorder.match)):
             self._is_game_assumed = False

@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class View:
     depth: float = 1.0  # how many times longer the error is along it
     hidden: tuple[int, float, float] = (0, 0.0, 0.0)  # a ball, and from when to when
     mistakes: float = 0.0  # the share of sightings that are far out
+    shows_cue: bool = True
 
 
 @dataclass
@@ -65,8 +66,10 @@ class Simulation:
             errors += random.normal(0, 0.3, errors.shape)
             errors += random.normal(0, 8, errors.shape) * (random.random((len(errors), 1)) < view.mistakes)
             is_seen = (ball != view.hidden[0]) | (times_s < view.hidden[1]) | (times_s > view.hidden[2])
-            seen = zip(times_s[is_seen].tolist(), (points_mm + errors * sigmas_mm)[is_seen], strict=True)
-            tracks.append(Track([Sighting(time_s, point_mm, np.diag(sigmas_mm**2)) for time_s, point_mm in seen]))
+            cue = 0.04 * (ball == 0 and view.shows_cue) * (np.abs(times_s - STRIKE_S) < 0.2)
+            seen = zip(times_s.tolist(), points_mm + errors * sigmas_mm, cue.tolist(), strict=True)
+            sightings = [Sighting(time_s, at_mm, np.diag(sigmas_mm**2), crowded) for time_s, at_mm, crowded in seen]
+            tracks.append(Track(list(compress(sightings, is_seen))))
         return tracks
 
     def strokes(self, view=None, seed=0) -> list[Stroke]:
@@ -145,4 +148,5 @@ def any_view(random):
         depth=random.choice([1, 1, 2, 4]),
         hidden=(int(random.integers(3)), from_s, from_s + random.choice([0, 0, 0.3, 0.8])),
         mistakes=random.choice([0, 0.01]),
+        shows_cue=random.random() < 0.8,
     )

@@ -33,14 +33,15 @@ def observe(beam: Beam, step: Step) -> None:
     misses, spreads, noise = _misses(beam, step)
     mistakes = MISTAKE_SIGMAS[:, None, None, None, None] ** 2 * step.errors
     # A sighting that is like the last is no new mistake.
-    chances = MISTAKE_CHANCES[:, None] * np.where(
-        MISTAKE_SIGMAS[:, None], 1.01 - step.persistence + MISTAKES_BY_HAND * step.hands**2, 1
-    )
+    is_new = np.maximum(1.01 - step.persistence, step.is_compared / 10) + MISTAKES_BY_HAND * step.hands**2
+    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], is_new, 1)
     densities = np.exp(np.maximum(_log_density(misses, spreads + mistakes), -60)) * chances[:, None]
     density = densities.sum(0)
     scale = np.expm1(np.log1p(MISTAKE_SIGMAS**2) @ (densities / density).swapaxes(0, 1))
     mistake = scale[..., None, None] * step.errors * step.seen[:, None, None]
-    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += mistake
+    # A mistake in an outline lasts as its other errors do. A patch that stays shifted has moved.
+    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += mistake * ~step.is_compared[:, None, None]
+    noise += mistake * step.is_compared[:, None, None]
 
     places, biases, count = PLACE[step.seen].ravel(), BIAS[step.seen].ravel(), int(step.seen.sum())
     shared = beam.covariances[:, places] + beam.covariances[:, biases]

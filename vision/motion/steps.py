@@ -51,7 +51,7 @@ def steps(tracks: Sequence[Track], began_s: float) -> Iterator[Step]:
     shown = {n: _shown(track, moments_s) for n, track in enumerate(tracks) if track.sightings}
     never = [np.zeros_like(each) for each in next(iter(shown.values()))]
     never[2:5] = [each + fill for each, fill in zip(never[2:5], (np.eye(2), np.eye(2), 1.0), strict=True)]
-    never[6] += HAND_IF_CLEAR
+    never[7] += HAND_IF_CLEAR
     by_step = (np.stack(each, 1) for each in zip(*(shown.get(n, never) for n in range(len(tracks))), strict=True))
     for from_s, to_s, *arrays in zip(moments_s[:-1].tolist(), moments_s[1:].tolist(), *by_step, strict=True):
         yield Step(from_s, to_s, clock_sigma_s, firsts_s, *arrays)
@@ -70,10 +70,10 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
     moved_mm = np.abs(points_mm[now] - points_mm[before])
     change = unseen_s / BIAS_LASTS_S + moved_mm / BIAS_LASTS_MM + 2 * np.abs(np.log(sigmas_mm[now] / sigmas_mm[before]))
     change += np.abs(crowded[now] - crowded[before]) / BIAS_LASTS_CROWDING
-    in_patch = np.where(
-        patches[now] == patches[before], np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now]), np.inf
-    )
-    persistence = np.exp(-np.where(seen, np.where(patches[before], in_patch, change), 0))
+    is_compared = (patches[now] == patches[before]) & (patches[now] > 0)
+    change[patches[before] > 0] = np.inf
+    change[is_compared] = np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now])[is_compared]
+    persistence = np.exp(-np.where(seen, change, 0))
 
     hands = np.maximum(np.where(np.isnan(asked), crowded**2, asked), HAND_IF_CLEAR)
     hands = np.maximum(hands[before], np.where(seen, hands[now], HAND_IF_HIDDEN * (unseen_s > LONGEST_STEP_S)))
@@ -88,6 +88,7 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
         errors,
         noises,
         persistence,
+        is_compared,
         unseen_s,
         hands,
         has_company,
