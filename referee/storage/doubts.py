@@ -17,7 +17,7 @@ MOST_STORIES = int(0.5 / LIKELIHOOD)  # and too few to change the call
 
 @dataclass(frozen=True)
 class Doubt:
-    text: Text
+    text: Text  # "doubt.passed" and "doubt.hidden" are now found only here, and must stay in the catalogues
     extra: tuple[Contact, ...] = ()
     without: tuple[Contact, ...] = ()
 

@@ -11,12 +11,15 @@ from referee.match.entries import Added, Confirmed, Dismissed, Foul, Said, Seen,
 from referee.match.setup import Setup
 from referee.surfaces.carom.strokes import carom_in
 from tests.kikkeren.notation import FULL_CARD, MAKES, MISS, played, shot
-from vision.balls.events import Doubt
-from vision.events import Contact
+from vision.balls.events import Story
 
 FROG, RED_FIRST, DIRECT, ONE_CUSHION, TWO_CUSHIONS, THREE_CUSHIONS, CUSHION_FIRST = Figure
 TWO, THREE, TEAMS = (Setup(("Ann", "Bo", "Cy", "Di")[:count]) for count in (2, 3, 4))
 POINT = (DIRECT, "white red")
+
+
+def story(touches, likelihood):
+    return Story(likelihood=likelihood, text="grazed?", time_s=0.15, cue_ball="yellow", contacts=shot(touches).contacts)
 
 
 def call_on(stroke, figure=DIRECT):
@@ -143,14 +146,17 @@ def test_a_full_figure_may_not_be_announced():
 
 @pytest.mark.parametrize(("figure", "review"), [(DIRECT, "grazed?"), (RED_FIRST, None), (TWO_CUSHIONS, None)])
 def test_a_doubt_is_flagged_only_if_it_decides_the_point(figure, review):
-    doubt = Doubt("grazed?", extra=(Contact(0.15, 0.0, "yellow", "cushion"),))
-    assert call_on(shot("red white", doubts=(doubt,)), figure).review == review
+    assert call_on(shot("red white", stories=(story("red cushion white", 0.2),)), figure).review == review
 
 
-def test_contacts_too_close_to_order_are_flagged():
-    stroke = shot("red cushion white")
-    vague = tuple(replace(contact, sigma_s=0.05) for contact in stroke.contacts)
-    assert "before yellow touched white" in call_on(replace(stroke, contacts=vague), ONE_CUSHION).review
+@pytest.mark.parametrize(
+    ("likelihoods", "points", "is_flagged"),
+    [((0.03,), 1, False), ((0.03, 0.03), 1, True), ((0.3, 0.3), 0, True)],
+    ids=["one rare story", "two together are not rare", "two together outweigh the likeliest"],
+)
+def test_stories_with_the_same_outcome_count_together(likelihoods, points, is_flagged):
+    call = call_on(shot("red white", stories=tuple(map(story, ("red", "red cushion white"), likelihoods))))
+    assert (call.points, bool(call.review)) == (points, is_flagged)
 
 
 def test_a_shot_seen_in_part_is_flagged_until_confirmed():

@@ -38,7 +38,7 @@ def test_a_near_miss_is_no_contact_and_has_its_margin():
     balls = {"yellow": (-500, 0), "white": (0, 69.5), "red": (800, 400)}
     [shot] = Play(balls).wait(0.5).strike("yellow", (0, 0), 700).wait(3.5).shots()
     [miss] = shot.near_misses
-    assert (shot.contacts, shot.doubts) == ((), ())
+    assert (shot.contacts, shot.stories) == ((), ())
     assert miss.gap_mm == pytest.approx(8, abs=2)
 
 
@@ -50,7 +50,6 @@ def test_a_graze_shows_by_the_millimetre_that_it_shifts_a_ball(nudge_mm, touched
     play.balls["white"][1] += nudge_mm
     [shot] = play.wait(3).shots()
     assert touches(shot) == touched
-    assert shot.doubts
 
 
 @pytest.mark.parametrize(("yellow", "white"), [((0, 544.2), (600, 0)), ((0, 100), (0, 161.6))], ids=["cushion", "ball"])
@@ -90,12 +89,12 @@ def test_an_arm_over_a_resting_ball_moves_nothing():
     assert play.wait(1).shots() == []
 
 
-def test_a_hidden_strike_is_reported_and_unclear():
+def test_a_hidden_strike_is_found_by_what_it_hit():
     play = Play(OPENING).wait(0.5)
     play.arms = (((-575, 180), (-900, 700), 300),)
     play.wait(1).strike("yellow", (575, 25), 1100).wait(1).arms = ()
     [shot] = play.wait(4).shots()
-    assert str(shot.unclear) == "the strike could not be seen"
+    assert (shot.cue_ball, shot.is_unsure) == ("yellow", False)
     assert touches(shot)[0] == {"yellow", "red"}
 
 

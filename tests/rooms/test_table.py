@@ -134,3 +134,10 @@ def test_frames_that_are_missing_up_to_the_last_are_named():
     frames = one_shot().frames[:5]
     [warning] = one_shot().happened([*frames, replace(frames[-1], time_s=9.0)])
     assert (warning.kind, warning.time_s) == ("skipped", frames[-1].time_s)
+
+
+def test_a_jump_cut_is_named_and_makes_no_shot():
+    before, after = Play(OPENING).wait(1), Play({"yellow": (300, 200), "white": (0, -300), "red": (-800, 0)}).wait(1)
+    frames = before.frames + [replace(frame, time_s=frame.time_s + 1) for frame in after.frames]
+    [warning] = before.happened(effects.filmed(frames))
+    assert (str(warning.text)[:21], warning.time_s) == ("the video is cut here", pytest.approx(1, abs=0.05))

@@ -29,7 +29,7 @@ def database(home):
 def known_part(now, then):
     """`now`, without any fields that have been added since `then`."""
     if isinstance(then, dict):
-        return {key: known_part(now[key], part) for key, part in then.items()}
+        return {key: known_part(now[key], part) for key, part in then.items() if (key, part) != ("doubts", [])}
     if isinstance(then, list):
         return [known_part(*pair) for pair in zip(now, then, strict=True)]
     return now

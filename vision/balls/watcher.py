@@ -146,8 +146,10 @@ class BallWatcher:
         tracks = [Track(ball.sightings) for ball in self._balls.values()]
         ranking = rank(tracks, self._bed, self._began_s)
         plot, shots = ranking.stories[0].plot, list(strokes_in(ranking, tracks))
-        if {incident.kind for incident in plot} <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
+        if (kinds := {incident.kind for incident in plot}) <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
             self._bed = ranking.bed
+        elif Kind.JOLT in kinds:  # what was learnt may be why the model failed
+            self._bed = Bed(self._bed.half_mm, RADIUS_MM, self._bed.constants)
         if shots and last_frame:
             shots[-1] = self._with_lost_balls(shots[-1])
         elif shots and not ranking.ends_at_rest:

@@ -1,0 +1,104 @@
+"""The stories of a stroke, from simulated sightings alone. `benchmarks.stories` tries thousands."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from referee.match.entries import Play
+from referee.surfaces.carom.positions import is_lag
+from referee.surfaces.carom.strokes import carom_in, read_stroke
+from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_stroke, any_view, strokes_from
+from vision.motion.ranking import rank
+from vision.motion.sightings import Sighting, Track
+from vision.motion.state import BRAKING, CONSTANTS, Bed
+from vision.motion.stories import Incident, Kind, Version, likeliest
+
+
+def judged(stroke):
+    return read_stroke(Play(0, stroke.start_s, stroke, ()), "white", lambda carom: carom and carom.cushions)
+
+
+def touches(told):
+    return [{contact.piece, contact.other} for contact in told.contacts]
+
+
+def seen(from_s, to_s, place_mm, velocity=0j, crowded=0.0):
+    times_s = np.arange(round(30 * from_s), round(30 * to_s)) / 30
+    places_mm = place_mm + velocity * (times_s - from_s)
+    return [
+        Sighting(float(time_s), np.array([at.real, at.imag]), 0.4 * np.eye(2), crowded)
+        for time_s, at in zip(times_s, places_mm, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_call_is_right_or_flagged(seed):
+    random = np.random.default_rng(seed)
+    simulation = any_stroke(random, is_tiny=seed % 2 == 0)
+    [stroke] = simulation.strokes(any_view(random), seed)
+    judgement, true = judged(stroke), carom_in(simulation.contacts, "white")
+    assert judgement.doubt or (judgement.carom and judgement.carom.cushions) == (true and true.cushions)
+
+
+def test_a_carom_of_millimetres_is_plain():
+    simulation = Simulation([0j, 50 + 42j, 52 - 42j], 110, follow=1)
+    [stroke] = simulation.strokes(View(sigma_mm=0.3))
+    assert touches(stroke)[:2] == touches(simulation)[:2]
+    assert judged(stroke).carom and judged(stroke).likelihood > 0.99
+
+
+def test_what_a_hidden_ball_hit_shows_by_the_ball_that_leaves():
+    simulation = Simulation([-500 + 0j, 20j, 800 + 400j], 900)
+    [stroke] = simulation.strokes(View(hidden=(0, 0.55, 1.5)))
+    assert (stroke.cue_ball, touches(stroke)) == ("white", touches(simulation))
+
+
+def test_a_cushion_that_no_frame_can_show_is_another_story():
+    simulation = Simulation([-500 + 530j, 900 - 400j, -900 - 400j], 600 + 28j, follow=1)
+    [stroke] = simulation.strokes(View(sigma_mm=2, depth=4, hidden=(0, 0.7, 1.6)))
+    assert {bool(told.contacts) for told in (stroke, *stroke.stories)} == {False, True}
+    assert all("cushion" in str(story.text) for story in stroke.stories[:1])
+
+
+def test_a_table_teaches_its_braking_and_where_its_cushion_is():
+    simulation = Simulation([-500 + 0j, 900 - 400j, -900 - 400j], 900j, follow=1, braking_mm_s2=150)
+    bed = rank(simulation.tracks(View(), np.random.default_rng(0)), Bed(HALF_MM - (0, 20), RADIUS_MM)).bed
+    assert bed.constants[2] == pytest.approx(20, abs=5)
+    assert bed.constants[list(CONSTANTS).index(BRAKING)] == pytest.approx(160, abs=25)
+
+
+def test_a_lag_is_two_balls_that_touch_only_cushions():
+    white, yellow = (
+        Simulation([-575 + across, 900 + 500j, 900 - 500j], 1500, follow=1).tracks(View(), np.random.default_rng(0))[0]
+        for across in (250j, -250j)
+    )
+    assert is_lag(strokes_from([white, yellow, Track([])])[-1])
+
+
+def test_two_balls_that_are_picked_up_in_turn_make_no_stroke():
+    white = seen(0, 2.3, 20 - 20j) + seen(2.3, 2.6, 20 - 5j, -100 + 400j, 0.5) + seen(3, 4, -200 + 200j)
+    yellow = seen(0, 1, 160 + 250j) + seen(1, 1.04, 168 + 263j, crowded=0.3) + seen(2.3, 4, 50 + 320j)
+    assert strokes_from([Track(white), Track(yellow), Track(seen(0, 4, 600j / 2 + 700))]) == []
+
+
+def test_a_second_that_was_lost_in_mid_shot_is_flagged():
+    tracks = Simulation([-800 + 0j, -500 + 25j, 800 + 400j], 1500).tracks(View(), np.random.default_rng(0))
+    spliced = [
+        Track(
+            [
+                replace(each, time_s=each.time_s - (each.time_s > 2))
+                for each in track.sightings
+                if not 1 < each.time_s <= 2
+            ]
+        )
+        for track in tracks
+    ]
+    assert judged(strokes_from(spliced)[0]).doubt
+
+
+def test_a_story_that_is_left_out_adds_to_the_one_that_begins_like_it():
+    strike, hit, cushion = Incident(Kind.STRIKE, 0), Incident(Kind.BALL, 0, 1), Incident(Kind.CUSHION, 0, 2)
+    plots = {(strike, cushion): 0.5, (strike, hit): 0.3, (strike, hit, cushion): 0.2}
+    kept = likeliest((Version.of(likelihood, plot) for plot, likelihood in plots.items()), most=2)
+    assert {each.plot: each.likelihood for each in kept} == {(strike, cushion): 0.5, (strike, hit): 0.5}
