@@ -1,4 +1,4 @@
-"""Formats 1 and 2 stored a stroke's doubts, each tried alone. They open as stories that give the same calls and flags."""
+"""Formats 1 and 2 stored a stroke's doubts, each tried alone. They open as stories, with the same calls and flags."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ MOST_STORIES = int(0.5 / LIKELIHOOD)  # and too few to change the call
 
 @dataclass(frozen=True)
 class Doubt:
-    text: Text
+    text: Text  # "doubt.passed" and "doubt.hidden" are now found only here, and must stay in the catalogues
     extra: tuple[Contact, ...] = ()
     without: tuple[Contact, ...] = ()
 

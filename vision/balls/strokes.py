@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from messages import Message
@@ -11,6 +12,7 @@ from vision.balls.trails import near_misses, trail
 from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
+from vision.motion.steps import LONGEST_STEP_S
 from vision.motion.stories import Incident, Kind, Plot, Version, likeliest
 
 WORTH_ASKING, SURE = 0.2, 0.8  # likelihoods that there was a stroke at all
@@ -20,8 +22,9 @@ LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
-    told = [(_split(story.plot), story.likelihood) for story in ranking.stories]
-    own = next((strokes for strokes, _ in told if strokes), [])
+    first_s = min(float(track.times_s.min(initial=math.inf)) for track in tracks)
+    told = [(_split(story.plot, first_s), story.likelihood) for story in ranking.stories]
+    own = next((strokes for strokes, _ in told if strokes), [])  # the likeliest story that has any
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
     cuts_s = [each.time_s for each in ranking.stories[0].plot if each.kind is Kind.CUT]
@@ -37,29 +40,25 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             stories = {story.plot: story.likelihood for story in kept}
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
             end_s = min([last_s, cut_s, *(plot[0].time_s for plot in own[n + 1 :])])
-            yield _stroke(stories, tracks, ranking, end_s, is_unsure=total < SURE, end_seen=end_s != cut_s)
+            yield replace(_stroke(stories, tracks, ranking, end_s), is_unsure=total < SURE, end_seen=end_s != cut_s)
 
 
-def _split(plot: Plot) -> list[Plot]:
-    """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut."""
-    parts: list[list[Incident]] = [[]]
-    for n, incident in enumerate(plot):
-        # Among balls that roll and end in someone's hands, nothing is played: they are being gathered.
-        is_gathering = incident.other >= 0 and _balls_with(Kind.HAND, plot[n:])
-        if incident.kind is Kind.CUT or (incident.kind is Kind.STRIKE and not is_gathering):
-            parts.append([])
-        parts[-1] += [incident] * (incident.kind is not Kind.CUT)
-    return [
-        tuple(part)
-        for part in filter(None, parts)
-        if (part[0].kind is Kind.STRIKE and part is not parts[0])
-        or (part[0].kind is Kind.ROLLING and not _balls_with(Kind.HAND, part))
-    ]
+def _split(plot: Plot, first_s: float) -> list[Plot]:
+    """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut.
+
+    If the balls were not seen at rest before it, and end in someone's hands, they are only being gathered.
+    """
+    starts = [n for n, each in enumerate(plot) if each.kind is Kind.CUT or each.kind is Kind.STRIKE]
+    parts = []
+    for start, end in pairwise(sorted({0, *starts, len(plot)})):
+        part = plot[start + (plot[start].kind is Kind.CUT) : end]
+        follows_rest = start == 0 and part and part[0].kind is Kind.STRIKE and part[0].time_s > first_s + LONGEST_STEP_S
+        is_played = follows_rest or not _balls_with(Kind.HAND, plot[start:])
+        parts += [part] if part and part[0].kind in (Kind.STRIKE, Kind.ROLLING) and is_played else []
+    return parts
 
 
-def _stroke(
-    stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float, **fields: bool
-) -> Stroke:
+def _stroke(stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:
     own, *others = stories
     first, contacts = own[0], _contacts(own)
     start_s = min([first.time_s, *(each.time_s - 0.001 for each in contacts)])
@@ -78,8 +77,6 @@ def _stroke(
         stories=tuple(sorted([*told, *_if_jolts_were_contacts(own, stories[own])], key=lambda each: -each.likelihood)),
         unclear=Message("doubt.not_in_view", piece=named(unseen[0])) if unseen else None,
         start_seen=first.kind is Kind.STRIKE,
-        is_unsure=fields["is_unsure"],
-        end_seen=fields["end_seen"],
         trails=tuple(trail(ball, track, start_s, end_s) for ball, track in seen.items()),
         near_misses=near_misses(seen, contacts, ranking.bed, start_s, end_s),
         half_mm=(x, y),
@@ -114,7 +111,9 @@ def _difference(plot: Plot, own: Plot) -> tuple[Message, float]:
     if plot[0] != own[0] and plot[0].ball != own[0].ball:
         return Message("doubt.may_be_struck", piece=named(BALLS[plot[0].ball])), plot[0].time_s
     if handled := [each for each in plot if each.kind is Kind.HAND and each not in own]:
-        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[0].time_s
+        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[
+            0
+        ].time_s
     for balls in ({BALLS[own[0].ball]}, set(BALLS)):
         theirs, ours = ([each for each in _contacts(told) if balls & {each.piece, each.other}] for told in (plot, own))
         same = sum(takewhile(bool, (_pair(one) == _pair(other) for one, other in zip(theirs, ours, strict=False))))
@@ -136,10 +135,11 @@ def _contacts(plot: Plot) -> tuple[Contact, ...]:
     for each in plot:
         if each.kind in (Kind.BALL, Kind.CUSHION):
             time_s = max([each.time_s, *(last.time_s + 0.001 for last in contacts[-1:])])
-            other = BALLS[each.other] if each.kind is Kind.BALL else CUSHION
-            place_mm = round(each.place_mm.real, 1), round(each.place_mm.imag, 1)
+            pieces = BALLS[each.ball], BALLS[each.other] if each.kind is Kind.BALL else CUSHION
+            own = int(pieces[1] == BALLS[plot[0].ball])  # the cue ball is named first
+            place_mm = round(each.places_mm[own].real, 1), round(each.places_mm[own].imag, 1)
             sigma_s = math.hypot(each.sigma_s, LEAST_SIGMA_S)
-            contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), BALLS[each.ball], other, place_mm))
+            contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), pieces[own], pieces[1 - own], place_mm))
     return tuple(contacts)
 
 

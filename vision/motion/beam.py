@@ -1,19 +1,20 @@
 """The hypotheses that are being followed: each a weight, a Gaussian belief about the state, and a history."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Array
-from vision.motion.state import BALL_COUNT, PLACE, TIMES, VELOCITY
+from calibration.arrays import Array, Mask
+from vision.motion.state import BALL_COUNT, BIAS, PLACE, SIZE, SLIP, TIMES, VELOCITY
 from vision.motion.stories import History, pooled
 
 WIDTH = 16  # hypotheses
 DEPTH = 12.0  # log odds against the likeliest
 ALIKE = 4.0  # squared standard errors
-MOTION = np.append(PLACE, VELOCITY)
-RESOLUTION = np.repeat([0.2, 3.0], PLACE.size)  # in millimetres, and millimetres a second
+# What sightings can tell hypotheses apart by: where the balls seem to be, and their velocities.
+SHOWN = np.vstack([np.eye(SIZE)[PLACE.ravel()] + np.eye(SIZE)[BIAS.ravel()], np.eye(SIZE)[VELOCITY.ravel()]]).T
+RESOLUTION = np.repeat([0.1, 3.0], PLACE.size)  # in millimetres, and millimetres a second
 
 
 @dataclass(eq=False)
@@ -42,6 +43,16 @@ class Beam:
     def copy(self) -> "Beam":
         return self[np.arange(len(self))]
 
+    def first(self, chosen: Mask, most: int = 2) -> "Beam | None":
+        return self[np.flatnonzero(chosen)[:most]] if chosen.any() else None
+
+    def put_down(self, balls: list[int]) -> "Beam":
+        """They are at rest, and in no hand."""
+        motion = np.append(VELOCITY[balls], SLIP[balls])
+        self.means[:, motion] = self.covariances[:, motion] = self.covariances[..., motion] = 0
+        self.histories = [replace(each, held=each.held.difference(balls)) for each in self.histories]
+        return self
+
     @property
     def variances(self) -> Array:
         return self.covariances.diagonal(axis1=1, axis2=2)
@@ -62,25 +73,29 @@ class Beam:
     def timed_history(self, n: int) -> History:
         return self.histories[n].timed(self.means[n, TIMES], self.covariances[n, TIMES, TIMES])
 
-    def narrowed(self) -> "Beam":
-        """The likeliest few, likeliest first, with those that can no longer be told apart made one."""
-        order = np.argsort(-self.log_weights)[: 4 * WIDTH]
-        beam = self[order[self.log_weights[order] > self.log_weights.max() - DEPTH]]
-        beam.log_weights -= beam.log_weights[0]
+    def narrowed(self, outlooks: Array) -> "Beam":
+        """The most promising few, with those that can no longer be told apart made one.
+
+        `outlooks` is what later sightings are already known to cost each.
+        """
+        promise = self.log_weights + outlooks
+        order = np.argsort(-promise)[: min(4 * WIDTH, int((promise > promise.max() - DEPTH).sum()))]
+        beam = self[order]
+        beam.log_weights -= promise.max()
         if len(beam) == 1:
             return beam
         leaders = beam._leaders()
         kept = np.unique(leaders)
         for leader in np.flatnonzero(np.bincount(leaders) > 1).tolist():
             beam._merge(np.flatnonzero(leaders == leader))
-        return beam[kept[np.argsort(-beam.log_weights[kept])[:WIDTH]]]
+        return beam[kept[np.argsort(-(beam.log_weights + outlooks[order])[kept])[:WIDTH]]]
 
     def _leaders(self) -> Array:
         """For each, the likeliest hypothesis that is like it."""
         kinds: dict[object, int] = {}
         kind = np.array([kinds.setdefault((each.recent, each.held), len(kinds)) for each in self.histories])
         own, other = np.nonzero(np.tril(kind[:, None] == kind, -1))
-        means, variances = self.means[:, MOTION], self.variances[:, MOTION] + RESOLUTION**2
+        means, variances = self.means @ SHOWN, ((self.covariances @ SHOWN) * SHOWN).sum(1) + RESOLUTION**2
         apart = np.square(means[own] - means[other]) / (variances[own] + variances[other])
         alike = (apart + np.square(np.log(variances[own] / variances[other])) / 4).sum(1) < ALIKE
         leaders = list(range(len(self)))

@@ -11,10 +11,11 @@ from vision.motion.sightings import LOOK_AHEAD_S, Track
 
 LONGEST_STEP_S = 0.15
 STRAIGHT_MM = 0.3
-LEAD_IN_S = 0.8  # a ball that is first seen later than this was not rolling as the footage began
+LEAD_IN_S = 0.8  # an episode begins this long before anything moves, unless the footage begins with it
 # A sighting keeps the error of the one before, until time passes, the ball moves on, or its surroundings change.
 BIAS_LASTS_S, BIAS_LASTS_MM, BIAS_LASTS_CROWDING = 3.0, 12.0, 0.15
-PATCH_LASTS_MM = 100.0
+PATCH_DRIFT_MM, PATCH_DRIFT = 0.02, 0.08  # within one patch: in a step, plus this share of the move
+FAR_MM = 100.0
 HAND_IF_CLEAR, HAND_IF_HIDDEN = 0.003, 0.3  # chances
 
 
@@ -31,9 +32,11 @@ class Step:
     errors: Array  # covariances of the bias, which lasts
     noises: Array  # and of what is new in each frame
     persistence: Array  # the share of the last sighting's error that this one has too
+    is_compared: Mask  # with the same patch as the last sighting
     unseen_s: Array  # since the last sighting
     hands: Array  # the chance that a hand is on it
     has_company: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
+    turns_up_elsewhere: Mask  # it is not seen now, and far away when it next is
 
     @property
     def span_s(self) -> float:
@@ -48,7 +51,7 @@ def steps(tracks: Sequence[Track], began_s: float) -> Iterator[Step]:
     shown = {n: _shown(track, moments_s) for n, track in enumerate(tracks) if track.sightings}
     never = [np.zeros_like(each) for each in next(iter(shown.values()))]
     never[2:5] = [each + fill for each, fill in zip(never[2:5], (np.eye(2), np.eye(2), 1.0), strict=True)]
-    never[6] += HAND_IF_CLEAR
+    never[7] += HAND_IF_CLEAR
     by_step = (np.stack(each, 1) for each in zip(*(shown.get(n, never) for n in range(len(tracks))), strict=True))
     for from_s, to_s, *arrays in zip(moments_s[:-1].tolist(), moments_s[1:].tolist(), *by_step, strict=True):
         yield Step(from_s, to_s, clock_sigma_s, firsts_s, *arrays)
@@ -67,16 +70,30 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
     moved_mm = np.abs(points_mm[now] - points_mm[before])
     change = unseen_s / BIAS_LASTS_S + moved_mm / BIAS_LASTS_MM + 2 * np.abs(np.log(sigmas_mm[now] / sigmas_mm[before]))
     change += np.abs(crowded[now] - crowded[before]) / BIAS_LASTS_CROWDING
-    in_patch = np.where(patches[now] == patches[before], moved_mm / PATCH_LASTS_MM + 1e-3, np.inf)
-    persistence = np.exp(-np.where(seen, np.where(patches[before], in_patch, change), 0))
+    is_compared = (patches[now] == patches[before]) & (patches[now] > 0)
+    change[patches[before] > 0] = np.inf
+    change[is_compared] = np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now])[is_compared]
+    persistence = np.exp(-np.where(seen, change, 0))
 
     hands = np.maximum(np.where(np.isnan(asked), crowded**2, asked), HAND_IF_CLEAR)
     hands = np.maximum(hands[before], np.where(seen, hands[now], HAND_IF_HIDDEN * (unseen_s > LONGEST_STEP_S)))
     first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     crowds = np.append(0, np.cumsum(crowded))
     has_company = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
+    elsewhere = ~seen & (np.abs(points_mm[np.minimum(now + 1, len(times_s) - 1)] - points_mm[now]) > FAR_MM)
     errors, noises = np.array([(each.covariance, each.jitter) for each in track.sightings])[now].swapaxes(0, 1)
-    return [seen, points_mm[now, None].view(float), errors, noises, persistence, unseen_s, hands, has_company]
+    return [
+        seen,
+        points_mm[now, None].view(float),
+        errors,
+        noises,
+        persistence,
+        is_compared,
+        unseen_s,
+        hands,
+        has_company,
+        elsewhere,
+    ]
 
 
 def _moments_s(tracks: Sequence[Track]) -> Array:
