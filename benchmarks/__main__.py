@@ -20,6 +20,7 @@ PARTS = (
     "tables",
     "pages",
     "season",
+    "coaching",
 )
 
 if __name__ == "__main__":
@@ -36,6 +37,7 @@ if __name__ == "__main__":
         accuracy,
         angles,
         changes,
+        coaching,
         laptop,
         live,
         pages,
@@ -44,7 +46,7 @@ if __name__ == "__main__":
         stories,
     )
 
-    timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone}
+    timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone, "coaching": coaching.report}
     timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
     drawn = {"angles": angles, "stories": stories, "pages": pages, "season": season}
     for part in chosen.part or PARTS:

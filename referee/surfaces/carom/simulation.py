@@ -9,9 +9,10 @@ from referee.match.paths import course
 from referee.surfaces.carom.positions import DIAMETER_MM
 from vision.balls.events import BALLS, CUSHION, Stroke
 from vision.events import Contact, Trail
-from vision.motion.rebound import AT_CUSHIONS, DRAWS, FIRST_BALL, LAST_BALL, approaches, play
+from vision.motion.rebound import AT_CUSHIONS, BALLS_IN, DRAWS, approaches, play
 from vision.motion.state import BRAKING, CONSTANTS, SIZE, USUAL_CONSTANTS, Bed, vectors
 
+FIRST_BALL, LAST_BALL = BALLS_IN.T
 STEP_S = 0.08
 MOST_CONTACTS = 8  # of one ball that are fitted. Later ones are of the usual kind
 # A stroke is a row of numbers, in units of how much each is expected to differ from the first guess.
@@ -90,7 +91,7 @@ class Simulation:
                 states, spans_s, soon_s, in_hand, draws[rows, ball, np.minimum(counts[rows, ball], MOST_CONTACTS)], bed
             )
             for row, turn in zip(*np.nonzero(playout.contacts >= 0), strict=True):
-                kind, at_mm = playout.contacts[row, turn], playout.places_mm[row, turn]
+                kind, at_mm = playout.contacts[row, turn], playout.places_mm[row, turn, 0]
                 counts[row, FIRST_BALL[kind]] += 1
                 other = BALLS[LAST_BALL[kind]] if kind >= AT_CUSHIONS else CUSHION
                 time_s = self.stroke.start_s + step * STEP_S + playout.after_s[row, turn]
