@@ -10,7 +10,7 @@ from referee.surfaces.carom.strokes import RARE, Carom, carom_in, read_stroke
 from tests.motion.simulation import any_stroke, any_view
 from vision.balls.events import WHITE
 
-STROKES = 2000
+STROKES = 1000
 BOUNDS = (0.0, 0.7, 0.85, 0.95, 0.99, 1.0)
 
 

@@ -50,6 +50,8 @@ Plot: TypeAlias = tuple[Incident, ...]  # in time order
 
 
 class Version(NamedTuple):
+    """One story of a whole episode, which may hold several strokes or none."""
+
     likelihood: float
     plot: Plot
     gist: str  # a letter for each incident, by which plots are quickly compared
