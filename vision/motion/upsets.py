@@ -65,7 +65,7 @@ def upsets(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> Iterato
     """They are tried only where the sightings surprise a likely hypothesis. Elsewhere they are too rare to matter."""
     surprises = surprise(beam, step)
     lead = beam.log_weights - (beam.log_weights - surprises.sum(1) / 2).max()
-    best = beam.log_weights.argmax(keepdims=True)
+    best = np.array([beam.log_weights.argmax()])
     for ball in np.flatnonzero(surprises[best[0]] > SURPRISING / 3).tolist():
         yield from _nudged(beam[best], ball, step, tracks, bed)
     chosen = np.flatnonzero((surprises.max(1) > SURPRISING) & (lead > -WORTH_SAVING))
