@@ -29,7 +29,7 @@ def database(home):
 def known_part(now, then):
     """`now`, without any fields that have been added since `then`."""
     if isinstance(then, dict):
-        return {key: known_part(now[key], part) for key, part in then.items() if (key, part) != ("doubts", [])}
+        return {key: known_part(now[key], part) for key, part in then.items()}
     if isinstance(then, list):
         return [known_part(*pair) for pair in zip(now, then, strict=True)]
     return now
@@ -39,7 +39,7 @@ def known_part(now, then):
 def test_a_match_opens_with_every_entry_and_the_same_result(database, game):
     stored = load(MATCHES[game])
     rows = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (stored.id,))
-    then = [json.loads(entry) for (entry,) in rows]
+    then = [json.loads(entry.replace('"doubts":[],', "")) for (entry,) in rows]  # see test_doubts.py
     now = [json.loads(encoded(entry)) for entry in stored.match.entries]
     assert known_part(now, then) == then
     result = json.loads((FORMAT_1 / f"{game}-match.json").read_text(encoding="utf-8"))
