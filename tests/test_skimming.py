@@ -61,6 +61,7 @@ def scored(path, monkeypatch, *, skims):
     return (calls, [(each.kind, each.time_s and round(each.time_s)) for each in match.warnings]), len(given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", [disc_into_the_ditch, ball_back_to_its_place])
 def test_a_shot_between_two_key_frames_is_seen(tmp_path, monkeypatch, scene):
     path = film(scene(), tmp_path / "match.mp4")

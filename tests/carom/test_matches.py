@@ -59,6 +59,7 @@ def film(play, path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "target", "points"),
     [("libre", 1, [1, 0]), ("one-cushion", 1, [0, 0, 1, 0]), ("three-cushion", 1, [1, 0])],

@@ -90,7 +90,6 @@ def filming(launch, visit, running, tmp_path):
     return filming
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("video", "to_s", "game"), [(KIKKEREN, 9, "libre"), (CROKINOLE, 9, "crokinole")], ids=["table", "board"]
 )
@@ -110,7 +109,6 @@ def test_the_calls_are_those_of_score_though_the_connection_is_cut_in_mid_shot(f
     assert (rulings(session.snapshot.stored.match), session.snapshot.stored.match.notices) == (rulings(scored), [])
 
 
-@pytest.mark.slow
 def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, door):
     computer, phone = filming(door, KIKKEREN, 0.1)
     expect(phone.locator("#fit circle")).to_have_count(3)
@@ -122,7 +120,6 @@ def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, 
     assert "gave no picture" in str(until(lambda: door.snapshot.stored.match.notices)[0].text)
 
 
-@pytest.mark.slow
 def test_safari_records_mp4_in_pieces_that_force_few_key_frames(filming, door):
     _, phone = filming(door, KIKKEREN, 0.1, AS_SAFARI)
     assert until(lambda: phone.evaluate("window.recording")) == ["video/mp4;codecs=avc1", 550]

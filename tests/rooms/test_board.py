@@ -13,8 +13,6 @@ from vision.discs.plan import PlanView, wood_of
 from vision.discs.spotting import spot_at
 from vision.following import Follower
 
-pytestmark = pytest.mark.slow
-
 
 @cache
 def two_shots():
