@@ -16,7 +16,8 @@ class Game:
     name: str  # as in --game and the JSON
     title: Text
     surface: Literal["carom", "crokinole"]
-    tally: Callable[[Sequence[Entry], Setup, float], Sheet]  # of the log's match that opens at this time
+    # Of the log's match that opens at this time. Its sheet before the last entries, if given, may save work.
+    tally: Callable[[Sequence[Entry], Setup, float, Sheet | None], Sheet]
     player_counts: tuple[int, ...]
     options: tuple[Option, ...]
     columns: tuple[str, ...]  # that it adds to a spreadsheet

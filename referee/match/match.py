@@ -12,7 +12,7 @@ from referee.match.game import Game
 from referee.match.log import is_paused_at, notices_in, plays_in
 from referee.match.paths import course, speed_mm_s
 from referee.match.setup import Setup
-from referee.match.sheet import Call, Json, Status
+from referee.match.sheet import Call, Json, Sheet, Status
 from vision.events import Contact, Notice, Shot
 
 if TYPE_CHECKING:
@@ -34,18 +34,21 @@ class Match:
         *,
         earlier: "Match | None" = None,
         opening: Play | None = None,
+        before: Sheet | None = None,
     ) -> None:
         self.game, self.scene, self.setup = game, scene, setup
         self.entries = tuple(entries)  # the whole log
         self.earlier = earlier
         self.first_number = opening.number if opening else 0
         self.from_s = opening.start_s - ADDED_BEFORE_S if opening else -math.inf
-        self.sheet = game.tally(self.entries, setup, self.from_s)
+        self.sheet = game.tally(self.entries, setup, self.from_s, before)
 
     def extended(self, *entries: Entry) -> "Match":
         """As it would stand with these. If they join it to the match before, then that one."""
         first = self.all_in_log[0] if self.earlier else self
-        return Match(self.game, self.scene, first.setup, (*self.entries, *entries)).holding(self.first_number)
+        return Match(self.game, self.scene, first.setup, (*self.entries, *entries), before=first.sheet).holding(
+            self.first_number
+        )
 
     def holding(self, number: int) -> "Match":
         """This match, or a later one in its log, to which the event with this number belongs."""

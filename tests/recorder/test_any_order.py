@@ -128,6 +128,7 @@ def test_any_order(monkeypatch, tmp_path_factory):
         return Evening(folder / "a.mp4")
 
     monkeypatch.setattr("referee.storage.database.ROOM_BYTES", 0)
+    monkeypatch.setattr("referee.match.checkpoints.PLAYS_APART", 2)
     run_state_machine_as_test(
         evening,
         settings=settings(derandomize=True, max_examples=15, stateful_step_count=25, deadline=None, database=None),

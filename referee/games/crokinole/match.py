@@ -18,6 +18,7 @@ from referee.games.crokinole.standings import Standings
 from referee.match.entries import Annotation, Confirmed, Entry, Foul, Play, Seen, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
+from referee.match.sheet import Sheet
 from referee.surfaces.crokinole.discs import Lying
 from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
@@ -26,7 +27,9 @@ MOST_AHEAD = 20  # plays
 OVERRULING = (BoardSet, DiscValue, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
 
 
-def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> CrokinoleSheet:
+def tally(
+    entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
+) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
     match = _Match(setup)
     early: tuple[Annotation, ...] = ()  # what was said of the next shot goes past a sweep to that shot

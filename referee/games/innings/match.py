@@ -1,5 +1,6 @@
 """A match in innings, folded from its entries."""
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +9,11 @@ from messages import Message
 from referee.games.innings.ruling import Ruling, ruled, weighed
 from referee.games.innings.sheet import MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
+from referee.match.checkpoints import Checkpoints
 from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
-from referee.match.sheet import Choice, leaders
+from referee.match.sheet import Choice, Sheet, leaders
 from referee.surfaces.carom.positions import (
     NEAR_THE_SPOT_MM,
     ON_THE_SPOT_MM,
@@ -28,12 +30,21 @@ LONGEST_WARM_UP_S = 15 * 60
 
 
 def tally(
-    entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, *, is_point: Callable[[Carom], bool]
+    entries: Sequence[Entry],
+    setup: Setup,
+    from_s: float = -math.inf,
+    before: Sheet | None = None,
+    *,
+    is_point: Callable[[Carom], bool],
 ) -> InningsSheet:
     plays, coming = plays_in(entries, by_stored_turns=False)
     plays = [play for play in plays if play.start_s >= from_s]
-    match = _Match(setup, is_point)
-    for place, play in enumerate(plays):
+    checkpoints = before.checkpoints.valid_for(plays) if isinstance(before, InningsSheet) else Checkpoints(plays)
+    first = max(checkpoints.states, default=0)
+    match = checkpoints.states[first].copy() if first else _Match(setup, is_point)
+    for place, play in enumerate(plays[first:], first):
+        if checkpoints.is_due(place):
+            checkpoints.states[place] = match.copy()
         if play.may_open and match.is_over:
             break
         following = next((plays[later] for later in range(place + 1, len(plays)) if not plays[later].is_unsure), None)
@@ -41,7 +52,7 @@ def tally(
             match = match.after_lag(play)
         elif not play.is_unsure or match.was_a_shot(play, following):
             match.shoot(play, following)
-    return match.sheet(coming)
+    return match.sheet(coming, checkpoints)
 
 
 class _Match:
@@ -55,6 +66,12 @@ class _Match:
         self._calls: list[InningsCall] = []
         self._questions: list[Play] = []
         self._lag: tuple[Play, Message] | None = None  # with what it did to the shots before it
+
+    def copy(self) -> "_Match":
+        other = copy.copy(self)
+        other._runs, other._scores = [*map(list, self._runs)], [*self._scores]
+        other._calls, other._questions = [*self._calls], [*self._questions]
+        return other
 
     def after_lag(self, lag: Play) -> "_Match":
         """The shots before it were warm-up. If they took too long for that, they were a match, and it has ended."""
@@ -133,7 +150,7 @@ class _Match:
             )
         )
 
-    def sheet(self, coming: Play) -> InningsSheet:
+    def sheet(self, coming: Play, checkpoints: "Checkpoints[_Match]") -> InningsSheet:
         said = coming.said(Shooter)
         side = None if self.is_over else said.side if said else self._due
         scores = tuple(self._scores)
@@ -141,6 +158,7 @@ class _Match:
         return InningsSheet(
             setup=self._setup,
             coming=coming,
+            checkpoints=checkpoints,
             calls=tuple(self._calls),
             scores=scores,
             winners=leaders(shares) if side is None else (),

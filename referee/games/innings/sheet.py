@@ -1,11 +1,12 @@
 """The calls and the score sheet of a match in innings, and what its players can say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
-from typing import Literal
+from typing import Any, Literal
 
 from messages import Message, Text, capitalised
 from referee.games.innings.zones import Zone
+from referee.match.checkpoints import Checkpoints
 from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
 from referee.match.setup import LARGEST_COUNT
 from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally, Tone
@@ -125,6 +126,7 @@ class InningsSheet(Sheet):
     runs: tuple[tuple[int, ...], ...]  # each side's points, by inning
     balls: tuple[str, ...]  # by side; empty until one has been struck
     is_in_a_run: bool
+    checkpoints: Checkpoints[Any] = field(compare=False, repr=False)
     lag: Play | None  # that came after shots
 
     def totals(self, side: int) -> SideTotals:

@@ -15,7 +15,7 @@ from referee.games.kikkeren.turns import Turns
 from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
-from referee.match.sheet import leaders
+from referee.match.sheet import Sheet, leaders
 from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
 from vision.balls.events import WHITE, YELLOW
 from vision.events import Notice
@@ -23,7 +23,9 @@ from vision.events import Notice
 PRACTICE = Notice("practice", None, Message("warning.practice"))
 
 
-def tally(entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf) -> KikkerenSheet:
+def tally(
+    entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
+) -> KikkerenSheet:
     plays, coming = plays_in(entries)
     assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1])
     plays = [play for play in assigned.plays if play.start_s >= from_s]
