@@ -93,6 +93,8 @@ def find_outline(
     radius: tuple[float, float],
     blur: float = 0.0,
     neighbours: Sequence[tuple[int, Array]] = (),
+    *,
+    is_trimmed: bool = True,
 ) -> BallOutline | None:
     """`radius` is the expected radius with its standard error, and `blur` the expected smear.
 
@@ -119,10 +121,11 @@ def find_outline(
                 else:
                     hidden = hidden | overlapped[:, 6:9].any(1)
                     filled[:, 9:] *= ~overlapped[:, 9:]
-        # What lies beyond a strip of cloth is no part of the ball, and neither is a thick fringe of another colour.
-        filled[:, 7:] *= np.logical_and.accumulate(filled[:, 5:-2] + filled[:, 6:-1] > 0.5, axis=1)
-        has_fringe = (filled * ~own)[:, 7:].sum(1) > FRINGE + blur / STEP
-        usable = own[:, :7].any(1) & ~hidden & ~has_fringe & (filled[:, -1] < 0.3)
+        usable = own[:, :7].any(1) & ~hidden
+        if is_trimmed:  # what lies beyond a strip of cloth is no part of the ball, nor a thick fringe of another colour
+            filled[:, 7:] *= np.logical_and.accumulate(filled[:, 5:-2] + filled[:, 6:-1] > 0.5, axis=1)
+            usable &= (filled * ~own)[:, 7:].sum(1) <= FRINGE + blur / STEP
+        usable &= filled[:, -1] < 0.3
         votes = np.bincount(labels[usable, :4].ravel(), minlength=CLOTH)[:CLOTH]
         lengths = REACHES[0] - STEP / 2 + STEP * filled.sum(1)
         if np.count_nonzero(usable) < FEWEST_RAYS or votes[label] < 0.6 * votes.max():

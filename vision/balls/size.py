@@ -30,8 +30,8 @@ def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, col
     point_mm = table.camera.locate(ball.pixel, BALL_RADIUS_MM)
     here = as_colour(cloth.colour_at(point_mm))
     classify = partial(_against_cloth, here, float(unlikeness(np.array(colour), here)))
-    outline = find_outline(frame, table, classify, 0, point_mm, (ball.size, 0.15))
-    if outline is None or outline.seen - outline.crowded < CLEAR_OUTLINE:
+    outline = find_outline(frame, table, classify, 0, point_mm, (ball.size, 0.15), is_trimmed=False)
+    if outline is None or outline.found - outline.crowded < CLEAR_OUTLINE:
         return None
     radius_px = outline.silhouette.radius_px
     return outline.radius - HALO_PX / radius_px, float(np.hypot(BALL_SPREAD, BALL_SPREAD_PX / radius_px))

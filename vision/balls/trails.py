@@ -14,6 +14,8 @@ from vision.motion.state import Bed
 
 TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 NEAR_MISS_MM = 30.0
+CLOSING_MM = 3.0  # less may be noise
+SAME_PASS_S = 0.2
 SAMPLE_S = 0.004
 
 
@@ -37,16 +39,29 @@ def near_misses(
     found = []
     for ball, other, gaps_mm in _gaps_mm(tracks, bed, times_s):
         touched_s = np.array([each.time_s for each in contacts if each.partner_of(ball) == other])
-        for near in np.split(np.arange(len(times_s)), np.flatnonzero(np.diff(gaps_mm < NEAR_MISS_MM)) + 1):
-            if len(near) and near[0] and gaps_mm[near[0]] < NEAR_MISS_MM:
-                early_s, late_s = times_s[near[[0, -1]]]
-                if not ((touched_s > early_s - 0.1) & (touched_s < late_s + 0.1)).any():
-                    nearest = near[gaps_mm[near].argmin()]
-                    time_s, balls = float(times_s[nearest]), [tracks[each] for each in (ball, other) if each in tracks]
-                    sigmas_mm = [each.sightings[each.count_until(time_s) - 1].sigma_mm for each in balls]
-                    sigma_mm = np.linalg.norm([*sigmas_mm, bed.sigmas[0 if other == CUSHION else 4]])
-                    found.append(NearMiss(time_s, ball, other, float(gaps_mm[nearest]), float(sigma_mm)))
+        for nearest in _closest_approaches(gaps_mm):
+            time_s, balls = float(times_s[nearest]), [tracks[each] for each in (ball, other) if each in tracks]
+            if gaps_mm[nearest] < NEAR_MISS_MM and not (np.abs(touched_s - time_s) < SAME_PASS_S).any():
+                sigmas_mm = [each.sightings[each.count_until(time_s) - 1].sigma_mm for each in balls]
+                sigma_mm = np.linalg.norm([*sigmas_mm, bed.sigmas[0 if other == CUSHION else 4]])
+                found.append(NearMiss(time_s, ball, other, float(gaps_mm[nearest]), float(sigma_mm)))
     return tuple(sorted(found, key=lambda miss: miss.time_s))
+
+
+def _closest_approaches(gaps_mm: Array) -> Iterator[int]:
+    """Each time that the gap has really closed, also where a ball then stops."""
+    widest_mm, nearest = -np.inf, None
+    for place, gap_mm in enumerate(gaps_mm.tolist()):
+        if nearest is None:
+            widest_mm = max(widest_mm, gap_mm)
+            nearest = place if gap_mm < widest_mm - CLOSING_MM else None
+        elif gap_mm < gaps_mm[nearest]:
+            nearest = place
+        elif gap_mm > gaps_mm[nearest] + CLOSING_MM:
+            yield nearest
+            widest_mm, nearest = gap_mm, None
+    if nearest is not None:
+        yield nearest
 
 
 def _gaps_mm(tracks: Mapping[str, Track], bed: Bed, times_s: Array) -> Iterator[tuple[str, str, Array]]:
