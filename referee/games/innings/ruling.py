@@ -25,6 +25,8 @@ class Ruling:
 
     @property
     def answer(self) -> Choice:
+        if isinstance(doubt := self.reading.doubt, Message) and doubt.code in ("doubt.frozen", "doubt.break"):
+            return Choice(Message("choice.was_foul"), (Foul(), Confirmed()))
         words = (*(MISS if self.scored else POINT), Confirmed())
         if self.other and self.other.text:
             verdict = Message("choice.miss" if self.scored else "choice.point")
