@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.changes import UNCHANGED, Change
 from benchmarks.judging import Marks, judge_match, judge_photo
 from messages.errors import UnusableInputError
-from referee.scoring.options import Options
-from referee.scoring.photo import Inspected
-from referee.scoring.recording import Scoring
+from referee.scoring.photo import InspectedPhoto
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from vision.video.photo import is_photo
 
 
@@ -42,10 +42,12 @@ def language_of(label: dict) -> str | None:
 def mark(path: Path, label: dict, marks: Marks, change: Change = UNCHANGED, seconds: float | None = None) -> None:
     """With `seconds`, only that much of a changed video is used."""
     copy = change.applied_to(path, seconds)
-    options = Options(announcements_of(path), players_of(label), listen=language_of(label))
+    options = Settings(announcements_of(path), players_of(label), listen=language_of(label))
     try:
         result = (
-            Inspected.of(copy, Options()).as_json() if is_photo(path) else Scoring([copy], options).run()[0].as_json()
+            InspectedPhoto.of(copy, Settings()).as_json()
+            if is_photo(path)
+            else VideoScorer([copy], options).run()[0].as_json()
         )
     except UnusableInputError:
         result = {}

@@ -4,20 +4,20 @@ import time
 from collections import Counter
 
 from benchmarks.playing import matches
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
-from referee.surfaces.carom.coaching import advice_on
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
+from referee.surfaces.carom.coaching import suggestion_for
 
 
 def report(folders, only):
     for path, label in matches(folders, only):
         if label["game"] != "crokinole":
-            tell(path.name, Scoring([path], Options(game=label["game"])).run()[0])
+            tell(path.name, VideoScorer([path], Settings(game=label["game"])).run()[0])
 
 
 def tell(name, match):
     misses, began = [call for call in match.calls if call.can_be_coached], time.process_time()
-    found = Counter(advice_on(call.shot, call.is_wanted).text.code for call in misses)
+    found = Counter(suggestion_for(call.shot, call.is_wanted).text.code for call in misses)
     reproduced, each_s = (
         len(misses) - found["coaching.not_reproduced"],
         (time.process_time() - began) / max(len(misses), 1),

@@ -19,11 +19,11 @@ from benchmarks.playing import Camera, matches, megabytes, plan_for
 from referee.listening.ear import open_ear
 from referee.listening.sound import sound_track_of
 from referee.live.session import Session
-from referee.live.sources.phone import Phone
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.web.server import Server
 from vision.video.footage import Footage
+from vision.video.sources.phone import Phone
 
 LEAD_S = 5  # in which the referee calibrates on a phone's pictures
 NOTE_CHANGES = """() => {
@@ -66,7 +66,7 @@ def report(folders: Sequence[Path], only: str) -> None:
 def report_phone(folders: Sequence[Path], only: str) -> None:
     for path, label in matches(folders, only):
         plan, taken_s, frames = plan_for(path, label, with_figures=False), [], Phone.frames
-        (scored,) = Scoring([path], Options(players=plan.setup.players)).run()
+        (scored,) = VideoScorer([path], Settings(players=plan.setup.players)).run()
         with (
             tempfile.TemporaryDirectory() as folder,
             patch.object(Phone, "frames", lambda phone, f=frames, t=taken_s: _noted(f(phone), t)),
@@ -88,10 +88,10 @@ def report_phone(folders: Sequence[Path], only: str) -> None:
                     page.wait_for_timeout(1000)
                     memory.append(megabytes("VmRSS"))
                 shown_at, match = page.evaluate("calls"), session.snapshot.stored.match
-        same = sum(one.account() == other.account() for one, other in zip(match.calls, scored.calls, strict=False))
+        same = sum(one.describe() == other.describe() for one, other in zip(match.calls, scored.calls, strict=False))
         for one, other in zip(match.calls, scored.calls, strict=False):
-            if one.account() != other.account():
-                print(f"    {one.account()}\n    where `score` has {other.account()}")
+            if one.describe() != other.describe():
+                print(f"    {one.describe()}\n    where `score` has {other.describe()}")
         offset_s = match.calls[0].shot.start_s - scored.calls[0].shot.start_s
         result = {"shots": [{"start": call.shot.start_s - offset_s} for call in match.calls]}
         print(

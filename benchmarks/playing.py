@@ -9,9 +9,9 @@ from pathlib import Path
 from benchmarks.accuracy import announcements_of, labelled, language_of, players_of
 from referee.announcements.typed import read_announcements
 from referee.live.plan import Plan
-from referee.live.sources.files import Playback
-from referee.live.sources.source import Frames
 from referee.match.setup import Setup
+from vision.video.sources.files import Playback
+from vision.video.sources.source import Frames
 
 HOUR_S = 3600
 

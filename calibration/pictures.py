@@ -1,4 +1,4 @@
-"""Reading values out of a picture."""
+"""Reading values out of a picture, and pictures as JPEG bytes."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 
 SLIGHT_SHRINKING = 0.8  # needs no averaging, which takes ten times as long
+FAITHFUL = 92  # a JPEG of this quality keeps edges well enough to follow a camera by them
 
 
 def size_of(picture: Array) -> tuple[int, int]:
@@ -44,3 +45,15 @@ def median_picture(pictures: list[Picture]) -> Picture:
         for i in range(sweep % 2, len(layers) - 1, 2):
             layers[i], layers[i + 1] = cv2.min(layers[i], layers[i + 1]), cv2.max(layers[i], layers[i + 1])
     return layers[len(layers) // 2]
+
+
+def to_jpeg(picture: Array, quality: int = FAITHFUL) -> bytes:
+    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
+def from_jpeg(data: bytes) -> Array:
+    """Grey or in colour, as it was saved. Raises ValueError if this is no picture."""
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED) if data else None
+    if picture is None:
+        raise ValueError("not a picture")
+    return picture

@@ -25,7 +25,7 @@ class Message:
         object.__setattr__(self, "values", tuple(values.items()))
 
     def __str__(self) -> str:
-        return worded(self)
+        return translated(self)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Joined:
     between: "Text"
 
     def __str__(self) -> str:
-        return worded(self)
+        return translated(self)
 
 
 Text: TypeAlias = Message | Joined | str  # a plain string is shown as it is: a name, or what an older release stored
@@ -54,10 +54,10 @@ def catalogue(language: str) -> dict[str, str]:
     return templates
 
 
-def worded(text: Text | float, language: str = "en") -> str:
+def translated(text: Text | float, language: str = "en") -> str:
     match text:
         case Joined(parts, between):
-            return worded(between, language).join(worded(part, language) for part in parts)
+            return translated(between, language).join(translated(part, language) for part in parts)
         case Message():
             return _filled(text.code, dict(text.values), language)
         case float():
@@ -67,7 +67,7 @@ def worded(text: Text | float, language: str = "en") -> str:
 
 def _filled(code: str, values: dict[str, Text | float], language: str) -> str:
     def fill(found: re.Match[str]) -> str:
-        words = worded(values[found[1]], language)
+        words = translated(values[found[1]], language)
         return words[:1].upper() + words[1:] if found[2] else words
 
     templates = catalogue(language)

@@ -9,15 +9,15 @@ from typing import Any, Literal, TypeAlias
 
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
-from referee.exports.scored import Scored
+from referee.exports.match_video import MatchWithVideo
+from referee.match.describe import summary
 from referee.match.match import Match as MatchInPlay
-from referee.match.paths import course, speed_mm_s
 from referee.match.setup import Setup
 from referee.match.sheet import Call
-from referee.match.telling import told
-from referee.scoring.options import Options
-from referee.scoring.photo import Inspected
-from referee.scoring.recording import Scoring
+from referee.match.trajectories import speed_mm_s, trajectory
+from referee.scoring.photo import InspectedPhoto
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.storage.archive import chosen
 from vision import events
 
@@ -69,7 +69,7 @@ class Match:
     winners: tuple[int, ...]
     warnings: tuple[Notice, ...]
     shots: tuple[Shot, ...] = field(repr=False)
-    _scored: Scored = field(repr=False, compare=False)
+    _scored: MatchWithVideo = field(repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         return self._scored.match.as_json()
@@ -88,7 +88,7 @@ class Photo:
     text: str  # what it shows, in plain words
     pieces: tuple[Mapping[str, Any], ...]  # as in the JSON
     warnings: tuple[Notice, ...]
-    _inspected: Inspected = field(repr=False, compare=False)
+    _inspected: InspectedPhoto = field(repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         return self._inspected.as_json()
@@ -126,7 +126,7 @@ def score(
     if isinstance(players, str) or not paths:
         raise UnusableInputError("Give at least one video, and the players as a list of names.")
     targets = (target,) if isinstance(target, int) else tuple(target or ())
-    options = Options(
+    options = Settings(
         announcements=None if announcements is None else Path(announcements),
         players=None if players is None else tuple(players),
         game=game,
@@ -158,22 +158,22 @@ def score(
                 told_until_s = call.shot.start_s
                 on_shot(_shot(match, call))
 
-    scoring = Scoring(paths, options)
+    scoring = VideoScorer(paths, options)
     scoring.run(tell)
     return [_match(scored) for scored in scoring.scored]
 
 
 def open_match(match: int | AnyPath | None = None) -> Match:
     """A stored match with its corrections, by its number or by its recording. By default the newest."""
-    return _match(Scored.of_stored(chosen(match if match is None or isinstance(match, int) else Path(match))))
+    return _match(MatchWithVideo.of_stored(chosen(match if match is None or isinstance(match, int) else Path(match))))
 
 
 def inspect(
     photo: AnyPath, *, game: str | None = None, table_length_mm: float | None = None, which: int | None = None
 ) -> Photo:
     """Finds the table or board in a photo, and the pieces on it."""
-    inspected = Inspected.of(Path(photo), Options(game=game, length_mm=table_length_mm, which=which))
-    text, found = " ".join(map(str, inspected.inspection.account)), inspected.as_json()
+    inspected = InspectedPhoto.of(Path(photo), Settings(game=game, length_mm=table_length_mm, which=which))
+    text, found = " ".join(map(str, inspected.inspection.description)), inspected.as_json()
     return Photo(found["game"], text, tuple(found["pieces"]), _notices(inspected.warnings), inspected)
 
 
@@ -188,7 +188,7 @@ def _shot(match: MatchInPlay, call: Call) -> Shot:
         end_s=shot.end_s,
         side=call.side,
         player=call.player,
-        text=str(told(call)),
+        text=str(summary(call)),
         review=call.review,
         scores=call.scores,
         contacts=tuple(
@@ -199,12 +199,12 @@ def _shot(match: MatchInPlay, call: Call) -> Shot:
         speed_mm_s=speed_mm_s(shot, call.struck),
         resting_mm=shot.resting_mm,
         paths={
-            each.piece: tuple((time_s, x, y) for time_s, (x, y) in course(shot, each.piece)) for each in shot.trails
+            each.piece: tuple((time_s, x, y) for time_s, (x, y) in trajectory(shot, each.piece)) for each in shot.trails
         },
     )
 
 
-def _match(scored: Scored) -> Match:
+def _match(scored: MatchWithVideo) -> Match:
     match, sheet = scored.match, scored.match.sheet
     return Match(
         game=match.game.name,

@@ -3,7 +3,7 @@ import numpy as np
 
 from calibration.camera import Camera
 from referee.games import candidates
-from referee.scoring.photo import Inspected
+from referee.scoring.photo import InspectedPhoto
 from referee.surfaces.calibrating import calibrate
 
 
@@ -23,7 +23,7 @@ def scene_in(picture):
 
 def inspected(picture):
     found = calibrate([picture], candidates(None))
-    return Inspected(found, found.surface.inspect(picture, found.scene)).as_json()
+    return InspectedPhoto(found, found.surface.inspect(picture, found.scene)).as_json()
 
 
 def fill(picture, pixels, colour):

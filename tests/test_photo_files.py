@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from referee.scoring.options import Options
-from referee.scoring.photo import Inspected
+from referee.scoring.photo import InspectedPhoto
+from referee.scoring.settings import Settings
 from vision.video import photo
 
 BOARD = Path(__file__).parents[1] / "sample_videos" / "crokinole-board.jpg"
@@ -32,7 +32,7 @@ def test_pixels_are_those_of_the_photo_as_it_was_given(tmp_path, monkeypatch):
         monkeypatch.setattr(photo, "MOST_READ_PIXELS", small.width * small.height)
 
     def pixels(path):
-        found = Inspected.of(path, Options()).as_json()
+        found = InspectedPhoto.of(path, Settings()).as_json()
         pieces = np.sort([piece["pixel"] for piece in found["pieces"]], axis=0)
         return np.array([found["hole"], np.mean(found["starting_line"], axis=0), *pieces])
 

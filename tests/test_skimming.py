@@ -6,8 +6,8 @@ import av
 import numpy as np
 import pytest
 
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from tests.crokinole import scenes as board
 from tests.kikkeren import scenes as table
 from vision.pipeline import Pipeline
@@ -56,8 +56,8 @@ def scored(path, monkeypatch, *, skims):
 
     with monkeypatch.context() as patched:
         patched.setattr(Footage, "frames", frames)
-        (match,) = Scoring([path], Options()).run()
-    calls = [(round(call.shot.start_s, 1), call.account(), call.review) for call in match.calls]
+        (match,) = VideoScorer([path], Settings()).run()
+    calls = [(round(call.shot.start_s, 1), call.describe(), call.review) for call in match.calls]
     return (calls, [(each.kind, each.time_s and round(each.time_s)) for each in match.warnings]), len(given)
 
 
@@ -91,6 +91,8 @@ def test_damage_in_a_still_stretch_is_reported(tmp_path, monkeypatch):
 
 
 def test_no_gap_is_long_enough_for_a_whole_crokinole_turn(tmp_path):
-    scoring = Scoring([film(disc_into_the_ditch()[:1] * 200, tmp_path / "a.mp4", "keyint=30:scenecut=0")], Options())
+    scoring = VideoScorer(
+        [film(disc_into_the_ditch()[:1] * 200, tmp_path / "a.mp4", "keyint=30:scenecut=0")], Settings()
+    )
     stillness = Pipeline(scoring.calibration.scene, scoring.calibration.picture).stillness
     assert max(frame.lasts_s for frame in scoring.footage.frames_in_turn(stillness)) == pytest.approx(1.0)

@@ -11,8 +11,8 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.announcements.names import figure_named, nearest_name, plain
 from referee.games.kikkeren.figures import Figure
+from referee.match.describe import seconds
 from referee.match.setup import LONGEST_NAME, tidy_name
-from referee.match.telling import seconds
 from vision.events import Notice
 from vision.video.files import check_readable
 

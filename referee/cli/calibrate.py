@@ -28,7 +28,7 @@ def calibrate(
     options.checked(game=game)
 
     from referee.cli import calibrate_run
-    from referee.live.camera.calibrator import Hints
+    from referee.live.calibrator import CalibrationHints
 
     if remove is not None:
         calibrate_run.remove(remove)
@@ -36,7 +36,7 @@ def calibrate(
         calibrate_run.show_profiles()
     elif adjust:
         calibrate_run.in_browser(
-            source, name, Hints(game, table, which=which), page_options.Page(port, lan, not no_browser)
+            source, name, CalibrationHints(game, table, which=which), page_options.Page(port, lan, not no_browser)
         )
     else:
-        calibrate_run.by_itself(source, name, Hints(game, table, which=which))
+        calibrate_run.by_itself(source, name, CalibrationHints(game, table, which=which))

@@ -7,24 +7,24 @@ from messages.errors import NotInViewError, UnusableInputError
 from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, show_rows, warn
-from referee.live.camera.calibrator import Hints
-from referee.live.camera.feed import Feed
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.choosing import live_source
-from referee.live.sources.files import Still
-from referee.live.sources.source import VideoSource
 from referee.scoring.photo import pictures_in
 from referee.storage.profiles import load_profile, profile_names, profile_path, remove_profile, save_profile
 from referee.surfaces import advice
-from referee.surfaces.calibrating import SAMPLES
 from referee.web.server import Server
 from vision.video.frames import Frame
+from vision.video.sources.choosing import live_source
+from vision.video.sources.feed import Feed
+from vision.video.sources.files import Still
+from vision.video.sources.source import VideoSource
+from vision.video.steadiness import SAMPLES
 
 WARM_UP_S = 2.0  # a camera takes a moment to find its exposure
 
 
-def by_itself(source: str, name: str, hints: Hints) -> None:
+def by_itself(source: str, name: str, hints: CalibrationHints) -> None:
     profile_path(name)  # refuses a bad name before the work
     camera = live_source(source)
     pictures, rate_fps = _first_seconds(camera) if camera else (pictures_in(Path(source), SAMPLES), None)
@@ -41,7 +41,7 @@ def by_itself(source: str, name: str, hints: Hints) -> None:
     _say_saved(save_profile(name, found))
 
 
-def in_browser(source: str, name: str, hints: Hints, page: Page) -> None:
+def in_browser(source: str, name: str, hints: CalibrationHints, page: Page) -> None:
     profile_path(name)
     with Server(page.port, lan=page.lan) as server:
         opened = live_source(source) or Still(source, pictures_in(Path(source), SAMPLES))

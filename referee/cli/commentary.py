@@ -1,8 +1,8 @@
 """Telling a match in a terminal as it goes."""
 
 from referee.cli.terminal import say
+from referee.match.describe import call_line, result_line
 from referee.match.match import Match
-from referee.match.telling import call_line, result_line
 
 
 class Commentary:

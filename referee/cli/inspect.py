@@ -29,14 +29,14 @@ def inspect(
     chosen = options.checked(game=game, length_mm=table, which=which)
 
     from referee.cli.terminal import say, warn
-    from referee.match.telling import warning_line
-    from referee.scoring.photo import Inspected
+    from referee.match.describe import warning_line
+    from referee.scoring.photo import InspectedPhoto
     from referee.storage.files import check_output, save_json
 
     for output in filter(None, (json, picture)):
         check_output(output, [photo])
-    inspected = Inspected.of(photo, chosen)
-    for line in inspected.inspection.account:
+    inspected = InspectedPhoto.of(photo, chosen)
+    for line in inspected.inspection.description:
         say(line)
     for warning in inspected.warnings:
         warn(warning_line(warning))

@@ -10,21 +10,21 @@ from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, warn
 from referee.games import GAMES
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.camera import cameras
-from referee.live.sources.choosing import live_source
-from referee.live.sources.files import Playback
-from referee.live.sources.phone import Phone
-from referee.live.sources.source import VideoSource
-from referee.match.telling import result_line, warning_line
-from referee.scoring.options import Options
+from referee.match.describe import result_line, warning_line
+from referee.scoring.settings import Settings
 from referee.storage.archive import to_resume
-from referee.storage.matches import Stored, load_calibration, rename_players
+from referee.storage.matches import StoredMatch, load_calibration, rename_players
 from referee.storage.profiles import load_profile
 from referee.surfaces.refitting import adapted
 from referee.web.server import Server
+from vision.video.sources.camera import cameras
+from vision.video.sources.choosing import live_source
+from vision.video.sources.files import Playback
+from vision.video.sources.phone import Phone
+from vision.video.sources.source import VideoSource
 
 
 def show_cameras() -> None:
@@ -35,12 +35,12 @@ def show_cameras() -> None:
         warn("No camera was found.")
 
 
-def open_front_door(page: Page) -> None:
+def open_start_page(page: Page) -> None:
     with Server(page.port, lan=page.lan) as server:
         show_page(server, Session(None, Plan()), page)
 
 
-def referee_live(source: str | None, options: Options, page: Page, *, resume: bool) -> None:
+def referee_live(source: str | None, options: Settings, page: Page, *, resume: bool) -> None:
     plan = _plan(options)
     if resume:
         plan = _resuming(plan, source, options)
@@ -55,12 +55,12 @@ def referee_live(source: str | None, options: Options, page: Page, *, resume: bo
         show_page(server, session, page)
 
 
-def _plan(options: Options) -> Plan:
+def _plan(options: Settings) -> Plan:
     typed = read_announcements(options.announcements) if options.announcements else Announcements()
     for notice in typed.notices:
         warn(warning_line(notice))
     earlier = load_profile(options.calibration).calibration if options.calibration else None
-    hints = Hints(
+    hints = CalibrationHints(
         options.game,
         options.length_mm,
         earlier and adapted(earlier, GAMES.get(options.game or ""), options.length_mm),
@@ -70,7 +70,7 @@ def _plan(options: Options) -> Plan:
     return Plan(hints, setup, bool(options.players), typed.said, options.listen)
 
 
-def _resuming(plan: Plan, source: str | None, options: Options) -> Plan:
+def _resuming(plan: Plan, source: str | None, options: Settings) -> Plan:
     camera = None if source is None else live_source(source)
     stored = to_resume(camera.name if camera else source and str(Path(source).resolve()))
     if stored is None:
@@ -86,11 +86,11 @@ def _resuming(plan: Plan, source: str | None, options: Options) -> Plan:
     stored = rename_players(stored, options.players) if options.players else stored
     warn(f"Resuming{', paused' if stored.match.is_paused else ''}. {result_line(stored.match.sheet)}")
     is_own_fit = stored.origin.source is not None and not options.calibration
-    hints = Hints(earlier=load_calibration(stored)) if is_own_fit else plan.hints
+    hints = CalibrationHints(earlier=load_calibration(stored)) if is_own_fit else plan.hints
     return replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)
 
 
-def _source(text: str | None, resumed: Stored | None) -> VideoSource | None:
+def _source(text: str | None, resumed: StoredMatch | None) -> VideoSource | None:
     """None for a match that was kept by hand, or that waits for a phone."""
     if resumed and text is None and (text := resumed.origin.source) in (None, Phone.name):
         return None

@@ -48,9 +48,9 @@ def _before_any_command(
     no_browser: page_options.NoBrowserOption = False,
 ) -> None:
     if context.invoked_subcommand is None:
-        from referee.cli.live_run import open_front_door
+        from referee.cli.live_run import open_start_page
 
-        open_front_door(page_options.Page(port, lan, not no_browser))
+        open_start_page(page_options.Page(port, lan, not no_browser))
 
 
 def use_one_thread() -> None:

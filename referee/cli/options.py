@@ -9,8 +9,8 @@ import typer
 
 from calibration.table import LONGEST_MM, SHORTEST_MM
 from referee.games import GAMES
-from referee.match.telling import seconds
-from referee.scoring.options import OptionError, Options
+from referee.match.describe import seconds
+from referee.scoring.settings import OptionError, Settings
 
 
 class Language(StrEnum):
@@ -40,9 +40,9 @@ def player_names(text: str | None) -> tuple[str, ...] | None:
     return None if text is None else tuple(text.split(","))
 
 
-def checked(**values: Any) -> Options:
+def checked(**values: Any) -> Settings:
     try:
-        return Options(**values)
+        return Settings(**values)
     except OptionError as error:
         raise typer.BadParameter(str(error), param_hint=f"--{error.option}") from None
 

@@ -15,10 +15,10 @@ from referee.cli.terminal import say, warn
 from referee.live.awake import WakeLock
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.live.sources.camera import serve_main_thread
-from referee.match.telling import call_line, result_line, warning_line
+from referee.match.describe import call_line, result_line, warning_line
 from referee.storage.backups import keep_rolling_copy
 from referee.web.server import Server
+from vision.video.sources.camera import serve_main_thread
 
 TICK_S = 0.25
 LOOK_AT_COPY_S = 300

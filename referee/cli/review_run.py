@@ -7,15 +7,15 @@ from referee.cli.page_run import show_page
 from referee.cli.terminal import progress_bar, warn
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.recorder.recordings import to_review
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.rescoring import to_review
+from referee.scoring.settings import Settings
 from referee.storage.files import check_output, save_json
-from referee.storage.matches import Stored, load, store
+from referee.storage.matches import StoredMatch, load, store
 from referee.web.server import Server
 
 
-def review_recording(paths: list[Path], options: Options, json: Path | None, page: Page) -> None:
+def review_recording(paths: list[Path], options: Settings, json: Path | None, page: Page) -> None:
     if json:
         check_output(json, paths)
     with Server(page.port, lan=page.lan) as server:
@@ -25,9 +25,9 @@ def review_recording(paths: list[Path], options: Options, json: Path | None, pag
         save_json(json, load(stored.id).match.as_json())
 
 
-def _scored(paths: list[Path], options: Options) -> Stored:
+def _scored(paths: list[Path], options: Settings) -> StoredMatch:
     warn(f"{paths[0].name} has not been scored like this yet, so that is done first.")
-    scoring = Scoring(paths, options)
+    scoring = VideoScorer(paths, options)
     with progress_bar(paths[0].name, lambda: scoring.share_done):
         first, *_ = scoring.run()
     return store(first, scoring.origin)

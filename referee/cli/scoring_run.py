@@ -3,9 +3,9 @@
 from messages.errors import UnusableInputError
 from referee.cli.commentary import Commentary
 from referee.cli.terminal import progress_bar, say, show_rows, warn
-from referee.match.telling import result_line, warning_line
-from referee.recorder.recordings import store_scoring
+from referee.match.describe import result_line, warning_line
 from referee.scoring.job import Job, Outcome, perform
+from referee.scoring.rescoring import store_scoring
 
 
 def score_one(job: Job) -> None:

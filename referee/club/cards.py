@@ -9,11 +9,11 @@ from functools import reduce
 from referee.club.matches import ClubMatch
 from referee.club.names import UNNAMED, key_of
 from referee.match.records import Record
-from referee.match.sheet import Tally
+from referee.match.sheet import Statistic
 
 
 @dataclass(frozen=True)
-class Card:
+class PlayerCard:
     player: str
     game: str
     matches: Record | None  # those that count
@@ -21,11 +21,11 @@ class Card:
     form: tuple[tuple[date, float], ...]  # in each match that counts, the average, or in other games the score
 
     @property
-    def average(self) -> Tally | None:
+    def average(self) -> Statistic | None:
         return _average(self.matches) if self.matches else None
 
 
-def cards(matches: Iterable[ClubMatch], first: date = date.min, last: date = date.max) -> list[Card]:
+def cards(matches: Iterable[ClubMatch], first: date = date.min, last: date = date.max) -> list[PlayerCard]:
     played = defaultdict[tuple[str, str], list[tuple[ClubMatch, Record]]](list)
     for match in sorted(matches, key=lambda each: (each.filing.played, each.id)):
         if first <= match.filing.played <= last and (match.counts or match.is_practice):
@@ -35,10 +35,10 @@ def cards(matches: Iterable[ClubMatch], first: date = date.min, last: date = dat
     return sorted(found, key=lambda card: bool(UNNAMED.fullmatch(card.player)))
 
 
-def _card(played: list[tuple[ClubMatch, Record]]) -> Card:
+def _card(played: list[tuple[ClubMatch, Record]]) -> PlayerCard:
     latest_match, latest = played[-1]
     counted = [(match, record) for match, record in played if match.counts]
-    return Card(
+    return PlayerCard(
         latest.player,
         latest_match.game,
         _sum([record for _, record in counted]),
@@ -51,8 +51,10 @@ def _sum(records: list[Record]) -> Record | None:
     return reduce(Record.plus, records) if records else None
 
 
-def _average(record: Record) -> Tally | None:
-    return next((tally for tally in record.statistics if tally.kind == "average" and tally.out_of), None)
+def _average(record: Record) -> Statistic | None:
+    return next(
+        (statistic for statistic in record.statistics if statistic.kind == "average" and statistic.out_of), None
+    )
 
 
 def _form(match: ClubMatch, record: Record) -> float:

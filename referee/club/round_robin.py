@@ -10,7 +10,7 @@ from referee.club.matches import ClubMatch
 from referee.club.names import checked_name, key_of
 from referee.games.crokinole import CROKINOLE
 from referee.match.setup import LARGEST_COUNT, Setup
-from referee.match.sheet import Tally
+from referee.match.sheet import Statistic
 
 MOST_ENTRANTS = 40
 
@@ -64,7 +64,7 @@ def checked_entrants(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
     return found
 
 
-def target_for(average: Tally, innings: int) -> int:
+def target_for(average: Statistic, innings: int) -> int:
     """What a player usually makes in so many innings."""
     return min(max(round(average.count * innings / (average.out_of or 1)), 1), LARGEST_COUNT)
 

@@ -23,7 +23,7 @@ from referee.match.sheet import Call
 from referee.storage.clips import find_clip
 from referee.storage.codec import decoded, encoded
 from referee.storage.files import SIGNATURE
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 from vision.video.colour_matrices import BT601
 from vision.video.containers import create_mp4, open_file
 from vision.video.footage import Footage
@@ -49,7 +49,7 @@ def span_of(moment: Call | Play, *, is_whole: bool = True) -> tuple[float, float
     return max(from_s - BEFORE_S, 0.0), min(to_s + AFTER_S, from_s + LONGEST_S)
 
 
-def frames_of(stored: Stored, number: int, from_s: float, to_s: float) -> Iterator[Frame]:
+def frames_of(stored: StoredMatch, number: int, from_s: float, to_s: float) -> Iterator[Frame]:
     """From the match's recording, or from the clip that was kept of this shot."""
     paths, start_s = list(map(Path, stored.origin.files)), 0.0
     if not paths:
@@ -60,7 +60,7 @@ def frames_of(stored: Stored, number: int, from_s: float, to_s: float) -> Iterat
         yield from (replace(frame, time_s=frame.time_s + start_s) for frame in frames)
 
 
-def camera_of(stored: Stored, number: int) -> Camera:
+def camera_of(stored: StoredMatch, number: int) -> Camera:
     """As it stood for this shot. It may have been knocked, or fitted again, since."""
     if kept := find_clip(stored.key, number):
         with suppress(av.FFmpegError, KeyError, ValueError), open_file(kept[0]) as file:
@@ -82,7 +82,7 @@ def from_near_by(frames: Iterable[Frame], camera: Camera, call: Call) -> Iterabl
     return (Frame(each.time_s, *map(enlarged, (each.luma, each.blueness, each.redness))) for each in frames)
 
 
-def clip_to_send(stored: Stored, call: Call, language: str) -> bytes:
+def clip_to_send(stored: StoredMatch, call: Call, language: str) -> bytes:
     """Slowed, with the paths and the call drawn in."""
 
     def drawn() -> Iterator[Frame]:

@@ -6,8 +6,8 @@ from threading import Event
 
 from messages import LANGUAGES, Message
 from messages.errors import UnusableInputError
-from referee.exports.progress import Progress, unshown
-from referee.exports.scored import Scored
+from referee.exports import Progress, unshown
+from referee.exports.match_video import MatchWithVideo
 from referee.games.crokinole import CROKINOLE
 from referee.match.game import Game
 from referee.storage.files import check_place, save_json
@@ -28,7 +28,7 @@ class Format(Enum):
 
 
 def save(
-    scored: Scored,
+    scored: MatchWithVideo,
     form: Format,
     path: Path,
     language: str = "en",

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from uuid import uuid4
 
-from referee.exports.scored import Scored
+from referee.exports.match_video import MatchWithVideo
 from referee.games.crokinole.rounds import Round
 from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.games.crokinole.standings import TOURNAMENT_ROUNDS, is_tournament
@@ -34,7 +34,7 @@ def notation(sheet: Sheet, played: datetime) -> Json:
     }
 
 
-def played_at(scored: Scored) -> datetime:
+def played_at(scored: MatchWithVideo) -> datetime:
     """On the day that the club has noted, if that is another."""
     is_filmed = scored.video_name and scored.paths[0].is_file()
     moment = (recorded_at(scored.paths[0]) if is_filmed or not scored.started else scored.started).astimezone()

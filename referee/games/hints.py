@@ -9,7 +9,7 @@ from referee.match.setup import Setup
 from vision.events import Notice
 
 
-def unheeded_options(match: Match) -> list[Notice]:
+def ignored_options(match: Match) -> list[Notice]:
     heeded, usual = {"players", "edition", *(option.name for option in match.game.options)}, Setup()
     given = (
         each.name for each in fields(Setup) if getattr(match.setup, each.name) not in (getattr(usual, each.name), False)

@@ -1,1 +1,1 @@
-"""Refereeing as it happens, and the pages that show it."""
+"""Refereeing a match as it is played."""

@@ -9,12 +9,12 @@ from referee.games.kikkeren.annotations import Announced
 from referee.listening.live import LiveListener
 from referee.listening.sound import NoSoundError
 from referee.listening.sources import Microphone, PlayedFile, Pushed, SoundSource, StreamSound
-from referee.live.camera.worker import CameraWorker
 from referee.live.heap import hand_back_large_blocks
-from referee.live.sources.files import Playback
-from referee.live.sources.phone import Phone
-from referee.live.sources.source import VideoSource
-from referee.live.sources.stream import Stream
+from referee.live.worker import CameraWorker
+from vision.video.sources.files import Playback
+from vision.video.sources.phone import Phone
+from vision.video.sources.source import VideoSource
+from vision.video.sources.stream import Stream
 
 log = logging.getLogger(__name__)
 

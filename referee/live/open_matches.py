@@ -1,6 +1,6 @@
 """The stored matches that screens look at, so that each is read from the disk once."""
 
-from referee.storage.matches import Stored, is_up_to_date, load
+from referee.storage.matches import StoredMatch, is_up_to_date, load
 
 MOST_KEPT = 8
 
@@ -9,14 +9,14 @@ class OpenMatches:
     """Any thread may call it."""
 
     def __init__(self) -> None:
-        self._kept: dict[int, Stored] = {}  # replaced, never changed
+        self._kept: dict[int, StoredMatch] = {}  # replaced, never changed
 
-    def get(self, match_id: int) -> Stored:
+    def get(self, match_id: int) -> StoredMatch:
         stored = self._kept.get(match_id)
         if stored is None or not is_up_to_date(stored):
             self.put(stored := load(match_id))
         return stored
 
-    def put(self, stored: Stored) -> None:
+    def put(self, stored: StoredMatch) -> None:
         others = [each for each in self._kept.values() if each.id != stored.id]
         self._kept = {each.id: each for each in (*others[1 - MOST_KEPT :], stored)}

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 from messages import Text
 from referee.announcements.typed import Announcement
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.match.setup import Setup
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 
 
 @dataclass(frozen=True)
 class Plan:
-    hints: Hints = field(default_factory=Hints)
+    hints: CalibrationHints = field(default_factory=CalibrationHints)
     setup: Setup = field(default_factory=Setup)
     starts_at_once: bool = False
     announcements: Sequence[Announcement] = ()
     listen: str | None = None  # the language
-    resumed: Stored | None = None
+    resumed: StoredMatch | None = None
     profile: str | None = None  # to calibrate only, and save under this name
     camera_refusal: Text | None = None  # why it starts without the camera

@@ -6,11 +6,11 @@ from itertools import chain
 
 from calibration.camera import Camera
 from referee.exports.clip import camera_of, encoded_clip, frames_of, from_near_by, span_of
-from referee.live.camera.replay_buffer import ReplayBuffer
+from referee.live.replay_buffer import ReplayBuffer
 from referee.match.entries import Play
 from referee.match.sheet import Call
 from referee.storage.clips import flag_clip, keep_clip
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 from vision.video.frames import Frame
 
 
@@ -19,7 +19,7 @@ class Replays:
         self._latest: tuple[tuple[str, int], ReplayBuffer, Camera] | None = None  # which need not wait for the encoder
         self._encoder = ThreadPoolExecutor(1, "clips")
 
-    def keep(self, stored: Stored, buffer: ReplayBuffer, camera: Camera) -> None:
+    def keep(self, stored: StoredMatch, buffer: ReplayBuffer, camera: Camera) -> None:
         """Call it after each shot, which may flag the one before."""
         moments: list[Call | Play] = [*stored.match.calls[-2:], *stored.match.sheet.questions[-1:]]
         for moment in moments:
@@ -29,7 +29,7 @@ class Replays:
             if isinstance(moment, Play) or moment.doubts:
                 self._encoder.submit(flag_clip, stored.key, moment.number)
 
-    def of(self, stored: Stored, moment: Call | Play, *, is_whole: bool) -> bytes:
+    def of(self, stored: StoredMatch, moment: Call | Play, *, is_whole: bool) -> bytes:
         """The deciding moment of a flagged call is shown from near by."""
         span_s, latest = span_of(moment, is_whole=is_whole), self._latest
         if latest and latest[0] == (stored.key, moment.number):

@@ -10,25 +10,25 @@ from typing import TypeVar
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.announcements.lines import lines_of
-from referee.games.hints import other_games, unheeded_options
+from referee.games.hints import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
-from referee.live.camera.worker import CameraWorker
 from referee.live.heap import hand_back_gaps
 from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.snapshot import Snapshot
-from referee.match.entries import Listed
+from referee.live.worker import CameraWorker
+from referee.match.describe import clock
+from referee.match.entries import AnnouncementList
 from referee.match.game import Game, check_setup
 from referee.match.log import is_paused_at, last_of
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.match.telling import clock
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage import archive
-from referee.storage.claims import check_unclaimed, claim
-from referee.storage.matches import Origin, Stored, is_up_to_date, load, save_calibration, store
+from referee.storage.locks import check_unlocked, lock
+from referee.storage.matches import Origin, StoredMatch, is_up_to_date, load, save_calibration, store
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import Splice
@@ -51,7 +51,7 @@ class Scoreboard:
         self._since_s = -math.inf  # what began earlier was warm-up, or another match
         self._splice: Splice = lambda event, entries: event
         self._is_game_assumed = False
-        self._claim = ExitStack()
+        self._lock = ExitStack()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -81,7 +81,7 @@ class Scoreboard:
                 Message("refusal.other_surface", game=match.game.title, surface=found.surface.title)
             )
         check_setup(match.game, setup, announced=bool(plan.announcements or plan.listen) and not game)
-        match = match.extended(*unheeded_options(match), *self._listed_for(match))
+        match = match.extended(*ignored_options(match), *self._listed_for(match))
         self._put_up(StoredRecorder(store(match, Origin(worker.feed.source.name), found, competition=competition)))
         worker.calibrator.keep()
         self._is_game_assumed = game is None and plan.hints.game is None
@@ -94,7 +94,7 @@ class Scoreboard:
         match = Match(game, surface_of(game).plain_scene, _for_points(setup))
         self._put_up(StoredRecorder(store(match, Origin(), competition=competition)))
 
-    def resume(self, stored: Stored) -> None:
+    def resume(self, stored: StoredMatch) -> None:
         self._put_up(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
         self._since_s = stored.match.end_s
         if self.snapshot.is_under_way:
@@ -138,7 +138,7 @@ class Scoreboard:
         self._behind = {match_id: each for match_id, each in self._behind.items() if each.is_behind}
 
     def close(self) -> None:
-        self._claim.close()
+        self._lock.close()
 
     def use_camera(self, worker: CameraWorker) -> None:
         """A match that is under way goes on with it, after a warning."""
@@ -183,15 +183,15 @@ class Scoreboard:
             self._is_game_assumed = False
             recorder.saw(hints[0])
 
-    def heard(self, word: Announced, time_s: float) -> None:
+    def heard(self, annotation: Announced, time_s: float) -> None:
         recorder = self._recorder
         if not (recorder and self.snapshot.is_counting and recorder.match.game.has_announcements):
             return
         if time_s >= recorder.match.end_s:
             try:
-                recorder.check([word], in_advance=True)
-                recorder.heard(word, time_s)
-                self._heard = time_s, None if word.figure else Message("listening.unclear")
+                recorder.check([annotation], in_advance=True)
+                recorder.heard(annotation, time_s)
+                self._heard = time_s, None if annotation.figure else Message("listening.unclear")
             except UnusableInputError as refusal:
                 self._heard = time_s, refusal.text
 
@@ -202,7 +202,7 @@ class Scoreboard:
     def _recorder_of(self, match_id: int) -> StoredRecorder:
         if self._recorder and self._recorder.stored.id == match_id:
             return self._recorder
-        check_unclaimed(match_id)
+        check_unlocked(match_id)
         return self._behind.get(match_id) or StoredRecorder(self._opened.get(match_id))
 
     def _time_in(self, recorder: StoredRecorder) -> float:
@@ -213,19 +213,23 @@ class Scoreboard:
             now_s = (datetime.now(UTC) - stored.started).total_seconds()
         return max(now_s, stored.match.last_entry_s)
 
-    def _listed_for(self, match: Match) -> list[Listed]:
+    def _listed_for(self, match: Match) -> list[AnnouncementList]:
         """A later match gets the lines that are left."""
-        if self._recorder and last_of(Listed, self._recorder.match.entries) and match is not self._recorder.match:
+        if (
+            self._recorder
+            and last_of(AnnouncementList, self._recorder.match.entries)
+            and match is not self._recorder.match
+        ):
             self._lines = self._recorder.match.sheet.lines_left
-        return [Listed(0.0, self._lines)] if self._lines and match.game.has_announcements else []
+        return [AnnouncementList(0.0, self._lines)] if self._lines and match.game.has_announcements else []
 
-    def _plays(self, stored: Stored) -> bool:
+    def _plays(self, stored: StoredMatch) -> bool:
         source = self._worker and self._worker.feed.source
         return bool(source and not source.is_live and source.name == stored.origin.source)
 
     def _put_up(self, recorder: StoredRecorder, *, is_same_video: bool = False) -> None:
         stored, before = recorder.stored, self._recorder
-        held = None if stored.origin.files else claim(stored.id)
+        held = None if stored.origin.files else lock(stored.id)
         if before and self.snapshot.is_counting:
             before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
         if before and before.is_behind:
@@ -233,7 +237,7 @@ class Scoreboard:
         self._behind.pop(stored.id, None)
         self.close()
         if held:
-            self._claim.callback(held.release)
+            self._lock.callback(held.release)
         self._recorder, self._is_game_assumed = recorder, False
         self._refusal = None if self._worker or not stored.origin.source else self._refusal
         self._take_up()

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from messages import Text
-from referee.live.camera.worker import CameraWorker
 from referee.live.heap import share_one_heap
 from referee.live.hearing import Hearing
 from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
-from referee.live.sources.source import VideoSource
-from referee.live.work import WorkQueue
-from referee.storage.claims import clear_scratch_folders
-from referee.storage.matches import Stored
+from referee.live.worker import CameraWorker
+from referee.scoring.work import WorkQueue
+from referee.storage.locks import clear_scratch_folders
+from referee.storage.matches import StoredMatch
+from vision.video.sources.source import VideoSource
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -83,7 +83,7 @@ class Session:
     def trouble(self) -> Text | None:
         return self.snapshot.trouble or (self._hearing.trouble if self._hearing else None)
 
-    def looking_at(self, match_id: int) -> Stored:
+    def looking_at(self, match_id: int) -> StoredMatch:
         shown = self.snapshot.stored
         return shown if shown and shown.id == match_id else self._opened.get(match_id)
 
@@ -109,7 +109,7 @@ class Session:
             hearing = Hearing(
                 worker,
                 self.plan.listen,
-                lambda word, time_s: self.do(Scoreboard.heard, word, time_s),
+                lambda annotation, time_s: self.do(Scoreboard.heard, annotation, time_s),
                 self._last_shot_end_s,
             )
             self._hearing = self._camera.enter_context(hearing)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.live.camera.worker import CameraWorker
-from referee.storage.matches import Stored
+from referee.live.worker import CameraWorker
+from referee.storage.matches import StoredMatch
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    stored: Stored | None = None  # the match on the scoreboard
+    stored: StoredMatch | None = None  # the match on the scoreboard
     worker: CameraWorker | None = None
     trouble: Text | None = None
     heard: tuple[float, Text | None] | None = None  # the last announcement's time, and any refusal

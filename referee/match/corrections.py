@@ -12,27 +12,27 @@ from referee.match.sheet import Call, Choice, Choices
 JUST_AFTER_S = 0.001
 
 
-def said_about(match: Match, number: int, words: Sequence[Annotation], time_s: float | None = None) -> Said:
+def said_about(match: Match, number: int, annotations: Sequence[Annotation], time_s: float | None = None) -> Said:
     call = next((call for call in match.calls if call.number == number), None)
-    return Said(number, tuple(map(call.corrected_by, words) if call else words), time_s=time_s)
+    return Said(number, tuple(map(call.corrected_by, annotations) if call else annotations), time_s=time_s)
 
 
-def added_beside(match: Match, number: int | None, words: Sequence[Annotation], *, is_before: bool) -> Added:
+def added_beside(match: Match, number: int | None, annotations: Sequence[Annotation], *, is_before: bool) -> Added:
     if number is None:
         time_s = match.calls[-1].shot.end_s if match.is_over else match.end_s
     elif is_before:
-        return Added(match.call(number).shot.start_s - JUST_AFTER_S / 2, tuple(words), is_earlier=True)
+        return Added(match.call(number).shot.start_s - JUST_AFTER_S / 2, tuple(annotations), is_earlier=True)
     else:
         time_s = match.call(number).shot.end_s
-    return Added(time_s + JUST_AFTER_S, tuple(words), is_earlier=True)
+    return Added(time_s + JUST_AFTER_S, tuple(annotations), is_earlier=True)
 
 
 def after_choice(match: Match, choice: Choice, number: int) -> Match:
     """`number` is that of the call which offers it."""
     about = number if choice.about is None else choice.about
     if choice.adds:
-        return match.extended(added_beside(match, about, choice.words, is_before=choice.adds == "before"))
-    return match.extended(said_about(match, about, choice.words))
+        return match.extended(added_beside(match, about, choice.annotations, is_before=choice.adds == "before"))
+    return match.extended(said_about(match, about, choice.annotations))
 
 
 def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
@@ -42,18 +42,18 @@ def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
     times_s = {play.number: play.start_s for play in plays_in(match.entries)[0]}
     time_s = entry.time_s if isinstance(entry, Added) else times_s.get(entry.number)
     following = next((call for call in match.calls if time_s is not None and call.shot.start_s > time_s), None)
-    if following is None or any(isinstance(word, PlayedOn) for word in entry.words):
+    if following is None or any(isinstance(annotation, PlayedOn) for annotation in entry.annotations):
         return None
     due = _due_for(following, match.extended(entry).calls)
     if due is None or due in (following.side, _due_for(following, match.calls)):
         return None
     answers = PlayedOn(following.side), PlayedOn(due, through=match.next_number - 1)
-    kept, changed = (match.extended(replace(entry, words=(*entry.words, answer))) for answer in answers)
+    kept, changed = (match.extended(replace(entry, annotations=(*entry.annotations, answer))) for answer in answers)
     # In a recording that has no announcements yet, the later turns are still only guesses.
     were_watched = any(
         isinstance(each, Added) or (isinstance(each, Seen) and each.side is not None) for each in match.entries
     )
-    are_known = were_watched or following.account().intent is not None
+    are_known = were_watched or following.describe().intent is not None
     sides_differ = [call.side for call in kept.calls] != [call.side for call in changed.calls]
     if not sides_differ or (kept.sheet.scores == changed.sheet.scores and not are_known):
         return None
@@ -64,7 +64,7 @@ def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
                 side=match.setup.sides[answer.side],
                 scores=" – ".join(map(str, result.sheet.scores)),
             ),
-            (*entry.words, answer),
+            (*entry.annotations, answer),
         )
         for answer, result in zip(answers, (kept, changed), strict=True)
     )

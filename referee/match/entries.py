@@ -72,7 +72,7 @@ class Belated(Annotation):
     """What had to be said before the shot was entered only during it."""
 
 
-COMMON_WORDS = (Shooter, Foul, Confirmed, Dismissed, Played, PlayedOn)  # that the players of every game can say
+COMMON_ANNOTATIONS = (Shooter, Foul, Confirmed, Dismissed, Played, PlayedOn)  # that the players of every game can say
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Added:
     """The players add a shot that the camera missed. It is numbered with the events."""
 
     time_s: float
-    words: tuple[Annotation, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
     is_earlier: bool = False  # than the coming shot, which keeps what was said about it
     stands_for: Literal["shot", "round"] | None = None  # whose pictures may still come, from a phone that was cut off
 
@@ -103,7 +103,7 @@ class Said:
     """About the event with this number, which may be yet to come."""
 
     number: int
-    words: tuple[Annotation, ...]
+    annotations: tuple[Annotation, ...]
     by_players: bool = True  # not heard, so that it is theirs to undo
     time_s: float | None = None  # formats 1 and 2 have none, here or in Undo and Redo
 
@@ -135,12 +135,12 @@ class Line:
     """Of a list of announcements."""
 
     number: int
-    words: tuple[Annotation, ...]
+    annotations: tuple[Annotation, ...]
     time_s: float | None = None
 
 
 @dataclass(frozen=True)
-class Listed:
+class AnnouncementList:
     """Announcements from a file, for the shots from this time on. The rules find which shot each belongs to."""
 
     time_s: float
@@ -155,7 +155,7 @@ class Finished:
     is_whole: bool = True  # to the end of the video
 
 
-Entry: TypeAlias = Seen | Added | Said | Undo | Redo | Paused | Listed | Finished | Notice
+Entry: TypeAlias = Seen | Added | Said | Undo | Redo | Paused | AnnouncementList | Finished | Notice
 SomeAnnotation = TypeVar("SomeAnnotation", bound=Annotation)
 
 
@@ -166,7 +166,7 @@ class Play:
     number: int
     start_s: float
     event: Event | None
-    words: tuple[Annotation, ...]
+    annotations: tuple[Annotation, ...]
     may_open: bool = False
     turn: Shooter | None = None  # who shot, unless it is said
 
@@ -177,7 +177,7 @@ class Play:
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last word of this kind."""
-        for word in reversed(self.words):
-            if isinstance(word, kind):
-                return word
+        for annotation in reversed(self.annotations):
+            if isinstance(annotation, kind):
+                return annotation
         return self.turn if isinstance(self.turn, kind) else None

@@ -21,7 +21,7 @@ class Game:
     player_counts: tuple[int, ...]
     options: tuple[Option, ...]
     columns: tuple[str, ...]  # that it adds to a spreadsheet
-    words: tuple[type[Annotation], ...]  # that its players can say, besides those of every game
+    annotations: tuple[type[Annotation], ...]  # that its players can say, besides those of every game
     opening: Text  # what to do first
     has_announcements: bool = False
 

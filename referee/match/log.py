@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from referee.match.entries import (
-    COMMON_WORDS,
+    COMMON_ANNOTATIONS,
     Added,
     Belated,
     Dismissed,
@@ -109,20 +109,23 @@ class _Reader:
         else:
             self.events[number] = entry
             own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
-            self.said[number] = [*own, Said(number, entry.words)]
+            self.said[number] = [*own, Said(number, entry.annotations)]
             self._stand_ins += [entry] * bool(entry.stands_for)
         if waiting:
             self.said[number + 1][:0] = waiting
 
     def play(self, number: int) -> Play:
-        entry, words = self.events[number], tuple(word for said in self.said[number] for word in said.words)
+        entry, annotations = (
+            self.events[number],
+            tuple(annotation for said in self.said[number] for annotation in said.annotations),
+        )
         if isinstance(entry, Added):
-            return Play(number, entry.time_s, None, words)
-        return Play(number, entry.event.start_s, entry.event, words, entry.may_open)
+            return Play(number, entry.time_s, None, annotations)
+        return Play(number, entry.event.start_s, entry.event, annotations, entry.may_open)
 
     def coming(self) -> Play:
-        words = (word for said in _taps_last(self.said[self._count]) for word in said.words)
-        return Play(self._count, math.inf, None, tuple(words))
+        annotations = (annotation for said in _taps_last(self.said[self._count]) for annotation in said.annotations)
+        return Play(self._count, math.inf, None, tuple(annotations))
 
     def _counts(self, event: Event) -> bool:
         """Not in a pause, and not if the players have entered it by hand already."""
@@ -144,13 +147,20 @@ def _taps_last(ahead: list[Said]) -> list[Said]:
 def _parted_by_strike(ahead: list[Said], strike_s: float) -> tuple[list[Said], list[Said]]:
     """What is for this shot, and what for the next: a figure that is changed while the balls roll."""
     own = [said for said in ahead if said.time_s is None or said.time_s <= strike_s]
-    settled, waiting = {type(word) for said in own for word in said.words}, []
+    settled, waiting = {type(annotation) for said in own for annotation in said.annotations}, []
     for said in (said for said in ahead if said.time_s is not None and said.time_s > strike_s):
-        for word in said.words:
-            if type(word) in settled:
-                waiting.append(replace(said, words=(word,)))
+        for annotation in said.annotations:
+            if type(annotation) in settled:
+                waiting.append(replace(said, annotations=(annotation,)))
             else:
-                own.append(replace(said, words=(word,) if isinstance(word, COMMON_WORDS) else (word, Belated())))
+                own.append(
+                    replace(
+                        said,
+                        annotations=(annotation,)
+                        if isinstance(annotation, COMMON_ANNOTATIONS)
+                        else (annotation, Belated()),
+                    )
+                )
     return own, waiting
 
 
@@ -163,5 +173,5 @@ def _with_turns(plays: list[Play], turns: Mapping[int, int | None]) -> Iterator[
             side = stored if played_on is None else played_on
             yield play if side is None else replace(play, turn=Shooter(side))
             played_on = played_on if play.is_unsure else None
-        if word := play.said(PlayedOn):
-            played_on, free_through = word.side, max(free_through, word.through)
+        if annotation := play.said(PlayedOn):
+            played_on, free_through = annotation.side, max(free_through, annotation.through)

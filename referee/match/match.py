@@ -10,9 +10,9 @@ from messages.errors import UnusableInputError
 from referee.match.entries import Added, Entry, Play, Seen
 from referee.match.game import Game
 from referee.match.log import is_paused_at, notices_in, plays_in
-from referee.match.paths import course, speed_mm_s
 from referee.match.setup import Setup
 from referee.match.sheet import Call, Json, Sheet, Status
+from referee.match.trajectories import speed_mm_s, trajectory
 from vision.events import Contact, Notice, Shot
 
 if TYPE_CHECKING:
@@ -159,7 +159,7 @@ class Match:
         ]
         paths = {
             trail.piece: [
-                [round(time_s, 3), round(x, 1), round(y, 1)] for time_s, (x, y) in course(call.shot, trail.piece)
+                [round(time_s, 3), round(x, 1), round(y, 1)] for time_s, (x, y) in trajectory(call.shot, trail.piece)
             ]
             for trail in call.shot.trails
         }

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from messages import Text
 from referee.match.match import Match
-from referee.match.sheet import SideTotals, Status, Tally
+from referee.match.sheet import SideTotals, Statistic, Status
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,16 @@ class Record:
     matches: int
     finished: int
     wins: int
-    statistics: tuple[Tally, ...]
+    statistics: tuple[Statistic, ...]
 
     def plus(self, other: "Record") -> "Record":
-        tallies: dict[Text, Tally] = {}
-        for tally in (*self.statistics, *other.statistics):
-            tallies[tally.label] = tallies[tally.label].plus(tally) if tally.label in tallies else tally
+        totals: dict[Text, Statistic] = {}
+        for statistic in (*self.statistics, *other.statistics):
+            totals[statistic.label] = (
+                totals[statistic.label].plus(statistic) if statistic.label in totals else statistic
+            )
         counts = {name: getattr(self, name) + getattr(other, name) for name in ("matches", "finished", "wins")}
-        return replace(self, statistics=tuple(tallies.values()), **counts)
+        return replace(self, statistics=tuple(totals.values()), **counts)
 
 
 @dataclass(frozen=True)

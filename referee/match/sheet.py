@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 from messages import Message, Text, joined
 from referee.match.entries import Annotation, Line, Play
-from referee.match.paths import course_mm
 from referee.match.setup import Setup
+from referee.match.trajectories import trajectory_mm
 from vision.events import Notice, Point, Shot
 
 Json: TypeAlias = dict[str, Any]
@@ -32,7 +32,7 @@ class Tone(StrEnum):
 
 
 @dataclass(frozen=True)
-class Account:
+class Description:
     """A call in words."""
 
     verdict: Text  # a word or two
@@ -49,7 +49,7 @@ class Choice:
     """Something that the players can say with one tap."""
 
     label: Text
-    words: tuple[Annotation, ...]
+    annotations: tuple[Annotation, ...]
     is_chosen: bool = False
     about: int | None = None  # the number of the event, where that is not the one on show
     adds: Literal["before", "after"] | None = None  # a shot with these words, beside that event
@@ -81,7 +81,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Statistic:
     """One of a player's statistics."""
 
     label: Text
@@ -95,7 +95,7 @@ class Tally:
         return 1000 * self.count // (self.out_of or 1)
 
     @property
-    def figure(self) -> Text:
+    def text(self) -> Text:
         if self.kind == "average" and self.out_of:
             whole, part = divmod(self.thousandths, 1000)
             return joined((str(whole), f"{part:03}"), Message("text.decimal_mark"))
@@ -103,9 +103,11 @@ class Tally:
             return str(self.count)
         return Message("sheet.out_of", count=self.count, total=self.out_of) if self.out_of else "–"
 
-    def plus(self, other: "Tally") -> "Tally":
+    def plus(self, other: "Statistic") -> "Statistic":
         count = max(self.count, other.count) if self.kind == "best" else self.count + other.count
-        return Tally(self.label, count, None if self.out_of is None else self.out_of + (other.out_of or 0), self.kind)
+        return Statistic(
+            self.label, count, None if self.out_of is None else self.out_of + (other.out_of or 0), self.kind
+        )
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ class Call(ABC):
     @property
     def deciding_mm(self) -> Point | None:
         """Where that happened."""
-        return next(reversed(course_mm(self.shot, self.struck, self.deciding_s)), None)
+        return next(reversed(trajectory_mm(self.shot, self.struck, self.deciding_s)), None)
 
     @property
     def unit(self) -> Literal["shot", "round", "run", "total"]:
@@ -164,7 +166,7 @@ class Call(ABC):
         return "shot"
 
     @abstractmethod
-    def account(self) -> Account: ...
+    def describe(self) -> Description: ...
 
     @abstractmethod
     def fields(self) -> Json:
@@ -181,9 +183,9 @@ class Call(ABC):
     @abstractmethod
     def corrections(self) -> list[Choices]: ...
 
-    def corrected_by(self, word: Annotation) -> Annotation:
+    def corrected_by(self, annotation: Annotation) -> Annotation:
         """The word as it is to be stored, with whatever it needs to know of this call."""
-        return word
+        return annotation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -223,7 +225,7 @@ class Sheet(ABC):
         """What it shows beside a side's name."""
 
     @abstractmethod
-    def statistics(self, player: str) -> list[Tally]: ...
+    def statistics(self, player: str) -> list[Statistic]: ...
 
     @abstractmethod
     def missed_shots(self, side: int) -> list[Choice]:
@@ -273,7 +275,7 @@ class Sheet(ABC):
         """For a match that follows this one and opens with that shot."""
         return self.setup
 
-    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
+    def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
         """Why the players may not say this, if they may not."""
         return None
 

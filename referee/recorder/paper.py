@@ -37,10 +37,12 @@ def _is_possible(total: Total) -> bool:
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], scores: list[int]) -> Match:
-    if Run not in game.words or len(scores) != len(setup.sides):
+    if Run not in game.annotations or len(scores) != len(setup.sides):
         raise UnusableInputError(Message("refusal.not_understood"))
-    words = [*turns[:-1], (*turns[-1], MatchOver())]
-    match = Match(game, surface_of(game).plain_scene, setup, (Added(float(n), each) for n, each in enumerate(words)))
+    annotations = [*turns[:-1], (*turns[-1], MatchOver())]
+    match = Match(
+        game, surface_of(game).plain_scene, setup, (Added(float(n), each) for n, each in enumerate(annotations))
+    )
     is_beyond = any(score > (setup.target_of(side) or LARGEST_COUNT) for side, score in enumerate(scores))
     if is_beyond or list(match.sheet.scores) != scores or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))

@@ -8,7 +8,7 @@ from messages.errors import UnusableInputError
 from referee.games.kikkeren.annotations import Announced
 from referee.match.corrections import JUST_AFTER_S, added_beside, said_about, who_played_on
 from referee.match.entries import (
-    COMMON_WORDS,
+    COMMON_ANNOTATIONS,
     Added,
     Annotation,
     Entry,
@@ -45,7 +45,7 @@ class Recorder:
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
-        waiting, entries = match.sheet.coming.words, list[Entry]()
+        waiting, entries = match.sheet.coming.annotations, list[Entry]()
         if is_listening and match.game.has_announcements and not match.sheet.coming.said(Announced):
             entries.append(Said(number, (Announced(None),), by_players=False, time_s=event.start_s))
         entries.append(seen)
@@ -53,29 +53,29 @@ class Recorder:
             entries.append(Said(number + 1, waiting, self._has_been_tapped(), event.end_s))  # for the real shot
         self.append(*entries)
 
-    def heard(self, word: Annotation, time_s: float) -> None:
-        self.append(Said(self.match.next_number, (word,), by_players=False, time_s=time_s))
+    def heard(self, annotation: Annotation, time_s: float) -> None:
+        self.append(Said(self.match.next_number, (annotation,), by_players=False, time_s=time_s))
 
-    def play_by_hand(self, words: Sequence[Annotation], time_s: float) -> None:
+    def play_by_hand(self, annotations: Sequence[Annotation], time_s: float) -> None:
         """The coming shot or round, as the players saw it."""
         self._check_playing()
-        self.check(words, in_advance=False)
+        self.check(annotations, in_advance=False)
         later_s = max(self.match.end_s, time_s) + JUST_AFTER_S
-        self.append(Added(later_s, tuple(words), stands_for="shot" if self.match.sheet.by_hand() else "round"))
+        self.append(Added(later_s, tuple(annotations), stands_for="shot" if self.match.sheet.by_hand() else "round"))
 
-    def say(self, number: int, words: Sequence[Annotation], time_s: float) -> Choices | None:
+    def say(self, number: int, annotations: Sequence[Annotation], time_s: float) -> Choices | None:
         """About an event, or the coming shot. Gives a question if that must be answered first."""
         if not 0 <= number <= self.match.next_number:
             raise UnusableInputError(Message("refusal.no_such_shot"))
-        self.check(words, in_advance=number == self.match.next_number)
-        return self._enter_or_ask(said_about(self.match, number, words, time_s))
+        self.check(annotations, in_advance=number == self.match.next_number)
+        return self._enter_or_ask(said_about(self.match, number, annotations, time_s))
 
     def add_missed_shot(
-        self, words: Sequence[Annotation], beside: int | None, *, is_before: bool = False
+        self, annotations: Sequence[Annotation], beside: int | None, *, is_before: bool = False
     ) -> Choices | None:
         """Straight beside the call with this number, so that it belongs to that round, or else after all."""
-        self.check(words, in_advance=False)
-        return self._enter_or_ask(added_beside(self.match, beside, words, is_before=is_before))
+        self.check(annotations, in_advance=False)
+        return self._enter_or_ask(added_beside(self.match, beside, annotations, is_before=is_before))
 
     def undo(self, time_s: float) -> None:
         if History(self.match.entries).to_undo is None:
@@ -91,15 +91,15 @@ class Recorder:
         if is_paused != self.match.is_paused:
             self.append(Paused(time_s, is_paused))
 
-    def check(self, words: Sequence[Annotation], *, in_advance: bool) -> None:
+    def check(self, annotations: Sequence[Annotation], *, in_advance: bool) -> None:
         if in_advance:
             self._check_playing()
         sides = range(len(self.match.setup.sides))
-        for word in words:
-            is_known = isinstance(word, COMMON_WORDS + self.match.game.words)
-            if not is_known or (isinstance(word, Shooter | PlayedOn) and word.side not in sides):
+        for annotation in annotations:
+            is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)
+            if not is_known or (isinstance(annotation, Shooter | PlayedOn) and annotation.side not in sides):
                 raise UnusableInputError(Message("refusal.not_understood"))
-            if refusal := self.match.sheet.refusal(word, in_advance=in_advance):
+            if refusal := self.match.sheet.refusal(annotation, in_advance=in_advance):
                 raise UnusableInputError(refusal)
 
     def check_seen(self, count: int, *, is_about_a_call: bool = False) -> None:
@@ -112,11 +112,13 @@ class Recorder:
         if question := who_played_on(self.match, entry):
             return question
         last = self.match.next_number - 1  # shots may have been played while the page asked
-        words = (
-            replace(word, through=last) if isinstance(word, PlayedOn) and word.through >= 0 else word
-            for word in entry.words
+        annotations = (
+            replace(annotation, through=last)
+            if isinstance(annotation, PlayedOn) and annotation.through >= 0
+            else annotation
+            for annotation in entry.annotations
         )
-        self.append(replace(entry, words=tuple(words)))
+        self.append(replace(entry, annotations=tuple(annotations)))
         return None
 
     def _has_been_tapped(self) -> bool:

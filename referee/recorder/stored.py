@@ -8,12 +8,12 @@ from messages import Message, Text
 from referee.match.entries import Entry
 from referee.recorder.recorder import Recorder
 from referee.storage.database import StorageError, keep_room
-from referee.storage.matches import Stored, append
+from referee.storage.matches import StoredMatch, append
 from vision.events import Event, Notice
 
 
 class StoredRecorder(Recorder):
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: StoredMatch) -> None:
         super().__init__(stored.match)
         self.stored = stored
         self.trouble: Text | None = None  # with the disk

@@ -6,11 +6,11 @@ from itertools import product
 from pathlib import Path
 
 from messages.errors import UnusableInputError
+from referee.exports import Progress, unshown
 from referee.exports.formats import Format, save
-from referee.exports.progress import Progress, unshown
 from referee.match.match import Match
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.storage.files import numbered, unused_name
 from referee.storage.matches import Origin
 
@@ -18,7 +18,7 @@ from referee.storage.matches import Origin
 @dataclass(frozen=True)
 class Job:
     paths: tuple[Path, ...]
-    options: Options
+    options: Settings
     outputs: Mapping[Format, Path]
     language: str = "en"  # of a report or a video
     later_tag: str = ""  # goes before a later match's number, where NAME-2 is another recording's name
@@ -45,7 +45,7 @@ class Outcome:
 def perform(job: Job, on_event: Callable[[Match], None] = lambda match: None, progress: Progress = unshown) -> Outcome:
     outcome = Outcome(job)
     try:
-        scoring = Scoring(job.paths, job.options)
+        scoring = VideoScorer(job.paths, job.options)
         for form in job.outputs:
             form.check_suits(scoring.calibration.game)
         _score_and_save(scoring, outcome, on_event, progress)
@@ -68,7 +68,9 @@ def broken(job: Job, cause: str) -> Outcome:
     return Outcome(job, failure=f"Scoring broke off ({cause}). Score this recording on its own to learn more.")
 
 
-def _score_and_save(scoring: Scoring, outcome: Outcome, on_event: Callable[[Match], None], progress: Progress) -> None:
+def _score_and_save(
+    scoring: VideoScorer, outcome: Outcome, on_event: Callable[[Match], None], progress: Progress
+) -> None:
     job = outcome.job
     forms = [form for form in Format if form in job.outputs]
     try:
@@ -82,7 +84,7 @@ def _score_and_save(scoring: Scoring, outcome: Outcome, on_event: Callable[[Matc
     _save(scoring, outcome, [form for form in forms if not (outcome.stopped and form is Format.VIDEO)], progress)
 
 
-def _save(scoring: Scoring, outcome: Outcome, forms: list[Format], progress: Progress) -> None:
+def _save(scoring: VideoScorer, outcome: Outcome, forms: list[Format], progress: Progress) -> None:
     """One file that cannot be written does not cost the others. A run that was stopped replaces no file."""
     job, failures = outcome.job, []
     for form, (number, scored) in product(forms, enumerate(scoring.scored, start=1)):

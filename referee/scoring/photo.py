@@ -12,7 +12,7 @@ from messages import Message
 from referee.games import candidates
 from referee.match.match import JSON_FORMAT, notice_fields
 from referee.match.sheet import Json
-from referee.scoring.options import Options
+from referee.scoring.settings import Settings
 from referee.storage.files import EXIF_SOFTWARE, PHOTO_SUFFIXES, SIGNATURE, whole_file
 from referee.surfaces.advice import is_loose
 from referee.surfaces.calibrating import Calibration, calibrate
@@ -28,13 +28,13 @@ LOOSE_FIT = Message("photo.loose_fit")
 
 
 @dataclass(frozen=True)
-class Inspected:
+class InspectedPhoto:
     calibration: Calibration
     inspection: Inspection
     reduction: int = 1  # by which a huge photo was read smaller
 
     @classmethod
-    def of(cls, path: Path, options: Options) -> "Inspected":
+    def of(cls, path: Path, options: Settings) -> "InspectedPhoto":
         found = calibrate(pictures_in(path, 1), candidates(options.game), options.length_mm, options.which)
         return cls(found, found.surface.inspect(found.picture, found.scene), reduction(path) if is_photo(path) else 1)
 

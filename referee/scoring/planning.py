@@ -11,7 +11,7 @@ from pathlib import Path
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.scoring.job import Job
-from referee.scoring.options import Options
+from referee.scoring.settings import Settings
 from referee.storage.files import VIDEO_SUFFIXES, check_output, is_own_result, refusing_impossible_names
 
 LATER_TAG = "-match"
@@ -30,7 +30,7 @@ def videos_in(path: Path) -> list[Path]:
 
 
 @refusing_impossible_names()
-def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, Path], language: str = "en") -> Job:
+def plan_one(paths: Sequence[Path], options: Settings, outputs: Mapping[Format, Path], language: str = "en") -> Job:
     """Each output is a file."""
     announcements = _announcements_for(paths[0].stem, options.announcements) or options.announcements
     job = Job(tuple(paths), replace(options, announcements=announcements), outputs, language)
@@ -40,7 +40,7 @@ def plan_one(paths: Sequence[Path], options: Options, outputs: Mapping[Format, P
 
 @refusing_impossible_names()
 def plan_many(
-    videos: Sequence[Path], options: Options, folders: Mapping[Format, Path], language: str = "en"
+    videos: Sequence[Path], options: Settings, folders: Mapping[Format, Path], language: str = "en"
 ) -> list[Job]:
     """Each video is a recording, and each output is a folder."""
     for folder in folders.values():

@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from messages.errors import UnusableInputError
+from referee.match.describe import result_line, warning_line
 from referee.match.sheet import Json
-from referee.match.telling import result_line, warning_line
 from referee.scoring.job import Job, Outcome
 from referee.storage.files import save_json
 from referee.storage.profiles import profile_file

@@ -14,25 +14,26 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.announcements.lines import lines_of, players_in
 from referee.announcements.typed import Announcements, read_announcements
-from referee.exports.scored import LEAD_IN_S, Scored
+from referee.exports.match_video import LEAD_IN_S, MatchWithVideo
 from referee.games import GAMES, candidates
-from referee.games.hints import other_games, unheeded_options
+from referee.games.hints import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
-from referee.match.entries import Finished, Listed
+from referee.match.entries import AnnouncementList, Finished
 from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.recorder.recorder import Recorder
-from referee.scoring.options import Options
+from referee.scoring.settings import Settings
 from referee.storage.matches import Origin
 from referee.storage.profiles import calibration_from
 from referee.surfaces import advice
-from referee.surfaces.calibrating import SAMPLES, Calibration, calibrate
+from referee.surfaces.calibrating import Calibration, calibrate
 from referee.surfaces.refitting import adapted
 from vision import events
 from vision.events import Notice, Shot
 from vision.pipeline import Pipeline
 from vision.video.containers import recorded_at
 from vision.video.footage import Footage
+from vision.video.steadiness import SAMPLES
 
 if TYPE_CHECKING:
     from referee.listening.recorded import Listener
@@ -40,10 +41,10 @@ if TYPE_CHECKING:
 UNTIMED = Notice("announcements", None, Message("announcements.untimed_part"))
 
 
-class Scoring:
+class VideoScorer:
     """`matches` is whole after every shot, so a run that is stopped loses nothing."""
 
-    def __init__(self, paths: Sequence[Path], options: Options) -> None:
+    def __init__(self, paths: Sequence[Path], options: Settings) -> None:
         self.footage = Footage(paths, options.from_s, options.to_s)
         typed = read_announcements(options.announcements) if options.announcements else Announcements()
         setup = replace(options.rules, players=players_in(typed.said, options.players))
@@ -58,10 +59,12 @@ class Scoring:
         faults = [*filter(None, [found.choice]), *advice.on_the_view(found.scene, found.scene.camera)]
         faults += advice.on_the_rate(min(each.rate_fps for each in self.footage.recordings))
         advised = (Notice("view", None, each) for each in faults)
-        self._recorder.append(*typed.notices, *unheeded_options(self._recorder.match), *advised)
+        self._recorder.append(*typed.notices, *ignored_options(self._recorder.match), *advised)
         if typed.said:
             is_untimed_part = bool(options.from_s) and typed.said[0].time_s is None
-            self._recorder.append(Listed(options.from_s, lines_of(typed.said, setup)), *[UNTIMED] * is_untimed_part)
+            self._recorder.append(
+                AnnouncementList(options.from_s, lines_of(typed.said, setup)), *[UNTIMED] * is_untimed_part
+            )
         self._listener: Listener | None = None
         if options.listen:
             from referee.listening.recorded import listen_to
@@ -73,7 +76,7 @@ class Scoring:
         return self._recorder.match.all_in_log
 
     @property
-    def scored(self) -> list[Scored]:
+    def scored(self) -> list[MatchWithVideo]:
         """Each match with its own part of the video."""
         matches, footage = self.matches, self.footage
         divisions_s = [
@@ -84,7 +87,7 @@ class Scoring:
         inputs = (*paths, *(path.absolute() for path in self._options.files))
         played = recorded_at(paths[0]).astimezone().date()
         return [
-            Scored(match, paths, from_s, to_s, self.calibration.picture, inputs, paths[0].name, played=played)
+            MatchWithVideo(match, paths, from_s, to_s, self.calibration.picture, inputs, paths[0].name, played=played)
             for match, (from_s, to_s) in zip(
                 matches, pairwise([footage.from_s, *divisions_s, footage.to_s]), strict=True
             )
@@ -127,7 +130,7 @@ class Scoring:
             on_event(self.matches[-1])
 
 
-def _calibration(pictures: list[Picture], options: Options) -> Calibration:
+def _calibration(pictures: list[Picture], options: Settings) -> Calibration:
     if options.calibration:
         return adapted(
             calibration_from(options.calibration, pictures), GAMES.get(options.game or ""), options.length_mm

@@ -15,11 +15,11 @@ from referee.club.matches import ClubMatch, Filing
 from referee.match.records import Result, result_of
 from referee.match.setup import Setup
 from referee.match.sheet import Status
-from referee.storage.claims import check_unclaimed, is_claimed
 from referee.storage.clips import remove_clips
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
-from referee.storage.matches import LARGEST_ID, Origin, Stored, filing_in, fingerprint, load, log_key, move_video
+from referee.storage.locks import check_unlocked, is_locked
+from referee.storage.matches import LARGEST_ID, Origin, StoredMatch, filing_in, fingerprint, load, log_key, move_video
 from referee.storage.uploads import remove_upload
 
 LISTED = "is_current AND NOT is_deleted"
@@ -46,7 +46,7 @@ def listings() -> Iterator[Listing]:
     return _listings("ORDER BY id DESC")
 
 
-def chosen(which: int | Path | None) -> Stored:
+def chosen(which: int | Path | None) -> StoredMatch:
     """By its number, or by the recording that it was scored from. By default the newest."""
     if isinstance(which, Path):
         if stored := first_scored([which]):
@@ -62,7 +62,7 @@ def scorings_of(paths: Sequence[Path]) -> list[Listing]:
     return list(_listings("AND recording = ? ORDER BY id DESC", fingerprint(paths)))
 
 
-def first_scored(paths: Sequence[Path], suits: Callable[[Listing], bool] = lambda listing: True) -> Stored | None:
+def first_scored(paths: Sequence[Path], suits: Callable[[Listing], bool] = lambda listing: True) -> StoredMatch | None:
     counted = _once_each(filter(suits, scorings_of(paths)))
     first = min(counted, key=lambda each: each.result.span_s or (math.inf,), default=None)
     if first is None:
@@ -86,11 +86,11 @@ def find_video(match_id: int, place: Path) -> None:
     move_video(stored, paths)
 
 
-def to_resume(source: str | None) -> Stored | None:
+def to_resume(source: str | None) -> StoredMatch | None:
     """The match that was last begun or had a shot, on this source if one is given. Never one that is running."""
     played = _listings("AND recording IS NULL ORDER BY coalesce(refereed, started) DESC, id DESC")
     own = (each.id for each in played if source in (None, each.origin.source))
-    return next((load(match_id) for match_id in own if not is_claimed(match_id)), None)
+    return next((load(match_id) for match_id in own if not is_locked(match_id)), None)
 
 
 def lately_unfinished() -> list[Listing]:
@@ -98,10 +98,10 @@ def lately_unfinished() -> list[Listing]:
     since = (datetime.now(UTC) - LATELY).isoformat()
     played = map(with_whole_result, _listings("AND recording IS NULL AND changed > ? ORDER BY changed DESC", since))
     begun = (each for each in played if each.result.status == Status.PLAYING and each.result.span_s)
-    return [each for each in begun if not is_claimed(each.id)]
+    return [each for each in begun if not is_locked(each.id)]
 
 
-def set_aside(log_ids: Iterable[int]) -> None:
+def unlist(log_ids: Iterable[int]) -> None:
     """Their matches leave the list until they are corrected, and still open by number."""
     with transaction() as database:
         database.executemany("UPDATE matches SET is_current = 0 WHERE log = ?", [(each,) for each in log_ids])
@@ -109,7 +109,7 @@ def set_aside(log_ids: Iterable[int]) -> None:
 
 def delete(match_id: int) -> None:
     """A log, and any video that came through the page, goes with the last match that is listed from its recording."""
-    check_unclaimed(match_id)
+    check_unlocked(match_id)
     with transaction() as database:
         row = database.execute(
             "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)

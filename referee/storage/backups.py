@@ -10,12 +10,12 @@ from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.storage import data_folder
 from referee.storage.archive import LISTED
-from referee.storage.claims import scratch_folder
 from referee.storage.competitions import SAVING
 from referee.storage.database import StorageError, database_file, transaction
 from referee.storage.files import whole_file
-from referee.storage.home import data_folder
+from referee.storage.locks import scratch_folder
 from referee.storage.matches import list_again
 from referee.storage.profiles import MOST_BYTES, NAME, profile_names, profile_path
 
@@ -56,7 +56,7 @@ def keep_rolling_copy() -> None:
         old.unlink(missing_ok=True)
 
 
-def take_in(path: Path) -> int:
+def restore_backup(path: Path) -> int:
     """Adds what is not here yet, and gives the number of such matches. Of two versions, the later one is listed."""
     with scratch_folder() as folder:
         try:

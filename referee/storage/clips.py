@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from referee.storage.home import data_folder
+from referee.storage import data_folder
 
 MOST_BYTES = 2_000_000_000
 SPARE_BYTES = 1_000_000_000  # that clips leave free on the disk

@@ -5,20 +5,22 @@ from typing import Any, get_args
 
 import cattrs
 import numpy as np
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from messages import Joined, Message, Text, worded
+from messages import Joined, Message, Text, translated
 from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.innings.sheet import MatchOver, Ruled, Run, Total
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.match.entries import (
     Added,
     Annotation,
+    AnnouncementList,
     Belated,
     Confirmed,
     Dismissed,
     Finished,
     Foul,
-    Listed,
+    Line,
     Paused,
     Played,
     PlayedOn,
@@ -45,7 +47,7 @@ KINDS: dict[str, type] = {
     "redo": Redo,
     "notice": Notice,
     "paused": Paused,
-    "listed": Listed,
+    "listed": AnnouncementList,
     "finished": Finished,
     "shooter": Shooter,
     "foul": Foul,
@@ -83,9 +85,9 @@ def encoded(value: object) -> str:
     return json.dumps(data, separators=(",", ":"), default=np.generic.item)
 
 
-def as_data(word: Annotation) -> dict[str, Any]:
+def as_data(annotation: Annotation) -> dict[str, Any]:
     """What `from_data` takes."""
-    return _with_kind(word)
+    return _with_kind(annotation)
 
 
 def decoded(text: str, expected: type | None = None) -> Any:
@@ -101,7 +103,7 @@ def from_data(data: Any, expected: type | None = None) -> Any:
 
 
 def _with_kind(value: object) -> dict[str, Any]:
-    return {"kind": _NAMES[type(value)], "fields": _converter.unstructure_attrs_asdict(value)}
+    return {"kind": _NAMES[type(value)], "fields": _converter.unstructure(value)}
 
 
 def _by_kind(data: dict[str, Any], base: type) -> Any:
@@ -140,7 +142,7 @@ def _text_from(data: Any, _kind: object = None) -> Any:
     if "parts" in data:
         return Joined(tuple(map(_text_from, data["parts"])), _text_from(data["between"]))
     message = Message(data["code"], **{name: _text_from(value) for name, value in data["values"].items()})
-    worded(message)  # fails here, and not on the page, if the code is a newer release's
+    translated(message)  # fails here, and not on the page, if the code is a newer release's
     return message
 
 
@@ -149,3 +151,7 @@ _converter.register_unstructure_hook_func(_is_text, _text_as_data)
 _converter.register_structure_hook_func(_is_text, _text_from)
 _converter.register_unstructure_hook_func(_is_open_ended, _with_kind)
 _converter.register_structure_hook_func(_is_open_ended, _by_kind)
+for _kind in (Added, Said, Line):
+    _stored: dict[str, Any] = {"annotations": override(rename="words")}
+    _converter.register_unstructure_hook(_kind, make_dict_unstructure_fn(_kind, _converter, **_stored))
+    _converter.register_structure_hook(_kind, make_dict_structure_fn(_kind, _converter, **_stored))

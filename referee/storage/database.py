@@ -10,7 +10,7 @@ from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.storage.home import data_folder
+from referee.storage import data_folder
 
 WAIT_FOR_OTHERS_S = 20.0
 ROOM_BYTES = 8_000_000  # about a thousand shots

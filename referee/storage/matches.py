@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from pathlib import Path, PureWindowsPath
 
+from calibration.pictures import from_jpeg, to_jpeg
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.matches import Filing
@@ -19,7 +20,6 @@ from referee.match.records import result_of
 from referee.match.setup import Setup
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import now, transaction
-from referee.storage.jpeg import from_jpeg, to_jpeg
 from referee.surfaces.calibrating import Calibration
 from vision.video.containers import recorded_at
 from vision.video.files import check_readable
@@ -58,7 +58,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredMatch:
     id: int
     log_id: int  # that of the first match in the same log
     match: Match
@@ -93,7 +93,7 @@ def store(
     *,
     played: date | None = None,
     competition: str | None = None,
-) -> Stored:
+) -> StoredMatch:
     """A new log, given by its first match. Live play needs the calibration in order to resume."""
     started, recording = now(), fingerprint(list(map(Path, origin.files))) if origin.files else None
     filmed = recorded_at(Path(origin.files[0])) if origin.files else datetime.now(UTC)
@@ -110,10 +110,10 @@ def store(
         if calibration:
             _write_calibration(database, log_id, calibration)
         when = datetime.fromisoformat(started)
-        return _list_matches(database, Stored(log_id, log_id, match, origin, when, when, filing))
+        return _list_matches(database, StoredMatch(log_id, log_id, match, origin, when, when, filing))
 
 
-def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
+def append(stored: StoredMatch, entries: Sequence[Entry]) -> StoredMatch:
     """The match with these added, once they are on the disk. Nothing is stored that cannot be read and scored."""
     read_back = [decoded(encoded(entry)) for entry in entries]
     extended = replace(stored, match=stored.match.extended(*read_back), changed=datetime.now(UTC))
@@ -125,7 +125,7 @@ def append(stored: Stored, entries: Sequence[Entry]) -> Stored:
         return _list_matches(database, extended)
 
 
-def is_up_to_date(stored: Stored) -> bool:
+def is_up_to_date(stored: StoredMatch) -> bool:
     """Whether it is still there, and nobody else has changed it."""
     length = "SELECT count(*) FROM entries WHERE match = log"
     query = f"SELECT *, ({length}) AS length FROM matches WHERE id = ? AND NOT is_deleted"
@@ -138,7 +138,7 @@ def is_up_to_date(stored: Stored) -> bool:
     return found == (len(first.entries), first.setup, stored.origin, stored.filing)
 
 
-def rename_players(stored: Stored, players: tuple[str, ...]) -> Stored:
+def rename_players(stored: StoredMatch, players: tuple[str, ...]) -> StoredMatch:
     first, names = stored.match.all_in_log[0], stored.match.setup.players
     if len(players) != len(names):
         raise UnusableInputError(f"This match was scored for {len(names)} players. Name that many, or score it again.")
@@ -167,7 +167,7 @@ def list_again(match_id: int) -> None:
         _list_matches(database, stored)
 
 
-def move_video(stored: Stored, paths: Sequence[Path]) -> Stored:
+def move_video(stored: StoredMatch, paths: Sequence[Path]) -> StoredMatch:
     """The caller has checked that these are the same files."""
     origin = replace(stored.origin, files=Origin.recorded(paths).files)
     with transaction() as database:
@@ -175,7 +175,7 @@ def move_video(stored: Stored, paths: Sequence[Path]) -> Stored:
     return replace(stored, origin=origin)
 
 
-def save_calibration(stored: Stored, source: str, calibration: Calibration) -> Stored:
+def save_calibration(stored: StoredMatch, source: str, calibration: Calibration) -> StoredMatch:
     """The camera and the calibration that a live match will resume with."""
     origin = Origin(source)
     with transaction() as database:
@@ -184,13 +184,13 @@ def save_calibration(stored: Stored, source: str, calibration: Calibration) -> S
     return replace(stored, origin=origin)
 
 
-def load_calibration(stored: Stored) -> Calibration:
+def load_calibration(stored: StoredMatch) -> Calibration:
     with transaction(writes=False) as database:
         (jpeg,) = database.execute("SELECT jpeg FROM pictures WHERE match = ?", (stored.id,)).fetchone()
     return Calibration(stored.match.game, stored.match.scene, from_jpeg(jpeg))
 
 
-def load(match_id: int) -> Stored:
+def load(match_id: int) -> StoredMatch:
     with transaction(writes=False) as database:
         row = database.execute(
             "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
@@ -205,7 +205,7 @@ def load(match_id: int) -> Stored:
     except (KeyError, ValueError) as error:
         raise UnusableInputError(Message("storage.damaged_match")) from error
     started, changed = map(datetime.fromisoformat, (row["started"], row["changed"] or row["started"]))
-    return Stored(match_id, row["log"], match.holding(row["part"]), origin, started, changed, filing_in(row))
+    return StoredMatch(match_id, row["log"], match.holding(row["part"]), origin, started, changed, filing_in(row))
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
@@ -218,7 +218,7 @@ def fingerprint(paths: Sequence[Path]) -> str:
     return digest.hexdigest()
 
 
-def _list_matches(database: sqlite3.Connection, stored: Stored) -> Stored:
+def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMatch:
     """Gives each match in the log its row. Live, what is played after the end is no match: nobody began one."""
     matches = stored.match.all_in_log if stored.origin.files else [stored.match]
     known = dict(database.execute("SELECT part, id FROM matches WHERE log = ?", (stored.log_id,)).fetchall())

@@ -8,14 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from calibration.arrays import Picture
-from calibration.pictures import shrunk, size_of
+from calibration.pictures import from_jpeg, shrunk, size_of, to_jpeg
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games import GAMES
+from referee.storage import data_folder
 from referee.storage.codec import encoded, from_data
 from referee.storage.files import save_json
-from referee.storage.home import data_folder
-from referee.storage.jpeg import from_jpeg, to_jpeg
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.refitting import refitted, resized
 from vision.video.files import check_readable

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.match.setup import Setup
+from referee.storage import data_folder
 from referee.storage.codec import decoded, encoded
-from referee.storage.home import data_folder
 
 NAME = re.compile(r"[0-9a-f]{16}")  # the user's own name for a file is no part of any path
 

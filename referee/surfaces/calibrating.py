@@ -16,7 +16,6 @@ from vision.blindness import LEAST_COLOUR
 from vision.scene import Scene
 from vision.video.steadiness import steady_groups
 
-SAMPLES = 7  # pictures that are worth taking from a video
 STEADY_PICTURES = 3
 SAME_FIT_MM = 4.0
 

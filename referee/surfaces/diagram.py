@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ImageColor
 
-from referee.match.paths import course_mm
+from referee.match.trajectories import trajectory_mm
 from vision.events import Contact, Point, Shot
 
 CROWDED_MM = 70.0  # labels nearer than this would cover each other
@@ -82,7 +82,7 @@ def _paths(layout: Layout, pieces: Sequence[Piece], shot: Shot | None) -> Iterat
         return
     radius_mm, width_mm = layout.piece_radius_mm, layout.half_mm[0] / 110
     for piece in pieces:
-        if len(passed_mm := course_mm(shot, piece.name)) > 1:
+        if len(passed_mm := trajectory_mm(shot, piece.name)) > 1:
             kept_mm = cv2.approxPolyDP(np.array(passed_mm, np.float32), TRAIL_TOLERANCE_MM, closed=False)
             points = " ".join(f"{x:.0f},{y:.0f}" for x, y in kept_mm.reshape(-1, 2))
             yield shape(

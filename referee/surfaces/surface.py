@@ -38,7 +38,7 @@ class Inspection:
     remarks: list[Text]  # what else the reader should check
 
     @property
-    def account(self) -> list[Text]:
+    def description(self) -> list[Text]:
         return self.lines + self.remarks
 
 

@@ -20,7 +20,7 @@ from starlette.types import Message as Event
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.live.uploads import MOST_VIDEO_BYTES
+from referee.scoring.uploads import MOST_VIDEO_BYTES
 from referee.storage.backups import MOST_BACKUP_BYTES
 
 MOST_REQUEST_BYTES = 16_000

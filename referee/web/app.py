@@ -16,7 +16,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
-from referee.live.uploads import Uploads
+from referee.scoring.uploads import Uploads
 from referee.web import views
 from referee.web.access import ForbiddenError, check_owner, is_owner
 from referee.web.archive_routes import archive_routes, shot_routes

@@ -8,12 +8,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from messages import Message, joined, worded
+from messages import Message, joined, translated
 from messages.errors import UnusableInputError
 from referee.announcements.names import plain
 from referee.exports.clip import clip_to_send
 from referee.exports.formats import Format, save
-from referee.exports.scored import Scored
+from referee.exports.match_video import MatchWithVideo
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
@@ -85,7 +85,7 @@ def shot_routes(session: Session) -> APIRouter:
         name = f"{stored.match.game.name}-{stored.filing.played}-{match_id}{form.value}"
 
         def make(path: Path, stop: Event) -> None:
-            save(Scored.of_stored(stored), form, path, language_of(request), stop=stop)
+            save(MatchWithVideo.of_stored(stored), form, path, language_of(request), stop=stop)
 
         return await made_file(name, make, request, session, is_long=form is Format.VIDEO)
 
@@ -93,7 +93,7 @@ def shot_routes(session: Session) -> APIRouter:
 
 
 def _is_found(listing: Listing, search: str, language: str) -> bool:
-    title = worded(GAMES[listing.game].title, language) if listing.game in GAMES else ""
+    title = translated(GAMES[listing.game].title, language) if listing.game in GAMES else ""
     facts = (
         *listing.result.sides,
         listing.game,
@@ -102,7 +102,7 @@ def _is_found(listing: Listing, search: str, language: str) -> bool:
         listing.filing.played.isoformat(),
     )
     text = plain(" ".join(facts))
-    return all(plain(word) in text for word in search.split())
+    return all(plain(annotation) in text for annotation in search.split())
 
 
 def _listed(listing: Listing) -> Json:

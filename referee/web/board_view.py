@@ -3,13 +3,13 @@
 import base64
 
 from calibration.arrays import Picture
+from calibration.pictures import to_jpeg
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.crokinole.calls import CrokinoleCall
 from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.match.match import Match
 from referee.match.sheet import Call, Json
-from referee.storage.jpeg import to_jpeg
 from referee.surfaces.calibrating import calibrate
 from referee.surfaces.crokinole.discs import TWENTY, Lying, hex_colour
 from referee.surfaces.crokinole.photo_round import round_in

@@ -15,11 +15,11 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.live.sources.camera import Webcam, cameras, on_main_thread
-from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
 from referee.match.sheet import Json
 from referee.web.access import check_owner
 from referee.web.responses import reply
+from vision.video.sources.camera import Webcam, cameras, on_main_thread
+from vision.video.sources.phone import BacklogError, Phone, UnknownTakeError
 
 log = logging.getLogger(__name__)
 

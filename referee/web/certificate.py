@@ -13,7 +13,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.storage.home import data_folder
+from referee.storage import data_folder
 
 LIFETIME = timedelta(days=390)  # Apple refuses one that lasts much longer
 MARGIN = timedelta(days=2)  # for a phone whose clock is off, and for a match that is under way

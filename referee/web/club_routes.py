@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request, Response
 from messages import Message
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
-from referee.storage.backups import back_up, take_in
-from referee.storage.claims import scratch_folder
+from referee.storage.backups import back_up, restore_backup
+from referee.storage.locks import scratch_folder
 from referee.web import club_views
 from referee.web.access import owners_routes
 from referee.web.responses import reply
@@ -27,7 +27,7 @@ def backup_routes(session: Session) -> APIRouter:
     async def upload(request: Request) -> Response:
         with scratch_folder() as folder:
             await receive_file(request, path := folder / "backup")
-            count = await result_of(session.work.submit(lambda _: take_in(path)), request, session)
+            count = await result_of(session.work.submit(lambda _: restore_backup(path)), request, session)
         return reply(request, {"text": Message("backup.taken_in", count=count)})
 
     return routes

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from referee.club.cards import Card
-from referee.club.describing import record_rows, standings_rows
+from referee.club.cards import PlayerCard
 from referee.club.matches import ClubMatch
 from referee.club.round_robin import Fixture, RoundRobin, fixtures, standings
+from referee.club.rows import record_rows, standings_rows
 from referee.games import GAMES
 from referee.live.snapshot import Snapshot
 from referee.live.tables import Tables
-from referee.match import telling
+from referee.match import describe
 from referee.match.sheet import Json
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 
 
-def card(shown: Card) -> Json:
+def card(shown: PlayerCard) -> Json:
     return {
         "player": shown.player,
         "game": shown.game,
@@ -58,7 +58,7 @@ def table(snapshot: Snapshot) -> Json:
     }
 
 
-def _in_brief(stored: Stored) -> Json:
+def _in_brief(stored: StoredMatch) -> Json:
     match = stored.match
     return {
         "id": stored.id,
@@ -66,7 +66,7 @@ def _in_brief(stored: Stored) -> Json:
         "sides": match.setup.sides,
         "scores": match.sheet.scores,
         "next_side": match.sheet.next_side,
-        "result": telling.result(match.sheet) if match.is_over else None,
+        "result": describe.result(match.sheet) if match.is_over else None,
         "is_paused": match.is_paused,
         "to_check": sum(bool(call.doubts) for call in match.calls) + len(match.sheet.questions),
     }

@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from messages import worded
+from messages import translated
 from referee.club.cards import cards
-from referee.club.describing import standings_rows
 from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, standings, target_for
+from referee.club.rows import standings_rows
 from referee.exports.spreadsheet import spreadsheet
 from referee.games import GAMES
 from referee.live.tables import Tables
 from referee.match.setup import LARGEST_COUNT, Setup
 from referee.match.sheet import Json
-from referee.scoring.options import Options
+from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competition_of, competitions, delete_competition, save_competition
 from referee.web import club_views
@@ -46,7 +46,7 @@ def competition_routes(tables: Tables) -> APIRouter:
 
     @routes.post("", dependencies=owner_only)
     def create(new: NewCompetition) -> Json:
-        Options(rules=new.rules)
+        Settings(rules=new.rules)
         entrants = checked_entrants(new.entrants)
         return {
             "id": save_competition(
@@ -62,7 +62,9 @@ def competition_routes(tables: Tables) -> APIRouter:
     def as_csv(request: Request, competition_id: str) -> Response:
         competition, language = competition_of(competition_id), language_of(request)
         rows = standings_rows(standings(competition, club_matches()), GAMES[competition.game], as_numbers=True)
-        cells = ([cell if isinstance(cell, int | float) else worded(cell, language) for cell in row] for row in rows)
+        cells = (
+            [cell if isinstance(cell, int | float) else translated(cell, language) for cell in row] for row in rows
+        )
         return Response(
             spreadsheet(cells),
             media_type="text/csv",

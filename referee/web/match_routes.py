@@ -14,7 +14,7 @@ from referee.live.session import Session
 from referee.live.tables import Tables
 from referee.match.sheet import Choices, Json
 from referee.recorder.recorder import Recorder
-from referee.web.requests import Lineup, Words
+from referee.web.requests import Annotations, Lineup
 from referee.web.responses import reply
 
 
@@ -23,13 +23,13 @@ class Order(BaseModel):
 
 
 class Saying(Order):
-    words: Words
+    annotations: Annotations
     number: int  # of an event, or of the coming shot
     is_strict: bool = False  # refused if there has been a shot since
 
 
 class Addition(Order):
-    words: Words
+    annotations: Annotations
     beside: int | None = None
     is_before: bool = False
 
@@ -63,20 +63,22 @@ def order_routes(session: Session, tables: Tables) -> APIRouter:
     @routes.post("/say")
     def say(request: Request, match_id: int, saying: Saying) -> Response:
         def act(recorder: Recorder, time_s: float) -> Choices | None:
-            return recorder.say(saying.number, saying.words, time_s)
+            return recorder.say(saying.number, saying.annotations, time_s)
 
         return obey(request, match_id, saying, act, is_strict=saying.is_strict)
 
     @routes.post("/add")
     def add(request: Request, match_id: int, addition: Addition) -> Response:
         def act(recorder: Recorder, _: float) -> Choices | None:
-            return recorder.add_missed_shot(addition.words, addition.beside, is_before=addition.is_before)
+            return recorder.add_missed_shot(addition.annotations, addition.beside, is_before=addition.is_before)
 
         return obey(request, match_id, addition, act, is_strict=addition.beside is None)
 
     @routes.post("/play")
     def play(request: Request, match_id: int, addition: Addition) -> Response:
-        return obey(request, match_id, addition, lambda recorder, time_s: recorder.play_by_hand(addition.words, time_s))
+        return obey(
+            request, match_id, addition, lambda recorder, time_s: recorder.play_by_hand(addition.annotations, time_s)
+        )
 
     @routes.post("/undo")
     def undo(request: Request, match_id: int, order: Order) -> Response:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
-from referee.exports.scored import Scored
-from referee.match import telling
+from referee.exports.match_video import MatchWithVideo
+from referee.match import describe
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Confirmed, Foul, Redo, Said, Undo
 from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Json
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
 from referee.web.board_view import board_view
@@ -27,7 +27,7 @@ WITHOUT_FLAGS = {
 }
 
 
-def match_view(stored: Stored, shown_number: int | None) -> Json:
+def match_view(stored: StoredMatch, shown_number: int | None) -> Json:
     """Without its list of calls, but with the details of the one that has this number, or else of the last."""
     match, sheet, history = stored.match, stored.match.sheet, History(stored.match.entries)
     shown = next(
@@ -71,7 +71,7 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
         "redo": history.to_redo and _effect(match, history.to_redo, match.extended(Redo())),
         "warnings": [_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         "questions": [{"number": play.number, "start_s": play.start_s} for play in sheet.questions],
-        "downloads": _downloads(Scored.of_stored(stored)),
+        "downloads": _downloads(MatchWithVideo.of_stored(stored)),
         "shown": shown
         and {
             "number": shown.number,
@@ -85,9 +85,11 @@ def match_view(stored: Stored, shown_number: int | None) -> Json:
 
 
 def call_view(call: Call) -> Json:
-    account = call.account()
-    hits = account.touches and Message("call.hit", touches=joined(account.touches, " → "))
-    details = filter(None, (hits or telling.touched(account), account.why, *telling.remarks(call, account)))
+    description = call.describe()
+    hits = description.touches and Message("call.hit", touches=joined(description.touches, " → "))
+    details = filter(
+        None, (hits or describe.touched(description), description.why, *describe.remarks(call, description))
+    )
     return {
         "number": call.number,
         "start_s": call.shot.start_s,
@@ -95,11 +97,11 @@ def call_view(call: Call) -> Json:
         "unit": call.unit,
         "side": call.side,
         "player": call.player,
-        "tone": "unsure" if call.doubts else account.tone,
-        "intent": account.intent,
-        "headline": telling.headline(account),
-        "detail": joined(map(telling.sentence, details), " "),
-        "flag": telling.flag(call),
+        "tone": "unsure" if call.doubts else description.tone,
+        "intent": description.intent,
+        "headline": describe.headline(description),
+        "detail": joined(map(describe.sentence, details), " "),
+        "flag": describe.flag(call),
     }
 
 
@@ -113,18 +115,18 @@ def _answers(match: Match, call: Call) -> list[Choice]:
 
 
 def advice_view(match: Match, call: Call) -> Json:
-    from referee.surfaces.carom.coaching import advice_on  # which most runs need not load
+    from referee.surfaces.carom.coaching import suggestion_for  # which most runs need not load
 
     if not (isinstance(call, StrokeCall) and call.is_wanted):
         raise UnusableInputError(Message("refusal.stale"))
-    advice = advice_on(call.shot, call.is_wanted)
+    advice = suggestion_for(call.shot, call.is_wanted)
     return {"text": advice.text, "diagram": advice.stroke and diagram_of(match, replace(call, shot=advice.stroke))}
 
 
 def _warning(notice: Notice) -> Text:
     if isinstance(text := notice.text, Message) and text.code in WITHOUT_FLAGS:
         notice = replace(notice, text=Message(WITHOUT_FLAGS[text.code], **dict(text.values)))
-    return telling.warning(notice)
+    return describe.warning(notice)
 
 
 def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
@@ -132,18 +134,18 @@ def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
     if isinstance(entry, Added):
         calls = (each for both in (match, after) for each in enumerate(both.calls, start=1))
         place, call = next(((place, call) for place, call in calls if call.shot.start_s == entry.time_s), (None, None))
-        what: Text = telling.headline(call.account()) if call else Message("undo.added")
+        what: Text = describe.headline(call.describe()) if call else Message("undo.added")
     else:
         places = ([call.number for call in each.calls] for each in (match, after))
         place = next((numbers.index(entry.number) + 1 for numbers in places if entry.number in numbers), None)
-        what = entry.words[0].label
+        what = entry.annotations[0].label
     is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
     return _giving(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
 
 
 def _giving(what: Text, match: Match, after: Match) -> Text:
     scores = after.sheet.scores
-    now, then = (each.calls[-1].account().standing if each.calls else None for each in (match, after))
+    now, then = (each.calls[-1].describe().standing if each.calls else None for each in (match, after))
     if scores == match.sheet.scores and then and then != now:
         return Message("undo.gives", what=what, scores=then)
     return (
@@ -151,7 +153,7 @@ def _giving(what: Text, match: Match, after: Match) -> Text:
     )
 
 
-def _downloads(scored: Scored) -> list[str]:
+def _downloads(scored: MatchWithVideo) -> list[str]:
     names = []
     for form in Format:
         with suppress(UnusableInputError):

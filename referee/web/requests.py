@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from referee.games import GAMES
 from referee.match.setup import LARGEST_COUNT, Setup
-from referee.scoring.options import Options
+from referee.scoring.settings import Settings
 from referee.storage.codec import from_data
 
 
@@ -21,7 +21,9 @@ def _known_game(name: str) -> str:
 GameName = Annotated[str, AfterValidator(_known_game)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
 Day = Annotated[date, Field(ge=date(1900, 1, 1))]
-Words = Annotated[list[Annotated[Any, AfterValidator(from_data)]], Field(min_length=1, max_length=40)]  # as stored
+Annotations = Annotated[
+    list[Annotated[Any, AfterValidator(from_data)]], Field(min_length=1, max_length=40)
+]  # as stored
 
 
 class Lineup(BaseModel):
@@ -31,8 +33,8 @@ class Lineup(BaseModel):
     players: tuple[str, ...]
     rules: Setup = Setup()
 
-    def options(self) -> Options:
-        return Options(players=self.players, game=self.game, rules=self.rules)
+    def options(self) -> Settings:
+        return Settings(players=self.players, game=self.game, rules=self.rules)
 
     def setup(self) -> Setup:
         return replace(self.rules, players=self.options().players or (), edition=Setup.edition)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from fastapi import Request, Response
 
-from messages import LANGUAGES, Joined, Message, worded
+from messages import LANGUAGES, Joined, Message, translated
 from referee.match.entries import Annotation
 from referee.storage.codec import as_data
 
@@ -29,7 +29,7 @@ def json_bytes(content: object) -> bytes:
 def plain(value: Any, language: str) -> Any:
     match value:
         case Message() | Joined():
-            return plain(worded(value, language), language)
+            return plain(translated(value, language), language)
         case str():
             return value.encode(errors="replace").decode()  # a file's name need not be valid text
         case Annotation():

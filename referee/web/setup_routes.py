@@ -8,17 +8,15 @@ from pydantic import BaseModel, Field
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.pictures import shrunk, size_of
+from calibration.pictures import shrunk, size_of, to_jpeg
 from calibration.table import LONGEST_MM, SHORTEST_MM
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.live.camera.calibrator import Hints
-from referee.live.camera.worker import CameraWorker
+from referee.live.calibrator import CalibrationHints
 from referee.live.session import Session
-from referee.live.sources.files import Still
+from referee.live.worker import CameraWorker
 from referee.match.sheet import Json
-from referee.storage.jpeg import to_jpeg
 from referee.storage.profiles import load_profile, profile_names, profile_path, remove_profile, save_profile
 from referee.surfaces import advice
 from referee.surfaces.calibrating import Calibration
@@ -28,6 +26,7 @@ from referee.surfaces.surface import Inspection
 from referee.web.access import check_owner
 from referee.web.requests import GameName
 from referee.web.responses import reply
+from vision.video.sources.files import Still
 
 PICTURE_SIDE_PX = 1280
 PICTURE_QUALITY = 75
@@ -75,7 +74,9 @@ def setup_routes(session: Session) -> APIRouter:
 
     @routes.post("/search")
     def search(wanted: Search) -> None:
-        session.snapshot.watching().calibrator.start_over(Hints(wanted.game, wanted.length_mm, which=wanted.which))
+        session.snapshot.watching().calibrator.start_over(
+            CalibrationHints(wanted.game, wanted.length_mm, which=wanted.which)
+        )
 
     @routes.post("/drag")
     def drag(dragged: Drag) -> None:
@@ -102,7 +103,7 @@ def profile_routes(session: Session) -> APIRouter:
     @routes.post("/use")
     def use(naming: Naming) -> None:
         saved = load_profile(str(profile_path(naming.name))).calibration
-        session.snapshot.watching().calibrator.start_over(Hints(earlier=saved))
+        session.snapshot.watching().calibrator.start_over(CalibrationHints(earlier=saved))
 
     @routes.post("/remove", dependencies=[Depends(check_owner)])
     def remove(naming: Naming) -> None:

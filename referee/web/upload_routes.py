@@ -11,9 +11,9 @@ from starlette.requests import ClientDisconnect
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
-from referee.live.uploads import Upload, Uploads, check_room, renamed, unscored
 from referee.match.sheet import Json
-from referee.storage.claims import scratch_folder
+from referee.scoring.uploads import Upload, Uploads, check_room, renamed, unscored
+from referee.storage.locks import scratch_folder
 from referee.storage.uploads import UploadNote, remove_upload
 from referee.web.access import is_owner, owners_routes
 from referee.web.board_view import photo_view

@@ -4,7 +4,7 @@ import threading
 from functools import lru_cache
 
 from referee.match.sheet import Call, Json
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 from referee.web.match_view import call_view, match_view
 from referee.web.responses import json_bytes, plain
 
@@ -17,11 +17,11 @@ class ViewCache:
         self._view = lru_cache(MOST_KEPT)(self._built)
         self._worded = lru_cache(MOST_KEPT)(lambda match_id, language: dict[int, tuple[Call, Json]]())
 
-    def of(self, stored: Stored, shown_number: int | None, language: str) -> bytes:
+    def of(self, stored: StoredMatch, shown_number: int | None, language: str) -> bytes:
         with self._lock:
             return self._view(stored, shown_number, language)
 
-    def _built(self, stored: Stored, shown_number: int | None, language: str) -> bytes:
+    def _built(self, stored: StoredMatch, shown_number: int | None, language: str) -> bytes:
         """Wording takes longest, and most calls are as they were."""
         worded = self._worded(stored.id, language)
         for call in stored.match.calls:

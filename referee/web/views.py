@@ -3,14 +3,14 @@
 from messages import catalogue
 from referee.games import GAMES
 from referee.games.innings.sheet import Run
-from referee.live.camera.worker import CameraWorker
 from referee.live.session import Session
 from referee.live.snapshot import Snapshot
-from referee.live.sources.phone import Phone
+from referee.live.worker import CameraWorker
 from referee.match.game import Game
 from referee.match.match import JSON_FORMAT
 from referee.match.sheet import Json, Status
 from referee.surfaces.registry import surface_of
+from vision.video.sources.phone import Phone
 
 
 def public_match(session: Session) -> Json:
@@ -54,7 +54,7 @@ def _game(game: Game) -> Json:
         "surface": game.surface,
         "player_counts": game.player_counts,
         "options": game.options,
-        "in_innings": Run in game.words,
+        "in_innings": Run in game.annotations,
         "handles": surface.first_handles,
         "handles_help": surface.handles_help,
         "lengths_mm": surface.lengths_mm,

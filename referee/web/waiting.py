@@ -15,8 +15,8 @@ from starlette.background import BackgroundTask
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
-from referee.live.work import Task
-from referee.storage.claims import scratch_folder
+from referee.scoring.work import Task
+from referee.storage.locks import scratch_folder
 
 LOOK_EVERY_S = 0.2
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee.games.libre import is_point
-from referee.surfaces.carom.coaching import advice_on
+from referee.surfaces.carom.coaching import suggestion_for
 from referee.surfaces.carom.strokes import carom_in
 from vision.balls.events import Stroke
 from vision.events import Contact, Trail
@@ -35,19 +35,19 @@ def thin_hit(yellow_mm):
 
 
 def test_a_stroke_that_stopped_short_is_to_be_played_harder():
-    advice = advice_on(thin_hit(250 - 140j), is_point)
+    advice = suggestion_for(thin_hit(250 - 140j), is_point)
     assert "% harder" in str(advice.text)
     assert carom_in(advice.stroke.contacts, "white")
 
 
 def test_one_that_passed_on_the_left_is_to_hit_red_thicker():
-    assert "mm further left" in str(advice_on(thin_hit(-150 - 160j), is_point).text)
+    assert "mm further left" in str(suggestion_for(thin_hit(-150 - 160j), is_point).text)
 
 
 def test_nothing_is_drawn_of_a_stroke_that_physics_cannot_explain():
     stroke = thin_hit(250 - 140j)
     wavy = tuple((x, y + 150 * np.sin(x / 60)) for x, y in stroke.trails[0].points_mm)
-    advice = advice_on(
+    advice = suggestion_for(
         replace(stroke, trails=(replace(stroke.trails[0], points_mm=wavy), *stroke.trails[1:])), is_point
     )
     assert (advice.stroke, advice.text.code) == (None, "coaching.not_reproduced")

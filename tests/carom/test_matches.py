@@ -6,13 +6,13 @@ import av
 import pytest
 
 import referee
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.files import Playback
 from referee.match.setup import Setup
 from tests.kikkeren.scenes import SIZE, Play
 from tests.live.staging import until
+from vision.video.sources.files import Playback
 
 # Where the balls lie, and each stroke as (ball, aim, speed). The last is the equalising inning.
 MATCHES = {
@@ -73,7 +73,7 @@ def test_a_whole_match(tmp_path, game, target, points):
     for ball, place_mm in played(game).balls.items():
         assert match.shots[-1].resting_mm[ball] == pytest.approx(place_mm, abs=15)
 
-    plan = Plan(Hints(game), Setup(target=(target,)), starts_at_once=True)
+    plan = Plan(CalibrationHints(game), Setup(target=(target,)), starts_at_once=True)
     with Session(Playback(video, sleep=lambda seconds: None), plan) as session:
         until(lambda: session.snapshot.worker.has_finished)
     assert session.snapshot.stored.match.as_json()["shots"] == match.as_json()["shots"]

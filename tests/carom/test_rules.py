@@ -1,13 +1,13 @@
 import pytest
 
 from referee.games import GAMES
-from referee.games.hints import other_games, unheeded_options
+from referee.games.hints import ignored_options, other_games
 from referee.games.innings.sheet import POINT, Run
 from referee.match.corrections import after_choice
+from referee.match.describe import summary
 from referee.match.entries import Added, Said, Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.match.telling import told
 from tests.carom.notation import innings, struck
 from tests.exports.matches import TABLE
 from vision.events import Trail
@@ -83,8 +83,8 @@ def test_taking_turns_with_white_and_yellow_suggests_another_game(shots, is_told
 
 
 def test_an_option_of_another_game_is_not_passed_over_in_silence():
-    assert "no use for --target" in str(unheeded_options(innings("", "kikkeren", target=(5,)))[0].text)
-    assert unheeded_options(innings("", target=(5,))) == []
+    assert "no use for --target" in str(ignored_options(innings("", "kikkeren", target=(5,)))[0].text)
+    assert ignored_options(innings("", target=(5,))) == []
 
 
 @pytest.mark.parametrize(
@@ -109,4 +109,4 @@ def test_one_answer_settles_a_shot_that_was_out_of_turn(shots, label, runs):
 def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():
     match = innings("w-", target=(5,)).extended(Said(0, POINT), Added(9, (Run(2),)), Added(10, (Run(9),)))
     assert (match.as_json()["innings"], match.sheet.winners) == ([[3], [5]], (1,))
-    assert str(told(match.calls[0])) == "Ann: red. Point. Corrected by the players."
+    assert str(summary(match.calls[0])) == "Ann: red. Point. Corrected by the players."

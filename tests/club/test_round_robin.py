@@ -28,8 +28,8 @@ def table(competition):
 
 
 def crokinole(players, points, twenties=(0, 0), target=(20,)):
-    words = WholeRound(), BoardSet((), twenties), RoundPoints(points)
-    return Match(GAMES["crokinole"], TABLE, Setup(tuple(players.split()), target=target), [Added(0, words)])
+    annotations = WholeRound(), BoardSet((), twenties), RoundPoints(points)
+    return Match(GAMES["crokinole"], TABLE, Setup(tuple(players.split()), target=target), [Added(0, annotations)])
 
 
 @pytest.mark.parametrize("count", [2, 5, 12])

@@ -13,8 +13,8 @@ from calibration.board import find_board, finding
 from calibration.board.fit import fit_from
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.scoring.options import Options
-from referee.scoring.photo import Inspected
+from referee.scoring.photo import InspectedPhoto
+from referee.scoring.settings import Settings
 from referee.surfaces.crokinole.discs import value
 from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, camera_at, empty_board, picture_of
 from tests.drawing import inspected
@@ -107,7 +107,7 @@ def test_a_warning_is_in_the_terminal_and_under_the_picture(tmp_path):
 
 
 def test_a_doubt_about_a_disc_is_under_the_picture_too(tmp_path):
-    clean = Inspected.of(SAMPLES / "crokinole-board.jpg", Options())
+    clean = InspectedPhoto.of(SAMPLES / "crokinole-board.jpg", Settings())
     clean.save_picture(tmp_path / "clean.png")
     remarks = [Message("photo.hole_colour", colour="red")]
     replace(clean, inspection=replace(clean.inspection, remarks=remarks)).save_picture(tmp_path / "doubted.png")
@@ -136,6 +136,6 @@ def test_a_photo_is_scored_as_it_is_displayed(tmp_path, suffix):
     exif[ORIENTATION] = TURNED_CLOCKWISE
     on_its_side = Image.open(SAMPLES / "crokinole-board.jpg").rotate(90, expand=True)
     on_its_side.save(path := tmp_path / f"board{suffix}", exif=exif.tobytes(), quality=90)
-    found = Inspected.of(path, Options()).as_json()
+    found = InspectedPhoto.of(path, Settings()).as_json()
     assert (found["points"], len(found["pieces"])) == ([35, 15], 6)
     assert found["hole"] == pytest.approx([639.5, 359.5], abs=2)

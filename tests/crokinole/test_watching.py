@@ -7,7 +7,7 @@ from tests.crokinole.scenes import OVERHEAD, TRIPOD, Play, camera_at
 MIDDLE = (0, 0)
 
 
-def told(sheet):
+def summary(sheet):
     """Each call as (side, valid, twenties, the values that stay in play)."""
     return [(c.side, c.valid, c.twenties, sorted(lying.value for lying in c.discs)) for c in sheet.calls]
 
@@ -20,14 +20,14 @@ def reviews(sheet):
 def test_a_twenty_a_disc_in_the_middle_and_a_take_out(position_mm):
     play = Play(camera=camera_at(position_mm)).wait(0.3).flick("r1", MIDDLE, 315).lift("r1")
     sheet = play.flick("b1", MIDDLE, 240).flick("r2", (0, 60), 1100).sheet()
-    assert told(sheet) == [(0, True, (1, 0), []), (1, True, (0, 0), [15]), (0, True, (0, 0), [15])]
+    assert summary(sheet) == [(0, True, (1, 0), []), (1, True, (0, 0), [15]), (0, True, (0, 0), [15])]
     assert (sheet.colours, reviews(sheet)) == (("red", "black"), [])
     [hit] = sheet.calls[2].shot.contacts
     assert (hit.piece, hit.other) == (sheet.calls[2].shot.disc, sheet.calls[1].shot.disc)
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():
-    assert told(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
+    assert summary(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
 
 
 def test_a_disc_that_comes_back_from_the_ditch_is_out():
@@ -39,12 +39,12 @@ def test_a_disc_that_comes_back_from_the_ditch_is_out():
 
 def test_a_fouled_disc_that_is_forgotten_or_lifted_late_is_not_in_play():
     play = Play().wait(0.3).flick("r1", (60, -150), 160).flick("b1", MIDDLE, 240).lift("r1")
-    assert told(play.sheet()) == [(0, False, (0, 0), []), (1, True, (0, 0), [15])]
+    assert summary(play.sheet()) == [(0, False, (0, 0), []), (1, True, (0, 0), [15])]
 
 
 def test_a_twenty_that_is_lifted_late_counts_once():
     play = Play().wait(0.3).flick("r1", MIDDLE, 315).flick("b1", MIDDLE, 240).lift("r1")
-    assert told(play.sheet()) == [(0, True, (1, 0), []), (1, True, (0, 0), [15])]
+    assert summary(play.sheet()) == [(0, True, (1, 0), []), (1, True, (0, 0), [15])]
 
 
 def test_a_round_that_is_joined_late_and_swept_scores_as_it_stood():
@@ -58,4 +58,4 @@ def test_the_light_may_change(lights):
     play = Play({"b0": (0, -150)})
     for play.light in lights:
         play.wait(0.2)
-    assert told(play.wait(1).flick("r1", (0, -150), 230).sheet()) == [(0, True, (0, 0), [10, 15])]
+    assert summary(play.wait(1).flick("r1", (0, -150), 230).sheet()) == [(0, True, (0, 0), [10, 15])]

@@ -46,4 +46,4 @@ def kikkeren(players: tuple[str, ...] = ("Ann", "Bo")) -> Match:
 
 
 def statistics(match, player):
-    return {str(tally.label): str(tally.figure) for tally in match.sheet.statistics(player)}
+    return {str(each.label): str(each.text) for each in match.sheet.statistics(player)}

@@ -28,11 +28,11 @@ def test_the_docs_name_all_that_is_public():
 
 
 def test_shots_are_told_as_they_come_and_saving_guards_the_inputs(tmp_path):
-    said, told = tmp_path / "said.csv", []
+    said, summary = tmp_path / "said.csv", []
     said.write_text("direct")
-    (match,) = referee.score([SAMPLE], announcements=said, from_s=2, to_s=9, on_shot=told.append)
-    assert told == list(match.shots)
-    assert len(told) == 1
+    (match,) = referee.score([SAMPLE], announcements=said, from_s=2, to_s=9, on_shot=summary.append)
+    assert summary == list(match.shots)
+    assert len(summary) == 1
     match.save(tmp_path / "match.JSON")
     assert json.loads((tmp_path / "match.JSON").read_text()) == match.as_json()
     for name, cause in [("said.csv", "is an input"), ("match.pdf", "names no format"), ("match.cmn", "cannot hold")]:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from calibration.board.model import Board
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.notation import notation, recorded_at
 from referee.exports.report.page import report
-from referee.exports.scored import Scored
 from referee.exports.spreadsheet import save_spreadsheet
 from referee.exports.video.overlay import Overlay
 from referee.games import GAMES
@@ -58,7 +58,7 @@ def test_discs_are_drawn_in_their_own_colours_with_their_values():
         (HEX_COLOURS["red"], "20", False),
         (HEX_COLOURS["black"], "×", True),
     ]
-    assert "Round 1: 20 to 0" in report(Scored(match))
+    assert "Round 1: 20 to 0" in report(MatchWithVideo(match))
 
 
 def test_the_video_marks_a_disc_once_it_is_at_rest():

@@ -1,14 +1,14 @@
 import re
 from html.parser import HTMLParser
 
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.report.chart import chart_of
 from referee.exports.report.page import report
-from referee.exports.scored import Scored
 from referee.games import GAMES
 from referee.match.entries import Added, Seen
 from referee.match.match import Match
-from referee.match.paths import course_mm
 from referee.match.setup import Setup
+from referee.match.trajectories import trajectory_mm
 from referee.surfaces.diagram import order_labels
 from tests.exports.matches import TABLE, kikkeren, statistics, stroke
 from vision.events import Contact, Notice, Shot, Trail
@@ -18,7 +18,7 @@ class Page(HTMLParser):
     def __init__(self, match, source_name="match.mp4", language="en"):
         super().__init__()
         self.elements, self.text = [], ""
-        self.feed(report(Scored(match, video_name=source_name), language))
+        self.feed(report(MatchWithVideo(match, video_name=source_name), language))
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
@@ -102,8 +102,8 @@ def test_the_chart_rises_when_a_shot_scores():
 def test_a_trail_turns_at_its_contact_and_not_at_the_nearest_picture():
     trail = Trail("red", (0, 1), ((0, 0), (100, 0)))
     shot = Shot(start_s=0, end_s=1, trails=(trail,), contacts=(Contact(0.5, 0, "red", "cushion", (50, 40)),))
-    assert course_mm(shot, "red") == [(0, 0), (50, 40), (100, 0)]
-    assert course_mm(shot, "red", until_s=0.4) == [(0, 0)]
+    assert trajectory_mm(shot, "red") == [(0, 0), (50, 40), (100, 0)]
+    assert trajectory_mm(shot, "red", until_s=0.4) == [(0, 0)]
 
 
 def test_contacts_in_one_place_share_a_label():

@@ -7,7 +7,7 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
-from referee.exports.scored import Scored
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.video import drawn
 from referee.exports.video.overlay import Overlay
 from referee.games import candidates
@@ -56,7 +56,7 @@ def film(path, view, *, times_s=TIMES_S, drift_px_s=0.0, beep_s=None, sound_from
 def refereed(view, *paths, from_s=0.0):
     match = Match(view.game, view.scene, Setup(), [Seen(stroke(0.2, ""))])
     out = paths[0].with_name("out.mp4")
-    save(Scored(match, paths, from_s, np.inf, view.picture, paths), Format.VIDEO, out)
+    save(MatchWithVideo(match, paths, from_s, np.inf, view.picture, paths), Format.VIDEO, out)
     return out
 
 

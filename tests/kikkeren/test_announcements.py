@@ -7,7 +7,7 @@ from referee.announcements.lines import lines_of, players_in
 from referee.announcements.typed import parse_announcements, read_announcements
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.match import tally
-from referee.match.entries import Added, Confirmed, Finished, Listed, Said, Seen, Shooter
+from referee.match.entries import Added, AnnouncementList, Confirmed, Finished, Said, Seen, Shooter
 from referee.match.setup import Setup
 from tests.kikkeren.notation import shot
 from vision.events import Shot, Trail
@@ -130,7 +130,7 @@ def test_other_files_are_refused(tmp_path, data, message):
 
 def sheet(text, *entries, setup=TWO):
     entries = (Seen(each) if isinstance(each, Shot) else each for each in entries)
-    return tally([Listed(0, lines_of(said(text), setup)), *entries], setup)
+    return tally([AnnouncementList(0, lines_of(said(text), setup)), *entries], setup)
 
 
 def figures(sheet):
@@ -224,6 +224,6 @@ def test_names_say_who_shot():
     lines = said("Bo: frog\nann: direct")
     assert players_in(lines, None) == ("Bo", "ann")
     assert players_in(lines, ("Ann", "Bo")) == ("Bo", "Ann")
-    assert lines_of(lines, Setup(("Ann", "Bo")))[0].words == (Announced("frog"), Shooter(1))
+    assert lines_of(lines, Setup(("Ann", "Bo")))[0].annotations == (Announced("frog"), Shooter(1))
     with pytest.raises(UnusableInputError, match=r"Line 1 .*Bo"):
         players_in(lines, ("Ann", "Cy"))

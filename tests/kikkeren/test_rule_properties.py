@@ -17,8 +17,8 @@ any_shot = st.tuples(st.none() | st.sampled_from(Figure), touches).map(lambda ea
 runs = st.one_of(any_shot, st.sampled_from([FULL_CARD[:7], FULL_CARD, [MISS] * 20]))
 matches = st.lists(runs, max_size=6).map(lambda parts: played([each for part in parts for each in part]))
 setups = st.integers(2, 4).map(lambda count: Setup(tuple("ABCD"[:count])))
-words = st.sampled_from([Foul(), Dismissed(), Shooter(1), Announced(Figure.FROG), Overruled(tuple(Figure))])
-corrections = st.builds(Said, st.integers(0, 30), st.tuples(words)) | st.builds(Added, st.floats(0, 300))
+annotations = st.sampled_from([Foul(), Dismissed(), Shooter(1), Announced(Figure.FROG), Overruled(tuple(Figure))])
+corrections = st.builds(Said, st.integers(0, 30), st.tuples(annotations)) | st.builds(Added, st.floats(0, 300))
 
 
 @seeded

@@ -10,17 +10,17 @@ from pathlib import Path
 import av
 import pytest
 
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.source import VideoSource
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.storage.matches import Origin, store
 from vision.video.footage import Footage
+from vision.video.sources.source import VideoSource
 
 SAMPLES = Path(__file__).parents[2] / "sample_videos"
 KIKKEREN = SAMPLES / "kikkeren-overhead.mp4"  # Direct from 3.3 to 7.9 s, and Red First from 10.1 to 16.6 s
@@ -47,7 +47,7 @@ def program(*names):
 
 @cache
 def calibrated_on(video):
-    return Scoring([video], Options(to_s=18)).calibration
+    return VideoScorer([video], Settings(to_s=18)).calibration
 
 
 def excerpt(video, to_s, path):
@@ -96,7 +96,9 @@ def staged_session(video, from_s=0.0, change=lambda frame: frame, **plan):
         source.play_to(time_s)
         until(lambda: session.snapshot.worker.seen_s == session.snapshot.now_s)
 
-    with Session(source, Plan(**{"hints": Hints(earlier=calibrated_on(video)), "setup": ANN_AND_BO} | plan)) as session:
+    with Session(
+        source, Plan(**{"hints": CalibrationHints(earlier=calibrated_on(video)), "setup": ANN_AND_BO} | plan)
+    ) as session:
         try:
             yield session, play_to
         finally:

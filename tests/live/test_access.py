@@ -25,7 +25,7 @@ PATHS = [
     "/page/players",
     "/page/matches/1/download/csv",
 ]
-FOUL = {"seen": 0, "number": 0, "words": [{"kind": "foul"}]}
+FOUL = {"seen": 0, "number": 0, "annotations": [{"kind": "foul"}]}
 
 
 @pytest.fixture
@@ -112,17 +112,17 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
         ("matches/1/say", b"[" * 20_000, 413),
         ("matches/1/say", b"[" * 10_000, (400, 422)),  # Python 3.14 can parse this deep
         ("matches/1/say", b"{", 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "words": []}', 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "words": [7]}', 422),
-        ("matches/1/say", b'{"seen": 0, "words": [{"kind": "announced", "fields": {"figure": "toad"}}]}', 422),
-        ("matches/1/say", b'{"seen": 0, "words": [{"kind": "shooter", "fields": {"side": 1e999}}]}', 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "words": [{"kind": "undo"}]}', 409),
-        ("matches/1/say", b'{"seen": 0, "words": [{"kind": "foul"}], "number": 3}', 409),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": []}', 422),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": [7]}', 422),
+        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "announced", "fields": {"figure": "toad"}}]}', 422),
+        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "shooter", "fields": {"side": 1e999}}]}', 422),
+        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": [{"kind": "undo"}]}', 409),
+        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "foul"}], "number": 3}', 409),
         ("start", b'{"players": ["Ann", "ann"], "current": 1}', 409),
         ("start", b'{"players": ["Ann", "Bo"], "current": 1}', 409),
         ("matches/99/play-on", b'{"current": 1}', 409),
-        ("matches/1/say", b'{"seen": 1, "number": 0, "words": [{"kind": "foul"}]}', 409),
-        ("matches/1/say", b'{"words": [{"kind": "foul"}]}', 422),
+        ("matches/1/say", b'{"seen": 1, "number": 0, "annotations": [{"kind": "foul"}]}', 409),
+        ("matches/1/say", b'{"annotations": [{"kind": "foul"}]}', 422),
         ("uploads", b'{"name": "a.mp4", "size": 200000000000, "players": ["Ann"]}', 409),
         ("matches/1/undo", b'{"seen": 0}', 409),
     ],

@@ -11,18 +11,18 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.live.camera import feed as feeds
-from referee.live.camera.calibrator import Calibrator, Hints
-from referee.live.camera.feed import FROZEN, Feed
+from referee.live.calibrator import CalibrationHints, Calibrator
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources import camera
-from referee.live.sources.camera import Webcam
-from referee.live.sources.choosing import live_source
 from tests.live.staging import KIKKEREN, until
 from vision.look import Look
 from vision.video.footage import Footage
 from vision.video.frames import Frame
+from vision.video.sources import camera
+from vision.video.sources import feed as feeds
+from vision.video.sources.camera import Webcam
+from vision.video.sources.choosing import live_source
+from vision.video.sources.feed import FROZEN, Feed
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
@@ -148,7 +148,7 @@ def test_a_fit_made_on_a_bad_first_picture_is_made_again_but_a_sound_one_stays()
     sharp = next(Footage([KIKKEREN]).frames_in_turn()).picture()
     shown, adopted = [], []
     feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=lambda: shown[-1:])
-    calibrator = Calibrator(feed, Hints(), adopted.append)
+    calibrator = Calibrator(feed, CalibrationHints(), adopted.append)
     for picture in (cv2.GaussianBlur(sharp, (0, 0), 5), sharp, sharp, sharp // 3 * 2):
         shown.append(picture)
         feed.latest = Frame.from_picture(picture)
@@ -165,7 +165,7 @@ def test_a_fit_that_is_under_way_when_the_match_starts_does_not_replace_the_matc
 
     sharp, adopted = next(Footage([KIKKEREN]).frames_in_turn()).picture(), []
     feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=pictures)
-    calibrator = Calibrator(feed, Hints(), adopted.append)
+    calibrator = Calibrator(feed, CalibrationHints(), adopted.append)
     for picture in (sharp, sharp // 3 * 2):
         feed.latest = Frame.from_picture(picture)
         calibrator.attempt()

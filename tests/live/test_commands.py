@@ -13,12 +13,12 @@ from typer.testing import CliRunner
 
 from messages.errors import UnusableInputError
 from referee.cli.main import app
-from referee.live.sources.camera import cameras
 from referee.match.match import Match
 from referee.storage.matches import Origin, store
 from referee.storage.profiles import load_profile
 from referee.web.server import Server
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, calibrated_on, excerpt, until
+from vision.video.sources.camera import cameras
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +49,7 @@ def match_with(client, shots):
 
 def say(client, number, words):
     seen = client.get("/page/state").json()["match"]["seen"]
-    client.post("/page/matches/1/say", json={"seen": seen, "number": number, "words": words}).raise_for_status()
+    client.post("/page/matches/1/say", json={"seen": seen, "number": number, "annotations": words}).raise_for_status()
 
 
 @pytest.mark.parametrize("command", [[], ["live"]])
@@ -90,8 +90,8 @@ def test_review_scores_a_recording_once_and_keeps_what_is_tapped(tmp_path):
         assert client.get("/page/matches/1/replay/0").headers["content-type"] == "video/mp4"
         assert httpx.get(client.base_url, trust_env=False).status_code == 401
         process.send_signal(signal.SIGINT)
-        told, _ = process.communicate(timeout=PATIENCE_S)
-    assert (process.returncode, told) == (0, "Unfinished: Ann 1, Bo 0.\n")
+        summary, _ = process.communicate(timeout=PATIENCE_S)
+    assert (process.returncode, summary) == (0, "Unfinished: Ann 1, Bo 0.\n")
     assert json.loads(saved.read_text())["scores"] == [1, 0]
 
 

@@ -16,9 +16,9 @@ from referee.web.app import app_for
 
 POINT, MISS = ([{"kind": "scored", "fields": {"point": point}}] for point in (True, False))
 ORDERS = {
-    "play": {"words": POINT},
-    "add": {"words": MISS, "beside": 0},
-    "say": {"words": [{"kind": "foul"}], "number": 0},
+    "play": {"annotations": POINT},
+    "add": {"annotations": MISS, "beside": 0},
+    "say": {"annotations": [{"kind": "foul"}], "number": 0},
     "undo": {},
     "redo": {},
     "play-on": {},

@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.live.sources.phone import BacklogError, Phone, UnknownTakeError
 from tests.live.staging import KIKKEREN, calibrated_on, staged_session, until
 from vision.pipeline import Pipeline
 from vision.video.cadence import evenly_timed
 from vision.video.footage import Footage
 from vision.video.frames import Frame
+from vision.video.sources.phone import BacklogError, Phone, UnknownTakeError
 
 FORMS = {  # as Chrome and Safari record
     "webm": ("libvpx", {"live": "1"}),

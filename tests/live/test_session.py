@@ -10,12 +10,12 @@ import pytest
 from messages.errors import UnusableInputError
 from referee.announcements.typed import read_announcements
 from referee.exports.clip import camera_of, encoded_clip
-from referee.live.camera.worker import COVERED
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
+from referee.live.worker import COVERED
 from referee.match.setup import Setup
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.storage.archive import listings, to_resume
 from referee.storage.matches import load
 from tests.carom.notation import innings
@@ -32,7 +32,7 @@ def starts_s(session):
 @pytest.mark.slow
 @pytest.mark.parametrize(("video", "typed"), [(KIKKEREN, KIKKEREN.with_suffix(".txt")), (CROKINOLE, None)])
 def test_live_calls_equal_those_of_score(video, typed):
-    (scored,) = Scoring([video], Options(typed, ANN_AND_BO.players, to_s=18)).run()
+    (scored,) = VideoScorer([video], Settings(typed, ANN_AND_BO.players, to_s=18)).run()
     said = read_announcements(typed).said if typed else ()
     with staged_session(video, starts_at_once=True, announcements=said) as (session, play_to):
         play_to(18)

@@ -15,15 +15,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.live.camera import feed as feeds
-from referee.live.camera.calibrator import Hints
-from referee.live.camera.feed import Feed
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.choosing import live_source
-from referee.live.sources.stream import Stream
 from referee.web import views
 from tests.live.staging import KIKKEREN, calibrated_on, excerpt, program, until
+from vision.video.sources import feed as feeds
+from vision.video.sources.choosing import live_source
+from vision.video.sources.feed import Feed
+from vision.video.sources.stream import Stream
 from vision.video.streams import without_secrets
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ def once_up(opening):
 
 
 def test_an_rtsp_camera_is_picked_up_again_and_its_password_goes_nowhere(port, tmp_path, home, caplog):
-    plan = Plan(Hints(earlier=calibrated_on(KIKKEREN)), starts_at_once=True)
+    plan = Plan(CalibrationHints(earlier=calibrated_on(KIKKEREN)), starts_at_once=True)
     with ExitStack() as running:
         with rtsp_camera(port, tmp_path) as url:
             session = running.enter_context(once_up(lambda: Session(live_source(url), plan)))

@@ -13,9 +13,9 @@ from messages.errors import UnusableInputError
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.tables import Tables
-from referee.live.work import MOST_TASKS, WorkQueue
+from referee.scoring.work import MOST_TASKS, WorkQueue
 from referee.storage.archive import delete, listings
-from referee.storage.claims import scratch_folder
+from referee.storage.locks import scratch_folder
 from referee.storage.uploads import uploads_folder
 from referee.web.access import Gate
 from referee.web.app import app_for

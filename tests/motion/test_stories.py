@@ -19,8 +19,8 @@ def judged(stroke):
     return read_stroke(Play(0, stroke.start_s, stroke, ()), "white", lambda carom: carom and carom.cushions)
 
 
-def touches(told):
-    return [{contact.piece, contact.other} for contact in told.contacts]
+def touches(summary):
+    return [{contact.piece, contact.other} for contact in summary.contacts]
 
 
 def seen(from_s, to_s, place_mm, velocity=0j, crowded=0.0):
@@ -57,7 +57,7 @@ def test_what_a_hidden_ball_hit_shows_by_the_ball_that_leaves():
 def test_a_cushion_that_no_frame_can_show_is_another_story():
     simulation = Simulation([-500 + 530j, 900 - 400j, -900 - 400j], 600 + 28j, follow=1)
     [stroke] = simulation.strokes(View(sigma_mm=2, depth=4, hidden=(0, 0.7, 1.6)))
-    assert {bool(told.contacts) for told in (stroke, *stroke.stories)} == {False, True}
+    assert {bool(summary.contacts) for summary in (stroke, *stroke.stories)} == {False, True}
     assert all("cushion" in str(story.text) for story in stroke.stories[:1])
 
 

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, program, staged_session, until
 from tests.pages.browsing import PHONE, tap
 
@@ -95,10 +95,10 @@ def filming(launch, visit, running, tmp_path):
 )
 def test_the_calls_are_those_of_score_though_the_connection_is_cut_in_mid_shot(filming, running, video, to_s, game):
     def rulings(match):
-        return [(call.side, call.account().verdict, call.scores) for call in match.calls]
+        return [(call.side, call.describe().verdict, call.scores) for call in match.calls]
 
-    (scored,) = Scoring([video], Options(players=ANN_AND_BO.players, game=game, to_s=to_s)).run()
-    session = running.enter_context(Session(None, Plan(Hints(game), ANN_AND_BO, starts_at_once=True)))
+    (scored,) = VideoScorer([video], Settings(players=ANN_AND_BO.players, game=game, to_s=to_s)).run()
+    session = running.enter_context(Session(None, Plan(CalibrationHints(game), ANN_AND_BO, starts_at_once=True)))
     computer, phone = filming(session, video, to_s)
     until(lambda: session.snapshot.worker and session.snapshot.worker.is_busy)
     phone.context.set_offline(True)

@@ -6,8 +6,8 @@ from referee.games.kikkeren.figures import Figure
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.match.setup import Setup
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
 from referee.storage.archive import listings
 from referee.storage.matches import Origin, load, store
 from tests.kikkeren.notation import FULL_CARD, MISS, played
@@ -109,7 +109,7 @@ def test_a_correction_that_changes_the_turn_asks_who_played_on(visit):
 
 
 def test_review_on_a_phone_turns_a_recording_into_a_match(visit):
-    (match,) = Scoring([KIKKEREN], Options(to_s=18)).run()
+    (match,) = VideoScorer([KIKKEREN], Settings(to_s=18)).run()
     page = visit(Session(None, Plan(resumed=store(match, Origin.recorded([KIKKEREN])))), **PHONE)
     page.wait_for_function("() => replay.duration > 5")
     assert is_on_screen(page, page.locator("video")) and is_on_screen(page, control(page, "Cushion First"))

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.live.camera.calibrator import Hints
+from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.live.sources.files import Still
 from referee.storage.profiles import load_profile, profile_names, save_profile
 from referee.surfaces.refitting import adapted
 from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, staged_session
 from tests.pages.browsing import tap
+from vision.video.sources.files import Still
 
 
 def outline(scene):
@@ -23,7 +23,9 @@ def test_handles_are_dragged_by_touch_and_a_calibration_is_not_replaced_unasked(
     truth, other = calibrated_on(video), calibrated_on(CROKINOLE if video == KIKKEREN else KIKKEREN)
     save_profile("club", other)  # which is not found, so the fit is left to us
     page = visit(
-        running.enter_context(Session(Still("photo", [truth.picture]), Plan(Hints(earlier=other), profile="club"))),
+        running.enter_context(
+            Session(Still("photo", [truth.picture]), Plan(CalibrationHints(earlier=other), profile="club"))
+        ),
         has_touch=True,
     )
     expect(page.locator("#advice")).to_contain_text("is not in view")

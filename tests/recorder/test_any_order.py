@@ -22,14 +22,14 @@ from referee.match.entries import Foul, Seen, Shooter
 from referee.match.match import Match
 from referee.match.records import result_of
 from referee.match.setup import Setup
-from referee.recorder.recordings import store_scoring
 from referee.recorder.stored import StoredRecorder
+from referee.scoring.rescoring import store_scoring
 from referee.storage.archive import listings
 from referee.storage.matches import Origin, load, store
 from tests.carom.notation import struck
 from tests.exports.matches import TABLE
 
-WORDS = {
+ANNOTATIONS = {
     "libre": [Ruled(point=True), Ruled(point=False), Foul(), Shooter(1), MatchOver(), MatchOver(over=False)],
     "kikkeren": [Announced(Figure.DIRECT), Announced(Figure.FROG), Overruled((Figure.DIRECT,)), Foul(), Shooter(1)],
 }
@@ -41,9 +41,9 @@ class Evening(RuleBasedStateMachine):
         super().__init__()
         self.video, self.now_s, self.shown_s, self.log = video, 10.0, set(), ()
 
-    @initialize(game=st.sampled_from(list(WORDS)), is_live=st.booleans())
+    @initialize(game=st.sampled_from(list(ANNOTATIONS)), is_live=st.booleans())
     def begin(self, game, is_live):
-        self.words, self.is_live = WORDS[game], is_live
+        self.annotations, self.is_live = ANNOTATIONS[game], is_live
         origin = Origin("0") if is_live else Origin.recorded([self.video])
         self.recorder = StoredRecorder(store(Match(GAMES[game], TABLE, Setup(target=(2,))), origin))
 
@@ -51,8 +51,8 @@ class Evening(RuleBasedStateMachine):
         self.now_s += 2
         return self.now_s
 
-    def word(self, pick):
-        return [self.words[pick % len(self.words)]]
+    def annotation(self, pick):
+        return [self.annotations[pick % len(self.annotations)]]
 
     @rule(shots=st.lists(st.tuples(st.sampled_from("wy"), st.booleans(), st.booleans()), min_size=1, max_size=3))
     def shoot(self, shots):
@@ -65,19 +65,21 @@ class Evening(RuleBasedStateMachine):
     def say_of_the_next(self, pick, is_by_hand):
         with suppress(UnusableInputError):
             if is_by_hand and self.is_live:
-                self.recorder.play_by_hand(self.word(pick), self.tick())
+                self.recorder.play_by_hand(self.annotation(pick), self.tick())
             else:
-                self.recorder.say(self.recorder.match.next_number, self.word(pick), self.tick())
+                self.recorder.say(self.recorder.match.next_number, self.annotation(pick), self.tick())
 
     @precondition(lambda self: self.recorder.match.calls)
     @rule(which=picks, pick=picks, adds=st.booleans())
     def correct(self, which, pick, adds):
-        calls, words = self.recorder.match.calls, self.word(pick)
+        calls, annotations = self.recorder.match.calls, self.annotation(pick)
         number = calls[which % len(calls)].number
         while question := (
-            self.recorder.add_missed_shot(words, number) if adds else self.recorder.say(number, words, self.tick())
+            self.recorder.add_missed_shot(annotations, number)
+            if adds
+            else self.recorder.say(number, annotations, self.tick())
         ):
-            words = question.choices[pick % 2].words
+            annotations = question.choices[pick % 2].annotations
 
     @rule(redoes=st.booleans())
     def undo(self, redoes):

@@ -11,7 +11,7 @@ from referee.games.crokinole.boards import board_of
 from referee.games.innings.sheet import Ruled
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import Dismissed, Foul, Line, Listed, PlayedOn, Shooter
+from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, PlayedOn, Shooter
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings, to_resume
@@ -26,7 +26,7 @@ from vision.events import Trail
 DIRECT, FROG = Announced(Figure.DIRECT), Announced(Figure.FROG)
 
 
-def told(recorder):
+def summary(recorder):
     return [(call.player, call.announced, call.points) for call in recorder.match.calls]
 
 
@@ -36,7 +36,7 @@ def test_a_correction_changes_points_but_not_who_played_later_shots():
         recorder.say(recorder.match.next_number, [DIRECT], start_s - 1)
         recorder.saw(shot(touches, start_s))
     recorder.say(0, [Overruled((Figure.DIRECT,)), PlayedOn(1)], 99)
-    assert told(recorder) == [("Ann", "direct", 1), ("Bo", "direct", 1)]
+    assert summary(recorder) == [("Ann", "direct", 1), ("Bo", "direct", 1)]
     assert load(recorder.stored.id).match.as_json() == recorder.match.as_json()
 
 
@@ -53,7 +53,7 @@ def test_a_figure_changed_while_the_balls_roll_is_for_the_next_shot():
     recorder.say(recorder.match.next_number, [DIRECT], 9)
     recorder.say(recorder.match.next_number, [FROG], 12)
     recorder.saw(shot("white red", 10))
-    assert told(recorder) == [("Ann", "direct", 1)]
+    assert summary(recorder) == [("Ann", "direct", 1)]
     assert recorder.match.sheet.next_figure == Figure.FROG
 
 
@@ -61,12 +61,12 @@ def test_a_first_figure_tapped_while_the_balls_roll_is_for_that_shot_and_is_flag
     recorder = new_recorder()
     recorder.say(recorder.match.next_number, [DIRECT], 12)
     recorder.saw(shot("white red", 10))
-    assert told(recorder) == [("Ann", "direct", 1)]
+    assert summary(recorder) == [("Ann", "direct", 1)]
     assert recorder.match.calls[0].review == "the figure was announced after the strike"
 
 
 def test_undo_passes_over_what_was_read_or_heard():
-    recorder = new_recorder(entries=[Listed(0, (Line(1, (DIRECT,)),))])
+    recorder = new_recorder(entries=[AnnouncementList(0, (Line(1, (DIRECT,)),))])
     recorder.saw(shot("white red", 10))
     with pytest.raises(UnusableInputError, match="nothing to undo"):
         recorder.undo(100)
@@ -83,17 +83,17 @@ def test_resuming_takes_the_match_last_played_not_the_one_last_corrected():
 
 
 def test_a_tap_overrides_the_announcements_file():
-    recorder = new_recorder(entries=[Listed(0, (Line(1, (FROG, Shooter(1))),))])
+    recorder = new_recorder(entries=[AnnouncementList(0, (Line(1, (FROG, Shooter(1))),))])
     recorder.say(recorder.match.next_number, [DIRECT], 9)
     recorder.saw(shot("white red", 10))
-    assert told(recorder) == [("Bo", "direct", 1)]
+    assert summary(recorder) == [("Bo", "direct", 1)]
 
 
-@pytest.mark.parametrize("word", [Foul(), Dismissed(), Overruled(()), Shooter(1)])
-def test_whatever_is_said_can_be_undone(word):
+@pytest.mark.parametrize("annotation", [Foul(), Dismissed(), Overruled(()), Shooter(1)])
+def test_whatever_is_said_can_be_undone(annotation):
     recorder = new_recorder(entries=played([(Figure.DIRECT, "white red")]))
     before = recorder.match.as_json()
-    recorder.say(0, [word], 99)
+    recorder.say(0, [annotation], 99)
     assert recorder.match.sheet.scores[0] == 0
     recorder.undo(100)
     assert recorder.match.as_json() == before
@@ -104,14 +104,14 @@ def test_whatever_is_said_can_be_undone(word):
 def test_a_missed_shot_can_be_added_between_two_others():
     recorder = new_recorder(entries=played([MISS, MISS]))
     recorder.add_missed_shot([Shooter(1), FROG, Overruled((Figure.FROG,)), PlayedOn(1)], 0)
-    assert told(recorder) == [("Ann", "direct", 0), ("Bo", "frog", 1), ("Bo", "direct", 0)]
+    assert summary(recorder) == [("Ann", "direct", 0), ("Bo", "frog", 1), ("Bo", "direct", 0)]
 
 
 def test_an_added_shot_leaves_what_was_said_of_the_coming_one():
     recorder = new_recorder(entries=played([MISS]))
     recorder.say(recorder.match.next_number, [FROG, Foul()], 20)
     recorder.add_missed_shot([Shooter(1), DIRECT, Overruled((Figure.DIRECT,))], 0)
-    assert (recorder.match.sheet.scores, recorder.match.sheet.coming.words) == ((0, 1), (FROG, Foul()))
+    assert (recorder.match.sheet.scores, recorder.match.sheet.coming.annotations) == ((0, 1), (FROG, Foul()))
 
 
 def test_a_side_with_no_turns_left_cannot_score():
@@ -152,7 +152,7 @@ def test_a_shot_in_a_pause_is_stored_but_does_not_count_or_take_the_figure():
     recorder.set_paused(False, 19)
     recorder.saw(shot("white red", 20))
     match = load(recorder.stored.id).match
-    assert (match.next_number, told(recorder), match.is_paused) == (2, [("Ann", "direct", 1)], False)
+    assert (match.next_number, summary(recorder), match.is_paused) == (2, [("Ann", "direct", 1)], False)
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -164,7 +164,7 @@ def test_undo_and_redo_leave_a_figure_with_the_shot_that_it_was_for(restarts):
     recorder.redo(14)
     recorder = StoredRecorder(load(recorder.stored.id)) if restarts else recorder
     recorder.saw(shot("white red", 10))
-    assert (told(recorder), recorder.match.sheet.next_figure) == ([("Ann", "direct", 1)], Figure.FROG)
+    assert (summary(recorder), recorder.match.sheet.next_figure) == ([("Ann", "direct", 1)], Figure.FROG)
 
 
 def test_a_figure_waits_for_the_real_shot_after_something_that_may_have_been_a_hand():
@@ -172,7 +172,7 @@ def test_a_figure_waits_for_the_real_shot_after_something_that_may_have_been_a_h
     recorder.heard(DIRECT, 5)
     recorder.saw(shot("", 10, is_unsure=True), is_listening=True)
     recorder.saw(shot("white red", 20), is_listening=True)
-    assert told(recorder) == [("Ann", "direct", 1)]
+    assert summary(recorder) == [("Ann", "direct", 1)]
 
 
 def test_an_entry_that_cannot_be_scored_is_not_stored_and_holds_up_no_other():
@@ -204,7 +204,7 @@ def test_a_full_disk_does_not_stop_a_match():
 
 
 @pytest.mark.parametrize(
-    "word",
+    "annotation",
     [
         Shooter(2),
         Shooter(-1),
@@ -216,10 +216,10 @@ def test_a_full_disk_does_not_stop_a_match():
         WholeRound(looks=((),)),
     ],
 )
-def test_words_that_do_not_fit_the_match_are_not_stored(word):
+def test_words_that_do_not_fit_the_match_are_not_stored(annotation):
     recorder = new_recorder(CROKINOLE)
     with pytest.raises(UnusableInputError):
-        recorder.say(recorder.match.next_number, [word], 0)
+        recorder.say(recorder.match.next_number, [annotation], 0)
     assert load(recorder.stored.id).match.entries == ()
 
 

@@ -9,8 +9,8 @@ from referee.games.innings.sheet import Ruled
 from referee.match.entries import Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.recorder.recordings import store_scoring, to_review
 from referee.recorder.stored import StoredRecorder
+from referee.scoring.rescoring import store_scoring, to_review
 from referee.storage.archive import chosen, club_matches, delete, listings
 from referee.storage.matches import Origin, load
 from tests.carom.notation import innings

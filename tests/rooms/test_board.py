@@ -7,7 +7,7 @@ import pytest
 
 from calibration.board import find_board
 from tests.crokinole.scenes import Play
-from tests.crokinole.test_watching import MIDDLE, told
+from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
 from vision.discs.plan import PlanView, wood_of
 from vision.discs.spotting import spot_at
@@ -26,7 +26,7 @@ def two_shots():
 )
 def test_the_room_changes_no_call(room):
     match = two_shots().match(effects.filmed(room(two_shots().frames)))
-    assert told(match.sheet) == told(two_shots().sheet())
+    assert summary(match.sheet) == summary(two_shots().sheet())
     assert len(match.calls) == 2 and not match.sheet.questions
 
 
@@ -41,7 +41,7 @@ def test_a_blind_spell_is_named_and_invents_no_shot(how):
 def test_a_cameras_bad_start_invents_no_shot(how, for_s):
     play = Play({"b0": (150, 100)}).wait(3.6).flick("r1", MIDDLE, 240)
     match = play.match(effects.filmed(effects.starting_badly(play.frames, how, for_s)))
-    assert (told(match.sheet), match.sheet.questions) == (told(play.sheet()), ())
+    assert (summary(match.sheet), match.sheet.questions) == (summary(play.sheet()), ())
 
 
 def test_a_short_sideways_shot_beside_the_fingers_is_no_shove():

@@ -11,9 +11,9 @@ from distributed import LocalCluster
 from referee.exports.formats import Format
 from referee.scoring import job as job_module
 from referee.scoring.job import Job, Outcome
-from referee.scoring.options import Options
 from referee.scoring.processes import run_in_processes
 from referee.scoring.receipts import Receipt
+from referee.scoring.settings import Settings
 from referee.storage.files import save_json
 from referee.storage.profiles import profile_path
 from tests.exports.matches import SAMPLE
@@ -38,7 +38,7 @@ def test_one_bad_file_does_not_stop_the_rest(score, videos, jobs):
 
 
 def test_a_fault_in_the_referee_does_not_stop_the_rest(score, monkeypatch):
-    monkeypatch.setattr(job_module, "Scoring", lambda paths, options: 1 / 0)
+    monkeypatch.setattr(job_module, "VideoScorer", lambda paths, options: 1 / 0)
     ran = score("a.mp4", "b.mp4")
     assert ran.last_error.startswith("2 of 2 videos failed. The first was a.mp4: Scoring broke off (ZeroDivisionError")
 
@@ -53,7 +53,7 @@ class Fatal:
 @pytest.mark.slow
 def test_a_process_that_dies_costs_only_its_own_job():
     outcomes = []
-    jobs = [Job((Path("a.mp4"),), Fatal(), {}), Job((Path("missing.mp4"),), Options(), {})]
+    jobs = [Job((Path("a.mp4"),), Fatal(), {}), Job((Path("missing.mp4"),), Settings(), {})]
     run_in_processes(jobs, 1, outcomes.append)
     assert "ended with status 9" in outcomes[0].failure
     assert "does not exist" in outcomes[1].failure
@@ -79,7 +79,7 @@ def test_finished_files_are_not_done_again_until_something_changes(score, videos
 
 
 def test_a_video_is_not_done_once_its_named_calibration_changes():
-    job = Job((Path("a.mp4"),), Options(calibration="club"), {Format.JSON: Path("a.json")})
+    job = Job((Path("a.mp4"),), Settings(calibration="club"), {Format.JSON: Path("a.json")})
     save_json(profile_path("club"), {})
     Receipt(job).leave(Outcome(job))
     assert Receipt(job).already_done()
@@ -88,7 +88,7 @@ def test_a_video_is_not_done_once_its_named_calibration_changes():
 
 
 def test_a_video_that_grew_while_it_was_scored_is_not_done():
-    job = Job((Path("a.mp4"),), Options(), {Format.JSON: Path("a.json")})
+    job = Job((Path("a.mp4"),), Settings(), {Format.JSON: Path("a.json")})
     Path("a.mp4").write_text("half")
     receipt = Receipt(job)
     Path("a.mp4").write_text("half, and the rest")

@@ -10,7 +10,7 @@ import av
 import pytest
 
 from referee.exports.video.overlay import Overlay
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
 from referee.storage.archive import first_scored
 from tests.exports.matches import SAMPLE, stroke
 from vision.pipeline import Pipeline
@@ -130,7 +130,7 @@ def test_a_full_disk_costs_only_its_own_file(score, videos):
     assert ran.last_error.startswith("/dev/full could not be written: No space left on device. Free some space")
 
 
-@pytest.mark.parametrize("failing", [(Overlay, "draw"), (Scoring, "_enter")], ids=["drawing", "scoring"])
+@pytest.mark.parametrize("failing", [(Overlay, "draw"), (VideoScorer, "_enter")], ids=["drawing", "scoring"])
 def test_an_error_leaves_no_decoder_for_python_to_wait_for_at_exit(score, videos, monkeypatch, failing):
     monkeypatch.setattr(*failing, lambda *_: 1 / 0)
     monkeypatch.setattr("vision.video.footage.READ_AHEAD_PIXELS", 0)

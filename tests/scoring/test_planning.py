@@ -5,12 +5,12 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
-from referee.scoring.options import Options
 from referee.scoring.planning import plan_many, plan_one
+from referee.scoring.settings import Settings
 
 
 def planned(*videos, options=None):
-    return plan_many([Path(video) for video in videos], options or Options(), {Format.JSON: Path("out")})
+    return plan_many([Path(video) for video in videos], options or Settings(), {Format.JSON: Path("out")})
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_names_that_still_clash_are_refused():
     with pytest.raises(UnusableInputError, match="both be saved as"):
         planned("x/a.mp4", "y/a.mp4", "x-a.mp4")
     with pytest.raises(UnusableInputError, match="both be saved as"):
-        plan_one([Path("a.mp4")], Options(), {Format.JSON: Path("result"), Format.CSV: Path("result")})
+        plan_one([Path("a.mp4")], Settings(), {Format.JSON: Path("result"), Format.CSV: Path("result")})
 
 
 def test_no_result_may_replace_the_input_of_any_job():
@@ -57,5 +57,5 @@ def test_several_videos_need_a_folder():
 def test_a_folder_of_announcements_has_a_file_for_each_video():
     Path("said").mkdir()
     Path("said/a.txt").touch()
-    jobs = planned("a.mp4", "b.mp4", options=Options(announcements=Path("said")))
+    jobs = planned("a.mp4", "b.mp4", options=Settings(announcements=Path("said")))
     assert [job.options.announcements for job in jobs] == [Path("said/a.txt"), None]

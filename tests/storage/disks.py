@@ -3,7 +3,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from referee.storage.home import data_folder
+from referee.storage import data_folder
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from referee.match.entries import Foul
 from referee.recorder.stored import StoredRecorder
 from referee.storage import clips
 from referee.storage.archive import listings
-from referee.storage.backups import back_up, keep_rolling_copy, take_in
+from referee.storage.backups import back_up, keep_rolling_copy, restore_backup
 from referee.storage.competitions import competitions, save_competition
 from referee.storage.files import save_json
 from referee.storage.matches import Origin, load, refile, store
@@ -42,7 +42,7 @@ def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
     at("other")
     played("Cy Di", (1, 2))
     save_json(profile_path("club"), {"other": 2})
-    assert [take_in(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
+    assert [restore_backup(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
     assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
     assert load(2).filing.competition == autumn.id
 
@@ -52,12 +52,12 @@ def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):
     back_up(path := tmp_path / "backup.zip")
     rename("Ann", "Anna"), refile(1, date(2026, 1, 1), counts=True)
     at("other")
-    take_in(path)
+    restore_backup(path)
     StoredRecorder(load(1)).say(0, [Foul()], 9)
     back_up(path)
     for name in ("home", "other"):
         at(name)
-        take_in(path)
+        restore_backup(path)
         back_up(path)
         (listing,) = listings()
         assert (listing.result.sides, listing.result.scores, listing.filing.counts) == (("Anna", "Bo"), (0, 0), True)
@@ -69,7 +69,7 @@ def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):
         backup.write(home / "matches.sqlite", "matches.sqlite")
     expected = [load(each.id).match.as_json() for each in listings()]
     at("other")
-    take_in(path)
+    restore_backup(path)
     assert [load(each.id).match.as_json() for each in listings()] == expected
 
 
@@ -81,7 +81,7 @@ def test_what_is_no_backup_changes_nothing(tmp_path, member):
         with zipfile.ZipFile(path, "w") as backup:
             backup.writestr(member, "no database, " * 99)
     with pytest.raises(UnusableInputError, match="is no backup"):
-        take_in(path)
+        restore_backup(path)
     assert scores() == [(10, 8)]
 
 
@@ -96,7 +96,7 @@ def test_rolling_copies_keep_the_last_of_each_day(home):
     *kept, newest = sorted(folder.iterdir())
     assert [each.name[8:13] for each in kept] == ["04 21", "05 21", "06 21", "07 21", "08 21", "09 20", "09 21"]
     (home / "matches.sqlite").unlink()
-    assert take_in(newest) == 1
+    assert restore_backup(newest) == 1
 
 
 def test_clips_keep_to_their_budget_and_flagged_ones_stay_longest(monkeypatch):

@@ -6,6 +6,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.pictures import shrunk
 
+SAMPLES = 7  # pictures that are worth taking from a video
 WORK_SIDE_PX = 640
 SAME_VIEW = 0.8  # correlation of edges in a tile; a shift of one pixel falls short of it
 TILES = 8

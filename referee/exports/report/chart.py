@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
+from referee.match.describe import clock
 from referee.match.match import Match
-from referee.match.telling import clock
 
 MOST_STEPS = 5
 TIME_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)

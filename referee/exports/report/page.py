@@ -8,10 +8,10 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from messages import Message, Text, worded
+from messages import Message, Text, translated
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.report.chart import chart_of
-from referee.exports.scored import Scored
-from referee.match import telling
+from referee.match import describe
 from referee.match.sheet import Call, Rows
 from referee.storage.files import whole_file
 from referee.surfaces.registry import diagram_of, surface_of
@@ -20,14 +20,14 @@ ROWS_A_COLUMN = 40  # which a printed page holds
 MOST_COLUMNS = 3
 
 
-def save_report(scored: Scored, path: Path, language: str) -> None:
+def save_report(scored: MatchWithVideo, path: Path, language: str) -> None:
     with whole_file(path) as part:
         part.write_text(report(scored, language), encoding="utf-8", errors="replace")
 
 
-def report(scored: Scored, language: str = "en") -> str:
+def report(scored: MatchWithVideo, language: str = "en") -> str:
     def say(code: str, **values: Text | float) -> str:
-        return worded(Message(code, **values), language)
+        return translated(Message(code, **values), language)
 
     def diagram(call: Call) -> Markup:
         is_empty = not surface_of(match.game).pieces(call, match.scene, match.sheet.side_colours())
@@ -41,8 +41,8 @@ def report(scored: Scored, language: str = "en") -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"worded": partial(worded, language=language), "clock": telling.clock}
-    templates.globals |= {"say": say, "telling": telling, "diagram": diagram}
+    templates.filters |= {"translated": partial(translated, language=language), "clock": describe.clock}
+    templates.globals |= {"say": say, "describe": describe, "diagram": diagram}
     numbered, (headings, *rows) = list(enumerate(match.calls, start=1)), match.sheet.rows()
     return templates.get_template("report.html").render(
         match=match,

@@ -10,16 +10,15 @@ from calibration.arrays import Picture
 from calibration.camera import Camera
 from calibration.pictures import median_picture
 from messages.errors import UnusableInputError
-from referee.exports.scored import Scored
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.video.overlay import Overlay
-from referee.surfaces.calibrating import SAMPLES
 from referee.surfaces.refitting import with_camera
 from vision.events import Event
 from vision.pipeline import Pipeline
 from vision.scene import Scene
 from vision.video.footage import Footage
 from vision.video.frames import Frame
-from vision.video.steadiness import steady_groups
+from vision.video.steadiness import SAMPLES, steady_groups
 
 MOST_PIXELS = 1920 * 1080  # what every phone and browser plays
 SHORTEST_STEP_S = 1 / 70  # keeps all of 60 frames a second, whose times are often rounded
@@ -38,7 +37,7 @@ class _Unwatched:
 
 
 def drawn_pictures(
-    scored: Scored, footage: Footage, frames: Iterable[Frame], language: str
+    scored: MatchWithVideo, footage: Footage, frames: Iterable[Frame], language: str
 ) -> Iterator[tuple[float, Picture]]:
     """Each with its time, and all of one size."""
     scene, picture = (

@@ -15,8 +15,8 @@ from av.video.stream import VideoStream
 from calibration.arrays import Picture
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.exports.progress import Progress
-from referee.exports.scored import Scored
+from referee.exports import Progress
+from referee.exports.match_video import MatchWithVideo
 from referee.exports.video.drawn import SHORTEST_STEP_S, drawn_pictures
 from referee.exports.video.sound import LAYOUT, RATE_HZ, SoundTrack
 from referee.storage.files import SIGNATURE, whole_file
@@ -31,7 +31,7 @@ USUAL_RATE = 30
 X264_OPTIONS = {"preset": "veryfast", "crf": "22"}
 
 
-def save_video(scored: Scored, path: Path, language: str, progress: Progress, stop: Event) -> None:
+def save_video(scored: MatchWithVideo, path: Path, language: str, progress: Progress, stop: Event) -> None:
     if not scored.paths:
         raise UnusableInputError(Message("export.no_video"))
     footage = Footage(scored.paths, scored.from_s, scored.to_s)

@@ -7,12 +7,12 @@ import cv2
 
 from calibration.arrays import Picture
 from calibration.camera import Camera
-from messages import Text, joined, worded
+from messages import Text, joined, translated
 from referee.exports.video.lettering import WHITE, Colour, Pen, colour_of, panel
 from referee.exports.video.trails import Trails
+from referee.match.describe import flag, printable, result, summary
 from referee.match.match import Match
 from referee.match.sheet import Call, Tone
-from referee.match.telling import flag, printable, result, told
 
 INTENT_LEAD_S = 1.0
 READING_S = 1.5
@@ -68,17 +68,17 @@ class Overlay:
             pen.write(picture, name, name_left, middle)
             pen.write(picture, str(score), score_left, middle, bold=True)
             left = right + pen.px(GAP)
-        if call and (standing := self._worded(call.account().standing)):
+        if call and (standing := self._worded(call.describe().standing)):
             left, top = pen.px(MARGIN), top + pen.px(LINE + GAP)
             panel(picture, left, top, left + pen.width_px(standing) + 2 * pad, top + pen.px(LINE))
             pen.write(picture, standing, left + pad, top + pen.px(LINE / 2))
 
     def _call(self, picture: Picture, call: Call) -> None:
-        account = call.account()
-        self._caption(picture, told(call), (self._worded(account.verdict), account.tone), flag(call))
+        description = call.describe()
+        self._caption(picture, summary(call), (self._worded(description.verdict), description.tone), flag(call))
 
     def _worded(self, text: Text | None) -> str:
-        return printable(worded(text or "", self._language))
+        return printable(translated(text or "", self._language))
 
     def _caption(
         self, picture: Picture, text: Text, verdict: tuple[str, Tone] | None = None, review: Text | None = None
@@ -100,4 +100,4 @@ class Overlay:
 
 
 def _intent(call: Call) -> Text:
-    return joined((call.player, call.account().intent))
+    return joined((call.player, call.describe().intent))

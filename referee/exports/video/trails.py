@@ -8,8 +8,8 @@ from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from referee.exports.video.lettering import BLACK, WHITE, Pen, colour_of
 from referee.match.match import Match
-from referee.match.paths import course_mm
 from referee.match.sheet import Call
+from referee.match.trajectories import trajectory_mm
 from referee.surfaces.diagram import order_labels
 from referee.surfaces.marking import SUBPIXEL_BITS
 from referee.surfaces.registry import surface_of
@@ -28,7 +28,7 @@ class Trails:
         pieces = self._surface.pieces(call, self._match.scene, self._match.sheet.side_colours())
         thickness = max(self._pen.px(2), 2)
         for piece in pieces:
-            if len(passed_mm := course_mm(call.shot, piece.name, time_s + ROUNDING_S)) > 1:
+            if len(passed_mm := trajectory_mm(call.shot, piece.name, time_s + ROUNDING_S)) > 1:
                 pixels = self._fine_pixels(camera, _in_short_steps(np.array(passed_mm)))
                 for colour, width in ((BLACK, thickness + 1), (colour_of(piece.colour), thickness)):
                     cv2.polylines(picture, [pixels], False, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)

@@ -21,6 +21,6 @@ CROKINOLE = Game(
         Option("best_of_three", "switch", "option.best_of_three"),
     ),
     columns=("round", "valid", "reason", "twenties_0", "twenties_1", "round_0", "round_1"),
-    words=(Twenties, DiscValue, RoundOver, BoardSet, RoundPoints, WholeRound),
+    annotations=(Twenties, DiscValue, RoundOver, BoardSet, RoundPoints, WholeRound),
     opening=Message("opening.crokinole"),
 )

@@ -9,7 +9,7 @@ from referee.games.crokinole.annotations import BoardSet, BoardState, Placed, Ro
 from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Confirmed, Foul, Shooter
-from referee.match.sheet import Account, Call, Choice, Choices, Json, Tone
+from referee.match.sheet import Call, Choice, Choices, Description, Json, Tone
 from referee.surfaces.crokinole.discs import Lying, colour_name, place_fields, value_doubt, values_in_doubt
 from vision.discs.events import Flick
 from vision.events import Point
@@ -67,18 +67,18 @@ class CrokinoleCall(Call):
     def side_of_colour(self, colour: int) -> int | None:
         return None if self.shot.colour is None else self.side ^ (colour != self.shot.colour)
 
-    def account(self) -> Account:
+    def describe(self) -> Description:
         standing = Message(
             "call.round", number=self.round_index + 1, first=self.round_points[0], second=self.round_points[1]
         )
         if self.is_whole_round:
-            return Account(standing, Tone.PLAIN, standing=standing)
+            return Description(standing, Tone.PLAIN, standing=standing)
         is_twenty = self.valid and self.twenties[self.side] > 0
         further = [side for side in (0, 1) for _ in range(self.twenties[side] - (is_twenty and side == self.side))]
         remarks = [Message("call.twenty_for", side=self._colour(side)) for side in further]
         if self.to_lift:
             remarks.append(Message("call.lift", discs=joined(map(self._named, self.to_lift), Message("text.and"))))
-        return Account(
+        return Description(
             Message("call.twenty" if is_twenty else "call.valid" if self.valid else "call.foul"),
             Tone.GOOD if self.valid else Tone.BAD,
             self.reason.message,
@@ -129,7 +129,8 @@ class CrokinoleCall(Call):
             each for doubt in self.doubts if isinstance(doubt, Message) for each in self._answers_to(doubt, board)
         ]
         return [
-            each if each.adds else replace(each, words=(*each.words, Confirmed())) for each in dict.fromkeys(answers)
+            each if each.adds else replace(each, annotations=(*each.annotations, Confirmed()))
+            for each in dict.fromkeys(answers)
         ]
 
     def _answers_to(self, doubt: Message, board: BoardState) -> Iterator[Choice]:

@@ -43,11 +43,11 @@ def tally(
             questions += [play] * (was_a_shot is None)
         elif isinstance(play.event, Sweep):
             match.sweep(play)
-            early += tuple(word for word in play.words if isinstance(word, Shooter | Foul))
+            early += tuple(word for word in play.annotations if isinstance(word, Shooter | Foul))
         else:
-            match.shoot(replace(play, words=early + play.words), following)
+            match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
-    return replace(match.sheet(replace(coming, words=early + coming.words)), questions=tuple(questions))
+    return replace(match.sheet(replace(coming, annotations=early + coming.annotations)), questions=tuple(questions))
 
 
 def _without_presumed_side(entry: Entry) -> Entry:
@@ -172,7 +172,7 @@ class _Match:
         now, mends = self._round, self._mends
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
         position = Position(flick, self._sides.colour_of(side), frozenset(mends.dead), self._setup.house_rules)
-        mends.values |= {word.disc: word.value for word in play.words if isinstance(word, DiscValue)}
+        mends.values |= {word.disc: word.value for word in play.annotations if isinstance(word, DiscValue)}
         ruling = rule(position, _reason(play, position), mends.values)
         player, earlier = self._setup.players[now.seat], now.twenties
         bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
@@ -208,14 +208,14 @@ class _Match:
                 colours=self._sides.colour_names,
                 sides=self._setup.sides,
                 whole_round=play.said(WholeRound),
-                is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.words),
+                is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
             )
         )
 
     def _heed_players(self, play: Play, flick: Flick) -> None:
         """Of a board and totals for the same round, whichever was given last stands."""
         now = self._round
-        for word in play.words:
+        for word in play.annotations:
             if isinstance(word, RoundPoints):
                 now.set_points(word.points)
             elif isinstance(word, BoardSet):

@@ -10,7 +10,7 @@ from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Foul, Shooter
 from referee.match.setup import Setup
-from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally
+from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Statistic
 from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, Lying, colour_name, hex_colour
 from vision.discs.events import Flick
 from vision.events import Shot
@@ -162,28 +162,30 @@ class CrokinoleSheet(Sheet):
                 return next(_faults_of(word), None)
         return None
 
-    def statistics(self, player: str) -> list[Tally]:
+    def statistics(self, player: str) -> list[Statistic]:
         side = self.side_of(player)
         shots = [call for call in self.calls if call.player == player and not call.is_whole_round]
         entered = sum(call.twenties[side] for call in self.calls if call.is_whole_round and not self.setup.in_teams)
 
-        def success(code: str, good: Reason, *bad: Reason) -> Tally:
+        def success(code: str, good: Reason, *bad: Reason) -> Statistic:
             tried = [call for call in shots if call.reason in (good, *bad)]
-            return Tally(Message(code), sum(call.reason == good for call in tried), len(tried))
+            return Statistic(Message(code), sum(call.reason == good for call in tried), len(tried))
 
-        def rounds_won(code: str, starter: int) -> Tally:
+        def rounds_won(code: str, starter: int) -> Statistic:
             played = [each for each in self.rounds if each.starting_side == starter and not each.partial]
-            return Tally(Message(code), sum(each.points[side] > each.points[1 - side] for each in played), len(played))
+            return Statistic(
+                Message(code), sum(each.points[side] > each.points[1 - side] for each in played), len(played)
+            )
 
         return [
             rounds_won("sheet.won_with_last", 1 - side),
             rounds_won("sheet.won_without_last", side),
-            Tally(Message("sheet.valid_shots"), sum(call.valid for call in shots), len(shots)),
+            Statistic(Message("sheet.valid_shots"), sum(call.valid for call in shots), len(shots)),
             success("sheet.hits", Reason.HIT, Reason.NO_HIT, Reason.OWN_FIRST),
             success("sheet.middles", Reason.MIDDLE, Reason.SHORT),
-            Tally(Message("sheet.twenties"), entered + sum(call.twenties[side] for call in shots)),
-            Tally(Message("sheet.given_away"), sum(call.twenties[1 - side] for call in shots)),
-            Tally(Message("sheet.fouls"), sum(not call.valid for call in shots)),
+            Statistic(Message("sheet.twenties"), entered + sum(call.twenties[side] for call in shots)),
+            Statistic(Message("sheet.given_away"), sum(call.twenties[1 - side] for call in shots)),
+            Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
         ]
 
 

@@ -23,6 +23,6 @@ def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *opt
         player_counts=(1, 2),
         options=(*OPTIONS, *options),
         columns=COLUMNS,
-        words=(Ruled, Run, MatchOver),
+        annotations=(Ruled, Run, MatchOver),
         opening=Message("opening.innings"),
     )

@@ -120,7 +120,7 @@ class _Match:
         else:
             self._end_shot(side, scored=ruling.scored)
         self._is_turn_asked = ruling.asks_about_turn
-        self._is_ended |= bool((word := play.said(MatchOver)) and word.over)
+        self._is_ended |= bool((annotation := play.said(MatchOver)) and annotation.over)
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(

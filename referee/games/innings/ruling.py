@@ -27,11 +27,11 @@ class Ruling:
     def answer(self) -> Choice:
         if isinstance(doubt := self.reading.doubt, Message) and doubt.code in ("doubt.frozen", "doubt.break"):
             return Choice(Message("choice.was_foul"), (Foul(), Confirmed()))
-        words = (*(MISS if self.scored else POINT), Confirmed())
+        annotations = (*(MISS if self.scored else POINT), Confirmed())
         if self.other and self.other.text:
             verdict = Message("choice.miss" if self.scored else "choice.point")
-            return Choice(Message("choice.story", story=self.other.text, verdict=verdict), words)
-        return Choice(Message("choice.was_miss" if self.scored else "choice.was_point"), words)
+            return Choice(Message("choice.story", story=self.other.text, verdict=verdict), annotations)
+        return Choice(Message("choice.was_miss" if self.scored else "choice.was_point"), annotations)
 
 
 def ruled(play: Play, own_ball: str, is_point: Callable[[Carom], bool], *, is_break: bool = False) -> Ruling:

@@ -7,10 +7,10 @@ from typing import Any, Literal
 from messages import Message, Text, capitalised
 from referee.games.innings.zones import Zone
 from referee.match.checkpoints import Checkpoints
+from referee.match.describe import sentence
 from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
 from referee.match.setup import LARGEST_COUNT
-from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Tally, Tone
-from referee.match.telling import sentence
+from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, SideTotals, Statistic, Tone
 from referee.surfaces.carom.misses import cushions_taken, why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE, YELLOW, named
@@ -71,7 +71,7 @@ class InningsCall(StrokeCall):
     def unit(self) -> Literal["shot", "run", "total"]:
         return "total" if isinstance(self.entered, Total) else "run" if self.entered else "shot"
 
-    def account(self) -> Account:
+    def describe(self) -> Description:
         verdict, why = (
             "call.point" if self.points else "call.foul" if self.foul else "call.miss",
             self.foul or self.because,
@@ -83,7 +83,7 @@ class InningsCall(StrokeCall):
             Message(f"call.{self.zone}") if self.zone else None,
             cushions_taken(self.shot) if is_plain_miss else None,
         ]
-        return Account(
+        return Description(
             Message(f"call.{self.unit}", points=self.points) if self.entered else Message(verdict),
             Tone.GOOD if self.points else Tone.BAD,
             why or (why_missed(self.shot) if is_plain_miss else None),
@@ -98,8 +98,8 @@ class InningsCall(StrokeCall):
     @property
     def reversal(self) -> Choice:
         """To offer beside the next shot's flag."""
-        code, words = ("choice.miss_before", MISS) if self.points else ("choice.point_before", POINT)
-        return Choice(Message(code), words, about=self.number)
+        code, annotations = ("choice.miss_before", MISS) if self.points else ("choice.point_before", POINT)
+        return Choice(Message(code), annotations, about=self.number)
 
     def answers(self) -> list[Choice]:
         return list(self.others)
@@ -135,18 +135,18 @@ class InningsSheet(Sheet):
             return SideTotals(total.innings, total.high_run)
         return SideTotals(len(self.runs[side]), max(self.runs[side], default=0))
 
-    def _average(self, side: int) -> Tally:
-        return Tally(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
+    def _average(self, side: int) -> Statistic:
+        return Statistic(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
 
-    def _high_run(self, side: int) -> Tally:
-        return Tally(Message("sheet.high_run"), self.totals(side).high_run, kind="best")
+    def _high_run(self, side: int) -> Statistic:
+        return Statistic(Message("sheet.high_run"), self.totals(side).high_run, kind="best")
 
     def _summary(self) -> Rows:
         sides = range(len(self.runs))
         return [
             [Message("sheet.innings"), *(str(self.totals(side).innings) for side in sides)],
-            [Message("sheet.average"), *(self._average(side).figure for side in sides)],
-            [Message("sheet.high_run"), *(self._high_run(side).figure for side in sides)],
+            [Message("sheet.average"), *(self._average(side).text for side in sides)],
+            [Message("sheet.high_run"), *(self._high_run(side).text for side in sides)],
         ]
 
     def rows(self) -> Rows:
@@ -202,21 +202,21 @@ class InningsSheet(Sheet):
         if not self.lag or self.lag.said(Confirmed):
             return None
         answers = {"choice.right": Confirmed(), "choice.no_lag": Dismissed()}
-        choices = (Choice(Message(code), (word,), about=self.lag.number) for code, word in answers.items())
+        choices = (Choice(Message(code), (annotation,), about=self.lag.number) for code, annotation in answers.items())
         return Choices(sentence(self.notices[0].text), tuple(choices))
 
-    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
-        is_no_run = isinstance(word, Run) and (in_advance or not 0 <= word.points <= LARGEST_COUNT)
+    def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
+        is_no_run = isinstance(annotation, Run) and (in_advance or not 0 <= annotation.points <= LARGEST_COUNT)
         return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
 
-    def statistics(self, player: str) -> list[Tally]:
+    def statistics(self, player: str) -> list[Statistic]:
         side, calls = self.side_of(player), [call for call in self.calls if call.player == player]
         shots = [call for call in calls if not call.entered]
         return [
             self._average(side),
             self._high_run(side),
-            Tally(Message("sheet.scoring_shots"), sum(call.points for call in shots), len(shots)),
-            Tally(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
+            Statistic(Message("sheet.scoring_shots"), sum(call.points for call in shots), len(shots)),
+            Statistic(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
         ]
 
     def fields(self) -> Json:

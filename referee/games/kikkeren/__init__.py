@@ -15,7 +15,7 @@ KIKKEREN = Game(
     player_counts=(1, 2, 3, 4),
     options=(Option("house_rules", "switch", "option.frog"), Option("practice", "switch", "option.practice")),
     columns=("announced", "figures", *COLUMNS),
-    words=(Announced, Overruled),
+    annotations=(Announced, Overruled),
     opening=Message("opening.kikkeren"),
     has_announcements=True,
 )

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from messages import Message
 from referee.games.kikkeren.annotations import Announced
-from referee.match.entries import Annotation, Confirmed, Entry, Finished, Line, Listed, Play
+from referee.match.entries import Annotation, AnnouncementList, Confirmed, Entry, Finished, Line, Play
 from referee.match.log import last_of
 from referee.surfaces.carom.positions import may_follow_unseen_shot
 from vision.balls.events import Stroke
@@ -26,7 +26,7 @@ class Assignment:
 
 def with_listed(plays: list[Play], entries: Sequence[Entry], is_made: Callable[[Play], bool]) -> Assignment:
     """Lines that are left at the end show that shots were missed, and balls that moved between shots show where."""
-    listed, finished = last_of(Listed, entries), last_of(Finished, entries)
+    listed, finished = last_of(AnnouncementList, entries), last_of(Finished, entries)
     if listed is None:
         return Assignment(plays)
     assign = partial(_assigned, plays, listed, lambda play: not play.is_unsure or is_made(play))
@@ -62,7 +62,7 @@ def _follows_gap(play: Play, earlier: Play | None) -> bool:
 
 def _assigned(
     plays: list[Play],
-    listed: Listed,
+    listed: AnnouncementList,
     is_shot: Callable[[Play], bool],
     *,
     after_missed: Collection[int] = (),
@@ -77,8 +77,12 @@ def _assigned(
         untimed = takewhile(lambda line: line.time_s is None, assigned.left)
         lines = list(islice(assigned.left, due) if due else islice(untimed, 1 + (play.number in after_missed)))
         if lines:
-            words = lines[-1].words if due or play.number not in doubted else _doubted(lines[-1].words)
-            play = replace(play, words=(*((Announced(None, is_lost=True),) if is_lost else words), *play.words))
+            annotations = (
+                lines[-1].annotations if due or play.number not in doubted else _doubted(lines[-1].annotations)
+            )
+            play = replace(
+                play, annotations=(*((Announced(None, is_lost=True),) if is_lost else annotations), *play.annotations)
+            )
         assigned.plays.append(play)
         if is_shot(play):
             assigned.is_lost = is_lost
@@ -99,11 +103,14 @@ def _count_due(lines: deque[Line], time_s: float) -> int:
     return count
 
 
-def _doubted(words: tuple[Annotation, ...]) -> tuple[Annotation, ...]:
-    return tuple(replace(word, is_lost=True) if isinstance(word, Announced) else word for word in words)
+def _doubted(annotations: tuple[Annotation, ...]) -> tuple[Annotation, ...]:
+    return tuple(
+        replace(annotation, is_lost=True) if isinstance(annotation, Announced) else annotation
+        for annotation in annotations
+    )
 
 
-def _closing_notices(assigned: Assignment, listed: Listed, finished: Finished) -> list[Notice]:
+def _closing_notices(assigned: Assignment, listed: AnnouncementList, finished: Finished) -> list[Notice]:
     """If no line was used, their times may be by another clock, so then all are reported."""
     if assigned.is_lost and assigned.left:
         return [Notice("announcements", None, Message("announcements.lost", line=assigned.left[0].number))]

@@ -116,18 +116,18 @@ class _Match:
                 self._turns = self._turns.after_full_card(side)
 
     def _doubt(self, play: Play, side: int, fits: tuple[Figure, ...]) -> Text | None:
-        word, figure = play.said(Announced), _announced(play)
+        annotation, figure = play.said(Announced), _announced(play)
         if figure and self._turns.may_shoot(side) and self._cards[side].is_full(figure):
             return Message("doubt.full_figure", figure=figure.message)
         doubts = {
             "doubt.over": self.is_over,
             "doubt.no_turns": not self._turns.may_shoot(side),
-            "doubt.shifted": word and word.is_lost and figure,
-            "doubt.lost_place": word and word.is_lost,
+            "doubt.shifted": annotation and annotation.is_lost and figure,
+            "doubt.lost_place": annotation and annotation.is_lost,
             "doubt.whose_turn": stroke_of(play, YELLOW).follows_break and not self._setup.is_alone,
-            "doubt.unheard": word and not figure,
+            "doubt.unheard": annotation and not figure,
             "doubt.belated": figure in fits and play.said(Belated),
-            "doubt.unannounced": not word and fits and not self._is_practice,
+            "doubt.unannounced": not annotation and fits and not self._is_practice,
         }
         return next((Message(code) for code, applies in doubts.items() if applies), None)
 
@@ -149,5 +149,5 @@ def _fits(announced: Figure | None, setup: Setup, carom: Carom) -> bool:
 
 
 def _announced(play: Play) -> Figure | None:
-    word = play.said(Announced)
-    return word.figure if word else None
+    annotation = play.said(Announced)
+    return annotation.figure if annotation else None

@@ -9,7 +9,7 @@ from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.card import MOST_OF_EACH, Card
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Annotation, Confirmed, Foul
-from referee.match.sheet import Account, Cell, Choice, Choices, Json, Row, Rows, Sheet, Tally, Tone
+from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, Statistic, Tone
 from referee.surfaces.carom.misses import why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE
@@ -25,9 +25,9 @@ class KikkerenCall(StrokeCall):
     figures: tuple[Figure, ...]
     other_story: Text | None = None  # the likeliest that would score otherwise
 
-    def account(self) -> Account:
+    def describe(self) -> Description:
         verdict, tone, why = self._ruling()
-        return Account(verdict, tone, why, self.announced.message if self.announced else None, self.touched)
+        return Description(verdict, tone, why, self.announced.message if self.announced else None, self.touched)
 
     def _ruling(self) -> tuple[Text, Tone, Text | None]:
         fits = joined((figure.message for figure in self.figures), Message("text.or"))
@@ -63,11 +63,11 @@ class KikkerenCall(StrokeCall):
                 Choice(Message("choice.was_announced", figure=each.message), (Announced(each), Confirmed()))
                 for each in self.figures
             ]
-        words = (*(self._as_miss if self.points else _ruled((*self.figures, self.announced))), Confirmed())
+        annotations = (*(self._as_miss if self.points else _ruled((*self.figures, self.announced))), Confirmed())
         if self.other_story:
             verdict = Message("choice.miss" if self.points else "choice.point")
-            return [Choice(Message("choice.story", story=self.other_story, verdict=verdict), words)]
-        return [Choice(Message("choice.was_miss" if self.points else "choice.was_point"), words)]
+            return [Choice(Message("choice.story", story=self.other_story, verdict=verdict), annotations)]
+        return [Choice(Message("choice.was_miss" if self.points else "choice.was_point"), annotations)]
 
     def corrections(self) -> list[Choices]:
         rulings = (
@@ -157,18 +157,23 @@ class KikkerenSheet(Sheet):
         )
         return [*made, Choice(Message("call.miss"), _ruled([]))]
 
-    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
-        if in_advance and isinstance(word, Announced) and word.figure and not self.may_announce(word.figure):
-            return Message("refusal.full_figure", figure=word.figure.message)
+    def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
+        if (
+            in_advance
+            and isinstance(annotation, Announced)
+            and annotation.figure
+            and not self.may_announce(annotation.figure)
+        ):
+            return Message("refusal.full_figure", figure=annotation.figure.message)
         return None
 
-    def statistics(self, player: str) -> list[Tally]:
+    def statistics(self, player: str) -> list[Statistic]:
         calls = [call for call in self.calls if call.player == player]
-        caroms = Tally(Message("sheet.caroms"), sum(bool(call.figures) for call in calls), len(calls))
-        fouls = Tally(Message("sheet.fouls"), sum(call.foul is not None for call in calls))
+        caroms = Statistic(Message("sheet.caroms"), sum(bool(call.figures) for call in calls), len(calls))
+        fouls = Statistic(Message("sheet.fouls"), sum(call.foul is not None for call in calls))
         if self.is_practice:
             fitted = (
-                Tally(Message("call.fits", figures=figure.message), sum(figure in call.figures for call in calls))
+                Statistic(Message("call.fits", figures=figure.message), sum(figure in call.figures for call in calls))
                 for figure in Figure
             )
             return [caroms, *fitted, fouls]
@@ -176,9 +181,9 @@ class KikkerenSheet(Sheet):
             _success(figure.message, [call for call in calls if call.announced == figure]) for figure in Figure
         )
         runs = [len(list(run)) for scored, run in groupby(calls, lambda call: call.points > 0) if scored]
-        high_run = Tally(Message("sheet.high_run"), max(runs, default=0), kind="best")
+        high_run = Statistic(Message("sheet.high_run"), max(runs, default=0), kind="best")
         return [_success(Message("sheet.scoring_shots"), calls), *by_figure, caroms, high_run, fouls]
 
 
-def _success(label: Text, calls: Sequence[KikkerenCall]) -> Tally:
-    return Tally(label, sum(call.points > 0 for call in calls), len(calls))
+def _success(label: Text, calls: Sequence[KikkerenCall]) -> Statistic:
+    return Statistic(label, sum(call.points > 0 for call in calls), len(calls))

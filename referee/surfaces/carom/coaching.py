@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from calibration.arrays import Array
 from messages import Message, Text, joined
-from referee.match.paths import course_mm
+from referee.match.trajectories import trajectory_mm
 from referee.surfaces.carom.simulation import Simulation
 from referee.surfaces.carom.strokes import Carom, carom_in
 from vision.balls.events import CUSHION, Stroke
@@ -20,17 +20,17 @@ LONGER_S = 3.0  # a harder stroke rolls on
 
 
 @dataclass(frozen=True)
-class Advice:
+class Suggestion:
     text: Text
     stroke: Stroke | None = None  # as it would have gone
 
 
-def advice_on(stroke: Stroke, is_wanted: Callable[[Carom], bool]) -> Advice:
+def suggestion_for(stroke: Stroke, is_wanted: Callable[[Carom], bool]) -> Suggestion:
     """Only the aim and the speed are varied. The spin stays as it was played."""
     if (simulation := Simulation.of(stroke)) is None:
-        return Advice(Message("coaching.not_reproduced"))
+        return Suggestion(Message("coaching.not_reproduced"))
     first = next((each for each in stroke.contacts if each.partner_of(stroke.cue_ball)), None)
-    way_mm = course_mm(stroke, stroke.cue_ball, first.time_s if first else stroke.end_s)
+    way_mm = trajectory_mm(stroke, stroke.cue_ball, first.time_s if first else stroke.end_s)
     aims_mm = AIMS * REACH_MM["ball" if first and first.other != CUSHION else CUSHION]
     turns_rad, shares = np.meshgrid(np.arctan2(aims_mm, np.hypot(*np.subtract(way_mm[-1], way_mm[0]))), SPEED_SHARES)
     strokes = simulation.varied(turns_rad.ravel(), shares.ravel())
@@ -38,14 +38,14 @@ def advice_on(stroke: Stroke, is_wanted: Callable[[Carom], bool]) -> Advice:
     caroms = (carom_in(contacts, stroke.cue_ball) for contacts in outcomes.contacts)
     scores = np.array([bool(carom and is_wanted(carom)) for carom in caroms]).reshape(shares.shape)
     if (nearest := _nearest(scores)) is None:
-        return Advice(Message("coaching.none_near"))
+        return Suggestion(Message("coaching.none_near"))
     speed, aims = nearest
     aim = (aims.start + aims.stop - 1) // 2
     leeway_mm = (aims.stop - aims.start) * (aims_mm[1] - aims_mm[0]) / 2
     text = Message(
         "coaching.advice", changes=_changes(aims_mm[aim], SPEED_SHARES[speed]), leeway=round(float(leeway_mm))
     )
-    return Advice(text, simulation.as_stroke(outcomes, speed * len(AIMS) + aim))
+    return Suggestion(text, simulation.as_stroke(outcomes, speed * len(AIMS) + aim))
 
 
 def _nearest(scores: Array) -> tuple[int, slice] | None:

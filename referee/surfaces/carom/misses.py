@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from messages import Message, Text, joined
-from referee.match.paths import course, course_mm
+from referee.match.trajectories import trajectory, trajectory_mm
 from referee.surfaces.carom.positions import DIAMETER_MM
 from vision.balls.events import BALLS, CUSHION, Stroke, named
 from vision.events import Contact
@@ -63,7 +63,7 @@ def _nearest(stroke: Stroke, ball: str, since_s: float) -> tuple[float, float, M
 
 def _gaps(stroke: Stroke, ball: str, since_s: float) -> Iterator[tuple[float, float]]:
     """For each step of the cue ball, with its time."""
-    way, other = course(stroke, stroke.cue_ball), course(stroke, ball)
+    way, other = trajectory(stroke, stroke.cue_ball), trajectory(stroke, ball)
     for (from_s, from_mm), (to_s, to_mm) in pairwise(each for each in way if each[0] >= since_s and other):
         while len(other) > 1 and other[1][0] <= (from_s + to_s) / 2:
             del other[0]
@@ -74,11 +74,11 @@ def _gaps(stroke: Stroke, ball: str, since_s: float) -> Iterator[tuple[float, fl
 
 def _short_by_mm(stroke: Stroke, ball: str) -> float | None:
     """None if it would not have hit that ball had it rolled on."""
-    *way, rest = (complex(*each) for each in course_mm(stroke, stroke.cue_ball))
+    *way, rest = (complex(*each) for each in trajectory_mm(stroke, stroke.cue_ball))
     earlier = next((each for each in reversed(way) if abs(rest - each) > LAST_STRETCH_MM), way[0])
     if earlier == rest:
         return None
-    ahead = (complex(*course_mm(stroke, ball)[-1]) - rest) * abs(rest - earlier) / (rest - earlier)
+    ahead = (complex(*trajectory_mm(stroke, ball)[-1]) - rest) * abs(rest - earlier) / (rest - earlier)
     if ahead.real <= 0 or abs(ahead.imag) >= DIAMETER_MM:
         return None
     return ahead.real - math.sqrt(DIAMETER_MM**2 - ahead.imag**2)

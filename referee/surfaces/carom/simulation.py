@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.arrays import Array
-from referee.match.paths import course
+from referee.match.trajectories import trajectory
 from referee.surfaces.carom.positions import DIAMETER_MM
 from vision.balls.events import BALLS, CUSHION, Stroke
 from vision.events import Contact, Trail
@@ -44,7 +44,7 @@ class Simulation:
     @classmethod
     def of(cls, stroke: Stroke) -> "Simulation | None":
         """None if the model cannot reproduce the stroke."""
-        ways = [course(stroke, ball) for ball in BALLS]
+        ways = [trajectory(stroke, ball) for ball in BALLS]
         own = ways[BALLS.index(stroke.cue_ball)]
         if not (all(ways) and stroke.start_seen and stroke.end_seen and stroke.half_mm[0] and len(own) > 2):
             return None

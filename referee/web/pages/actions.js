@@ -6,25 +6,25 @@ import { day, isOwner, nameOf, t } from "./language.js";
 import { askForVideo, showFiling } from "./filing.js";
 import { draft, start } from "./lineup.js";
 import { change, changeInTurn, say, sayOfNext, waitingCount } from "./orders.js";
-import { address, order, word } from "./referee.js";
+import { address, order, annotation } from "./referee.js";
 import { enterRound, mendBoard, photoButton } from "./rounds.js";
 
-const shooter = (side) => word("shooter", { side });
+const shooter = (side) => annotation("shooter", { side });
 
 function correct(match, call) {
-  const sides = match.sides.map(({ name }, side) => ({ label: name, is_chosen: side === call.side, words: [shooter(side)] }));
+  const sides = match.sides.map(({ name }, side) => ({ label: name, is_chosen: side === call.side, annotations: [shooter(side)] }));
   const groups = [
     ...match.shown.corrections,
     { title: t("page.who_shot"), choices: sides.length > 1 && call.unit !== "total" ? sides : [] },
-    { title: t("page.no_shot_help"), choices: [{ label: t("page.no_shot"), words: [word("dismissed")] }] },
+    { title: t("page.no_shot_help"), choices: [{ label: t("page.no_shot"), annotations: [annotation("dismissed")] }] },
   ];
   const board = match.board && button(t("page.mend_board"), () => mendBoard(match, match.board.shown));
-  choose(t("page.correct_this", { name: nameOf(match, call) }), groups, ({ words }) => say(match, call, ...words), board);
+  choose(t("page.correct_this", { name: nameOf(match, call) }), groups, ({ annotations }) => say(match, call, ...annotations), board);
 }
 
 function addShot(match, call, isBefore = false) {
   const groups = match.sides.map(({ name, missed }, side) => ({ title: name, choices: missed.map((each) => ({ ...each, side })) }));
-  const add = ({ side, words }) => change(match, "add", { beside: call?.number, is_before: isBefore, words: [shooter(side), ...words] });
+  const add = ({ side, annotations }) => change(match, "add", { beside: call?.number, is_before: isBefore, annotations: [shooter(side), ...annotations] });
   const [number, where] = [match.calls.indexOf(call) + 1, (before) => (before ? "page.add_before" : "page.add_after")];
   const otherwise = call && button(t(where(!isBefore), { number }), () => addShot(match, call, !isBefore), { class: "quiet" });
   choose(call ? t(where(isBefore), { number }) : t("page.add_shot"), groups, add, otherwise);
@@ -35,7 +35,7 @@ function callFoul(match) {
   const lasts = match.sides.map((_, side) => match.calls.findLast((call) => call.side === side)).filter(Boolean);
   const earlier = (call) => ({ label: `${nameOf(match, call)}, ${call.player}: ${call.headline}`, number: call.number, is_strict: true });
   const now = { label: t("page.shot_now", { name: match.next_player }), number: match.next_number };
-  const foul = ({ number, is_strict }) => change(match, "say", { number, is_strict, words: [word("foul")] });
+  const foul = ({ number, is_strict }) => change(match, "say", { number, is_strict, annotations: [annotation("foul")] });
   choose(t("page.which_foul"), [{ choices: [now, ...lasts.map(earlier)] }], foul);
 }
 
@@ -45,7 +45,7 @@ function giveTurn(match) {
 }
 
 function enterRun(match) {
-  const enter = ({ points }) => change(match, "play", { words: [word("run", { points: points.valueAsNumber })] });
+  const enter = ({ points }) => change(match, "play", { annotations: [annotation("run", { points: points.valueAsNumber })] });
   const field = html("input", { type: "number", name: "points", min: 0, max: 9999, required: true, autofocus: true });
   const typed = form(enter, html("label", {}, t("page.run_points"), field), html("button", { class: "main" }, t("round.save")));
   showDialog(t("page.run_of", { name: match.next_player }), typed);
@@ -87,10 +87,10 @@ export function handButtons(match) {
   if (match.board) return [photoButton(match), button(t("round.by_hand"), () => enterRound(match))];
   const waiting = html("b");
   const showWaiting = () => (waiting.textContent = waitingCount() > 1 ? ` +${waitingCount()}` : "");
-  const play = (words) => (changeInTurn(match, "play", { words }), showWaiting());
+  const play = (annotations) => (changeInTurn(match, "play", { annotations }), showWaiting());
   return [
     html("p", {}, t(hint ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),
-    match.by_hand.map(({ label, words }) => button(label, () => play(words), { "data-repeats": label })),
+    match.by_hand.map(({ label, annotations }) => button(label, () => play(annotations), { "data-repeats": label })),
     match.takes_runs && button(t("page.run"), () => enterRun(match)),
   ];
 }

@@ -7,22 +7,22 @@ import { order, shown } from "./referee.js";
 export async function change(match, path, content = {}) {
   const answer = await order(`matches/${match.id}/${path}`, { seen: match.seen, ...content });
   const question = answer?.question;
-  if (question) choose(question.title, [{ choices: question.choices }], ({ words }) => change(match, path, { ...content, words }));
+  if (question) choose(question.title, [{ choices: question.choices }], ({ annotations }) => change(match, path, { ...content, annotations }));
   else if (answer || !document.querySelector("dialog .editor")) closeDialog(); // a board that was refused can be put right
   if (!answer && shown()?.id === match.id) match.seen = shown().seen; // the players have been told, and may insist
   return !question && answer;
 }
 
 /** About a call, whatever has been played since. */
-export const say = (match, { number }, ...words) => change(match, "say", { number, words });
+export const say = (match, { number }, ...annotations) => change(match, "say", { number, annotations });
 
 /** About the next shot, as long as that has not been called. */
-export const sayOfNext = (match, ...words) => change(match, "say", { number: match.next_number, words, is_strict: true });
+export const sayOfNext = (match, ...annotations) => change(match, "say", { number: match.next_number, annotations, is_strict: true });
 
 /** One of the referee's own choices, which may be about another shot than `call`, or add one. */
-export function pick(match, call, { words, about, adds }) {
+export function pick(match, call, { annotations, about, adds }) {
   const number = about ?? call.number;
-  return adds ? change(match, "add", { beside: number, is_before: adds === "before", words }) : say(match, { number }, ...words);
+  return adds ? change(match, "add", { beside: number, is_before: adds === "before", annotations }) : say(match, { number }, ...annotations);
 }
 
 let series = null; // { last, waiting }

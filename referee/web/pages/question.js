@@ -4,7 +4,7 @@ import { showDialog } from "./dialog.js";
 import { button, byId, fill, html, toast } from "./dom.js";
 import { clock, t } from "./language.js";
 import { pick, say } from "./orders.js";
-import { get, word } from "./referee.js";
+import { get, annotation } from "./referee.js";
 
 async function show(match, question) {
   const clip = await (await get(`matches/${match.id}/replay/${question.number}`))?.blob();
@@ -22,8 +22,8 @@ export function showQuestion(match) {
     !question && match.prompt && [html("p", { class: "question" }, match.prompt.title), choices],
     question && [
       html("p", { class: "question" }, t("question.text", { time: clock(question.start_s) })),
-      button(t("question.was_shot"), () => say(match, question, word("played")), { class: "unsure" }),
-      button(t("page.no_shot"), () => say(match, question, word("dismissed")), { class: "unsure" }),
+      button(t("question.was_shot"), () => say(match, question, annotation("played")), { class: "unsure" }),
+      button(t("page.no_shot"), () => say(match, question, annotation("dismissed")), { class: "unsure" }),
       button(t("question.show"), () => show(match, question)),
     ],
   );

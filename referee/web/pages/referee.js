@@ -88,4 +88,4 @@ export function screenAt(number, screen = "") {
 }
 
 /** Something that players say, in the form in which it is stored. */
-export const word = (kind, fields = {}) => ({ kind, fields });
+export const annotation = (kind, fields = {}) => ({ kind, fields });

@@ -5,13 +5,13 @@ import { closeDialog, showDialog } from "./dialog.js";
 import { button, form, html } from "./dom.js";
 import { t } from "./language.js";
 import { change, say } from "./orders.js";
-import { send, word } from "./referee.js";
+import { send, annotation } from "./referee.js";
 
 function totalsForm(match, points, enter) {
   const field = ({ name }, side) =>
     html("label", {}, name, html("input", { type: "number", name: `side${side}`, min: 0, step: 5, required: true, value: points?.[side] }));
   const typed = form(
-    ({ side0, side1 }) => enter(word("round_points", { points: [side0, side1].map(({ value }) => Number(value)) })),
+    ({ side0, side1 }) => enter(annotation("round_points", { points: [side0, side1].map(({ value }) => Number(value)) })),
     match.sides.map(field),
     html("button", {}, t("round.use_totals")),
   );
@@ -20,7 +20,7 @@ function totalsForm(match, points, enter) {
 
 function showEditor(title, editor, enter, ...more) {
   editor.element.append(...more.filter(Boolean));
-  showDialog(title, editor.element, button(t("round.save"), () => enter(word("board_set", editor.result)), { class: "main" }));
+  showDialog(title, editor.element, button(t("round.save"), () => enter(annotation("board_set", editor.result)), { class: "main" }));
 }
 
 /** For a round from a photo, with the lists that it has by side. */
@@ -35,7 +35,7 @@ function swapButton(editor, ...bySide) {
 /** As it lay after one shot. */
 export function mendBoard(match, board) {
   const [editor, whole] = [new BoardEditor(match, board), structuredClone(board.whole)];
-  const enter = (said) => say(match, board, said, word("confirmed"), ...(whole ? [whole] : []));
+  const enter = (said) => say(match, board, said, annotation("confirmed"), ...(whole ? [whole] : []));
   const isPhoto = whole?.fields.colours.some(Boolean);
   const swapping = isPhoto && swapButton(editor, whole.fields.colours, whole.fields.looks, editor.fills);
   showEditor(t("sheet.round", { number: board.round }), editor, enter, swapping, totalsForm(match, board.points, enter));
@@ -44,7 +44,7 @@ export function mendBoard(match, board) {
 const roundTitle = (match) => t("sheet.round", { number: match.panel.filter((row) => row.round_index != null).length + 1 });
 
 export function enterRound(match) {
-  const enter = (said) => change(match, "play", { words: [word("whole_round"), said] });
+  const enter = (said) => change(match, "play", { annotations: [annotation("whole_round"), said] });
   showEditor(roundTitle(match), new BoardEditor(match, match.board.now), enter, totalsForm(match, null, enter));
 }
 
@@ -53,7 +53,7 @@ async function readPhoto(match, file) {
   const photo = await send(`photo/${match.id}`, { method: "PUT", body: file }, { name: file.name });
   if (!photo) return closeDialog();
   const editor = new BoardEditor(match, photo);
-  const enter = (said) => change(match, "play", { words: [word("whole_round", { colours: photo.colours, looks: photo.looks }), said] });
+  const enter = (said) => change(match, "play", { annotations: [annotation("whole_round", { colours: photo.colours, looks: photo.looks }), said] });
   const [swapping, isFirst] = [swapButton(editor, photo.colours, photo.looks, editor.fills), !photo.are_sides_known];
   const warnings = [...photo.warnings, ...(isFirst ? [t("round.check_colours")] : [])];
   editor.controls.before(html("div", { class: "warnings" }, warnings.map((text) => html("p", { class: "question" }, text)), isFirst && swapping));

@@ -68,15 +68,15 @@ function drawShots() {
 }
 
 /** The next tap is for the next shot, however long the referee takes to answer this one. */
-async function announceInReview(words) {
+async function announceInReview(annotations) {
   const call = wantedCall();
   step(1);
-  if (!(await changeInTurn(match, "say", { number: call.number, words })) && call.start_s < wantedCall().start_s) choose(call);
+  if (!(await changeInTurn(match, "say", { number: call.number, annotations })) && call.start_s < wantedCall().start_s) choose(call);
 }
 
 const draw = whenChanged((_version, play) => {
   const [shown, call] = [match, shownCall()];
-  const announce = (words) => (shown.recorded ? announceInReview(words) : sayOfNext(shown, ...words));
+  const announce = (annotations) => (shown.recorded ? announceInReview(annotations) : sayOfNext(shown, ...annotations));
   byId("scoreboard").className = [match.board && "round", match.recorded && "recorded", play.isPaused && "paused"].filter(Boolean).join(" ");
   useColours(document.body, match.sides.map(({ colour }) => colour));
   fill(byId("scores"), match.sides.map(side));

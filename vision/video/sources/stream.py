@@ -10,10 +10,10 @@ from av.video.stream import VideoStream
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.live.sources.source import Frames, VideoSource
 from vision.video.cadence import evenly_timed
 from vision.video.containers import video_track
 from vision.video.decoding import Upright, check_size
+from vision.video.sources.source import Frames, VideoSource
 from vision.video.streams import open_stream, without_secrets
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")

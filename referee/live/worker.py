@@ -10,15 +10,15 @@ from calibration.camera import Camera
 from calibration.pictures import size_of
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.live.camera.calibrator import Calibrator, Hints
-from referee.live.camera.feed import Feed
-from referee.live.camera.replay_buffer import ReplayBuffer
-from referee.live.sources.source import VideoSource
+from referee.live.calibrator import CalibrationHints, Calibrator
+from referee.live.replay_buffer import ReplayBuffer
 from referee.surfaces.calibrating import Calibration
 from vision.blindness import Blindness
 from vision.events import Event, Notice
 from vision.pipeline import WORTH_A_WARNING_S, Pipeline
 from vision.video.frames import Frame
+from vision.video.sources.feed import Feed
+from vision.video.sources.source import VideoSource
 
 FIRST_ATTEMPT_S = 0.1
 LATER_ATTEMPTS_S = 2.0
@@ -36,7 +36,7 @@ class CameraWorker:
     def __init__(
         self,
         source: VideoSource,
-        hints: Hints,
+        hints: CalibrationHints,
         on_calibration: Callable[[Calibration], None],
         on_event: Callable[[Event | Notice], None],
     ) -> None:

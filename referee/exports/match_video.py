@@ -7,13 +7,13 @@ from pathlib import Path
 
 from calibration.arrays import Picture
 from referee.match.match import Match
-from referee.storage.matches import Stored
+from referee.storage.matches import StoredMatch
 
 LEAD_IN_S = 5.0  # a recording is divided this long before the first shot of a new match
 
 
 @dataclass(frozen=True)
-class Scored:
+class MatchWithVideo:
     match: Match
     paths: tuple[Path, ...] = ()  # none if the match was not recorded
     from_s: float = 0.0
@@ -25,7 +25,7 @@ class Scored:
     played: date | None = None
 
     @classmethod
-    def of_stored(cls, stored: Stored) -> "Scored":
+    def of_stored(cls, stored: StoredMatch) -> "MatchWithVideo":
         match, origin = stored.match, stored.origin
         played_file = [origin.source] if origin.source and Path(origin.source).is_absolute() else []
         paths = tuple(map(Path, origin.files or played_file))

@@ -5,9 +5,9 @@ import re
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.live.sources.camera import Webcam, cameras
-from referee.live.sources.source import VideoSource
-from referee.live.sources.stream import Stream
+from vision.video.sources.camera import Webcam, cameras
+from vision.video.sources.source import VideoSource
+from vision.video.sources.stream import Stream
 
 CAMERA = re.compile(r"(?:/dev/video)?([0-9]{1,2})")
 # Also an address that lacks its scheme or a slash, which must not be quoted back as a missing file.

@@ -8,17 +8,17 @@ from referee.games.crokinole import CROKINOLE
 from referee.games.innings.sheet import Run
 from referee.match.game import Game
 from referee.match.records import Record
-from referee.match.sheet import Tally
+from referee.match.sheet import Statistic
 
 
 def record_rows(record: Record) -> list[tuple[Text, Text]]:
     rows: list[tuple[Text, Text]] = [(Message("page.matches"), str(record.matches))]
     if record.finished:
         rows.append((Message("page.wins"), Message("sheet.out_of", count=record.wins, total=record.finished)))
-    for tally in (each for each in record.statistics if each.out_of != 0):
-        if tally.kind == "average":
-            rows += [(Message("sheet.points"), str(tally.count)), (Message("sheet.innings"), str(tally.out_of))]
-        rows.append((tally.label, tally.figure))
+    for statistic in (each for each in record.statistics if each.out_of != 0):
+        if statistic.kind == "average":
+            rows += [(Message("sheet.points"), str(statistic.count)), (Message("sheet.innings"), str(statistic.out_of))]
+        rows.append((statistic.label, statistic.text))
     return rows
 
 
@@ -31,15 +31,15 @@ def standings_rows(table: Sequence[Standing], game: Game, *, as_numbers: bool = 
             "club.played": each.played,
             "club.match_points": each.match_points,
         }
-        if Run not in game.words:
+        if Run not in game.annotations:
             return (
                 found | {"sheet.score": each.score} | ({"sheet.twenties": each.twenties} if game is CROKINOLE else {})
             )
-        average = Tally("", each.score, each.innings, "average")
+        average = Statistic("", each.score, each.innings, "average")
         return found | {
             "club.caroms": each.score,
             "sheet.innings": each.innings,
-            "sheet.average": average.thousandths / 1000 if as_numbers else average.figure,
+            "sheet.average": average.thousandths / 1000 if as_numbers else average.text,
             "club.share": "" if each.share is None else int(100 * each.share),
             "sheet.high_run": each.high_run,
         }

@@ -1,4 +1,4 @@
-"""What can be asked of a scoring. The command line, the page and Python all have it checked here."""
+"""What can be asked of the referee. The command line, the page and Python all have it checked here."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ class OptionError(UnusableInputError):
 
 
 @dataclass(frozen=True)
-class Options:
+class Settings:
     announcements: Path | None = None
     players: tuple[str, ...] | None = None
     game: str | None = None

@@ -10,37 +10,37 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.storage import data_folder
 from referee.storage.database import StorageError
-from referee.storage.home import data_folder
 
 PATIENCE_S = 0.2  # whoever only asks about a claim holds it for a moment
 
 
-class ClaimedError(UnusableInputError):
+class LockedError(UnusableInputError):
     """Another referee is using this."""
 
 
-def claim(name: int | str, patience_s: float = PATIENCE_S) -> BaseFileLock:
+def lock(name: int | str, patience_s: float = PATIENCE_S) -> BaseFileLock:
     """Held until it is released, or until the process ends in any way."""
     folder = data_folder() / "running"
-    lock = FileLock(folder / f"{name}.lock", thread_local=False)
+    held = FileLock(folder / f"{name}.lock", thread_local=False)
     try:
-        lock.acquire(timeout=patience_s)
+        held.acquire(timeout=patience_s)
     except Timeout as error:
-        raise ClaimedError(Message("storage.claimed")) from error
+        raise LockedError(Message("storage.claimed")) from error
     except OSError as error:
         raise StorageError(Message("storage.no_folder", path=str(folder), cause=str(error.strerror))) from error
-    return lock
+    return held
 
 
-def check_unclaimed(name: int | str) -> None:
-    claim(name).release()
+def check_unlocked(name: int | str) -> None:
+    lock(name).release()
 
 
-def is_claimed(name: int | str) -> bool:
+def is_locked(name: int | str) -> bool:
     try:
-        claim(name, patience_s=0).release()
-    except ClaimedError:
+        lock(name, patience_s=0).release()
+    except LockedError:
         return True
     return False
 
@@ -49,12 +49,12 @@ def is_claimed(name: int | str) -> bool:
 def scratch_folder() -> Iterator[Path]:
     """In the data folder, so that what a kill leaves behind can be found again."""
     name = f"scratch-{secrets.token_hex(8)}"
-    lock, folder = claim(name), data_folder() / "running" / name
+    held, folder = lock(name), data_folder() / "running" / name
     try:
         folder.mkdir()
         yield folder
     finally:
-        lock.release()
+        held.release()
         _remove(folder)
 
 
@@ -62,7 +62,7 @@ def clear_scratch_folders() -> None:
     """Those of referees that no longer run."""
     with suppress(StorageError):
         for path in list((data_folder() / "running").glob("scratch-*")):
-            if not is_claimed(path.stem):
+            if not is_locked(path.stem):
                 _remove(path.with_suffix(""))
 
 

@@ -7,7 +7,7 @@ from vision.events import Point, Shot
 SHORTEST_SPAN_S = 0.06  # over less, the error in the strike's time would swamp a speed
 
 
-def course(shot: Shot, piece: str) -> list[tuple[float, Point]]:
+def trajectory(shot: Shot, piece: str) -> list[tuple[float, Point]]:
     """Times and places. Its contacts fall between the pictures, and give its trail sharp corners."""
     trails = (trail for trail in shot.trails if trail.piece == piece)
     passed = [each for trail in trails for each in zip(trail.times_s, trail.points_mm, strict=True)]
@@ -15,14 +15,14 @@ def course(shot: Shot, piece: str) -> list[tuple[float, Point]]:
     return sorted(passed + corners, key=lambda each: each[0])
 
 
-def course_mm(shot: Shot, piece: str, until_s: float = math.inf) -> list[Point]:
-    return [place_mm for time_s, place_mm in course(shot, piece) if time_s <= until_s]
+def trajectory_mm(shot: Shot, piece: str, until_s: float = math.inf) -> list[Point]:
+    return [place_mm for time_s, place_mm in trajectory(shot, piece) if time_s <= until_s]
 
 
 def speed_mm_s(shot: Shot, piece: str) -> int | None:
     """As it set off. None if that was not seen."""
     first_s = min((each.time_s for each in shot.contacts if each.partner_of(piece)), default=math.inf)
-    free = [each for each in course(shot, piece) if each[0] <= first_s]
+    free = [each for each in trajectory(shot, piece) if each[0] <= first_s]
     if not shot.start_seen or len(free) < 2 or free[-1][0] == free[0][0]:
         return None
     from_s, from_mm = free[0]

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from calibration.arrays import Picture
 from calibration.pictures import shrunk
-from referee.live.sources.source import Frames, VideoSource
-from referee.surfaces.calibrating import SAMPLES
 from vision.events import Notice
 from vision.video.footage import Footage
 from vision.video.frames import Frame
-from vision.video.steadiness import steady_groups
+from vision.video.sources.source import Frames, VideoSource
+from vision.video.steadiness import SAMPLES, steady_groups
 
 LAST_MOMENT_S = 0.5
 STILL_SIDE_PX = 1920

@@ -17,11 +17,11 @@ from av.video.frame import VideoFrame
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.live.sources.source import Frames, VideoSource
 from vision.video.cadence import evenly_timed
 from vision.video.containers import open_pipe, video_track
 from vision.video.decoding import Upright, check_size
 from vision.video.sound import sound_track
+from vision.video.sources.source import Frames, VideoSource
 
 MOST_WAITING_BYTES = 8_000_000
 MOST_WAITING_TAKES = 8

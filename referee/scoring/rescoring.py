@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from referee.games.hints import unheeded_options
+from referee.games.hints import ignored_options
 from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.storage.archive import Listing, first_scored, scorings_of, set_aside
-from referee.storage.matches import Origin, Stored, rename_players, store
+from referee.storage.archive import Listing, first_scored, scorings_of, unlist
+from referee.storage.matches import Origin, StoredMatch, rename_players, store
 
 
 def store_scoring(first: Match, origin: Origin) -> list[int]:
@@ -17,11 +17,13 @@ def store_scoring(first: Match, origin: Origin) -> list[int]:
     earlier = scorings_of(list(map(Path, origin.files)))
     store(first, origin)
     covered = (each for each in earlier if origin.covers(each.origin) and each.origin.upload_name is None)
-    set_aside(each.log_id for each in covered if not each.changed)
+    unlist(each.log_id for each in covered if not each.changed)
     return sorted(each.id for each in earlier if each.changed)
 
 
-def to_review(paths: Sequence[Path], game: str | None, rules: Setup, players: tuple[str, ...] | None) -> Stored | None:
+def to_review(
+    paths: Sequence[Path], game: str | None, rules: Setup, players: tuple[str, ...] | None
+) -> StoredMatch | None:
     """The recording's first match. None if it must be scored first.
 
     For other rules it is a copy, with the corrections, which is listed only once it is corrected further.
@@ -42,8 +44,8 @@ def to_review(paths: Sequence[Path], game: str | None, rules: Setup, players: tu
         setup = replace(rules, players=first.setup.players)
         check_setup(first.game, setup)
         copy = Match(first.game, first.scene, setup, first.entries)
-        stored = store(copy.extended(*unheeded_options(copy)), other.origin)
+        stored = store(copy.extended(*ignored_options(copy)), other.origin)
         stored = rename_players(stored, players) if players else stored
-        set_aside([stored.log_id])
+        unlist([stored.log_id])
         return stored
     return rename_players(stored, players) if stored and players else stored

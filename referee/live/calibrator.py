@@ -10,18 +10,18 @@ from calibration.pictures import median_picture
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.games import GAMES, candidates
-from referee.live.camera.feed import Feed
 from referee.surfaces.calibrating import Calibration, calibrate
 from referee.surfaces.refitting import adapted, refitted
 from referee.surfaces.registry import surface_of
 from vision.detection.network import release_networks
 from vision.look import Look
+from vision.video.sources.feed import Feed
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Hints:
+class CalibrationHints:
     """What is known before looking."""
 
     game: str | None = None
@@ -40,7 +40,7 @@ class Hints:
 class Calibrator:
     """A camera's first pictures are its worst, so a fit is made again whenever the picture has taken another look."""
 
-    def __init__(self, feed: Feed, hints: Hints, on_calibration: Callable[[Calibration], None]) -> None:
+    def __init__(self, feed: Feed, hints: CalibrationHints, on_calibration: Callable[[Calibration], None]) -> None:
         self.calibration: Calibration | None = None
         self.previous: Calibration | None = None  # to go back to
         self.count = 0  # of the fits so far
@@ -74,18 +74,18 @@ class Calibrator:
         self._is_in_use = True
         release_networks()
 
-    def _hints_now(self) -> Hints:
+    def _hints_now(self) -> CalibrationHints:
         if self._is_in_use and self.calibration:
             game, length_mm = self.calibration.game.name, self._length_mm(self.hints.length_mm, self.hints.earlier)
             return replace(self.hints, game=game, which=self.calibration.which, length_mm=length_mm)
         return self.hints
 
-    def forget(self, hints: Hints) -> None:
+    def forget(self, hints: CalibrationHints) -> None:
         with self._lock:
             self.hints, self.calibration, self.refusal, self._is_final = hints, None, None, False
             self._look = None
 
-    def start_over(self, hints: Hints) -> None:
+    def start_over(self, hints: CalibrationHints) -> None:
         """In a match, the fit stays unless another is found."""
         with self._lock:
             if self._is_in_use and self.calibration:

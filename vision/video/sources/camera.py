@@ -13,9 +13,9 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.live.sources.source import Frames, VideoSource
 from vision.video.cadence import evenly_timed
 from vision.video.frames import Frame
+from vision.video.sources.source import Frames, VideoSource
 
 # The headless wheels have these. That for Windows lacks Media Foundation, which can take minutes to open a webcam.
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)

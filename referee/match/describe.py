@@ -1,7 +1,7 @@
-"""A match in plain words."""
+"""Calls, warnings and results as sentences."""
 
 from messages import Message, Text, joined
-from referee.match.sheet import Account, Call, Sheet
+from referee.match.sheet import Call, Description, Sheet
 from vision.events import Notice
 
 
@@ -28,18 +28,22 @@ def sentence(text: Text) -> Text:
     return text if str(text).endswith(".") else Message("text.sentence", text=text)
 
 
-def headline(account: Account) -> Text:
-    return Message("text.labelled", label=account.intent, text=account.verdict) if account.intent else account.verdict
+def headline(description: Description) -> Text:
+    return (
+        Message("text.labelled", label=description.intent, text=description.verdict)
+        if description.intent
+        else description.verdict
+    )
 
 
-def touched(account: Account, between: str = ", ") -> Text | None:
-    if account.touches is None:
+def touched(description: Description, between: str = ", ") -> Text | None:
+    if description.touches is None:
         return None
-    return joined(account.touches, between) if account.touches else Message("call.nothing_hit")
+    return joined(description.touches, between) if description.touches else Message("call.nothing_hit")
 
 
-def remarks(call: Call, account: Account) -> tuple[Text, ...]:
-    return (*account.remarks, *[Message("call.overruled")] * call.is_overruled)
+def remarks(call: Call, description: Description) -> tuple[Text, ...]:
+    return (*description.remarks, *[Message("call.overruled")] * call.is_overruled)
 
 
 def name_of(call: Call, place: int) -> Message:
@@ -47,16 +51,20 @@ def name_of(call: Call, place: int) -> Message:
     return Message(f"unit.{call.unit}", number=place)
 
 
-def told(call: Call) -> Text:
+def summary(call: Call) -> Text:
     """Without its time or its flag: "Ann, Direct: red, white. Point."."""
-    account = call.account()
-    who = joined((call.player, account.intent))
-    ruling = Message("text.labelled", label=account.verdict, text=account.why) if account.why else account.verdict
+    description = call.describe()
+    who = joined((call.player, description.intent))
+    ruling = (
+        Message("text.labelled", label=description.verdict, text=description.why)
+        if description.why
+        else description.verdict
+    )
     if call.unit == "round":
         return sentence(ruling)
-    shot = touched(account) or Message("call.added")
+    shot = touched(description) or Message("call.added")
     opening = joined((Message("text.labelled", label=who, text=shot), "."), "")
-    return joined((opening, *map(sentence, (ruling, *remarks(call, account)))), " ")
+    return joined((opening, *map(sentence, (ruling, *remarks(call, description)))), " ")
 
 
 def flag(call: Call) -> Text | None:
@@ -64,7 +72,7 @@ def flag(call: Call) -> Text | None:
 
 
 def call_line(call: Call) -> str:
-    return str(joined((clock(call.shot.start_s), told(call), flag(call)), " "))
+    return str(joined((clock(call.shot.start_s), summary(call), flag(call)), " "))
 
 
 def warning(notice: Notice) -> Text:

@@ -11,12 +11,12 @@ from threading import Event
 
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.live.work import Task, WorkQueue
-from referee.scoring.options import Options
-from referee.scoring.recording import Scoring
+from referee.scoring.recording import VideoScorer
+from referee.scoring.settings import Settings
+from referee.scoring.work import Task, WorkQueue
 from referee.storage.archive import scorings_of, uploads_in_use
-from referee.storage.claims import claim, is_claimed
 from referee.storage.database import StorageError
+from referee.storage.locks import is_locked, lock
 from referee.storage.matches import store
 from referee.storage.uploads import (
     UploadNote,
@@ -59,7 +59,7 @@ class Upload:
         self.is_awaited = self._is_new = name is None
         self.match_ids: list[int] = []
         self.refusal: Text | None = None
-        self._scoring: Scoring | None = None
+        self._scoring: VideoScorer | None = None
         self._task: Task[None] | None = None
 
     @property
@@ -68,7 +68,7 @@ class Upload:
 
     def score(self, work: WorkQueue, received: Path | None = None) -> None:
         """If the referee is closed before it is done, the file stays, and is offered again."""
-        held = claim(self.id)
+        held = lock(self.id)
         try:
             if received:
                 keep_upload(received, self.id, self.note)
@@ -89,7 +89,7 @@ class Upload:
     def _run(self, stop: Event) -> None:
         path, setup = uploads_folder() / self.id, self.note.setup
         try:
-            self._scoring = Scoring([path], Options(players=setup.players, game=self.note.game, rules=setup))
+            self._scoring = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup))
             first, *_ = self._scoring.run(stop=stop)
             log_id = store(first, replace(self._scoring.origin, upload_name=self.note.name)).log_id
             self.match_ids = sorted(each.id for each in scorings_of([path]) if each.log_id == log_id)
@@ -137,7 +137,7 @@ class Uploads:
 
 def unscored() -> dict[str, UploadNote]:
     """The videos that came through the page, have no match, and are not being scored."""
-    idle = {name for name in upload_names() if not is_claimed(name)}
+    idle = {name for name in upload_names() if not is_locked(name)}
     return {name: note_of(name) for name in sorted(idle - uploads_in_use())} if idle else {}
 
 

@@ -15,9 +15,9 @@ import numpy as np
 from calibration.arrays import Picture
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.live.sources.source import Frames, VideoSource
 from vision.look import Look
 from vision.video.frames import Frame
+from vision.video.sources.source import Frames, VideoSource
 
 WAITING_PIXELS = 36_000_000  # two thirds of a second of 720p60, which covers the pause while a shot is worked out
 RETRY_S = 1.0

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from referee.storage.jpeg import from_jpeg, to_jpeg
+from calibration.pictures import from_jpeg, to_jpeg
 from vision.video.frames import Frame
 
 MOST_BYTES = 16_000_000

@@ -1,1 +1,0 @@
-"""Where live pictures come from: a camera, a stream or a file."""

@@ -1,0 +1,1 @@
+"""Where live pictures come from: a webcam, a stream, a phone or a file."""
