@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.accuracy import announcements_of, labelled, language_of, players_of
-from referee.announcements.typed import read_announcements
 from referee.live.plan import Plan
 from referee.match.setup import Setup
+from referee.storage.files import read_announcements
 from vision.video.sources.files import Playback
 from vision.video.sources.source import Frames
 
@@ -47,7 +47,9 @@ def matches(folders: Sequence[Path], only: str) -> Iterator[tuple[Path, dict]]:
 def plan_for(path: Path, label: dict, *, with_figures: bool = True) -> Plan:
     typed = announcements_of(path) if with_figures else None
     return Plan(
-        setup=Setup(players_of(label) or Setup().players, practice=not with_figures and label["game"] == "kikkeren"),
+        setup=Setup(
+            players_of(label) or Setup().players, {"practice": not with_figures and label["game"] == "kikkeren"}
+        ),
         starts_at_once=True,
         announcements=read_announcements(typed).said if typed else (),
         listen=language_of(label) if with_figures else None,

@@ -12,7 +12,6 @@ from referee.exports.formats import Format, save
 from referee.exports.match_video import MatchWithVideo
 from referee.match.describe import summary
 from referee.match.match import Match as MatchInPlay
-from referee.match.setup import Setup
 from referee.match.sheet import Call
 from referee.match.trajectories import speed_mm_s, trajectory
 from referee.scoring.photo import InspectedPhoto
@@ -131,18 +130,18 @@ def score(
         players=None if players is None else tuple(players),
         game=game,
         length_mm=table_length_mm,
-        rules=Setup(
-            house_rules=house_rules,
-            tournament=tournament,
-            practice=practice,
-            target=targets,
-            innings=innings,
-            corner_zones=corner_zones,
-            large_zones=large_zones,
-            first_to=first_to,
-            extra_rounds=extra_rounds,
-            best_of_three=best_of_three,
-        ),
+        rules={
+            "house_rules": house_rules,
+            "tournament": tournament,
+            "practice": practice,
+            "target": targets,
+            "innings": innings,
+            "corner_zones": corner_zones,
+            "large_zones": large_zones,
+            "first_to": first_to,
+            "extra_rounds": extra_rounds,
+            "best_of_three": best_of_three,
+        },
         from_s=from_s,
         to_s=to_s,
         calibration=None if calibration is None else str(Path(calibration)),

@@ -8,21 +8,20 @@ from typing import Annotated, Any
 import typer
 
 from messages import Message
-from referee.games import GAMES
-from referee.match.setup import Option, Setup
+from referee.games import GAMES, OPTIONS
+from referee.match.setup import Option
 
 
 def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command those flags in place of its argument `rules`, which gets what they say."""
-    options = {option.name: option for game in GAMES.values() for option in game.options}
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: _value(option, arguments.pop(name)) for name, option in options.items()}
-        command(**arguments, rules=Setup(**{name: value for name, value in given.items() if value is not None}))
+        given = {name: _value(option, arguments.pop(name)) for name, option in OPTIONS.items()}
+        command(**arguments, rules={name: value for name, value in given.items() if value is not None})
 
     own = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
-    parameters = [*own, *map(_parameter, options.values())]
+    parameters = [*own, *map(_parameter, OPTIONS.values())]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]  # which Typer reads
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run

@@ -6,7 +6,7 @@ import typer
 
 from referee.cli import options, page_options
 from referee.cli.game_options import with_game_options
-from referee.match.setup import Setup
+from referee.match.setup import Rules
 
 
 @with_game_options
@@ -19,7 +19,7 @@ def live(
         ),
     ] = None,
     *,
-    rules: Setup,
+    rules: Rules,
     players: options.PlayersOption = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with this camera's last match.")] = False,
     announcements: options.AnnouncementsOption = None,

@@ -4,18 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from messages.errors import UnusableInputError
-from referee.announcements.lines import players_in
-from referee.announcements.typed import Announcements, read_announcements
 from referee.cli.page_options import Page
 from referee.cli.page_run import show_page
 from referee.cli.terminal import say, warn
 from referee.games import GAMES
+from referee.games.kikkeren.announcements import Announcements, players_in
 from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.match.describe import result_line, warning_line
+from referee.match.setup import Setup
 from referee.scoring.settings import Settings
 from referee.storage.archive import to_resume
+from referee.storage.files import read_announcements
 from referee.storage.matches import StoredMatch, load_calibration, rename_players
 from referee.storage.profiles import load_profile
 from referee.surfaces.refitting import adapted
@@ -66,7 +67,7 @@ def _plan(options: Settings) -> Plan:
         earlier and adapted(earlier, GAMES.get(options.game or ""), options.length_mm),
         options.which,
     )
-    setup = replace(options.rules, players=players_in(typed.said, options.players))
+    setup = Setup(players_in(typed.said, options.players), options.rules)
     return Plan(hints, setup, bool(options.players), typed.said, options.listen)
 
 

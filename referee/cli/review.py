@@ -7,14 +7,14 @@ import typer
 
 from referee.cli import options, page_options
 from referee.cli.game_options import with_game_options
-from referee.match.setup import Setup
+from referee.match.setup import Rules
 
 
 @with_game_options
 def review(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="A recording, or its parts in order.")],
     *,
-    rules: Setup,
+    rules: Rules,
     json: Annotated[
         Path | None, typer.Option("--json", metavar="OUT", help="Save the corrected match as JSON on stopping.")
     ] = None,

@@ -8,7 +8,7 @@ import typer
 
 from referee.cli import options, outputs
 from referee.cli.game_options import with_game_options
-from referee.match.setup import Setup
+from referee.match.setup import Rules
 
 
 @with_game_options
@@ -17,7 +17,7 @@ def score(
         list[Path], typer.Argument(metavar="VIDEO...", help="Files or folders. Each video is a match of its own.")
     ],
     *,
-    rules: Setup,
+    rules: Rules,
     json: outputs.JsonOutput = None,
     report: outputs.ReportOutput = None,
     video: outputs.VideoOutput = None,

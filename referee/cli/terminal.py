@@ -10,7 +10,7 @@ from typing import TextIO
 from rich.cells import cell_len
 
 from messages import Text
-from referee.match.describe import printable
+from referee.match.names import printable
 
 CLOSED_PIPE = errno.EPIPE, errno.EINVAL  # Windows gives the second
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.announcements.names import plain
 from referee.club.matches import ClubMatch
-from referee.match.setup import LONGEST_NAME, tidy_name
+from referee.match.names import LONGEST_NAME, simplified, tidy_name
 
 UNNAMED = re.compile(r"(Player|Speler) \d")
 ALIKE = 0.8
@@ -37,7 +36,9 @@ def known_names(matches: Iterable[ClubMatch]) -> list[str]:
 
 def meant_by(name: str, known: Iterable[str]) -> str | None:
     """A known name that this one is nearly, but not quite."""
-    by_spelling = {plain(each): each for each in known}
+    by_spelling = {simplified(each): each for each in known}
     if key_of(name) in map(key_of, by_spelling.values()):
         return None
-    return next((by_spelling[each] for each in difflib.get_close_matches(plain(name), by_spelling, 1, ALIKE)), None)
+    return next(
+        (by_spelling[each] for each in difflib.get_close_matches(simplified(name), by_spelling, 1, ALIKE)), None
+    )

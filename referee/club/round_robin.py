@@ -9,7 +9,7 @@ from messages.errors import UnusableInputError
 from referee.club.matches import ClubMatch
 from referee.club.names import checked_name, key_of
 from referee.games.crokinole import CROKINOLE
-from referee.match.setup import LARGEST_COUNT, Setup
+from referee.match.setup import LARGEST_COUNT, TARGET, Rules, Setup
 from referee.match.sheet import Statistic
 
 MOST_ENTRANTS = 40
@@ -27,7 +27,7 @@ class RoundRobin:
     name: str
     game: str
     entrants: tuple[Entrant, ...]
-    rules: Setup = field(default_factory=Setup)  # whose players and targets are not used
+    rules: Rules = field(default_factory=dict)  # the targets are the entrants' own
     win_points: int = 2
     draw_points: int = 1
 
@@ -76,7 +76,7 @@ def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixt
     found = []
     for first, second in _pairings(competition.entrants):
         targets = (first.target, second.target) if first.target and second.target else ()
-        setup = replace(competition.rules, players=(first.name, second.name), target=targets)
+        setup = Setup((first.name, second.name), competition.rules).choosing(TARGET, targets)
         found.append(Fixture(setup, by_pair.get(_keys(setup.players))))
     return found
 

@@ -5,9 +5,10 @@ from importlib.metadata import version
 from uuid import uuid4
 
 from referee.exports.match_video import MatchWithVideo
+from referee.games.crokinole.options import BEST_OF_THREE, EXTRA_ROUNDS, FIRST_TO, is_tournament
 from referee.games.crokinole.rounds import Round
 from referee.games.crokinole.sheet import CrokinoleSheet
-from referee.games.crokinole.standings import TOURNAMENT_ROUNDS, is_tournament
+from referee.games.crokinole.standings import TOURNAMENT_ROUNDS
 from referee.match.setup import Setup
 from referee.match.sheet import Json, Sheet, Status, leaders
 from vision.video.containers import recorded_at
@@ -43,13 +44,12 @@ def played_at(scored: MatchWithVideo) -> datetime:
 
 def _game_format(setup: Setup) -> Json:
     """The notation counts the 2, 1 or 0 points of rounds. It has no format for 100 points, or for several games."""
-    if not is_tournament(setup) or setup.best_of_three or setup.target or (setup.extra_rounds and not setup.first_to):
+    first_to = setup.count(FIRST_TO)
+    is_open_ended = setup.has(EXTRA_ROUNDS) and not first_to
+    if not is_tournament(setup) or setup.has(BEST_OF_THREE) or setup.targets or is_open_ended:
         return {}
-    return {
-        "gameFormat": {"type": "first_to", "target": setup.first_to}
-        if setup.first_to
-        else {"type": "fixed", "count": TOURNAMENT_ROUNDS}
-    }
+    form = {"type": "first_to", "target": first_to} if first_to else {"type": "fixed", "count": TOURNAMENT_ROUNDS}
+    return {"gameFormat": form}
 
 
 def _game(played: Round) -> Json:

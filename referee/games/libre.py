@@ -2,7 +2,7 @@
 
 from messages import Message
 from referee.games.innings import innings_game
-from referee.match.setup import Option
+from referee.games.innings.zones import CORNER_ZONES, LARGE_ZONES
 from referee.surfaces.carom.strokes import Carom
 
 
@@ -10,10 +10,4 @@ def is_point(carom: Carom) -> bool:
     return True
 
 
-LIBRE = innings_game(
-    "libre",
-    Message("game.libre"),
-    is_point,
-    Option("corner_zones", "switch", "option.corner_zones"),
-    Option("large_zones", "switch", "option.large_zones"),
-)
+LIBRE = innings_game("libre", Message("game.libre"), is_point, CORNER_ZONES, LARGE_ZONES)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee.announcements.names import figure_named, plain
 from referee.games.kikkeren.annotations import Announced
-from referee.games.kikkeren.figures import Figure
+from referee.games.kikkeren.figures import Figure, figure_named
+from referee.match.names import simplified
 
 # Spelling likeness will not do instead: "the cushion" is two letters from "three cushions".
 SOUND_ALIKES = {
@@ -43,7 +43,7 @@ def announcement_in(readings: Sequence[Reading]) -> Announced | None:
     clear: set[Figure] = set()
     garbled = 0.0
     for reading in readings:
-        words = [SOUND_ALIKES.get(word, word) for word in plain(reading.text).split()]
+        words = [SOUND_ALIKES.get(word, word) for word in simplified(reading.text).split()]
         mentions = _mentions(words)
         if figure := _last_figure(mentions):
             chances[figure] += math.exp(reading.log_chance)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from messages import Text
-from referee.announcements.typed import Announcement
+from referee.games.kikkeren.announcements import Announcement
 from referee.live.calibrator import CalibrationHints
 from referee.match.setup import Setup
 from referee.storage.matches import StoredMatch

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.announcements.lines import lines_of
-from referee.games.hints import ignored_options, other_games
+from referee.games import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
+from referee.games.kikkeren.announcements import lines_of
+from referee.games.kikkeren.match import PRACTICE
 from referee.live.heap import hand_back_gaps
 from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
@@ -260,4 +260,4 @@ class Scoreboard:
 
 def _for_points(setup: Setup) -> Setup:
     """Live play is practice only by choice."""
-    return replace(setup, practice=bool(setup.practice))
+    return setup.choosing(PRACTICE, setup.has(PRACTICE))

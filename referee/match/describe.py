@@ -18,11 +18,6 @@ def seconds(text: str) -> float:
     return sum(part * 60.0**place for place, part in enumerate(reversed(parts)))
 
 
-def printable(text: str) -> str:
-    """Names are users' text: control characters would steer a terminal, and OpenCV cannot take stray bytes."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
 def sentence(text: Text) -> Text:
     """With a capital and a full stop, unless it is whole sentences already."""
     return text if str(text).endswith(".") else Message("text.sentence", text=text)

@@ -31,7 +31,7 @@ def check_setup(game: Game, setup: Setup, *, announced: bool = False) -> None:
     if len(setup.players) not in game.player_counts:
         counts = joined(map(str, game.player_counts), Message("text.or"))
         raise UnusableInputError(Message("refusal.player_count", game=game.title, counts=counts))
-    if len(setup.target) > len(setup.sides):
+    if len(setup.targets) > len(setup.sides):
         raise UnusableInputError(Message("refusal.count", most=LARGEST_COUNT))
     if announced and not game.has_announcements:
         raise UnusableInputError(Message("refusal.no_announcements", game=game.title))

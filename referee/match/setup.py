@@ -1,32 +1,38 @@
-"""Who plays, and with which options."""
+"""Who plays, and with which of the game's options."""
 
-import unicodedata
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 MOST_PLAYERS = 4
 LARGEST_COUNT = 9999  # of any option
-LONGEST_NAME = 60
+
+OptionValue: TypeAlias = bool | int | tuple[int, ...] | None
+Rules: TypeAlias = Mapping[str, OptionValue]  # what was chosen, by the options' names
 
 
-def tidy_name(name: str) -> str:
-    """An é can be typed in two ways, which look the same."""
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+@dataclass(frozen=True)
+class Option:
+    """A choice that a game offers. It is a flag on the command line, and a control on the page."""
+
+    name: str
+    kind: Literal["switch", "count", "count by side"]
+    label: str  # a message's code
+
+    def accepts(self, value: OptionValue) -> bool:
+        if value is None or self.kind == "switch":
+            return True
+        counts = value if self.kind == "count by side" else (value,)
+        return isinstance(counts, tuple) and len(counts) <= 2 and all(n in range(1, LARGEST_COUNT + 1) for n in counts)
+
+
+TARGET = Option("target", "count by side", "option.target")  # which several games and the club's handicaps share
 
 
 @dataclass(frozen=True)
 class Setup:
     players: tuple[str, ...] = ("Player 1", "Player 2")
-    house_rules: bool = False
-    tournament: bool = False
-    practice: bool | None = None  # None leaves it to whether anything is announced
-    target: tuple[int, ...] = ()  # by side, or one for all
-    innings: int | None = None
-    corner_zones: bool = False
-    large_zones: bool = False
-    first_to: int | None = None
-    extra_rounds: bool = False
-    best_of_three: bool = False
+    rules: Rules = field(default_factory=dict, hash=False)  # may be chosen before the picture has shown the game
     edition: int = 2  # of the rules, so that no stored result changes. 1 has no lag, break or weighing by the next shot
 
     @property
@@ -44,14 +50,19 @@ class Setup:
             return " & ".join(self.players[0::2]), " & ".join(self.players[1::2])
         return self.players
 
+    def has(self, option: Option) -> bool:
+        return bool(self.rules.get(option.name))
+
+    def count(self, option: Option) -> int | None:
+        return value if isinstance(value := self.rules.get(option.name), int) else None
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """By side, or one for all."""
+        return value if isinstance(value := self.rules.get(TARGET.name), tuple) else ()
+
     def target_of(self, side: int) -> int | None:
-        return self.target[min(side, len(self.target) - 1)] if self.target else None
+        return self.targets[min(side, len(self.targets) - 1)] if self.targets else None
 
-
-@dataclass(frozen=True)
-class Option:
-    """A field of `Setup` that a game heeds. It is a flag, an argument in Python, and a control on the page."""
-
-    name: str
-    kind: Literal["switch", "count", "count by side"]
-    label: str  # a message's code
+    def choosing(self, option: Option, value: OptionValue) -> "Setup":
+        return Setup(self.players, {**self.rules, option.name: value}, self.edition)

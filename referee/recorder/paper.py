@@ -5,6 +5,7 @@ from itertools import chain, zip_longest
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.games.innings.match import INNINGS
 from referee.games.innings.sheet import MatchOver, Run, Total
 from referee.match.entries import Added, Annotation, Shooter
 from referee.match.game import Game
@@ -23,7 +24,7 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
-    if any(each.innings > (setup.innings or LARGEST_COUNT) for each in totals):
+    if any(each.innings > (setup.count(INNINGS) or LARGEST_COUNT) for each in totals):
         raise UnusableInputError(Message("paper.beyond"))
     if not all(map(_is_possible, totals)):
         raise UnusableInputError(Message("paper.impossible"))

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING
 from calibration.arrays import Picture
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.announcements.lines import lines_of, players_in
-from referee.announcements.typed import Announcements, read_announcements
 from referee.exports.match_video import LEAD_IN_S, MatchWithVideo
-from referee.games import GAMES, candidates
-from referee.games.hints import ignored_options, other_games
+from referee.games import GAMES, candidates, ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
+from referee.games.kikkeren.announcements import Announcements, lines_of, players_in
 from referee.match.entries import AnnouncementList, Finished
 from referee.match.game import check_setup
 from referee.match.match import Match
+from referee.match.setup import Setup
 from referee.recorder.recorder import Recorder
 from referee.scoring.settings import Settings
+from referee.storage.files import read_announcements
 from referee.storage.matches import Origin
 from referee.storage.profiles import calibration_from
 from referee.surfaces import advice
@@ -47,7 +47,7 @@ class VideoScorer:
     def __init__(self, paths: Sequence[Path], options: Settings) -> None:
         self.footage = Footage(paths, options.from_s, options.to_s)
         typed = read_announcements(options.announcements) if options.announcements else Announcements()
-        setup = replace(options.rules, players=players_in(typed.said, options.players))
+        setup = Setup(players_in(typed.said, options.players), options.rules)
         if not (samples := self.footage.samples(SAMPLES)) and options.from_s:
             raise UnusableInputError(Message("file.nothing_after", seconds=round(options.from_s)))
         self.calibration = found = _calibration([frame.picture() for frame in samples], options)

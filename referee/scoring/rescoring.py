@@ -1,13 +1,12 @@
 """Keeping the matches of a scored recording, beside those of its earlier scorings."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from referee.games.hints import ignored_options
+from referee.games import ignored_options
 from referee.match.game import check_setup
 from referee.match.match import Match
-from referee.match.setup import Setup
+from referee.match.setup import Rules, Setup
 from referee.storage.archive import Listing, first_scored, scorings_of, unlist
 from referee.storage.matches import Origin, StoredMatch, rename_players, store
 
@@ -22,7 +21,7 @@ def store_scoring(first: Match, origin: Origin) -> list[int]:
 
 
 def to_review(
-    paths: Sequence[Path], game: str | None, rules: Setup, players: tuple[str, ...] | None
+    paths: Sequence[Path], game: str | None, rules: Rules, players: tuple[str, ...] | None
 ) -> StoredMatch | None:
     """The recording's first match. None if it must be scored first.
 
@@ -33,15 +32,12 @@ def to_review(
         return game in (None, listing.game)
 
     def has_rules(listing: Listing) -> bool:
-        return is_of_game(listing) and rules in (
-            Setup(),
-            replace(listing.setup, players=rules.players, edition=rules.edition),
-        )
+        return is_of_game(listing) and _chosen(rules) in ({}, _chosen(listing.setup.rules))
 
     stored = first_scored(paths, has_rules)
     if stored is None and (other := first_scored(paths, is_of_game)):
         first = other.match.all_in_log[0]
-        setup = replace(rules, players=first.setup.players)
+        setup = Setup(first.setup.players, rules)
         check_setup(first.game, setup)
         copy = Match(first.game, first.scene, setup, first.entries)
         stored = store(copy.extended(*ignored_options(copy)), other.origin)
@@ -49,3 +45,7 @@ def to_review(
         unlist([stored.log_id])
         return stored
     return rename_players(stored, players) if stored and players else stored
+
+
+def _chosen(rules: Rules) -> Rules:
+    return {name: value for name, value in rules.items() if value}

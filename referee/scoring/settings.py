@@ -8,8 +8,9 @@ from pathlib import Path
 from calibration.table import LONGEST_MM, SHORTEST_MM
 from messages import LANGUAGES, Message, Text
 from messages.errors import UnusableInputError
-from referee.games import GAMES
-from referee.match.setup import LARGEST_COUNT, LONGEST_NAME, MOST_PLAYERS, Setup, tidy_name
+from referee.games import GAMES, OPTIONS
+from referee.match.names import LONGEST_NAME, tidy_name
+from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
 
 
 class OptionError(UnusableInputError):
@@ -24,7 +25,7 @@ class Settings:
     players: tuple[str, ...] | None = None
     game: str | None = None
     length_mm: float | None = None
-    rules: Setup = field(default_factory=Setup)  # whose players are not used
+    rules: Rules = field(default_factory=dict)
     from_s: float = 0.0
     to_s: float = math.inf
     calibration: str | None = None  # a saved profile's name or file
@@ -64,14 +65,11 @@ class Settings:
             yield "which", "Tables and boards are numbered from 1."
         if not 0 <= self.from_s < self.to_s:
             yield "to", "That is no part of a video. Give an end that is later than the start."
-        rules = self.rules
-        for option, counts in {
-            "target": rules.target,
-            "innings": [rules.innings],
-            "first-to": [rules.first_to],
-        }.items():
-            if len(counts) > 2 or not all(each is None or each in range(1, LARGEST_COUNT + 1) for each in counts):
-                yield option, Message("refusal.count", most=LARGEST_COUNT)
+        for name, value in self.rules.items():
+            if name not in OPTIONS:
+                yield name, Message("refusal.not_understood")
+            elif not OPTIONS[name].accepts(value):
+                yield name.replace("_", "-"), Message("refusal.count", most=LARGEST_COUNT)
 
 
 def _are_players(names: Sequence[str]) -> bool:

@@ -89,7 +89,7 @@ class Upload:
     def _run(self, stop: Event) -> None:
         path, setup = uploads_folder() / self.id, self.note.setup
         try:
-            self._scoring = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup))
+            self._scoring = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup.rules))
             first, *_ = self._scoring.run(stop=stop)
             log_id = store(first, replace(self._scoring.origin, upload_name=self.note.name)).log_id
             self.match_ids = sorted(each.id for each in scorings_of([path]) if each.log_id == log_id)

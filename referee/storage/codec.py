@@ -30,6 +30,7 @@ from referee.match.entries import (
     Shooter,
     Undo,
 )
+from referee.match.setup import OptionValue, Setup
 from referee.storage.doubts import Doubt, with_stories
 from vision.balls.events import Stroke
 from vision.balls.scene import TableScene
@@ -146,6 +147,15 @@ def _text_from(data: Any, _kind: object = None) -> Any:
     return message
 
 
+def _setup_from(data: dict[str, Any], _kind: object) -> Setup:
+    rules = {name: _option_value(value) for name, value in data.items() if name not in ("players", "edition")}
+    return Setup(tuple(data["players"]), rules, data.get("edition", Setup.edition))
+
+
+def _option_value(data: Any, _kind: object = None) -> Any:
+    return tuple(data) if isinstance(data, list) else data
+
+
 _converter = cattrs.Converter()
 _converter.register_unstructure_hook_func(_is_text, _text_as_data)
 _converter.register_structure_hook_func(_is_text, _text_from)
@@ -155,3 +165,8 @@ for _kind in (Added, Said, Line):
     _stored: dict[str, Any] = {"annotations": override(rename="words")}
     _converter.register_unstructure_hook(_kind, make_dict_unstructure_fn(_kind, _converter, **_stored))
     _converter.register_structure_hook(_kind, make_dict_structure_fn(_kind, _converter, **_stored))
+_converter.register_structure_hook(OptionValue, _option_value)
+_converter.register_structure_hook(Setup, _setup_from)
+_converter.register_unstructure_hook(
+    Setup, lambda setup: {"players": setup.players, **setup.rules, "edition": setup.edition}
+)

@@ -1,4 +1,4 @@
-"""Writing results whole or not at all, and never over an input."""
+"""The user's own files. Results are written whole or not at all, and never over an input."""
 
 import errno
 import glob
@@ -11,13 +11,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
+from charset_normalizer import from_bytes
 
 from messages.errors import UnusableInputError
+from referee.games.kikkeren.announcements import Announcements, parse_announcements
 from referee.match.sheet import Json
 from vision.video.containers import open_file
+from vision.video.files import check_readable
 
 SIGNATURE = "table-referee"  # in the pictures and videos that it saves
 LONGEST_NAME = 255
+MOST_TEXT_BYTES = 1_000_000
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 HELD = "is open in another program, or is read-only"
 EXIF_SOFTWARE = 0x0131
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic"}
@@ -36,6 +41,19 @@ VIDEO_SUFFIXES = {
     ".flv",
     ".3gp",
 }
+
+
+def read_announcements(path: Path) -> Announcements:
+    check_readable(path, may_be_empty=True)
+    with path.open("rb") as file:
+        data = file.read(MOST_TEXT_BYTES + 1)
+    if len(data) > MOST_TEXT_BYTES:
+        raise UnusableInputError(f"{path.name} is over 1 MB, too long for announcements. Give a text file of figures.")
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    text = "\0" if decoded is None else str(decoded)
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
+        raise UnusableInputError(f"{path.name} is not plain text. Save the announcements as .txt or .csv.")
+    return parse_announcements(text, path.name)
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from fastapi.concurrency import run_in_threadpool
 
 from messages import Message, joined, translated
 from messages.errors import UnusableInputError
-from referee.announcements.names import plain
 from referee.exports.clip import clip_to_send
 from referee.exports.formats import Format, save
 from referee.exports.match_video import MatchWithVideo
@@ -18,6 +17,7 @@ from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
 from referee.live.tables import Tables
+from referee.match.names import simplified
 from referee.match.sheet import Json
 from referee.storage.archive import Listing, lately_unfinished, listings, with_whole_result
 from referee.web.access import check_owner
@@ -101,8 +101,8 @@ def _is_found(listing: Listing, search: str, language: str) -> bool:
         listing.origin.video_name,
         listing.filing.played.isoformat(),
     )
-    text = plain(" ".join(facts))
-    return all(plain(annotation) in text for annotation in search.split())
+    text = simplified(" ".join(facts))
+    return all(simplified(annotation) in text for annotation in search.split())
 
 
 def _listed(listing: Listing) -> Json:

@@ -12,7 +12,7 @@ from referee.club.rows import standings_rows
 from referee.exports.spreadsheet import spreadsheet
 from referee.games import GAMES
 from referee.live.tables import Tables
-from referee.match.setup import LARGEST_COUNT, Setup
+from referee.match.setup import LARGEST_COUNT, Rules
 from referee.match.sheet import Json
 from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
@@ -27,7 +27,7 @@ class NewCompetition(BaseModel):
     name: Annotated[str, Field(min_length=1, max_length=60)]
     game: GameName
     entrants: Annotated[list[Entrant], Field(max_length=MOST_ENTRANTS)]
-    rules: Setup
+    rules: Rules
     win_points: Count
     draw_points: Count
 

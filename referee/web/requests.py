@@ -1,13 +1,12 @@
 """The parts that several of the pages' requests have."""
 
-from dataclasses import replace
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from referee.games import GAMES
-from referee.match.setup import LARGEST_COUNT, Setup
+from referee.match.setup import LARGEST_COUNT, Rules, Setup
 from referee.scoring.settings import Settings
 from referee.storage.codec import from_data
 
@@ -31,10 +30,10 @@ class Lineup(BaseModel):
 
     game: GameName | None = None
     players: tuple[str, ...]
-    rules: Setup = Setup()
+    rules: Rules = {}
 
     def options(self) -> Settings:
         return Settings(players=self.players, game=self.game, rules=self.rules)
 
     def setup(self) -> Setup:
-        return replace(self.rules, players=self.options().players or (), edition=Setup.edition)
+        return Setup(self.options().players or (), self.rules)

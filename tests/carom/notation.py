@@ -24,4 +24,4 @@ def innings(shots, game="libre", players=("Ann", "Bo"), **options):
     strokes = (
         struck(each[0], "red other" if each[1] == "+" else "red", 10.0 * n) for n, each in enumerate(shots.split())
     )
-    return Match(GAMES[game], TABLE, Setup(players, **options), map(Seen, strokes))
+    return Match(GAMES[game], TABLE, Setup(players, options), map(Seen, strokes))

@@ -73,7 +73,7 @@ def test_a_whole_match(tmp_path, game, target, points):
     for ball, place_mm in played(game).balls.items():
         assert match.shots[-1].resting_mm[ball] == pytest.approx(place_mm, abs=15)
 
-    plan = Plan(CalibrationHints(game), Setup(target=(target,)), starts_at_once=True)
+    plan = Plan(CalibrationHints(game), Setup(rules={"target": (target,)}), starts_at_once=True)
     with Session(Playback(video, sleep=lambda seconds: None), plan) as session:
         until(lambda: session.snapshot.worker.has_finished)
     assert session.snapshot.stored.match.as_json()["shots"] == match.as_json()["shots"]

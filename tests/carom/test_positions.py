@@ -32,9 +32,9 @@ def lag(start_s):
     return struck("y", "cushion", start_s, trails=tuple(ways), half_mm=HALF_MM)
 
 
-def libre(*strokes, **options):
+def libre(*strokes, edition=2, **options):
     return Match(
-        GAMES["libre"], TABLE, Setup(("Ann", "Bo"), **options), (Seen(each, may_open=True) for each in strokes)
+        GAMES["libre"], TABLE, Setup(("Ann", "Bo"), options, edition), (Seen(each, may_open=True) for each in strokes)
     )
 
 

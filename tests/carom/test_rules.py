@@ -1,7 +1,6 @@
 import pytest
 
-from referee.games import GAMES
-from referee.games.hints import ignored_options, other_games
+from referee.games import GAMES, ignored_options, other_games
 from referee.games.innings.sheet import POINT, Run
 from referee.match.corrections import after_choice
 from referee.match.describe import summary
@@ -71,7 +70,7 @@ def test_after_dedans_a_ball_must_leave_the_corner(leaves, points):
         return Seen(struck("w", "red other", start_s, trails=trails, half_mm=(1150, 575)))
 
     shots = in_the_corner(0, (0, 0)), in_the_corner(10), in_the_corner(20, (900, 400) if leaves else (1100, 540))
-    entree, dedans, last = Match(GAMES["libre"], TABLE, Setup(corner_zones=True), shots).calls
+    entree, dedans, last = Match(GAMES["libre"], TABLE, Setup(rules={"corner_zones": True}), shots).calls
     assert (entree.zone, dedans.zone, last.points) == ("entree", "dedans", points)
 
 

@@ -12,5 +12,5 @@ from referee.storage.matches import Origin, store
 def played(players, points, innings=20, target=(), day=1, competition=None):
     """As "Ann Bo", (10, 8)."""
     totals = [Total(each, innings, min(each, 3)) for each in points]
-    match = from_totals(GAMES["libre"], Setup(tuple(players.split()), target=target), totals)
+    match = from_totals(GAMES["libre"], Setup(tuple(players.split()), {"target": target}), totals)
     return store(match, Origin(), played=date(2026, 9, day), competition=competition)

@@ -52,12 +52,12 @@ def test_two_names_become_one_player_and_two_again():
 
 
 def test_runs_from_paper_give_the_whole_sheet():
-    result = from_runs(GAMES["libre"], Setup(target=(8, 5)), [[3, 0, 5], [1, 2, 0]]).as_json()
+    result = from_runs(GAMES["libre"], Setup(rules={"target": (8, 5)}), [[3, 0, 5], [1, 2, 0]]).as_json()
     assert (result["innings"], result["winners"], result["averages"]) == ([[3, 0, 5], [1, 2, 0]], [0], [2.666, 1.0])
 
 
 def test_totals_from_paper_are_won_by_the_share_of_the_target():
-    match = from_totals(GAMES["libre"], Setup(target=(60, 40)), [Total(50, 25, 9), Total(40, 25)])
+    match = from_totals(GAMES["libre"], Setup(rules={"target": (60, 40)}), [Total(50, 25, 9), Total(40, 25)])
     assert (match.sheet.winners, match.as_json()["averages"], match.as_json()["high_runs"]) == (
         (1,),
         [2.0, 1.6],
@@ -68,10 +68,10 @@ def test_totals_from_paper_are_won_by_the_share_of_the_target():
 @pytest.mark.parametrize("runs", [[[3], [1, 2]], [[], []], [[9], [1]], [[8, 1], [0, 0]]])
 def test_runs_that_no_match_can_have_are_refused(runs):
     with pytest.raises(UnusableInputError):
-        from_runs(GAMES["libre"], Setup(target=(8,)), runs)
+        from_runs(GAMES["libre"], Setup(rules={"target": (8,)}), runs)
 
 
 @pytest.mark.parametrize("total", [Total(50, 2, 3), Total(5, 40), Total(5, 0), Total(5, 9, 6)])
 def test_so_are_such_totals(total):
     with pytest.raises(UnusableInputError):
-        from_totals(GAMES["libre"], Setup(innings=20), [total, total])
+        from_totals(GAMES["libre"], Setup(rules={"innings": 20}), [total, total])

@@ -29,7 +29,7 @@ def table(competition):
 
 def crokinole(players, points, twenties=(0, 0), target=(20,)):
     annotations = WholeRound(), BoardSet((), twenties), RoundPoints(points)
-    return Match(GAMES["crokinole"], TABLE, Setup(tuple(players.split()), target=target), [Added(0, annotations)])
+    return Match(GAMES["crokinole"], TABLE, Setup(tuple(players.split()), {"target": target}), [Added(0, annotations)])
 
 
 @pytest.mark.parametrize("count", [2, 5, 12])

@@ -30,7 +30,7 @@ class Game:
     """Keeps the real board, from which players lift what they are told to, unless they forget."""
 
     def __init__(self, players=("Ann", "Bo"), **options):
-        self.setup, self.entries, self.board = Setup(players, **options), [], {}
+        self.setup, self.entries, self.board = Setup(players, options), [], {}
 
     @property
     def sheet(self):

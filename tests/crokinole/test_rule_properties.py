@@ -52,4 +52,6 @@ def a_disc_that_is_out_never_comes_back(sheet):
 
 def the_score_is_the_sum_of_the_rounds(sheet):
     assert sheet.scores == tuple(sum(each.awarded[side] for each in sheet.rounds) for side in (0, 1))
-    assert all(sum(each.awarded) == 2 if sheet.setup.tournament else 0 in each.awarded for each in sheet.rounds)
+    assert all(
+        sum(each.awarded) == 2 if sheet.setup.rules["tournament"] else 0 in each.awarded for each in sheet.rounds
+    )

@@ -244,7 +244,7 @@ def test_the_foul_button_can_go_before_the_shot():
 def test_tournament_forms(options, rounds, scores, winners):
     points = {"a": (20, 5), "b": (5, 20), "=": (10, 10)}
     entries = [Added(n, (WholeRound(), RoundPoints(points[each]))) for n, each in enumerate(rounds)]
-    sheet = tally(entries, Setup(**options))
+    sheet = tally(entries, Setup(rules=options))
     assert (sheet.scores, sheet.winners) == (scores, winners)
 
 

@@ -99,7 +99,7 @@ def test_notation_of_a_won_match():
 
 
 def test_notation_of_tournament_doubles_tells_a_draw_from_an_unfinished_match():
-    sheet = crokinole(Setup(("Ann", "Bo", "Cy", "Di"), tournament=True)).sheet
+    sheet = crokinole(Setup(("Ann", "Bo", "Cy", "Di"), {"tournament": True})).sheet
     unfinished, drawn = (notation(each, EVENING)["match"] for each in (sheet, replace(sheet, winners=(0, 1))))
     assert (drawn["format"], drawn["gameFormat"], drawn["winner"]) == ("doubles", {"type": "fixed", "count": 4}, None)
     assert drawn["teams"][1] == {"players": [{"name": "Bo"}, {"name": "Di"}]}

@@ -3,12 +3,12 @@
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.announcements.lines import lines_of, players_in
-from referee.announcements.typed import parse_announcements, read_announcements
 from referee.games.kikkeren.annotations import Announced
+from referee.games.kikkeren.announcements import lines_of, parse_announcements, players_in
 from referee.games.kikkeren.match import tally
 from referee.match.entries import Added, AnnouncementList, Confirmed, Finished, Said, Seen, Shooter
 from referee.match.setup import Setup
+from referee.storage.files import read_announcements
 from tests.kikkeren.notation import shot
 from vision.events import Shot, Trail
 

@@ -1,8 +1,7 @@
 import pytest
 
-from referee.announcements.names import NAMES
 from referee.games.kikkeren.annotations import Announced
-from referee.games.kikkeren.figures import DUTCH_NAMES, Figure
+from referee.games.kikkeren.figures import DUTCH_NAMES, NAMES, Figure
 from referee.listening.model import HINTS
 from referee.listening.phrases import Reading, announcement_in
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.announcements.typed import read_announcements
 from referee.exports.clip import camera_of, encoded_clip
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
@@ -17,6 +16,7 @@ from referee.match.setup import Setup
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
 from referee.storage.archive import listings, to_resume
+from referee.storage.files import read_announcements
 from referee.storage.matches import load
 from tests.carom.notation import innings
 from tests.kikkeren.notation import shot

@@ -128,7 +128,7 @@ def test_targets_go_with_their_players_when_lots_are_drawn(visit, door):
         page.get_by_label(label, exact=True).fill(value)
     page.evaluate("Math.random = () => 0.9")
     tap(page, "Draw lots", "Start the match")
-    assert (load(1).match.setup.players, load(1).match.setup.target) == (("Bo", "Ann"), (5, 20))
+    assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (5, 20))
 
 
 def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, door):

@@ -45,7 +45,7 @@ class Evening(RuleBasedStateMachine):
     def begin(self, game, is_live):
         self.annotations, self.is_live = ANNOTATIONS[game], is_live
         origin = Origin("0") if is_live else Origin.recorded([self.video])
-        self.recorder = StoredRecorder(store(Match(GAMES[game], TABLE, Setup(target=(2,))), origin))
+        self.recorder = StoredRecorder(store(Match(GAMES[game], TABLE, Setup(rules={"target": (2,)})), origin))
 
     def tick(self):
         self.now_s += 2

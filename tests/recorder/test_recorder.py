@@ -128,7 +128,7 @@ def test_a_full_figure_is_refused():
 
 
 def test_shots_after_a_false_end_count_once_it_is_put_right():
-    recorder = new_recorder(setup=Setup(("Ann", "Bo"), target=(2,)), game=GAMES["libre"])
+    recorder = new_recorder(setup=Setup(("Ann", "Bo"), {"target": (2,)}), game=GAMES["libre"])
     for entry in innings("w- y+ y+ w+ w+").entries:
         recorder.saw(entry.event)
     assert (recorder.match.sheet.scores, len(recorder.match.calls), len(list(listings()))) == ((0, 2), 3, 1)
@@ -137,7 +137,7 @@ def test_shots_after_a_false_end_count_once_it_is_put_right():
 
 
 def test_a_correction_that_ends_a_live_match_early_hides_no_shot():
-    recorder = new_recorder(setup=Setup(("Ann", "Bo"), target=(1,)), game=GAMES["libre"])
+    recorder = new_recorder(setup=Setup(("Ann", "Bo"), {"target": (1,)}), game=GAMES["libre"])
     for entry in innings("w- y- w- y-").entries:
         recorder.saw(entry.event)
     recorder.say(1, [Ruled(point=True)], 99)

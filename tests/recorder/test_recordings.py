@@ -1,14 +1,12 @@
 """Scoring a recording again, or in part, loses nothing and counts nothing twice."""
 
 import math
-from dataclasses import replace
 
 import pytest
 
 from referee.games.innings.sheet import Ruled
 from referee.match.entries import Seen
 from referee.match.match import Match
-from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.scoring.rescoring import store_scoring, to_review
 from referee.storage.archive import chosen, club_matches, delete, listings
@@ -77,12 +75,17 @@ def test_scoring_again_takes_the_place_of_all_earlier_matches_which_still_open(v
 def test_review_with_other_rules_keeps_the_match_and_its_corrections(video):
     score(video, "w+ w+ w- y-")
     StoredRecorder(load(1)).say(3, [Ruled(point=True)], 99)
-    rules = replace(Setup(), target=(9,))
+    rules = {"target": (9,)}
     copy = to_review([video], None, rules, None)
-    assert (copy.match.setup.target, copy.match.sheet.scores, listed(), chosen(video).id) == ((9,), (2, 1), [(2, 1)], 1)
+    assert (copy.match.setup.targets, copy.match.sheet.scores, listed(), chosen(video).id) == (
+        (9,),
+        (2, 1),
+        [(2, 1)],
+        1,
+    )
     StoredRecorder(copy).say(0, [Ruled(point=False)], 99)
     assert (to_review([video], None, rules, None).id, len(listed())) == (copy.id, 2)
-    assert to_review([video], "one-cushion", Setup(), None) is None
+    assert to_review([video], "one-cushion", {}, None) is None
 
 
 def test_a_correction_lists_a_match_again_that_was_scored_anew_meanwhile(video):

@@ -50,7 +50,7 @@ def report(scored: MatchWithVideo, language: str = "en") -> str:
         source=" · ".join(map(str, filter(None, (scored.played, scored.video_name)))),
         is_recorded=bool(scored.video_name),
         colours=match.sheet.side_colours(),
-        options=[option.label for option in match.game.options if getattr(match.setup, option.name) is True],
+        options=[option.label for option in match.game.options if option.kind == "switch" and match.setup.has(option)],
         counts=Counter(call.unit for call in match.calls) or {"shot": 0},
         headings=headings,
         columns=_side_by_side(rows),

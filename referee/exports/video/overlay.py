@@ -10,8 +10,9 @@ from calibration.camera import Camera
 from messages import Text, joined, translated
 from referee.exports.video.lettering import WHITE, Colour, Pen, colour_of, panel
 from referee.exports.video.trails import Trails
-from referee.match.describe import flag, printable, result, summary
+from referee.match.describe import flag, result, summary
 from referee.match.match import Match
+from referee.match.names import printable
 from referee.match.sheet import Call, Tone
 
 INTENT_LEAD_S = 1.0

@@ -3,8 +3,8 @@
 from messages import Message
 from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.match import tally
+from referee.games.crokinole.options import OPTIONS
 from referee.match.game import Game
-from referee.match.setup import Option
 
 CROKINOLE = Game(
     name="crokinole",
@@ -12,14 +12,7 @@ CROKINOLE = Game(
     surface="crokinole",
     tally=tally,
     player_counts=(2, 4),
-    options=(
-        Option("target", "count by side", "option.target"),
-        Option("house_rules", "switch", "option.direct"),
-        Option("tournament", "switch", "option.tournament"),
-        Option("first_to", "count", "option.first_to"),
-        Option("extra_rounds", "switch", "option.extra_rounds"),
-        Option("best_of_three", "switch", "option.best_of_three"),
-    ),
+    options=OPTIONS,
     columns=("round", "valid", "reason", "twenties_0", "twenties_1", "round_0", "round_1"),
     annotations=(Twenties, DiscValue, RoundOver, BoardSet, RoundPoints, WholeRound),
     opening=Message("opening.crokinole"),

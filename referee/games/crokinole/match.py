@@ -10,6 +10,7 @@ from referee.games.crokinole.boards import board_of, merged
 from referee.games.crokinole.calls import CrokinoleCall, Pair
 from referee.games.crokinole.healing import healed
 from referee.games.crokinole.mends import Mends
+from referee.games.crokinole.options import HOUSE_RULES
 from referee.games.crokinole.rounds import OpenRound, Round
 from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule, sight_doubt, validity_doubt
 from referee.games.crokinole.sheet import CrokinoleSheet
@@ -171,7 +172,7 @@ class _Match:
     def _call(self, play: Play, flick: Flick, side: int) -> None:
         now, mends = self._round, self._mends
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
-        position = Position(flick, self._sides.colour_of(side), frozenset(mends.dead), self._setup.house_rules)
+        position = Position(flick, self._sides.colour_of(side), frozenset(mends.dead), self._setup.has(HOUSE_RULES))
         mends.values |= {word.disc: word.value for word in play.annotations if isinstance(word, DiscValue)}
         ruling = rule(position, _reason(play, position), mends.values)
         player, earlier = self._setup.players[now.seat], now.twenties

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from messages import Message
 from referee.games.crokinole.calls import Pair, added
-from referee.games.crokinole.standings import is_tournament
+from referee.games.crokinole.options import is_tournament
 from referee.match.setup import Setup
 from referee.surfaces.crokinole.discs import TWENTY, Lying
 from vision.discs.events import Flick

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from messages import Message, Text, capitalised, joined
 from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
+from referee.games.crokinole.options import BEST_OF_THREE
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Foul, Shooter
-from referee.match.setup import Setup
+from referee.match.setup import TARGET, Setup
 from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Statistic
 from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, Lying, colour_name, hex_colour
 from vision.discs.events import Flick
@@ -47,7 +48,10 @@ class CrokinoleSheet(Sheet):
                 [Message("sheet.part_round" if self.partial else "sheet.this_round"), *map(str, self.round_points)]
             )
             rows += [] if self.partial else [[Message("sheet.discs_left"), *map(str, self.discs_left)]]
-        return [*rows, [Message("sheet.games" if self.setup.best_of_three else "sheet.score"), *map(str, self.scores)]]
+        return [
+            *rows,
+            [Message("sheet.games" if self.setup.has(BEST_OF_THREE) else "sheet.score"), *map(str, self.scores)],
+        ]
 
     def panel(self) -> list[Row]:
         def figures(code: str, pair: Pair) -> Row:
@@ -66,7 +70,7 @@ class CrokinoleSheet(Sheet):
             for index, each in enumerate(self.rounds)
         ]
         now = [
-            *[figures("sheet.this_game", self.game_points)] * self.setup.best_of_three,
+            *[figures("sheet.this_game", self.game_points)] * self.setup.has(BEST_OF_THREE),
             Row(
                 Message("sheet.round", number=len(self.rounds) + 1),
                 tuple(Cell(str(each)) for each in self.round_points),
@@ -119,8 +123,9 @@ class CrokinoleSheet(Sheet):
         if not isinstance(opening, Flick) or opening.colour is None:
             return self.setup
         first = int(self.colours[1] in opening.colour_names[opening.colour : opening.colour + 1])
-        players, target = self.setup.players, self.setup.target
-        return replace(self.setup, players=players[first:] + players[:first], target=target[first:] + target[:first])
+        players, target = self.setup.players, self.setup.targets
+        turned = replace(self.setup, players=players[first:] + players[:first])
+        return turned.choosing(TARGET, target[first:] + target[:first]) if target else turned
 
     def missed_shots(self, side: int) -> list[Choice]:
         return [

@@ -1,17 +1,13 @@
 """From rounds to games, and from games to the match."""
 
 from referee.games.crokinole.calls import Pair, added
+from referee.games.crokinole.options import BEST_OF_THREE, EXTRA_ROUNDS, FIRST_TO, is_tournament
 from referee.match.setup import Setup
 from referee.match.sheet import leaders
 
 WINNING_SCORE = 100
 TOURNAMENT_ROUNDS = 4
 GAMES_TO_WIN = 2  # of three
-
-
-def is_tournament(setup: Setup) -> bool:
-    """Whether a round gives 2, 1 or 0 points."""
-    return setup.tournament or setup.extra_rounds or setup.first_to is not None
 
 
 class Standings:
@@ -23,30 +19,32 @@ class Standings:
 
     @property
     def scores(self) -> Pair:
-        return self._games if self._setup.best_of_three else self.points
+        return self._games if self._setup.has(BEST_OF_THREE) else self.points
 
     @property
     def winners(self) -> tuple[int, ...]:
-        is_over = max(self._games) == GAMES_TO_WIN if self._setup.best_of_three else self._is_game_over
-        return leaders(self._games if self._setup.best_of_three else self._shares) if is_over else ()
+        is_over = max(self._games) == GAMES_TO_WIN if self._setup.has(BEST_OF_THREE) else self._is_game_over
+        return leaders(self._games if self._setup.has(BEST_OF_THREE) else self._shares) if is_over else ()
 
     def award(self, points: Pair) -> None:
         self.points, self._rounds = added(self.points, points), self._rounds + 1
-        if self._setup.best_of_three and self._is_game_over:
+        if self._setup.has(BEST_OF_THREE) and self._is_game_over:
             (winner,) = leaders(self._shares)
             self._games, self.points, self._rounds = added(self._games, (1 - winner, winner)), (0, 0), 0
 
     @property
     def _shares(self) -> list[float]:
         """Of what each side needs. A child may need less."""
-        usual = self._setup.first_to or WINNING_SCORE
+        usual = self._setup.count(FIRST_TO) or WINNING_SCORE
         return [points / (self._setup.target_of(side) or usual) for side, points in enumerate(self.points)]
 
     @property
     def _is_game_over(self) -> bool:
         setup = self._setup
-        if len(leaders(self._shares)) > 1 and (setup.extra_rounds or setup.first_to or setup.best_of_three):
+        if len(leaders(self._shares)) > 1 and (
+            setup.has(EXTRA_ROUNDS) or setup.count(FIRST_TO) or setup.has(BEST_OF_THREE)
+        ):
             return False
-        if is_tournament(setup) and not (setup.first_to or setup.target):
+        if is_tournament(setup) and not (setup.count(FIRST_TO) or setup.targets):
             return self._rounds >= TOURNAMENT_ROUNDS
         return max(self._shares) >= 1

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from messages import Message, Text
-from referee.games.innings.match import tally
+from referee.games.innings.match import INNINGS, tally
 from referee.games.innings.sheet import MatchOver, Ruled, Run
 from referee.match.game import Game
-from referee.match.setup import Option
+from referee.match.setup import TARGET, Option
 from referee.surfaces.carom.strokes import COLUMNS, Carom
-
-OPTIONS = Option("target", "count by side", "option.target"), Option("innings", "count", "option.innings")
 
 
 def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *options: Option) -> Game:
@@ -21,7 +19,7 @@ def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *opt
         surface="carom",
         tally=partial(tally, is_point=is_point),
         player_counts=(1, 2),
-        options=(*OPTIONS, *options),
+        options=(TARGET, INNINGS, *options),
         columns=COLUMNS,
         annotations=(Ruled, Run, MatchOver),
         opening=Message("opening.innings"),

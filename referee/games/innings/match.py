@@ -12,7 +12,7 @@ from referee.games.innings.zones import Zone, Zones
 from referee.match.checkpoints import Checkpoints
 from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
-from referee.match.setup import Setup
+from referee.match.setup import Option, Setup
 from referee.match.sheet import Choice, Sheet, leaders
 from referee.surfaces.carom.positions import (
     NEAR_THE_SPOT_MM,
@@ -25,6 +25,7 @@ from referee.surfaces.carom.strokes import Carom, stroke_of
 from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 from vision.events import Notice
 
+INNINGS = Option("innings", "count", "option.innings")
 MANY_CUSHIONS = 9  # with which a carom that is no point is tried again, to say why it was none
 LONGEST_WARM_UP_S = 15 * 60
 
@@ -245,7 +246,7 @@ class _Match:
         """A match ends only when all have had as many innings, which gives the second side its equalising one."""
         if self._is_ended or self._is_in_a_run or self._due != self._starter:
             return self._is_ended
-        is_at_limit = len(self._runs[self._starter]) == self._setup.innings
+        is_at_limit = len(self._runs[self._starter]) == self._setup.count(INNINGS)
         return is_at_limit or any(map(self._has_reached_target, range(len(self._runs))))
 
 

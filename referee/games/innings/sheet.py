@@ -156,7 +156,7 @@ class InningsSheet(Sheet):
             [str(number), *map(str, row)] for number, row in enumerate(zip_longest(*columns, fillvalue=""), 1)
         ]
         summary = self._summary()
-        if self.setup.target:
+        if self.setup.targets:
             targets = [self.setup.target_of(side) or 1 for side in range(len(self.runs))]
             shares = (f"{100 * score // target}%" for score, target in zip(self.scores, targets, strict=True))
             summary += [[Message("sheet.target"), *map(str, targets)], [Message("sheet.share"), *shares]]

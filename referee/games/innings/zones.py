@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.match.setup import Setup
+from referee.match.setup import Option, Setup
 from vision.balls.events import Stroke
 from vision.events import Point
+
+CORNER_ZONES = Option("corner_zones", "switch", "option.corner_zones")
+LARGE_ZONES = Option("large_zones", "switch", "option.large_zones")
 
 
 class Zone(StrEnum):
@@ -22,7 +25,7 @@ class Zones:
 
     @classmethod
     def of(cls, setup: Setup) -> "Zones | None":
-        return cls(575.0, 287.5) if setup.large_zones else cls(170.0, 170.0) if setup.corner_zones else None
+        return cls(575.0, 287.5) if setup.has(LARGE_ZONES) else cls(170.0, 170.0) if setup.has(CORNER_ZONES) else None
 
     def have_stayed(self, stroke: Stroke) -> bool:
         """Whether both other balls lay in one zone throughout."""

@@ -2,9 +2,8 @@
 
 from messages import Message
 from referee.games.kikkeren.annotations import Announced, Overruled
-from referee.games.kikkeren.match import tally
+from referee.games.kikkeren.match import HOUSE_RULES, PRACTICE, tally
 from referee.match.game import Game
-from referee.match.setup import Option
 from referee.surfaces.carom.strokes import COLUMNS
 
 KIKKEREN = Game(
@@ -13,7 +12,7 @@ KIKKEREN = Game(
     surface="carom",
     tally=tally,
     player_counts=(1, 2, 3, 4),
-    options=(Option("house_rules", "switch", "option.frog"), Option("practice", "switch", "option.practice")),
+    options=(HOUSE_RULES, PRACTICE),
     columns=("announced", "figures", *COLUMNS),
     annotations=(Announced, Overruled),
     opening=Message("opening.kikkeren"),

@@ -14,13 +14,15 @@ from referee.games.kikkeren.sheet import KikkerenCall, KikkerenSheet
 from referee.games.kikkeren.turns import Turns
 from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
-from referee.match.setup import Setup
+from referee.match.setup import Option, Setup
 from referee.match.sheet import Sheet, leaders
 from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
 from vision.balls.events import WHITE, YELLOW
 from vision.events import Notice
 
-PRACTICE = Notice("practice", None, Message("warning.practice"))
+HOUSE_RULES = Option("house_rules", "switch", "option.frog")
+PRACTICE = Option("practice", "switch", "option.practice")  # if it is not chosen, whether nothing is announced
+PRACTICE_ASSUMED = Notice("practice", None, Message("warning.practice"))
 
 
 def tally(
@@ -30,7 +32,7 @@ def tally(
     assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1])
     plays = [play for play in assigned.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
-    match = _Match(setup, is_practice=not is_announced and setup.practice is not False)
+    match = _Match(setup, is_practice=not is_announced and setup.rules.get(PRACTICE.name) is not False)
     for play in plays:
         if play.may_open and match.is_over:
             break
@@ -91,6 +93,7 @@ class _Match:
     def sheet(self, coming: Play) -> KikkerenSheet:
         turns, named = self._turns, coming.said(Shooter)
         side = named.side if named and turns.next_side is not None else turns.next_side
+        is_assumed = self._is_practice and bool(self._calls) and not self._setup.has(PRACTICE)
         return KikkerenSheet(
             setup=self._setup,
             coming=coming,
@@ -99,12 +102,13 @@ class _Match:
             winners=leaders(self._scores) if side is None else (),
             next_side=side,
             next_player=None if side is None else turns.after_shot(side, scored=False).player(self._setup, side),
-            notices=(PRACTICE,) if self._is_practice and self._calls and self._setup.practice is None else (),
+            notices=(PRACTICE_ASSUMED,) if is_assumed else (),
             questions=tuple(self._questions),
             cards=tuple(self._cards),
             turns_left=turns.left,
             next_figure=_announced(coming),
             is_practice=self._is_practice,
+            is_practice_assumed=is_assumed,
         )
 
     def _take_turn(self, side: int, made: Figure | None) -> None:
@@ -134,7 +138,7 @@ class _Match:
 
 def _read(play: Play, setup: Setup) -> tuple[Judgement, tuple[Figure, ...]]:
     def fitting(carom: Carom | None) -> tuple[Figure, ...]:
-        return figures(carom, house_rules=setup.house_rules)
+        return figures(carom, house_rules=setup.has(HOUSE_RULES))
 
     announced, overruled, foul = _announced(play), play.said(Overruled), play.said(Foul)
     if overruled and not (foul and foul.called):
@@ -145,7 +149,7 @@ def _read(play: Play, setup: Setup) -> tuple[Judgement, tuple[Figure, ...]]:
 
 
 def _fits(announced: Figure | None, setup: Setup, carom: Carom) -> bool:
-    return announced in (None, *figures(carom, house_rules=setup.house_rules))
+    return announced in (None, *figures(carom, house_rules=setup.has(HOUSE_RULES)))
 
 
 def _announced(play: Play) -> Figure | None:

@@ -93,6 +93,7 @@ class KikkerenSheet(Sheet):
     turns_left: tuple[int, ...]
     next_figure: Figure | None  # announced for the coming shot
     is_practice: bool
+    is_practice_assumed: bool
 
     def may_announce(self, figure: Figure) -> bool:
         return self.next_side is not None and not self.cards[self.next_side].is_full(figure)
@@ -132,8 +133,7 @@ class KikkerenSheet(Sheet):
         return super().is_contest and not self.is_practice
 
     def prompt(self) -> Choices | None:
-        is_unasked = self.is_practice and self.setup.practice is None and bool(self.calls)
-        return Choices(Message("prompt.practice"), ()) if is_unasked else None
+        return Choices(Message("prompt.practice"), ()) if self.is_practice_assumed else None
 
     def seems_another_game(self) -> bool:
         """Everybody plays with yellow here, and a mistake or two is not yet taking turns."""

@@ -67,8 +67,8 @@ function playOn({ id }, { current, taken }) {
 /** The next player starts. */
 function rematch({ game, setup }, play) {
   const players = [...setup.players.slice(1), setup.players[0]];
-  const target = [...setup.target.slice(1), ...setup.target.slice(0, 1)];
-  return start(play, { game, players, rules: { ...setup, target }, by_hand: !play.isWatched });
+  const target = setup.rules.target && [...setup.rules.target.slice(1), ...setup.rules.target.slice(0, 1)];
+  return start(play, { game, players, rules: { ...setup.rules, target }, by_hand: !play.isWatched });
 }
 
 function onward(match, play) {

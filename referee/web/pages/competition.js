@@ -14,14 +14,14 @@ function standings([headings, ...rows]) {
 }
 
 /** Another screen may have started it since this one was drawn. */
-async function play({ id, game }, { players, ...rules }, showAgain) {
+async function play({ id, game }, { players, rules }, showAgain) {
   const { fixtures = [] } = (await getJson(`competitions/${id}`)) ?? {};
   if (fixtures.some(({ setup, match }) => match && String(setup.players) === String(players))) return (toast(t("refusal.stale")), showAgain());
   return startAtFreeTable({ game, players, rules, competition: id });
 }
 
 function fixture(competition, { setup, match, is_played }, showAgain) {
-  const names = setup.players.map((name, side) => (setup.target.length ? `${name} (${setup.target[side]})` : name)).join(" – ");
+  const names = setup.players.map((name, side) => (setup.rules.target.length ? `${name} (${setup.rules.target[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");
   const address = isOwner && match && `#match=${match.id}`;
   if (is_played) return link(address, score);

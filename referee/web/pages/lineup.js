@@ -9,8 +9,8 @@ import { getJson, order, screenAt } from "./referee.js";
 const MOST_PLAYERS = 4;
 const LONGEST_NAME = 60;
 const USUAL_NAMES = /^(Player|Speler) \d$/;
-const { players, ...rules } = plan.setup;
-export const draft = { game: plan.game, rules, players: players.map((name) => name.replace(USUAL_NAMES, "")) };
+const { players, rules } = plan.setup;
+export const draft = { game: plan.game, rules: { target: [], ...rules }, players: players.map((name) => name.replace(USUAL_NAMES, "")) };
 
 const usualName = (place) => t("lineup.player", { number: place + 1 });
 const names = () => draft.players.map((name, place) => name.trim() || usualName(place));

@@ -8,7 +8,7 @@ import { order } from "./referee.js";
 let hasRuns = false;
 let competition = null;
 
-export function enterForCompetition(id, game, { players, ...rules }) {
+export function enterForCompetition(id, game, { players, rules }) {
   Object.assign(draft, { game, players: [...players], rules: structuredClone(rules) });
   [competition, location.hash] = [id, "paper"];
 }

@@ -1,6 +1,6 @@
 BEGIN TRANSACTION;
 CREATE TABLE competitions (id TEXT PRIMARY KEY, competition TEXT NOT NULL, changed TEXT NOT NULL);
-INSERT INTO "competitions" VALUES('a','{"id":"a","name":"Autumn","game":"libre","entrants":[{"name":"Ann","target":20},{"name":"Zo\u00eb","target":15}],"rules":{"players":["Player 1","Player 2"],"house_rules":false,"tournament":false,"practice":null,"target":[],"innings":null,"corner_zones":false,"large_zones":false,"first_to":null,"extra_rounds":false,"best_of_three":false,"edition":2},"win_points":2,"draw_points":1}','2026-12-30T03:54:12.305754+00:00');
+INSERT INTO "competitions" VALUES('a','{"id":"a","name":"Autumn","game":"libre","entrants":[{"name":"Ann","target":20},{"name":"Zo\u00eb","target":15}],"rules":{"innings":30},"win_points":2,"draw_points":1}','2026-12-30T03:54:12.305754+00:00');
 CREATE TABLE entries (
         match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
         place INTEGER NOT NULL,

@@ -1,24 +1,22 @@
-"""Reading an announcements file, as people and spreadsheets write them."""
+"""A list of announcements, as people and spreadsheets write them."""
 
 import csv
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.announcements.names import figure_named, nearest_name, plain
-from referee.games.kikkeren.figures import Figure
+from referee.games.kikkeren.annotations import Announced
+from referee.games.kikkeren.figures import Figure, figure_named, nearest_name
 from referee.match.describe import seconds
-from referee.match.setup import LONGEST_NAME, tidy_name
+from referee.match.entries import Line, Shooter
+from referee.match.names import LONGEST_NAME, simplified, tidy_name
+from referee.match.setup import Setup
 from vision.events import Notice
-from vision.video.files import check_readable
 
-MOST_BYTES = 1_000_000
 LONGEST_LINE = 2000
-ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 MISSPELT = 0.72  # a first line this like a figure's name is no title
 TIME = re.compile(
     r"""(?<![\w.:/-]) (\d+ (?::\d\d?){1,2} (?:[.,]\d+)? | \d+[.,]\d+) (?:\s?s\b)?
@@ -59,19 +57,6 @@ class Announcements:
     notices: list[Notice] = field(default_factory=list)
 
 
-def read_announcements(path: Path) -> Announcements:
-    check_readable(path, may_be_empty=True)
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise UnusableInputError(f"{path.name} is over 1 MB, too long for announcements. Give a text file of figures.")
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    text = "\0" if decoded is None else str(decoded)
-    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
-        raise UnusableInputError(f"{path.name} is not plain text. Save the announcements as .txt or .csv.")
-    return parse_announcements(text, path.name)
-
-
 def parse_announcements(text: str, source: str) -> Announcements:
     reader = _Reader(source)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
@@ -97,7 +82,7 @@ class _Reader:
         self._last_index = 0
 
     def read(self, line: str, number: int, *, may_lack_figure: bool) -> None:
-        if not (plain(line) or line.strip() in UNKNOWN or may_lack_figure) or line.lstrip().startswith("sep="):
+        if not (simplified(line) or line.strip() in UNKNOWN or may_lack_figure) or line.lstrip().startswith("sep="):
             return
         time_s, rest = self._timed(line)
         if rest.strip(' \t,;"') in UNKNOWN:
@@ -115,7 +100,11 @@ class _Reader:
         if self._time_column:
             separator, place = self._time_column
             cell = "".join(next(csv.reader([line], delimiter=separator))[place : place + 1]).strip()
-            if separator in line and plain(cell) and not (cell.isdigit() or TIME.fullmatch(cell) or figure_named(cell)):
+            if (
+                separator in line
+                and simplified(cell)
+                and not (cell.isdigit() or TIME.fullmatch(cell) or figure_named(cell))
+            ):
                 fault = f'"{cell[:40]}" is not a time. Write it as 1:23, or leave it empty.'
                 raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
 
@@ -153,14 +142,16 @@ class _Reader:
 
     def _pass_heading(self, line: str, number: int) -> None:
         """Refuses a line without a figure that is no header or title."""
-        words, (written, nearest, likeness) = set(plain(line).split()), _suspect(line)
+        words, (written, nearest, likeness) = set(simplified(line).split()), _suspect(line)
         is_at_top = not self.found.said and not TIME.match(line.strip(' \t"'))
         lacks_colon = figure_named(written.partition(" ")[2]) is not None
         is_header = words <= HEADINGS and (is_at_top or len(words) > 1)
         if is_header or (is_at_top and words & HEADINGS and likeness < MISSPELT):
             self._has_player_column |= bool(words & PLAYER_HEADINGS)
             for separator in (each for each in ",;\t" if each in line):
-                places = (place for place, cell in enumerate(line.split(separator)) if plain(cell) in TIME_HEADINGS)
+                places = (
+                    place for place, cell in enumerate(line.split(separator)) if simplified(cell) in TIME_HEADINGS
+                )
                 self._time_column = next(((separator, place) for place in places), self._time_column)
         elif is_at_top and likeness < MISSPELT and not lacks_colon:
             text = Message("announcements.title", line=number, file=self._source)
@@ -179,7 +170,7 @@ def _cells(text: str) -> list[str]:
     ]
     # Runs of spaces line up columns too, unless they are inside a figure's name.
     cells = [part for cell in cells for part in ([cell] if figure_named(cell) else re.split(" {2,}", cell))]
-    return [cell.strip().strip(",\"'“”*•-– \ufeff\u200b") for cell in cells if plain(cell)]
+    return [cell.strip().strip(",\"'“”*•-– \ufeff\u200b") for cell in cells if simplified(cell)]
 
 
 def _suspect(line: str) -> tuple[str, str, float]:
@@ -188,3 +179,37 @@ def _suspect(line: str) -> tuple[str, str, float]:
     suspects = [(cell, *nearest_name(cell)) for cell in cells]
     likeliest = max(suspects, key=lambda suspect: suspect[2])
     return likeliest if likeliest[2] > MISSPELT else suspects[-1]  # a player's name comes before the figure
+
+
+def players_in(said: Sequence[Announcement], given: Sequence[str] | None) -> tuple[str, ...]:
+    """The players, starting with whoever shoots first. Names come from the announcements if none are given."""
+    named = {simplified(each.player): each.player for each in reversed(said) if each.player}
+    in_order = [named[key] for key in dict.fromkeys(simplified(each.player) for each in said if each.player)]
+    players = list(given or in_order[:4])
+    keys = [simplified(player) for player in players]
+    for each in said:
+        if each.player and simplified(each.player) not in keys:
+            raise UnusableInputError(
+                f'Line {each.line} of the announcements: "{each.player[:40]}" is not one of the players '
+                f"({', '.join(players)}). Correct the line, or name the players with --players."
+            )
+    if said and said[0].player:
+        first = keys.index(simplified(said[0].player))
+        players = players[first:] + players[:first]
+    elif not given and len(players) == 1:
+        players.insert(0, Setup().players[0])
+    return tuple(players) if given else (*players, *Setup().players[len(players) :])
+
+
+def lines_of(said: Sequence[Announcement], setup: Setup) -> tuple[Line, ...]:
+    """In the order of their times. One with no time follows the line before it."""
+    shooters = {
+        simplified(player): Shooter(seat % len(setup.sides), seat >= 2 if setup.in_teams else None)
+        for seat, player in enumerate(setup.players)
+    }
+    lines, after_s = [], -math.inf
+    for each in said:
+        after_s = after_s if each.time_s is None else each.time_s
+        shooter = (shooters[simplified(each.player)],) if each.player else ()
+        lines.append((after_s, Line(each.line, (Announced(each.figure), *shooter), each.time_s)))
+    return tuple(line for _, line in sorted(lines, key=lambda pair: pair[0]))

@@ -1,1 +1,0 @@
-"""Which figure a player announced for which shot."""
