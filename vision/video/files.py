@@ -12,14 +12,12 @@ MOST_VIDEO_PIXELS = 36_000_000  # 8K
 def check_readable(path: Path, *, may_be_empty: bool = False) -> None:
     try:
         if path.is_dir():
-            raise UnusableInputError(f"{path} is a folder. Name a file in it.")
+            raise UnusableInputError(Message("file.folder", name=str(path)))
         with path.open("rb") as file:
             empty = not file.read(1)
     except FileNotFoundError as error:
         raise UnusableInputError(Message("file.missing", name=str(path))) from error
     except OSError as error:
-        raise UnusableInputError(
-            f"{path} cannot be read: {error.strerror}. Check that you may open it, or copy it elsewhere."
-        ) from error
+        raise UnusableInputError(Message("file.unreadable", name=str(path), cause=str(error.strerror))) from error
     if empty and not may_be_empty:
         raise UnusableInputError(Message("file.empty", name=path.name))

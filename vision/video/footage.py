@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from messages import Message
 from messages.errors import UnusableInputError
 from vision.events import Notice
 from vision.video.frames import Frame
@@ -24,9 +25,7 @@ class Footage:
         self.recordings = [Recording(path) for path in paths]
         *self._offsets_s, length_s = accumulate((each.duration_s for each in self.recordings), initial=0.0)
         if from_s >= length_s:
-            raise UnusableInputError(
-                f"{paths[0].name} ends after {length_s:.0f} s. Give an earlier time to start from."
-            )
+            raise UnusableInputError(Message("file.ends_sooner", name=paths[0].name, seconds=round(length_s)))
         self.from_s, self.to_s = from_s, to_s
         self.end_s = min(to_s, length_s)
 

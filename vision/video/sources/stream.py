@@ -27,7 +27,7 @@ class Stream(VideoSource):
         self.name = without_secrets(url)
         scheme, _, rest = url.partition("://")
         if scheme.lower() not in SCHEMES:
-            raise UnusableInputError("That is no stream that can be read. Give an rtsp:// or http:// address.")
+            raise UnusableInputError(Message("stream.unknown_kind"))
         self.secret_url = f"{scheme.lower()}://{rest}"
 
     def frames(self) -> Frames:
