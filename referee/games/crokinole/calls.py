@@ -9,9 +9,8 @@ from referee.games.crokinole.annotations import BoardSet, BoardState, Placed, Ro
 from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Confirmed, Foul, Shooter
-from referee.match.sheet import Call, Choice, Choices, Description, Json, Tone
-from referee.surfaces.crokinole.discs import Lying, colour_name, place_fields, value_doubt, values_in_doubt
-from vision.discs.events import Flick
+from referee.match.sheet import Choice, Choices, Description, Json, Tone
+from referee.surfaces.crokinole.discs import FlickCall, Lying, colour_name, place_fields, value_doubt, values_in_doubt
 from vision.events import Point
 
 Pair: TypeAlias = tuple[int, int]  # by side
@@ -23,13 +22,9 @@ def added(one: Pair, other: Pair) -> Pair:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrokinoleCall(Call):
-    shot: Flick
+class CrokinoleCall(FlickCall):
     round_index: int
     reason: Reason
-    twenties: Pair  # that this shot made and that count
-    discs: tuple[Lying, ...]  # that stay in play
-    to_lift: tuple[Lying, ...]  # twenties, and discs that are out but not in the ditch
     round_points: Pair  # as the round stands
     round_twenties: Pair
     colours: Colours
@@ -63,9 +58,6 @@ class CrokinoleCall(Call):
     def deciding_mm(self) -> Point | None:
         """A flick is too quick to follow from near by, so only a disc at rest is shown enlarged."""
         return next((lying.disc.place_mm for doubt in self.doubts if (lying := self._near_a_line(doubt))), None)
-
-    def side_of_colour(self, colour: int) -> int | None:
-        return None if self.shot.colour is None else self.side ^ (colour != self.shot.colour)
 
     def describe(self) -> Description:
         standing = Message(

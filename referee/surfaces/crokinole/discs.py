@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from messages import Message
-from referee.match.sheet import Json
-from vision.discs.events import Disc
+from referee.match.sheet import Call, Json
+from vision.discs.events import Disc, Flick
 
 TWENTY = 20
 ZONE_VALUES = (15, 10, 5)  # inside each line, from the middle outwards
@@ -34,6 +34,19 @@ class Lying:
     disc: Disc
     side: int
     value: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlickCall(Call):
+    """What the board's diagram shows of a call."""
+
+    shot: Flick
+    twenties: tuple[int, int]  # by side, that this shot made and that count
+    discs: tuple[Lying, ...]  # that stay in play
+    to_lift: tuple[Lying, ...]  # twenties, and discs that are out but not in the ditch
+
+    def side_of_colour(self, colour: int) -> int | None:
+        return None if self.shot.colour is None else self.side ^ (colour != self.shot.colour)
 
 
 def colour_name(name: str) -> Message:

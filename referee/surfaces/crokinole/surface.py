@@ -1,7 +1,6 @@
 """The crokinole board: calibrating it, and drawing it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from calibration.board.model import HOLE_RADIUS_MM, PEG_RADIUS_MM, directions, f
 from calibration.camera import Camera
 from calibration.pictures import median_picture
 from messages import Message
+from referee.surfaces.crokinole.discs import FlickCall
 from referee.surfaces.crokinole.inspection import inspect_board
 from referee.surfaces.crokinole.rejoining import Rejoiner
 from referee.surfaces.diagram import Layout, Piece, shape
@@ -19,9 +19,6 @@ from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM
 from vision.discs.scene import BoardScene
 from vision.events import Contact
 from vision.video.frames import Frame
-
-if TYPE_CHECKING:
-    from referee.games.crokinole.calls import CrokinoleCall
 
 DITCH_AND_RAIL_MM = 46.0
 RAIL, DITCH, WOOD, INK, HOLE = "#4a3326", "#7b6555", "#dcb47e", "#6b4a2e", "#94703f"
@@ -78,7 +75,7 @@ class CrokinoleBoard:
         ]
         return Layout(shapes, (half_mm, half_mm), scene.camera.right_bearing_deg, DISC_RADIUS_MM, DISC_HEIGHT_MM)
 
-    def pieces(self, call: "CrokinoleCall | None", scene: BoardScene, side_colours: Sequence[str]) -> list[Piece]:
+    def pieces(self, call: FlickCall | None, scene: BoardScene, side_colours: Sequence[str]) -> list[Piece]:
         if call is None:
             return []
         flick, lying = call.shot, {each.disc.id: each for each in (*call.to_lift, *call.discs)}
@@ -99,5 +96,5 @@ class CrokinoleBoard:
             for name, side in sides.items()
         ]
 
-    def numbered_contacts(self, call: "CrokinoleCall") -> Sequence[Contact]:
+    def numbered_contacts(self, call: FlickCall) -> Sequence[Contact]:
         return ()
