@@ -8,7 +8,7 @@ import numpy as np
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from messages import Joined, Message, Text, translated
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.innings.sheet import MatchOver, Ruled, Run, Total
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.match.entries import (
@@ -31,12 +31,10 @@ from referee.match.entries import (
     Undo,
 )
 from referee.match.setup import OptionValue, Setup
-from referee.storage.doubts import Doubt, with_stories
-from vision.balls.events import Stroke
-from vision.balls.scene import TableScene
-from vision.discs.events import Flick, Found, Sweep
-from vision.discs.scene import BoardScene
-from vision.events import Event, Notice, Shot
+from referee.storage import schema
+from referee.storage.legacy import DiscValue
+from referee.storage.mapping import STORED_AS, from_stored, to_stored
+from vision.events import Event
 
 # These names are in users' files. A class may move or be renamed; its name here may not change.
 # Nor may the code of a message that is stored: a warning, a doubt about a stroke, or a statistic's label.
@@ -46,7 +44,7 @@ KINDS: dict[str, type] = {
     "said": Said,
     "undo": Undo,
     "redo": Redo,
-    "notice": Notice,
+    "notice": schema.Notice,
     "paused": Paused,
     "listed": AnnouncementList,
     "finished": Finished,
@@ -63,26 +61,27 @@ KINDS: dict[str, type] = {
     "match_over": MatchOver,
     "announced": Announced,
     "overruled": Overruled,
-    "shot": Shot,
-    "stroke": Stroke,
-    "table": TableScene,
+    "shot": schema.Shot,
+    "stroke": schema.Stroke,
+    "table": schema.TableScene,
     "twenties": Twenties,
     "disc_value": DiscValue,
     "round_over": RoundOver,
     "board_set": BoardSet,
     "round_points": RoundPoints,
     "whole_round": WholeRound,
-    "flick": Flick,
-    "found": Found,
-    "sweep": Sweep,
-    "board": BoardScene,
+    "flick": schema.Flick,
+    "found": schema.Found,
+    "sweep": schema.Sweep,
+    "board": schema.BoardScene,
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 
 
 def encoded(value: object) -> str:
     """JSON that says what kind of value it holds, if that is one of `KINDS`."""
-    data = _with_kind(value) if type(value) in _NAMES else _converter.unstructure(value)
+    stored = to_stored(value)
+    data = _with_kind(stored) if type(stored) in _NAMES else _converter.unstructure(stored)
     return json.dumps(data, separators=(",", ":"), default=np.generic.item)
 
 
@@ -98,28 +97,27 @@ def decoded(text: str, expected: type | None = None) -> Any:
 
 def from_data(data: Any, expected: type | None = None) -> Any:
     try:
-        return _converter.structure(data, expected) if expected else _by_kind(data, object)
+        if expected is None:
+            return _by_kind(data, object)
+        return from_stored(_converter.structure(data, STORED_AS.get(expected, expected)))
     except (cattrs.BaseValidationError, ArithmeticError, AttributeError, LookupError, TypeError) as error:
         raise ValueError("not a value that this version knows") from error
 
 
 def _with_kind(value: object) -> dict[str, Any]:
-    return {"kind": _NAMES[type(value)], "fields": _converter.unstructure(value)}
+    stored = to_stored(value)
+    return {"kind": _NAMES[type(stored)], "fields": _converter.unstructure(stored)}
 
 
 def _by_kind(data: dict[str, Any], base: type) -> Any:
-    kind = KINDS[data["kind"]]
-    if not issubclass(kind, base):
-        raise TypeError(f"{kind.__name__} is no {base.__name__}")
-    fields = data.get("fields", {})
-    value = _converter.structure(fields, kind)
-    if isinstance(value, Stroke) and "doubts" in fields:
-        return with_stories(value, _converter.structure(fields["doubts"], list[Doubt]))
+    value = from_stored(_converter.structure(data.get("fields", {}), KINDS[data["kind"]]))
+    if not isinstance(value, base):
+        raise TypeError(f"{data['kind']} is no {base.__name__}")
     return value
 
 
 def _is_open_ended(kind: Any) -> bool:
-    """Each game adds events and words of its own, so such a field must say which it holds."""
+    """Each game adds events and annotations of its own, so such a field must say which it holds."""
     return kind is Event or kind is Annotation
 
 
@@ -156,17 +154,21 @@ def _option_value(data: Any, _kind: object = None) -> Any:
     return tuple(data) if isinstance(data, list) else data
 
 
+def _override(kind: type, **fields: Any) -> None:
+    _converter.register_unstructure_hook(kind, make_dict_unstructure_fn(kind, _converter, **fields))
+    _converter.register_structure_hook(kind, make_dict_structure_fn(kind, _converter, **fields))
+
+
 _converter = cattrs.Converter()
 _converter.register_unstructure_hook_func(_is_text, _text_as_data)
 _converter.register_structure_hook_func(_is_text, _text_from)
 _converter.register_unstructure_hook_func(_is_open_ended, _with_kind)
 _converter.register_structure_hook_func(_is_open_ended, _by_kind)
-for _kind in (Added, Said, Line):
-    _stored: dict[str, Any] = {"annotations": override(rename="words")}
-    _converter.register_unstructure_hook(_kind, make_dict_unstructure_fn(_kind, _converter, **_stored))
-    _converter.register_structure_hook(_kind, make_dict_structure_fn(_kind, _converter, **_stored))
 _converter.register_structure_hook(OptionValue, _option_value)
 _converter.register_structure_hook(Setup, _setup_from)
 _converter.register_unstructure_hook(
     Setup, lambda setup: {"players": setup.players, **setup.rules, "edition": setup.edition}
 )
+_override(schema.Stroke, doubts=override(omit_if_default=True))
+for _kind in (Added, Said, Line):
+    _override(_kind, annotations=override(rename="words"))

@@ -20,6 +20,7 @@ from referee.match.records import result_of
 from referee.match.setup import Setup
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import now, transaction
+from referee.storage.legacy import with_boards_set
 from referee.surfaces.calibrating import Calibration
 from vision.video.containers import recorded_at
 from vision.video.files import check_readable
@@ -200,7 +201,7 @@ def load(match_id: int) -> StoredMatch:
         log = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (row["log"],)).fetchall()
     try:
         entries = (decoded(entry) for (entry,) in log)
-        match = Match(GAMES[row["game"]], decoded(row["scene"]), decoded(row["setup"], Setup), entries)
+        match = with_boards_set(Match(GAMES[row["game"]], decoded(row["scene"]), decoded(row["setup"], Setup), entries))
         origin = decoded(row["origin"], Origin)
     except (KeyError, ValueError) as error:
         raise UnusableInputError(Message("storage.damaged_match")) from error

@@ -4,7 +4,6 @@ import pytest
 
 from referee.games.crokinole.annotations import (
     BoardSet,
-    DiscValue,
     Placed,
     RoundOver,
     RoundPoints,
@@ -219,7 +218,6 @@ def test_a_recording_that_starts_in_mid_round():
 def test_the_players_have_the_last_word():
     assert Game().shoot("r1:hole").say(Foul()).sheet.round_points == (0, 0)
     assert Game().shoot("r1:10", forgetting=True).say(Foul(called=False)).sheet.round_points == (10, 0)
-    assert Game().shoot("r1:84.6").say(DiscValue("r1", 10)).sheet.round_points == (10, 0)
     assert Game().shoot("r1:15").say(Twenties((0, 1))).sheet.round_points == (15, 20)
     assert Game().shoot("r1:15").say(RoundOver()).sheet.scores == (15, 0)
 

@@ -6,7 +6,7 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.games.crokinole.annotations import BoardSet, DiscValue, Placed, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, Placed, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of
 from referee.games.innings.sheet import Ruled
 from referee.games.kikkeren.annotations import Announced, Overruled
@@ -209,7 +209,6 @@ def test_a_full_disk_does_not_stop_a_match():
         Shooter(2),
         Shooter(-1),
         DIRECT,
-        DiscValue("disc0", 7),
         Twenties((-1, 0)),
         WholeRound(("mauve", None)),
         WholeRound(("red x", "dark")),

@@ -39,9 +39,9 @@ def known_part(now, then):
 def test_a_match_opens_with_every_entry_and_the_same_result(database, game):
     stored = load(MATCHES[game])
     rows = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (stored.id,))
-    then = [json.loads(entry.replace('"doubts":[],', "")) for (entry,) in rows]  # see test_doubts.py
-    now = [json.loads(encoded(entry)) for entry in stored.match.entries]
-    assert known_part(now, then) == then
+    for (text,), entry in zip(rows, stored.match.entries, strict=True):
+        then = json.loads(text.replace('"doubts":[],', ""))
+        assert "disc_value" in text or known_part(json.loads(encoded(entry)), then) == then  # see test_legacy.py
     result = json.loads((FORMAT_1 / f"{game}-match.json").read_text(encoding="utf-8"))
     assert known_part(stored.match.as_json(), result) == result
     assert load_calibration(stored).picture.shape == (144, 256, 3)

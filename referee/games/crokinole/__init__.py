@@ -1,7 +1,7 @@
 """Crokinole: two colours of disc on a round board, and rounds scored by difference."""
 
 from messages import Message
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.match import tally
 from referee.games.crokinole.options import OPTIONS
 from referee.match.game import Game
@@ -14,6 +14,6 @@ CROKINOLE = Game(
     player_counts=(2, 4),
     options=OPTIONS,
     columns=("round", "valid", "reason", "twenties_0", "twenties_1", "round_0", "round_1"),
-    annotations=(Twenties, DiscValue, RoundOver, BoardSet, RoundPoints, WholeRound),
+    annotations=(Twenties, RoundOver, BoardSet, RoundPoints, WholeRound),
     opening=Message("opening.crokinole"),
 )

@@ -15,14 +15,6 @@ class Twenties(Annotation):
 
 
 @dataclass(frozen=True)
-class DiscValue(Annotation):
-    """After this shot, that disc is worth 0, 5, 10 or 15, until it is struck again."""
-
-    disc: str
-    value: int
-
-
-@dataclass(frozen=True)
 class RoundOver(Annotation):
     """The round ends with this event, or goes on after it, whatever the count of shots or a sweep suggests."""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from messages import Message, Text
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of, merged
 from referee.games.crokinole.calls import CrokinoleCall, Pair
 from referee.games.crokinole.healing import healed
@@ -25,7 +25,7 @@ from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
 
 MOST_AHEAD = 20  # plays
-OVERRULING = (BoardSet, DiscValue, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
+OVERRULING = (BoardSet, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
 
 
 def tally(
@@ -173,7 +173,6 @@ class _Match:
         now, mends = self._round, self._mends
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
         position = Position(flick, self._sides.colour_of(side), frozenset(mends.dead), self._setup.has(HOUSE_RULES))
-        mends.values |= {word.disc: word.value for word in play.annotations if isinstance(word, DiscValue)}
         ruling = rule(position, _reason(play, position), mends.values)
         player, earlier = self._setup.players[now.seat], now.twenties
         bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from messages import Message, Text, capitalised, joined
-from referee.games.crokinole.annotations import BoardSet, DiscValue, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
 from referee.games.crokinole.options import BEST_OF_THREE
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
@@ -153,8 +153,6 @@ class CrokinoleSheet(Sheet):
 
     def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
         match word:
-            case DiscValue(value=value) if value not in (0, *ZONE_VALUES):
-                return Message("refusal.disc_value")
             case Twenties(counts) if not all(0 <= count <= DISCS_A_SIDE for count in counts):
                 return Message("refusal.too_many_discs", most=DISCS_A_SIDE)
             case RoundPoints(points) if not all(
