@@ -52,6 +52,14 @@ class Lens:
         pixels: Array = (bent @ self._skewing if any(self.skew) else bent) + self.centre_px
         return pixels
 
+    def distortion_slopes(self, offsets: Array) -> tuple[Array, Array]:
+        """The derivatives of `distort` at offsets (n, 2), skew aside: by them (n, 2, 2), and by the bend (n, 2)."""
+        squares, per_px2 = (offsets * offsets).sum(-1, keepdims=True), 4 / (self.size[0] ** 2 + self.size[1] ** 2)
+        root = np.sqrt(np.maximum(1 - 4 * self.bend * per_px2 * squares, 1e-4))
+        gain = 2 / (1 + root)
+        swell = offsets * gain**2 / root * per_px2
+        return gain[..., None] * np.eye(2) + 2 * self.bend * swell[..., None] * offsets[:, None], swell * squares
+
 
 @dataclass(frozen=True)
 class Camera:

@@ -7,8 +7,9 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.board.model import STARTING_LINE_MM
+from calibration.board.rings import feet_on_circles
 from calibration.camera import Camera, Lens
-from calibration.fitting import refine_camera
+from calibration.fitting import Feet, refine_camera
 
 TILTS = np.radians(np.arange(0, 80, 3))  # from straight down
 ROLLS = np.radians(np.arange(-90, 90, 10))
@@ -17,22 +18,22 @@ HOLE_WEIGHT = 0.3  # its handle is often only roughly in place
 
 
 def camera_round(ring: Array, hole: Array, size: tuple[int, int]) -> Camera:
-    def misses(camera: Camera, _: Array) -> Array:
-        misses_px = np.append(off_the_line_px(camera, ring), HOLE_WEIGHT * (camera.project((0, 0)) - hole))
-        return np.asarray(misses_px / (FINGER_SIGMA * max(size)))
+    pixels, sigmas = np.vstack([ring, hole, hole]), np.append(np.ones(len(ring)), [1 / HOLE_WEIGHT] * 2)
+
+    def feet(camera: Camera, _: Array) -> Feet:
+        """The hole lies on both axes."""
+        points_mm, tangents, _slopes = feet_on_circles(camera, ring, STARTING_LINE_MM)
+        return Feet(np.vstack([points_mm, np.zeros((2, 3))]), np.vstack([tangents, np.eye(2)]))
 
     views = [_view(Lens.ordinary(size), ring, hole, tilt, roll) for tilt, roll in product(TILTS, ROLLS)]
     camera = min(views, key=lambda view: view[0])[1]
     for keep_lens in (True, False):
-        camera = refine_camera(camera, misses, weight=20.0, keep_lens=keep_lens)[0]
+        camera = refine_camera(camera, pixels, FINGER_SIGMA * max(size) * sigmas, feet, weight=20.0, keep_lens=keep_lens)[0]
     return camera
 
 
 def off_the_line_px(camera: Camera, ring: Array) -> Array:
-    places_mm = camera.locate(ring)
-    return np.asarray(
-        camera.project(places_mm * STARTING_LINE_MM / np.linalg.norm(places_mm, axis=1, keepdims=True)) - ring
-    )
+    return np.asarray(camera.project(feet_on_circles(camera, ring, STARTING_LINE_MM).points_mm[:, :2]) - ring)
 
 
 def _view(lens: Lens, ring: Array, hole: Array, tilt: float, roll: float) -> tuple[float, Camera]:

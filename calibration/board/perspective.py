@@ -14,7 +14,8 @@ from calibration.board.ellipses import Edges, Ellipse
 from calibration.board.model import HOLE_RADIUS_MM, STANDARD_RADII_MM, STARTING_LINE_MM, directions, full_turn
 
 MOST_EDGE_POINTS = 2500
-FURTHEST_CENTRE = 0.5  # all lengths here are in radii of the ellipse
+# All lengths here are in radii of the ellipse. Perspective moves a circle's centre mainly along the short axis.
+FURTHEST_CENTRE = (0.14, 0.5)
 REACH = 1.8
 SECTORS = 24
 SCALES = np.exp(np.arange(np.log(0.66), np.log(1.62), 0.012))  # of the starting line: the ellipse is any circle
@@ -43,7 +44,7 @@ def guess_views(ellipse: Ellipse, edges: Edges) -> list[Guess]:
     coarse = _scores(points[chosen], tangents, grid, 0.03)
     readings = np.digitize(SCALES, READINGS_PART_AT) == np.arange(len(READINGS_PART_AT) + 1)[:, None]
     likeliest = np.unique([np.argsort(-coarse[:, scales].max(1))[:2] for scales in readings])
-    centres = (grid[likeliest, None] + _grid(0.036, 0.012)).reshape(-1, 2)
+    centres = (grid[likeliest, None] + _grid((0.036, 0.036), 0.012)).reshape(-1, 2)
     scores = _scores(points[chosen], tangents, centres, 0.014)
     guesses = []
     for scales in readings:
@@ -53,10 +54,10 @@ def guess_views(ellipse: Ellipse, edges: Edges) -> list[Guess]:
     return sorted(guesses, key=lambda guess: -guess.score)
 
 
-def _grid(reach: float, step: float) -> Array:
-    steps = np.arange(-round(reach / step), round(reach / step) + 1) * step
+def _grid(reach: tuple[float, float], step: float) -> Array:
+    steps = np.arange(-round(max(reach) / step), round(max(reach) / step) + 1) * step
     grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2).astype(np.float32)
-    return np.asarray(grid[np.linalg.norm(grid, axis=1) <= reach * 1.01])
+    return np.asarray(grid[np.linalg.norm(grid / reach, axis=1) <= 1.01])
 
 
 def _seen_round(centre: Array, points: Array) -> Array:
@@ -82,15 +83,16 @@ def _scores(points: Array, tangents: Array, centres: Array, step: float) -> Arra
 
 def _cover(points: Array, tangents: Array, centres: Array, step: float) -> Array:
     """For each centre and radius, the share of that circle that has an edge along it."""
-    depth = 1 - centres @ points.T
-    inside = 1 - (points**2).sum(1)
-    across, down = (points[:, axis] * depth - centres[:, axis, None] * inside for axis in (0, 1))
-    slant = across * tangents[:, 0] + down * tangents[:, 1]
-    which, point = np.nonzero((slant**2 < 0.05 * (across**2 + down**2)) & (depth > 0.2))
-    squares = 1 - inside[point] * (1 - (centres**2).sum(1))[which] / depth[which, point] ** 2
-    bins = round(REACH / step)
-    ring = np.minimum((np.sqrt(np.abs(squares)) / step).astype(int), bins)
-    bearing = np.arctan2(down[which, point], across[which, point])
+    # The normal of the circle through a point is linear in the centre, so products give it for every pair.
+    inside, ones = 1 - (points**2).sum(1), np.ones((len(centres), 1), np.float32)
+    by_centre = np.vstack([np.ones_like(inside), -points.T])
+    normals = points.T[:, None] * by_centre - np.eye(2, 3, 1, np.float32)[..., None] * inside
+    depth, across, down, slant = np.hstack([ones, centres]) @ [by_centre, *normals, (normals * tangents.T[:, None]).sum(0)]
+    pairs = np.flatnonzero((slant**2 < 0.05 * (across**2 + down**2)) & (depth > 0.2))
+    which, bins = pairs // len(points), round(REACH / step)
+    squares = 1 - np.outer(1 - (centres**2).sum(1), inside).take(pairs) / depth.take(pairs) ** 2
+    ring = np.minimum((np.sqrt(np.abs(squares)) / step).astype(np.int32), bins)
+    sector = (np.arctan2(down.take(pairs), across.take(pairs)) * (SECTORS / 2 / np.pi) + SECTORS / 2).astype(np.int32)
     covered = np.zeros((SECTORS, len(centres), bins + 1), np.uint8)
-    covered[((bearing + np.pi) * (SECTORS / 2 / np.pi)).astype(int) % SECTORS, which, ring] = 1
+    covered.put((np.minimum(sector, SECTORS - 1) * len(centres) + which) * (bins + 1) + ring, 1)
     return np.asarray(covered.sum(0, dtype=np.uint8)[:, :bins] / np.float32(SECTORS))

@@ -1,6 +1,7 @@
 """Snapping a rough camera to the three lines and the surface's edge."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from calibration.arrays import Array, Mask, Picture
 from calibration.board.model import STANDARD_RADII_MM, STARTING_LINE_MM, directions, full_turn
 from calibration.camera import Camera
-from calibration.fitting import refine_camera
+from calibration.fitting import Feet, refine_camera
 from calibration.pictures import sample, size_of, within
 
 SECTORS = 60
@@ -22,6 +23,7 @@ CLEAR_EDGE = 0.12
 ON_LINE_MM = 1.0
 ON_LINE_PX = 0.6
 RADIUS_SIGMAS_MM = (7.0, 14.0, 7.0)  # how much boards differ in the 15 line, the 10 line and the edge
+GREY = np.full(3, 1 / 3, np.float32)  # a product takes the mean of a short axis quickest
 OTHERS = [0, 1, 3]  # the circles whose radius is measured
 
 
@@ -59,35 +61,34 @@ def snap(picture: Picture, camera: Camera, radii_mm: Array, reach_mm: float) -> 
     offsets_mm = (_summits(strength, path) - reach) * STEP_MM
     pixels = camera.project((radii_mm[:, None] + offsets_mm)[..., None] * directions(BEARINGS))
     tolerance_mm = np.maximum(ON_LINE_MM, ON_LINE_PX * pixel_mm) * [[1], [1], [1], [2]]  # the edge is rounded off
-    weights = np.minimum(peak, 1).clip(0) * 2 / tolerance_mm
+    sigmas_px = tolerance_mm / 2 / pixel_mm / np.clip(peak, 1e-6, 1)
+    circles = np.arange(len(radii_mm)).repeat(SECTORS)
 
-    outwards = camera.pixels_per_mm(circles_mm) @ directions(BEARINGS)[..., None]
-    mm_per_px = outwards[..., 0] / np.square(outwards).sum(2)
+    def feet(fitted: Camera, others_mm: Array) -> Feet:
+        own = feet_on_circles(fitted, pixels.reshape(-1, 2), np.insert(others_mm, 2, STARTING_LINE_MM)[circles])
+        outwards = own.points_mm / np.linalg.norm(own.points_mm, axis=1, keepdims=True)
+        return own._replace(slopes=outwards[..., None] * (circles[:, None, None] == OTHERS))
 
-    def misses_mm(fitted: Camera, others_mm: Array) -> Array:
-        """At the first camera's scale. At its own, a lens that magnifies the rim would seem to fit better."""
-        places_mm = fitted.locate(pixels)
-        radii = np.insert(others_mm, 2, STARTING_LINE_MM)[:, None, None]
-        on_circles = fitted.project(places_mm * radii / np.linalg.norm(places_mm, axis=-1, keepdims=True))
-        return np.asarray(((pixels - on_circles) * mm_per_px).sum(-1))
-
-    camera, others_mm = refine_camera(
-        camera,
-        lambda fitted, others_mm: misses_mm(fitted, others_mm) * weights,
-        np.take(STANDARD_RADII_MM, OTHERS),
-        RADIUS_SIGMAS_MM,
-    )
-    left_mm = misses_mm(camera, others_mm)
+    usual_mm = np.take(STANDARD_RADII_MM, OTHERS)
+    camera, others_mm = refine_camera(camera, pixels.reshape(-1, 2), sigmas_px.ravel(), feet, usual_mm, RADIUS_SIGMAS_MM)
+    radii_mm = np.insert(others_mm, 2, STARTING_LINE_MM)
+    left_mm = np.linalg.norm(camera.locate(pixels), axis=-1) - radii_mm[:, None]
     window = (path + margin)[..., None] + np.arange(-margin, margin + 1)
     return Tracing(
         camera,
-        np.insert(others_mm, 2, STARTING_LINE_MM),
+        radii_mm,
         left_mm,
         (peak > 0.5) & (np.abs(left_mm) < 1.5 * tolerance_mm),
         in_view,
         pixel_mm,
-        np.take_along_axis(strips.mean(-1), window, 2),
+        np.take_along_axis(strips @ GREY, window, 2),
     )
+
+
+def feet_on_circles(camera: Camera, pixels: Array, radii_mm: Array | float) -> Feet:
+    x, y = camera.locate(pixels).T
+    scale = radii_mm / (np.hypot(x, y) + 1e-9)
+    return Feet(np.column_stack([x * scale, y * scale, np.zeros_like(x)]), np.column_stack([-y, x]))
 
 
 def _strips(picture: Picture, camera: Camera, radii_mm: Array, reach: int) -> Array:
@@ -110,12 +111,12 @@ def _strips(picture: Picture, camera: Camera, radii_mm: Array, reach: int) -> Ar
 def _strengths(strips: Array, flanks: Array, reach: int) -> Array:
     """How much each step looks like a line, or for the last circle an edge. 1 is clear."""
     steps = np.arange(-reach, reach + 1) + strips.shape[2] // 2
-    circle, sector = np.ogrid[: strips.shape[0], : strips.shape[1]]
+    starts = np.arange(flanks.size).reshape(*flanks.shape, 1) * strips.shape[2]
     inner, middle, outer = (
-        strips[circle[..., None], sector[..., None], steps + side * flanks[..., None]] for side in (-1, 0, 1)
+        strips.reshape(-1, 3).take(starts + steps + side * flanks[..., None], axis=0) for side in (-1, 0, 1)
     )
     wood = np.maximum(inner.mean((2, 3)), 10)[..., None]
-    inward, outward = (inner - middle).mean(-1) / wood, (outer - middle).mean(-1) / wood
+    inward, outward = (inner - middle) @ GREY / wood, (outer - middle) @ GREY / wood
     # A line differs from both its flanks, which an edge does not.
     dark, light = (np.minimum(sign * inward, sign * outward)[:3] / CLEAR_LINE for sign in (1, -1))
     lines = max(dark, light, key=lambda lines: float(np.log1p(lines.max(2).clip(0)).sum()))
@@ -129,15 +130,13 @@ def _best_paths(strength: Array) -> Array:
     steps = np.arange(strength.shape[2])
     jump_cost = (0.12 * np.abs(steps[:, None] - steps) ** 1.5).astype(np.float32)
     gains = np.log1p(strength.clip(0)) - 0.3 * np.linspace(-1, 1, len(steps)) ** 2
-    total, came_from = np.zeros_like(gains[:, 0], np.float32), []
     lead = SECTORS // 6  # a run-up and a run-out, since a circle has no ends
-    for sector in range(-lead, SECTORS + lead):
-        options = total[:, None, :] - jump_cost
-        came_from.append(options.argmax(2))
-        total = options.max(2) + gains[:, sector % SECTORS].astype(np.float32)
-    path = [total.argmax(1)]
-    for choices in reversed(came_from[1:]):
-        path.append(choices[np.arange(len(total)), path[-1]])
+    totals = gains[:, np.arange(-lead, SECTORS + lead) % SECTORS].swapaxes(0, 1).astype(np.float32)
+    for before, total in pairwise(totals):
+        total += (before[:, :, None] - jump_cost).max(1)
+    path = [totals[-1].argmax(1)]
+    for total in totals[-2::-1]:
+        path.append((total - jump_cost[path[-1]]).argmax(1))
     return np.array(path[::-1][lead:-lead]).T
 
 

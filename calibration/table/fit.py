@@ -1,12 +1,13 @@
 """Fitting one camera to a table's noses, cloth edges and diamonds, and judging how well they agree."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.fitting import refine_camera
+from calibration.fitting import Feet, refine_camera
 from calibration.table.rails import LinePoints, Rails
 from calibration.table.table import CORNERS, NOSE_HEIGHT_MM, OUTWARD, USUAL_CUSHION_MM, Table
 
@@ -46,15 +47,24 @@ class _Evidence:
     kinds: Array
     steps: Array  # for a diamond's spacing: how many eighths of the table's length it lies inside that side
     sigmas_mm: Array
+    px_per_mm: Array
     is_clear: Array
 
-    def misses_mm(self, table: Table, shape: Array) -> Array:
+    def feet(self, table: Table, camera: Camera, shape: Array) -> Feet:
         cushion_mm, rise_mm, aspect, diamonds_mm = shape
-        shaped = replace(table, aspect=aspect)
-        points_mm = table.camera.locate(self.pixels, NOSE_HEIGHT_MM + rise_mm * (self.kinds != NOSE))
-        step_mm = np.where(self.sides % 2, shaped.length_mm / 8, shaped.width_mm / 4)
-        expected_mm = np.array([0, cushion_mm, diamonds_mm, 0])[self.kinds] - self.steps * step_mm
-        return np.asarray(shaped.beyond_mm(points_mm, self.sides) - expected_mm)
+        shaped, is_long = replace(table, camera=camera, aspect=aspect), self.sides % 2 == 0
+        step_mm = np.where(is_long, shaped.width_mm / 4, shaped.length_mm / 8)
+        beyond_mm = np.array([0, cushion_mm, diamonds_mm, 0])[self.kinds] - self.steps * step_mm
+        feet = shaped.feet(self.pixels, self.sides, beyond_mm, NOSE_HEIGHT_MM + rise_mm * (self.kinds != NOSE))
+        by_aspect = is_long * (self.steps - 2) * step_mm / aspect
+        outwards = np.column_stack([self.kinds == EDGE, np.zeros(len(by_aspect)), by_aspect, self.kinds == DIAMOND])
+        upwards = np.outer(self.kinds != NOSE, (0, 1, 0, 0))
+        return feet._replace(slopes=np.hstack([OUTWARD[self.sides, :, None] * outwards[:, None], upwards[:, None]]))
+
+    def misses_mm(self, table: Table, shape: Array) -> Array:
+        feet_mm = self.feet(table, table.camera, shape).points_mm
+        apart_mm = table.camera.locate(self.pixels, feet_mm[:, 2]) - feet_mm[:, :2]
+        return np.asarray((apart_mm * OUTWARD[self.sides]).sum(1))
 
 
 def fit_to_rails(table: Table, rails: Rails) -> TableFit:
@@ -64,13 +74,10 @@ def fit_to_rails(table: Table, rails: Rails) -> TableFit:
         return TableFit(replace(table, is_confirmed=False), 0.0, has_pockets)
     camera, weights = table.camera, np.where(evidence.kinds < DIAMOND, CORRELATED, 1.0)
     for slack_mm in (15.0, 0.0):  # a first fit that is far out would take all good evidence for outliers
-
-        def misses(camera: Camera, shape: Array, slack_mm: float = slack_mm) -> Array:
-            return np.asarray(
-                evidence.misses_mm(replace(table, camera=camera), shape) / (evidence.sigmas_mm + slack_mm)
-            )
-
-        camera, shape = refine_camera(camera, misses, USUAL_SHAPE, SHAPE_SIGMAS, weight=weights * (1 + slack_mm / 3))
+        sigmas_px, weight = (evidence.sigmas_mm + slack_mm) * evidence.px_per_mm, weights * (1 + slack_mm / 3)
+        camera, shape = refine_camera(
+            camera, evidence.pixels, sigmas_px, partial(evidence.feet, table), USUAL_SHAPE, SHAPE_SIGMAS, weight=weight
+        )
     fitted = replace(table, camera=camera, cushion_mm=float(shape[0]), aspect=float(shape[2]))
     misses_mm = evidence.misses_mm(fitted, shape)
     shares = _agreeing_shares(fitted, evidence, misses_mm)
@@ -103,7 +110,7 @@ def _gathered(table: Table, rails: Rails) -> _Evidence:
     px_per_mm = table.pixels_per_mm_across(table.camera.locate(points.pixels, NOSE_HEIGHT_MM), points.sides)
     sigmas_mm = np.sqrt(SIGMAS_MM[kinds] ** 2 + (SIGMA_PX / px_per_mm) ** 2 + points.sigmas_mm**2)
     is_clear = points.sigmas_mm < np.maximum(CLEAR_MM, CLEAR_PX / px_per_mm)
-    return _Evidence(points.pixels, points.sides, kinds, all_steps, sigmas_mm, is_clear)
+    return _Evidence(points.pixels, points.sides, kinds, all_steps, sigmas_mm, px_per_mm, is_clear)
 
 
 def _agreeing_shares(table: Table, evidence: _Evidence, misses_mm: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera, Lens
-from calibration.fitting import camera_from_points, refine_camera
+from calibration.fitting import Feet, camera_from_points, refine_camera
 from calibration.pictures import within
 from calibration.table.fit import CORRELATED, LOWEST_VIEW_DEG
 from calibration.table.table import CORNERS, NOSE_HEIGHT_MM, USUAL_CUSHION_MM, Table
@@ -52,10 +52,11 @@ def rough_table(outline: Array, size: tuple[int, int], length_mm: float, reading
     for tolerance_px in (6.0, 2.0, 1.0):
         points_mm = table.camera.locate(pixels, NOSE_HEIGHT_MM)
         sides = np.argmax([table.beyond_mm(points_mm, np.array(side)) for side in range(4)], axis=0)
-        weights = table.pixels_per_mm_across(points_mm, sides) / tolerance_px
-        misses = partial(_outline_misses, table, pixels, sides, weights)
-        table = replace(table, camera=refine_camera(table.camera, misses, weight=CORRELATED)[0])
-    on_edge = np.abs(misses(table.camera, np.empty(0))) < 2
+        feet = partial(_feet_on_cloth_edge, table, pixels, sides)
+        table = replace(table, camera=refine_camera(table.camera, pixels, tolerance_px, feet, weight=CORRELATED)[0])
+    points_mm = table.camera.locate(pixels, NOSE_HEIGHT_MM)
+    misses_px = (table.beyond_mm(points_mm, sides) - table.cushion_mm) * table.pixels_per_mm_across(points_mm, sides)
+    on_edge = np.abs(misses_px) < 2
     return table if on_edge.mean() > 0.6 and _has_corners(table, outline) else None
 
 
@@ -74,5 +75,5 @@ def _has_corners(table: Table, outline: Array) -> bool:
     return bool(np.count_nonzero(in_view & (gaps_mm > 0.05 * table.length_mm)) <= 1)
 
 
-def _outline_misses(table: Table, pixels: Array, sides: Array, weights: Array, camera: Camera, _: Array) -> Array:
-    return np.asarray((table.beyond_mm(camera.locate(pixels, NOSE_HEIGHT_MM), sides) - table.cushion_mm) * weights)
+def _feet_on_cloth_edge(table: Table, pixels: Array, sides: Array, camera: Camera, _: Array) -> Feet:
+    return replace(table, camera=camera).feet(pixels, sides, table.cushion_mm, NOSE_HEIGHT_MM)

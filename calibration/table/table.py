@@ -6,6 +6,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
+from calibration.fitting import Feet
 
 LENGTHS_MM = (2840.0, 2540.0, 2300.0, 2100.0, 1900.0)  # between the noses; the width is half
 NOSE_HEIGHT_MM = 37.0
@@ -46,6 +47,12 @@ class Table:
     def beyond_mm(self, points_mm: Array, sides: Array) -> Array:
         """How far each point lies outside the nose of its side."""
         return np.asarray((points_mm * OUTWARD[sides]).sum(-1) - np.abs(OUTWARD[sides]) @ self.half_mm)
+
+    def feet(self, pixels: Array, sides: Array, beyond_mm: Array | float, heights_mm: Array | float) -> Feet:
+        """On lines that run this far outside the noses of these sides."""
+        points_mm = self.camera.locate(pixels, heights_mm)
+        points_mm += OUTWARD[sides] * (beyond_mm - self.beyond_mm(points_mm, sides))[:, None]
+        return Feet(np.column_stack([points_mm, np.broadcast_to(heights_mm, len(sides))]), OUTWARD[(sides + 1) % 4])
 
     def pixels_per_mm_across(self, points_mm: Array, sides: Array) -> Array:
         """How far a side's line moves in the picture when it moves a millimetre outward."""
