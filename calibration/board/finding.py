@@ -11,8 +11,9 @@ from calibration.arrays import Array, Picture
 from calibration.board.ellipses import SEARCH_SIZE_PX, Edges, find_ellipses
 from calibration.board.fit import BoardFit, fit_from
 from calibration.board.handles import camera_round, off_the_line_px
+from calibration.board.marks import CLEAR, find_pegs
 from calibration.board.model import STANDARD_RADII_MM, STARTING_LINE_MM, Board, directions, full_turn
-from calibration.board.perspective import Guess, guess_views
+from calibration.board.perspective import Guess, guess_views, views_as_edge
 from calibration.camera import Camera, Lens
 from calibration.fitting import camera_from_points
 from calibration.pictures import shrunk, size_of, within
@@ -21,7 +22,8 @@ from messages.errors import NotInViewError, UnusableInputError
 
 WORK_SIZE_PX = 1920
 MOST_ELLIPSES = 7
-MOST_SECOND_TRIES = 8
+MOST_EDGES = 3  # of the ellipses, that are tried as the edge of a board whose lines are lost
+MOST_SECOND_TRIES = 4
 MOST_RIVALS = 4
 WIDE_REACHES_MM = (36, 16, 7, 4)
 PROMISING_SCORE = 0.85
@@ -100,19 +102,28 @@ def _rough_cameras(picture: Picture) -> Iterator[Camera]:
     edges = Edges.of(small)
     spare: list[Guess] = []
 
-    def camera(guess: Guess) -> Camera:
-        return _camera_through(guess.pixels, size_of(small)).resized(size_of(picture))
+    def camera(pixels: Array) -> Camera:
+        return _camera_through(pixels, size_of(small)).resized(size_of(picture))
 
-    for ellipse in find_ellipses(edges, MOST_ELLIPSES):
+    ellipses = find_ellipses(edges, MOST_ELLIPSES)
+    for rank, ellipse in enumerate(ellipses):
         best, *others = guess_views(ellipse, edges)
         spare += others
         if best.score >= PROMISING_SCORE:
-            yield camera(best)
+            yield camera(best.pixels)
         else:
             spare.append(best)
+        if rank < MOST_EDGES:
+            yield from _with_pegs(picture, [camera(pixels) for pixels in views_as_edge(ellipse)])
     for guess in sorted(spare, key=lambda guess: -guess.score)[:MOST_SECOND_TRIES]:
         if guess.score >= LEAST_GUESS_SCORE:
-            yield camera(guess)
+            yield camera(guess.pixels)
+
+
+def _with_pegs(picture: Picture, cameras: list[Camera]) -> list[Camera]:
+    """The one that shows pegs most clearly, if any does. In a soft or low view they outlast the lines."""
+    clarities = [find_pegs(picture, camera, STANDARD_RADII_MM[0]).clarity for camera in cameras]
+    return [cameras[int(np.argmax(clarities))]] if max(clarities) > CLEAR else []
 
 
 def _with_second_looks(fits: list[BoardFit]) -> list[BoardFit]:
@@ -150,7 +161,7 @@ def _checked(fits: list[BoardFit], picture: Picture) -> Board:
     boards = [fit for fit in fits if fit.is_a_board]
     if not boards:
         raise NotInViewError(NO_BOARD)
-    board = max(boards, key=lambda fit: fit.merit).board()
+    board = max(boards, key=lambda fit: (fit.is_beyond_doubt, fit.merit)).board()
     camera = board.camera.resized(size_of(picture))
     rim = camera.project(0.95 * board.starting_line.points_mm())
     if within(rim, size_of(picture)).mean() < LEAST_IN_VIEW:

@@ -1,26 +1,25 @@
 """One attempt to fit a board: how well it went, and the board that it gives."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from calibration.arrays import Array, Picture
+from calibration.arrays import Picture
+from calibration.board.line_width import line_width_mm
 from calibration.board.marks import CLEAR, Repeat, find_pegs, find_quadrant_lines
 from calibration.board.model import STANDARD_RADII_MM, STARTING_LINE_MM, Board, Ring, directions
-from calibration.board.rings import BEARINGS, OTHERS, RADIUS_SIGMAS_MM, STEP_MM, Tracing, snap
+from calibration.board.rings import BEARINGS, OTHERS, RADIUS_SIGMAS_MM, SAME_WOOD, Tracing, snap
 from calibration.camera import Camera
 from calibration.pictures import sample
 
 RIM_MM = 11.0
 HOPELESS_COVER = 0.4
-SAME_WOOD = 0.17  # of its brightness
-NARROWEST_LINE_MM = 1.0
-WIDEST_LINE_MM = 3.5
-BLUR_PX = 1.6  # the width that a hairline has in a sharp picture
 WOBBLE_SPAN = np.radians(10)
 UNSEEN_LINE_ERROR_MM = 2.0
 LINE_SIGMA_PX = 0.3
+CENTRING_SIGMA_PX = 0.05  # errs alike in neighbouring sectors, so their scatter does not show it
 FIRST_QUADRANT_LINE_DEG = 45.0  # so that the players sit on the axes
 
 
@@ -52,7 +51,8 @@ class BoardFit:
     def is_a_board(self) -> bool:
         """Faint lines will do if the edge is plain, or there are pegs on the 15 line."""
         cover = self.tracing.cover
-        lines = cover.mean() > 0.72 or (cover.max() > 0.75 and self.pegs.clarity > CLEAR)
+        has_pegs = self.pegs.clarity > CLEAR * (1 if cover.max() > 0.75 else 2) and cover.max() > 0.6
+        lines = cover.mean() > 0.65 or has_pegs
         return bool(lines and self.oddness < 4 and self.tracing.camera.elevation_deg > 0)
 
     @property
@@ -71,12 +71,13 @@ class BoardFit:
         fifteen_mm, ten_mm, start_mm, edge_mm = tracing.radii_mm.tolist()
         quadrant_lines = find_quadrant_lines(self.picture, tracing.camera, ten_mm, start_mm).bearings_deg
         pegs_mm = fifteen_mm * directions(np.radians(self.pegs.bearings_deg))
-        rings = tuple(_ring(tracing, circle) for circle in range(3))
+        width_mm, width_sigma_mm = line_width_mm(tracing)
+        rings = tuple(_ring(tracing, circle, width_sigma_mm) for circle in range(3))
         board = Board(
             tracing.camera,
             rings,
             edge_mm,
-            _line_width_mm(tracing),
+            width_mm,
             tuple((x, y) for x, y in pegs_mm.tolist()),
             quadrant_lines,
             float(np.hypot(np.mean([ring.error_mm for ring in rings]), LINE_SIGMA_PX * tracing.pixel_mm[:3].mean())),
@@ -97,24 +98,12 @@ def fit_from(picture: Picture, camera: Camera, reaches_mm: tuple[float, ...] = (
     return BoardFit(picture, tracing, find_pegs(picture, camera, float(radii_mm[0])))
 
 
-def _ring(tracing: Tracing, circle: int) -> Ring:
+def _ring(tracing: Tracing, circle: int, width_sigma_mm: float) -> Ring:
     found, misses_mm = tracing.found[circle], tracing.misses_mm[circle]
     weights = np.exp((np.cos(BEARINGS[:, None] - BEARINGS) - 1) / WOBBLE_SPAN**2) * found
     wobble_mm = weights @ misses_mm / (weights.sum(1) + 1)
     scatter_mm = float(np.median(np.abs(misses_mm - wobble_mm)))
     unseen_mm = UNSEEN_LINE_ERROR_MM * (1 - float(tracing.cover[circle])) ** 2
-    return Ring(float(tracing.radii_mm[circle]), scatter_mm + unseen_mm, tuple(wobble_mm.round(2).tolist()))
-
-
-def _line_width_mm(tracing: Tracing) -> float:
-    """From the lines' width at half their depth, where the picture is sharpest."""
-    found, pixel_mm = tracing.found[:3], tracing.pixel_mm[:3]
-    if not found.any():
-        return NARROWEST_LINE_MM
-    sharp = found & (pixel_mm <= np.median(pixel_mm[found]))
-    profile: Array = np.median(tracing.profiles[:3][sharp], axis=0)
-    depth = np.abs(profile - (profile[0] + profile[-1]) / 2)
-    fine = np.interp(np.arange(0, len(depth) - 1, 0.1), np.arange(len(depth)), depth)
-    seen_mm = np.count_nonzero(fine > depth.max() / 2) * 0.1 * STEP_MM
-    blur_mm = np.hypot(BLUR_PX * pixel_mm[sharp].mean(), 2.4 * STEP_MM)  # the tracing smooths by one step too
-    return float(np.clip(np.sqrt(max(seen_mm**2 - 0.6 * blur_mm**2, 0)), NARROWEST_LINE_MM, WIDEST_LINE_MM))
+    centring_mm = CENTRING_SIGMA_PX * float(tracing.pixel_mm[circle].mean())
+    error_mm = math.hypot(scatter_mm + unseen_mm, centring_mm, width_sigma_mm / 2)
+    return Ring(float(tracing.radii_mm[circle]), error_mm, tuple(wobble_mm.round(2).tolist()))

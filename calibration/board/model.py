@@ -34,7 +34,7 @@ class Ring:
     """The middle of a painted circle."""
 
     radius_mm: float
-    error_mm: float = 0.0  # of its place at any one bearing
+    error_mm: float = 0.0  # of the place of its edges, at any one bearing
     wobble_mm: tuple[float, ...] = (0.0,)  # added to the radius at even bearings: no board or lens is perfect
 
     def radius_at(self, bearings: ArrayLike) -> Array:

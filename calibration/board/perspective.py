@@ -20,6 +20,7 @@ REACH = 1.8
 SECTORS = 24
 SCALES = np.exp(np.arange(np.log(0.66), np.log(1.62), 0.012))  # of the starting line: the ellipse is any circle
 READINGS_PART_AT = (0.87, 0.97, 1.15)  # scales between the rail, the edge, the starting line and the 10 line
+EDGE_CENTRES = np.linspace(-0.3, 0.3, 13)
 HANDLES = directions(full_turn(8))
 
 
@@ -52,6 +53,12 @@ def guess_views(ellipse: Ellipse, edges: Edges) -> list[Guess]:
         handles = _seen_round(centres[centre], SCALES[scale] * HANDLES)
         guesses.append(Guess(float(scores[centre, scale]), ellipse.pixels(handles)))
     return sorted(guesses, key=lambda guess: -guess.score)
+
+
+def views_as_edge(ellipse: Ellipse) -> list[Array]:
+    """Pixels of the starting line under each likely perspective, if the ellipse is the surface's edge."""
+    line = HANDLES * STARTING_LINE_MM / STANDARD_RADII_MM[3]
+    return [ellipse.pixels(_seen_round(np.array([0, rise]), line)) for rise in EDGE_CENTRES]
 
 
 def _grid(reach: tuple[float, float], step: float) -> Array:

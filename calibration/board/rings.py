@@ -18,7 +18,10 @@ SAMPLES_PER_SECTOR = 8
 STEP_MM = 0.5
 FLANK_MM = 3.0  # bare wood lies this far from the middle of the widest line
 FLANK_PX = 1.8
-CLEAR_LINE = 0.02  # of the wood's brightness; half as much is seen, though faintly
+# Blur and a low view take a line's contrast, but the grain's too. Half of what is clear is seen, though faintly.
+CLEAR_GRAINS = 3.0
+CLEAR_LINE = (0.006, 0.02)  # the least and most that this comes to, as shares of the wood's brightness
+SAME_WOOD = 0.17  # of its brightness
 CLEAR_EDGE = 0.12
 ON_LINE_MM = 1.0
 ON_LINE_PX = 0.6
@@ -117,8 +120,11 @@ def _strengths(strips: Array, flanks: Array, reach: int) -> Array:
     )
     wood = np.maximum(inner.mean((2, 3)), 10)[..., None]
     inward, outward = (inner - middle) @ GREY / wood, (outer - middle) @ GREY / wood
-    # A line differs from both its flanks, which an edge does not.
-    dark, light = (np.minimum(sign * inward, sign * outward)[:3] / CLEAR_LINE for sign in (1, -1))
+    grain = np.median(np.abs(inward + outward)[:3]) / 2
+    clear = np.clip(CLEAR_GRAINS * grain, *CLEAR_LINE)
+    # A line differs from both its flanks, which an edge does not. Those are the same wood, unlike the ditch's.
+    unlike = np.maximum(np.abs(inward - outward) - SAME_WOOD, 0)
+    dark, light = ((np.minimum(sign * inward, sign * outward) - unlike)[:3] / clear for sign in (1, -1))
     lines = max(dark, light, key=lambda lines: float(np.log1p(lines.max(2).clip(0)).sum()))
     slope = np.linalg.norm(np.gradient(strips[3], axis=1), axis=-1)[:, steps] * flanks[3, :, None]
     edge = np.minimum(slope, np.linalg.norm(outer[3] - inner[3], axis=-1)) / wood[3] / CLEAR_EDGE
