@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.board.model import directions, full_turn
+from calibration.board.rings import feet_on_circles
 from calibration.camera import Lens
+from calibration.fitting import refine_camera
 from tests.drawing import looking_at_origin
 from vision.balls.outline import RADIUS_MM, Silhouette
 
@@ -30,6 +33,21 @@ def test_the_camera_projects_and_locates_as_opencv_does(position_mm, bend):
     pixels = by_opencv(camera, np.column_stack([PLACES_MM, np.full(4, 37.0)]))
     assert camera.project(PLACES_MM, 37.0) == pytest.approx(pixels, abs=0.05)
     assert camera.locate(pixels, 37.0) == pytest.approx(PLACES_MM, abs=0.2)
+
+
+def test_a_fit_finds_the_camera_and_the_shape_from_pixels_on_lines():
+    true = looking_at_origin(Lens((1280, 720), 1000.0, (639.5, 359.5), -0.08), (100, -900, 600))
+    radii_mm = np.repeat([110.0, 304.8], 40)
+    pixels = true.project(radii_mm[:, None] * np.tile(directions(full_turn(40)), (2, 1)))
+
+    def feet(camera, shape):
+        own = feet_on_circles(camera, pixels, np.repeat([shape[0], 304.8], 40))
+        return own._replace(slopes=(own.points_mm / shape[0] * (radii_mm < 200)[:, None])[..., None])
+
+    rough = looking_at_origin(Lens.ordinary((1280, 720)), (120, -1100, 800))
+    camera, [inner_mm] = refine_camera(rough, pixels, 2.0, feet, [101.6], [7.0], weight=100.0)
+    assert inner_mm == pytest.approx(110, abs=0.05)
+    assert np.linalg.norm(camera.locate(pixels), axis=1) == pytest.approx(radii_mm, abs=0.1)
 
 
 def test_a_skewed_lens_locates_what_it_projects():

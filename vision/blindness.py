@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.look import Look
+from vision.look import SAME_LIGHT, Look
 from vision.video.frames import BLACK, Frame
 
 LEAST_LIGHT = 0.22  # of what there was at calibration
@@ -124,10 +124,17 @@ class GapFinder:
 
 def _has_leapt(before: Array, first: Array, later: Array) -> bool:
     """A piece that sets off leaves one patch behind, and goes on changing the picture."""
+    if is_relit(before, first):
+        return False
     _, patches, sizes, _ = cv2.connectedComponentsWithStats(changed(before, first).view(np.uint8))
     large = set(np.flatnonzero(sizes[:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).tolist()) - {0}
     onwards = cv2.dilate(changed(first, later).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
     return len(large - set(patches[onwards].tolist())) >= (3 if onwards.any() else 1)
+
+
+def is_relit(before: Array, now: Array) -> bool:
+    """Whether a lamp was switched, which changes the picture as suddenly as a cut does."""
+    return bool(abs(math.log(max(now.mean() - BLACK[0], 1) / max(before.mean() - BLACK[0], 1))) > math.log(SAME_LIGHT))
 
 
 def changed(one: Array, other: Array) -> Mask:

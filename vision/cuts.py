@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, Blindness, BlindSpell, changed, thumbnail
+from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, Blindness, BlindSpell, changed, is_relit, thumbnail
 from vision.scene import Scene
 from vision.video.frames import Frame
 
@@ -63,7 +63,7 @@ class CutFinder:
 
 def _is_rearranged(before: Array, now: Array, change: Array) -> bool:
     sizes = cv2.connectedComponentsWithStats(cv2.morphologyEx(change, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))[2]
-    if (sizes[1:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).sum() < FEWEST_PATCHES:
+    if (sizes[1:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).sum() < FEWEST_PATCHES or is_relit(before, now):
         return False
     shift_px, likeness = cv2.phaseCorrelate(before.astype(np.float32), now.astype(np.float32))
     return bool(math.hypot(*shift_px) < SHIFTED_PX and likeness > 0.5)

@@ -28,7 +28,9 @@ def camera_round(ring: Array, hole: Array, size: tuple[int, int]) -> Camera:
     views = [_view(Lens.ordinary(size), ring, hole, tilt, roll) for tilt, roll in product(TILTS, ROLLS)]
     camera = min(views, key=lambda view: view[0])[1]
     for keep_lens in (True, False):
-        camera = refine_camera(camera, pixels, FINGER_SIGMA * max(size) * sigmas, feet, weight=20.0, keep_lens=keep_lens)[0]
+        camera = refine_camera(
+            camera, pixels, FINGER_SIGMA * max(size) * sigmas, feet, weight=20.0, keep_lens=keep_lens
+        )[0]
     return camera
 
 

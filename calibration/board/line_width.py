@@ -31,7 +31,9 @@ def line_width_mm(tracing: Tracing) -> tuple[float, float]:
     steps_mm = (np.arange(len(seen)) - len(seen) // 2) * STEP_MM
     blurs_mm = np.hypot(BLURS_PX * pixel_mm[sharp].mean(), TRACING_BLUR_MM)[:, None]
     apart_mm = steps_mm - np.outer(ACROSS, WIDTHS_MM)[..., None, None]
-    shapes = np.exp(-0.5 * (apart_mm / blurs_mm) ** 2).mean(0) * WIDTHS_MM[:, None, None] / blurs_mm / np.sqrt(2 * np.pi)
+    shapes = (
+        np.exp(-0.5 * (apart_mm / blurs_mm) ** 2).mean(0) * WIDTHS_MM[:, None, None] / blurs_mm / np.sqrt(2 * np.pi)
+    )
     shapes -= shapes.mean(-1, keepdims=True)
     inks = np.clip(shapes @ seen / np.square(shapes).sum(-1), -STRONGEST_INK, STRONGEST_INK)
     costs = np.square((seen - inks[..., None] * shapes) / (PROFILE_SIGMA * np.ptp(seen) + 1e-6)).sum(-1)

@@ -94,7 +94,11 @@ def _cover(points: Array, tangents: Array, centres: Array, step: float) -> Array
     inside, ones = 1 - (points**2).sum(1), np.ones((len(centres), 1), np.float32)
     by_centre = np.vstack([np.ones_like(inside), -points.T])
     normals = points.T[:, None] * by_centre - np.eye(2, 3, 1, np.float32)[..., None] * inside
-    depth, across, down, slant = np.hstack([ones, centres]) @ [by_centre, *normals, (normals * tangents.T[:, None]).sum(0)]
+    depth, across, down, slant = np.hstack([ones, centres]) @ [
+        by_centre,
+        *normals,
+        (normals * tangents.T[:, None]).sum(0),
+    ]
     pairs = np.flatnonzero((slant**2 < 0.05 * (across**2 + down**2)) & (depth > 0.2))
     which, bins = pairs // len(points), round(REACH / step)
     squares = 1 - np.outer(1 - (centres**2).sum(1), inside).take(pairs) / depth.take(pairs) ** 2

@@ -73,7 +73,9 @@ def snap(picture: Picture, camera: Camera, radii_mm: Array, reach_mm: float) -> 
         return own._replace(slopes=outwards[..., None] * (circles[:, None, None] == OTHERS))
 
     usual_mm = np.take(STANDARD_RADII_MM, OTHERS)
-    camera, others_mm = refine_camera(camera, pixels.reshape(-1, 2), sigmas_px.ravel(), feet, usual_mm, RADIUS_SIGMAS_MM)
+    camera, others_mm = refine_camera(
+        camera, pixels.reshape(-1, 2), sigmas_px.ravel(), feet, usual_mm, RADIUS_SIGMAS_MM
+    )
     radii_mm = np.insert(others_mm, 2, STARTING_LINE_MM)
     left_mm = np.linalg.norm(camera.locate(pixels), axis=-1) - radii_mm[:, None]
     window = (path + margin)[..., None] + np.arange(-margin, margin + 1)

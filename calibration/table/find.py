@@ -38,6 +38,8 @@ def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None
     # Pockets can spoil a fit, so they count even in a poor one, unless a sound table was found elsewhere.
     if best and (best.has_pockets if best.table.is_confirmed else any(fit.has_pockets for fit in fits)):
         raise UnusableInputError(POCKETS)
+    if best and not best.table.is_confirmed and any(fit.is_cut_off for fit in fits):
+        raise UnusableInputError(Message("table.part_in_view"))
     if best is None or best.support < LEAST_SUPPORT:
         raise NotInViewError(NO_TABLE)
     return best.table.seen_at(size_of(picture))

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.fitting import Feet, refine_camera
+from calibration.pictures import within
 from calibration.table.rails import LinePoints, Rails
 from calibration.table.table import CORNERS, NOSE_HEIGHT_MM, OUTWARD, USUAL_CUSHION_MM, Table
 
@@ -27,6 +28,7 @@ WITNESS_SHARE = 0.3
 CONVINCING_SUPPORT = 0.6
 CLEAR_MM, CLEAR_PX = 7.0, 1.5  # a point of which the finder is less sure than both is a guess
 UNSEEN_SIDE_MM = 30.0
+AT_THE_BORDER = 0.01  # of the picture's long side
 POCKET_REACH_MM = 130.0
 FEWEST_POCKETS = 3  # of six; players hide some
 
@@ -36,6 +38,7 @@ class TableFit:
     table: Table
     support: float  # from 0 to 1: how much of what a table must show was found where the fit has it
     has_pockets: bool
+    is_cut_off: bool = False  # one cushion is out of the picture, and others show plainly
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,7 @@ def fit_to_rails(table: Table, rails: Rails) -> TableFit:
     """`table` is the one along which the rails were read."""
     evidence, has_pockets = _gathered(table, rails), _has_pockets(table, rails.pockets)
     if np.bincount(evidence.sides[evidence.kinds != SPACING], minlength=4).min() < FEWEST_POINTS[EDGE]:
-        return TableFit(replace(table, is_confirmed=False), 0.0, has_pockets)
+        return TableFit(replace(table, is_confirmed=False), 0.0, has_pockets, _is_cut_off(table, evidence))
     camera, weights = table.camera, np.where(evidence.kinds < DIAMOND, CORRELATED, 1.0)
     for slack_mm in (15.0, 0.0):  # a first fit that is far out would take all good evidence for outliers
         sigmas_px, weight = (evidence.sigmas_mm + slack_mm) * evidence.px_per_mm, weights * (1 + slack_mm / 3)
@@ -135,6 +138,14 @@ def _judged(evidence: _Evidence, misses_mm: Array, shares: Array, side: int) -> 
     if witnesses < 2 or (NOSE in seen and misses[0] > AGREES_SIGMAS * sigmas[0]):
         return float(misses.max(initial=UNSEEN_SIDE_MM / 2)), False
     return float(np.sqrt((1 + np.sum((misses / sigmas) ** 2)) / np.sum(sigmas**-2.0))), True
+
+
+def _is_cut_off(table: Table, evidence: _Evidence) -> bool:
+    noses = np.bincount(evidence.sides[(evidence.kinds == NOSE) & evidence.is_clear], minlength=4)
+    edges = table.camera.project(table.outline_mm(table.cushion_mm)[:-1].reshape(4, -1, 2), NOSE_HEIGHT_MM)
+    size = table.camera.lens.size
+    is_out = within(edges, size, margin_px=AT_THE_BORDER * max(size)).mean(1) < WITNESS_SHARE
+    return bool(is_out.any() and np.count_nonzero(noses * LinePoints.STEP_MM > table.width_mm / 2) >= 2)
 
 
 def _has_pockets(table: Table, pockets: list[Array]) -> bool:

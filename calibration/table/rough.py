@@ -43,11 +43,15 @@ def rough_table(outline: Array, size: tuple[int, int], length_mm: float, reading
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.float32)
     if cv2.contourArea(hull) < LEAST_SQUARENESS * cv2.contourArea(corners):
         return None
-    table = table_at(corners.astype(float), size, length_mm, USUAL_CUSHION_MM, reading)
     # Players and shadows only ever bite into the cloth, so its true edge lies on the hull.
-    on_hull = np.array([pixel for pixel in outline[::2] if cv2.pointPolygonTest(hull, pixel.tolist(), True) < 3])
+    rim = np.zeros(size[::-1], np.uint8)
+    cv2.polylines(rim, [hull.astype(np.int32)], isClosed=True, color=(1,), thickness=5)
+    columns, rows = outline[::2].astype(int).T
+    on_hull = outline[::2][rim[rows, columns] > 0]
     pixels = on_hull[within(on_hull, size, margin_px=2)][:: len(on_hull) // 160 + 1]
-    if table is None or len(pixels) < 20 or _is_oval(pixels):
+    if len(pixels) < 20 or _is_oval(pixels):
+        return None
+    if (table := table_at(corners.astype(float), size, length_mm, USUAL_CUSHION_MM, reading)) is None:
         return None
     for tolerance_px in (6.0, 2.0, 1.0):
         points_mm = table.camera.locate(pixels, NOSE_HEIGHT_MM)

@@ -69,8 +69,8 @@ def _breadth(pixels: Array) -> float:
 
 def _plain_regions(picture: Picture, taken: Array) -> Iterator[Array]:
     """The pixels of each smooth region that lies wholly in the picture, as floors and walls do not."""
-    steps = cv2.morphologyEx(cv2.medianBlur(picture, 5), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(-1)
-    is_plain = (steps < CHANGED_LEVELS / 2) & ~taken
+    steps = cv2.morphologyEx(cv2.medianBlur(picture, 5), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    is_plain = (np.maximum.reduce(cv2.split(steps)) < CHANGED_LEVELS / 2) & ~taken
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(is_plain.view(np.uint8), connectivity=4)
     for label, (left, top, width, height, _) in enumerate(boxes[1:].tolist(), start=1):
         is_inside = left > 0 and top > 0 and left + width < taken.shape[1] and top + height < taken.shape[0]

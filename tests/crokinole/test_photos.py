@@ -11,12 +11,13 @@ from PIL import Image
 
 from calibration.board import find_board, finding
 from calibration.board.fit import fit_from
+from calibration.board.model import HOLE_RADIUS_MM, STANDARD_RADII_MM
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.scoring.photo import InspectedPhoto
 from referee.scoring.settings import Settings
 from referee.surfaces.crokinole.discs import value
-from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, camera_at, empty_board, picture_of
+from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, WOOD, camera_at, empty_board, picture_of
 from tests.drawing import inspected
 from tests.kikkeren.scenes import empty_table, table_from
 from tests.live.staging import SAMPLES
@@ -37,6 +38,34 @@ def test_each_ring_is_measured():
     board = find_board(empty_board(camera_at(TRIPOD), lines_mm=(105.0, 219.0, 304.8)))
     assert [ring.radius_mm for ring in board.rings] == pytest.approx([105, 219, 304.8], abs=1)
     assert (len(board.pegs_mm), len(board.quadrant_lines_deg)) == (8, 4)
+
+
+def lined_board(camera, width_mm, blur_px):
+    """Only its circles, with exact edges."""
+    large = camera.resized((2 * SIZE[0], 2 * SIZE[1]))
+    radii_mm = np.linalg.norm(large.locate(np.indices(large.lens.size).T), axis=-1)
+    is_ink = np.abs(radii_mm[..., None] - STANDARD_RADII_MM[:3]).min(-1) < width_mm / 2
+    light = np.where(is_ink | (radii_mm > STANDARD_RADII_MM[3]) | (radii_mm < HOLE_RADIUS_MM), 0.25, 1)
+    light = cv2.GaussianBlur(cv2.resize(light, SIZE, interpolation=cv2.INTER_AREA), (0, 0), blur_px)
+    return (light[..., None] * WOOD).astype(np.uint8)
+
+
+@pytest.mark.parametrize(("width_mm", "blur_px"), [(1.3, 0.4), (1.3, 1.2), (3.0, 0.4)])
+def test_the_edges_of_the_lines_are_within_their_stated_errors(width_mm, blur_px):
+    camera = camera_at(TRIPOD)
+    board = find_board(lined_board(camera, width_mm, blur_px))
+    for ring, true_mm in zip(board.rings, STANDARD_RADII_MM, strict=False):
+        middle_mm = np.linalg.norm(camera.locate(board.camera.project(ring.points_mm())), axis=1)
+        misses_mm = middle_mm - board.line_width_mm / 2 - (true_mm - width_mm / 2)
+        assert abs(misses_mm.mean()) < 2 * ring.error_mm < 1
+
+
+def test_a_soft_low_view_whose_lines_are_lost_is_found_by_its_pegs():
+    camera = camera_at((60, -1250, 350))
+    lined, bare = (empty_board(camera, lines_mm=lines_mm) for lines_mm in (STANDARD_RADII_MM[:3], (101.6,) * 3))
+    board = find_board(cv2.GaussianBlur(cv2.addWeighted(lined, 0.06, bare, 0.94, 0), (0, 0), 1.0))
+    radii_mm = np.linalg.norm(camera.locate(board.camera.project(board.starting_line.points_mm())), axis=1)
+    assert np.abs(radii_mm - STANDARD_RADII_MM[2]).mean() < 5
 
 
 def test_uneven_lines_seen_from_above_keep_their_radii():

@@ -18,6 +18,7 @@ SIZE = (800, 450)
 LENGTH_MM = 2300.0
 COLOURS = {"white": (225, 235, 238), "yellow": (40, 195, 240), "red": (35, 35, 200), "orange red": (25, 110, 245)}
 COLOURS |= {"second red": COLOURS["red"], "second white": COLOURS["white"]}
+COLOURS |= {"ivory": (150, 220, 240), "second ivory": (146, 214, 234), "pale yellow": (175, 235, 242)}
 GREEN, SKIN = (70, 125, 35), (130, 160, 215)
 OVERHEAD = (60, -150, 2700)
 OPENING = {"yellow": (-575, 180), "white": (-575, -150), "red": (575, 0)}

@@ -74,9 +74,29 @@ def test_a_rug_is_no_table():
         find_table(rug, detect_rails)
 
 
-def test_two_whites_are_refused():
+@pytest.mark.parametrize("shade", ["white", "ivory"])
+def test_two_whites_are_refused(shade):
     with pytest.raises(UnusableInputError, match="two white balls"):
-        scene_in(picture_of(table_from(), {"white": (-575, 180), "second white": (-575, -150), "red": (575, 0)}))
+        scene_in(picture_of(table_from(), {shade: (-575, 180), f"second {shade}": (-575, -150), "red": (575, 0)}))
+
+
+def test_a_washed_out_yellow_is_no_second_white():
+    table = table_from()
+    picture = picture_of(table, {"pale yellow": (-575, 180), "white": (-575, -150), "red": (575, 0)})
+    yellow = scene_in(picture).layout_in(picture).balls["yellow"]
+    assert yellow.pixel == pytest.approx(table.camera.project((-575, 180), 30.75), abs=1)
+
+
+def test_a_picture_without_colour_is_refused_for_that():
+    grey = cv2.cvtColor(picture_of(table_from(), OPENING), cv2.COLOR_BGR2GRAY)
+    with pytest.raises(UnusableInputError, match="no colour"):
+        scene_in(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+
+
+@pytest.mark.parametrize("part", [np.s_[:, :600], np.s_[:330]], ids=["end", "side"])
+def test_part_of_a_table_is_refused_with_advice(part):
+    with pytest.raises(UnusableInputError, match=r"Only part of the carom table .* Step back"):
+        scene_in(np.ascontiguousarray(picture_of(table_from(), OPENING)[part]))
 
 
 def warnings_on(picture):
@@ -124,7 +144,9 @@ def test_a_faint_nose_wins_over_a_strong_shadow_further_in():
 
 def test_a_size_with_no_ball_to_go_by_is_said_to_be_unsure():
     assert inspected(picture_of(table_from(), OPENING))["table_sure"]
-    assert not inspected(picture_of(table_from(), {}))["table_sure"]
+    bare = inspected(picture_of(table_from(), {}))
+    assert not bare["table_sure"]
+    assert str(UNSURE_SIZE) in [warning["text"] for warning in bare["warnings"]]
 
 
 def test_a_given_size_stands_and_is_doubted_if_the_balls_are_far_off():

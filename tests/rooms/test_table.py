@@ -85,6 +85,12 @@ def test_a_blind_spell_is_named_and_play_is_taken_up(how):
     assert shot.follows_break
 
 
+def test_a_light_that_is_switched_off_over_a_still_table_is_no_freeze():
+    play = Play(OPENING).wait(5)
+    [warning] = play.happened(effects.blinded(effects.filmed(play.frames), "dark", 2.5, 4.5))
+    assert (warning.text.code, warning.time_s) == ("blind.dark", pytest.approx(2.5, abs=0.1))
+
+
 def test_a_long_wait_before_a_strike_is_no_freeze():
     play = Play(OPENING).wait(2.5).strike("yellow", (0, 400), 1500).wait(0.5)
     assert [type(each).__name__ for each in play.happened(play.frames)] == ["Stroke"]

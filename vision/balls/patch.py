@@ -6,8 +6,8 @@ Shading and shadows put an outline out by a millimetre or more. They cancel here
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from calibration.arrays import Array
 from calibration.camera import Camera
@@ -17,7 +17,7 @@ from vision.video.frames import BLACK, Frame
 
 REACHES, STEP = np.linspace(0.7, 1.3, 15, retstep=True)  # lengths in this module are in ball radii
 RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
-SMOOTHING = gaussian_filter1d(np.eye(len(REACHES), dtype=np.float32), 1.2, axis=0, mode="nearest")
+SMOOTHING = cv2.GaussianBlur(np.eye(len(REACHES), dtype=np.float32), (1, 11), 1.2, borderType=cv2.BORDER_REPLICATE)
 FARTHEST = 0.4
 LEAST_NOISE = 0.2  # of the outline's error
 CLEARER = 0.7

@@ -14,7 +14,7 @@ from calibration.table.table import BALL_RADIUS_MM, NOSE_HEIGHT_MM, Table
 from messages import Message
 from messages.errors import UnusableInputError
 from vision.balls.colours import BallColours, Colour, as_colour
-from vision.balls.events import BALLS, WHITE, named
+from vision.balls.events import BALLS, named
 from vision.balls.size import sized
 from vision.balls.spotting import BallLayout, BallSpot, layout_in
 from vision.balls.watcher import BallWatcher
@@ -25,7 +25,7 @@ from vision.video.frames import Frame
 USUAL_COLOURS: tuple[Colour, ...] = ((205, 122, 130), (170, 60, 155), (85, 108, 200))  # until a ball has been seen
 MOST_PICTURES = 4
 WRONG_LENGTH = 0.16  # a given size stands unless the balls put it two sizes out
-SURELY_WHITE = 0.9
+LEAST_REDNESS = 12  # levels, from the least red thing in a picture to the reddest
 
 UNSURE_SIZE = Message("table.unsure_size")
 TWO_WHITES = Message("table.two_whites")
@@ -92,7 +92,10 @@ class TableScene:
 def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> TableScene:
     """Learns the colours on a fitted table, and its size from the balls."""
     chosen = pictures[:: math.ceil(len(pictures) / MOST_PICTURES)]
-    layouts = [layout_in(Frame.from_picture(picture), table) for picture in chosen]
+    frames = [Frame.from_picture(picture) for picture in chosen]
+    if all(np.ptp(frame.redness) < LEAST_REDNESS for frame in frames):
+        raise UnusableInputError(Message("table.no_colour"))
+    layouts = [layout_in(frame, table) for frame in frames]
     _check_set(layouts)
     colours = [
         _typical([each.balls[ball] for each in layouts if ball in each.balls]) or usual
@@ -111,7 +114,7 @@ def _check_set(layouts: list[BallLayout]) -> None:
     count = median_low(len(each.sure) for each in layouts)
     if count > len(BALLS):
         raise UnusableInputError(Message("table.too_many_balls", count=count))
-    if median_low(sum(spot.chance_of(WHITE) > SURELY_WHITE for spot in each.sure) for each in layouts) > 1:
+    if median_low(each.has_twins for each in layouts):
         raise UnusableInputError(TWO_WHITES)
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from typing import TypeAlias
 
 import numpy as np
-from scipy.special import softmax
 
 from calibration.arrays import Array
 from calibration.table.table import BALL_RADIUS_MM, LENGTHS_MM, Table
@@ -13,6 +12,7 @@ from vision.balls.cloth import Cloth
 from vision.balls.colours import CLOTH, DARK, DARKEST_SHADOW, UNLIKE_CLOTH, Colour, as_colour, unlikeness
 from vision.balls.outline import find_outline
 from vision.detection.balls import BallDetection
+from vision.detection.chances import softmax
 from vision.video.frames import BLACK, Frame
 
 TYPICAL_CUSHION_MM = 51.0

@@ -2,23 +2,26 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import combinations, product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from calibration.arrays import Array
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
-from vision.balls.events import BALLS
+from vision.balls.events import BALLS, WHITE, YELLOW
 from vision.balls.outline import RAYS, Silhouette
 from vision.balls.size import Measure, ball_size
 from vision.detection.balls import KINDS, BallDetection, detect_balls
-from vision.video.frames import Frame
+from vision.video.frames import BLACK, Frame
 
 PAST_THE_NOSE_MM = 20.0  # a ball's centre may seem to lie this far out, where the fit is loose
 LEAST_ODDS = 0.2  # a ball is missing if nothing is as likely as this to be it
 LIKELY, SURE = 0.5, 0.75  # chances
 HALF_HIDDEN = 0.3
+SAME_TINT = 0.06  # chroma over luma. A washed-out yellow is 0.1 from white, and most are 0.4
+BY_TINT_ALONE = np.array([(0.6, 0.4, 1e-3, 1e-3), (0.4, 0.6, 1e-3, 1e-3)])  # chances of KINDS
 LEAST_CLOTH = 0.2  # of a ball's surroundings
 OFF_THE_CLOTH = 0.4  # of a chance; the ball may be in a hand
 
@@ -45,6 +48,15 @@ class BallSpot:
     def is_hidden(self) -> bool:
         return self.detection.hidden > HALF_HIDDEN
 
+    @property
+    def is_cue_ball(self) -> bool:
+        return self.is_sure and self.chance_of(WHITE) + self.chance_of(YELLOW) > SURE
+
+    @property
+    def tint(self) -> Array:
+        """Blueness and redness, as shares of the light."""
+        return np.asarray((self.colour - BLACK)[1:] / (self.colour[0] - BLACK[0]))
+
     def chance_of(self, ball: str) -> float:
         """That it has this colour, going by its own look alone."""
         return float(self.detection.kinds[KINDS.index(ball)])
@@ -55,6 +67,7 @@ class BallLayout:
     balls: dict[str, BallSpot]
     others: list[BallSpot]  # whatever else may be a ball
     cloth: Colour
+    has_twins: bool  # both cue balls have one colour
 
     @property
     def sure(self) -> list[BallSpot]:
@@ -94,18 +107,37 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
             spots.append(
                 BallSpot(detection, silhouette.radius_px, colour, ball_size(frame, table, cloth, detection, colour))
             )
-    spots = [_among(spot, spots, table) for spot in spots]
+    spots = _told_apart([_among(spot, spots, table) for spot in spots])
     # A thing that is surely a ball must be one of the three, even if its colour is odd.
     beliefs = [
         [spot.chance_of(ball) * spot.detection.chance / (1.05 - spot.detection.chance) for spot in spots]
         for ball in BALLS
     ]
     options = np.hstack([np.reshape(beliefs, (len(BALLS), -1)), np.full((len(BALLS),) * 2, LEAST_ODDS)])
-    _, chosen = linear_sum_assignment(np.log(options + 1e-9), maximize=True)
+    likeliest = np.argsort(-options, axis=1)[:, : len(BALLS)].tolist()
+    namings = (each for each in product(*likeliest) if len(set(each)) == len(BALLS))
+    chosen = max(namings, key=lambda naming: options[range(len(BALLS)), naming].prod())
     balls = {ball: spots[n] for ball, n in zip(BALLS, chosen, strict=True) if n < len(spots)}
     # A knuckle or a cuff can look like a ball, so one too many must also have a ball's outline.
     others = [spot for spot in spots if spot not in balls.values() and spot.detection.chance > LIKELY and spot.size]
-    return BallLayout(balls, others, cloth.usual)
+    return BallLayout(balls, others, cloth.usual, _has_twins(spots))
+
+
+def _has_twins(spots: list[BallSpot]) -> bool:
+    """By their measured tints, since to the finder ivory can be yellow, and a pale yellow white."""
+    tints = [spot.tint for spot in spots if spot.is_cue_ball]
+    return len(tints) > 1 and all(math.dist(*pair) < SAME_TINT for pair in combinations(tints, 2))
+
+
+def _told_apart(spots: list[BallSpot]) -> list[BallSpot]:
+    """If the finder gives both cue balls one colour, the bluer is more likely white."""
+    pair = sorted((spot for spot in spots if spot.is_cue_ball), key=lambda spot: -spot.tint[0])
+    if len(pair) != 2 or pair[0].detection.kinds.argmax() != pair[1].detection.kinds.argmax():
+        return spots
+    kinds = dict(zip(pair, BY_TINT_ALONE, strict=True))
+    return [
+        replace(spot, detection=replace(spot.detection, kinds=kinds.get(spot, spot.detection.kinds))) for spot in spots
+    ]
 
 
 def _has_cloth_beside(frame: Frame, silhouette: Silhouette, cloth: Colour) -> bool:

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.special import expit, softmax
 
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.pictures import sample
 from calibration.table.table import BALL_RADIUS_MM, Table
+from vision.detection.chances import sigmoid, softmax
 from vision.detection.network import BLOCK_PX, FINENESS, STRIDE, NetworkInput, peaks_in, resampled, run_network
 from vision.video.frames import Frame
 
@@ -96,11 +96,11 @@ class BallDetection:
 def detect_balls(frame: Frame, table: Table, around_px: tuple[float, float] | None = None) -> list[BallDetection]:
     crop = TableCrop(table, around_px)
     maps = run_network("balls", crop.of(frame))
-    kinds = softmax(maps[FIRST_KIND:], axis=0)
+    kinds = softmax(maps[FIRST_KIND:])
     found = []
-    for cell, chance in _centres(expit(maps[BALL]), kinds[KINDS.index("white")]):
+    for cell, chance in _centres(sigmoid(maps[BALL]), kinds[KINDS.index("white")]):
         own = np.array([sample(each, cell[None, None])[0, 0] for each in maps])
-        hidden, size = float(expit(own[HIDDEN])), float(np.exp(own[SIZE] / SIZE_GAIN))
+        hidden, size = float(sigmoid(own[HIDDEN])), float(np.exp(own[SIZE] / SIZE_GAIN))
         found.append(BallDetection(crop.pixels(cell), chance, softmax(own[FIRST_KIND:]), hidden, size))
     return found
 
@@ -117,7 +117,7 @@ def hand_chance(frame: Frame, table: Table, point_mm: Array) -> float:
     """That a hand is on a ball at this place, and not just a cue, a shadow or another ball."""
     pixel = table.camera.project(point_mm, BALL_RADIUS_MM)
     crop = TableCrop(table, (float(pixel[0]), float(pixel[1])))
-    hands = expit(run_network("balls", crop.of(frame))[HAND])
+    hands = sigmoid(run_network("balls", crop.of(frame))[HAND])
     cells = np.stack(np.meshgrid(*map(np.arange, hands.shape[::-1])), -1)
     is_near = np.linalg.norm(crop.pixels(cells) - pixel, axis=-1) < TOUCHING_RADII * radii_px(table.camera, point_mm)
     return float(np.percentile(hands[is_near], 90))

@@ -5,13 +5,12 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter
-from scipy.special import expit, softmax
 
 from calibration.arrays import Array, Picture
 from calibration.pictures import within
 from calibration.table.rails import LinePoints, Rails
 from calibration.table.table import NOSE_HEIGHT_MM, OUTWARD, Table
+from vision.detection.chances import sigmoid, softmax
 from vision.detection.network import BLOCK_PX, FINENESS, STRIDE, NetworkInput, peaks_in, resampled, run_network
 from vision.video.frames import Frame
 
@@ -84,18 +83,20 @@ def detect_rails(picture: Picture, table: Table) -> Rails:
 
     def marks(which: int, vagueness_cells: float) -> list[Array]:
         sigma_cells = float(np.hypot(SIGMA_CELLS, vagueness_cells))
-        gathered = (
-            gaussian_filter(expit(own[which]), vagueness_cells) * (sigma_cells / SIGMA_CELLS) ** 2 for own in maps
-        )
+        gathered = (_blurred(sigmoid(own[which]), vagueness_cells) * (sigma_cells / SIGMA_CELLS) ** 2 for own in maps)
         peaks = (peaks_in(heat, sigma_cells, least_chance=0.5) for heat in gathered)
         return [strip.pixels(each.cells) for strip, each in zip(strips, peaks, strict=True)]
 
     return Rails(line(NOSE), line(EDGE), marks(DIAMOND, 0), marks(POCKET, POCKET_VAGUENESS_CELLS))
 
 
+def _blurred(heat: Array, sigma_cells: float) -> Array:
+    return cv2.GaussianBlur(heat, (0, 0), sigma_cells, borderType=cv2.BORDER_REFLECT) if sigma_cells else heat
+
+
 def _line(strip: Strip, logits: Array) -> LinePoints:
     """Each column says in which row the line crosses it. A logit of nought stands for nowhere."""
-    shares = softmax(np.pad(logits, ((0, 1), (0, 0))), axis=0)[:-1]
+    shares = softmax(np.pad(logits, ((0, 1), (0, 0))))[:-1]
     columns = np.arange(1, shares.shape[1], round(LinePoints.STEP_MM / STRIDE / PIXEL_MM[0]))
     columns = columns[shares[:, columns].sum(0) > 0.5]
     shares, rows = shares[:, columns] / shares[:, columns].sum(0), np.arange(len(shares))[:, None]

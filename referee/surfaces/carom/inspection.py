@@ -35,7 +35,8 @@ def inspect_table(picture: Picture, scene: TableScene) -> Inspection:
     }
     marks += [Mark(other.pixel, other.radius_px, "?") for other in layout.others]
     warnings = [Notice("piece", None, text) for text in _warnings(layout)]
-    return Inspection(lines, fields, marks, warnings, remarks=[] if table.is_length_sure else [UNSURE_SIZE])
+    warnings += [Notice("fit", None, UNSURE_SIZE)] * (not table.is_length_sure)
+    return Inspection(lines, fields, marks, warnings, remarks=[])
 
 
 def _warnings(layout: BallLayout) -> Iterator[Message]:
