@@ -73,7 +73,7 @@ def test_a_cancelled_recording_leaves_nothing(visit, door):
     page = visit(door, "#video")
     page.locator("input[type=file]").set_input_files(KIKKEREN)
     tap(page, "Score it")
-    expect(page.locator("#sheet")).to_contain_text("VideoScorer")
+    expect(page.locator("#sheet")).to_contain_text("Scoring")
     page.reload()
     tap(page, "Cancel")
     expect(page.locator("#sheet .question")).to_contain_text("Cancelled")
