@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ class Lesson:
     batch: int
     steps_per_scene: int
     sideways_channels: tuple[int, ...] = ()  # those that a mirror turns negative
+    colour_maps: slice | None = None  # those that change with the colours of the input
 
 
 class Learner:
@@ -47,6 +49,9 @@ class Learner:
 
     def see(self, scene: object) -> None:
         self._examples += self.lesson.examples(self._chance, scene)
+
+    def resume(self, weights: Path) -> None:
+        self.finder.load(str(weights), torch.cat([self._batch()[0] for _ in range(10)]))
 
     def practise(self) -> None:
         for _ in range(self.lesson.steps_per_scene):
@@ -70,4 +75,6 @@ class Learner:
             torch.eye(3) + 0.07 * torch.randn(lesson.batch, 3, 3) * torch.tensor([[1], [0.6], [0.6]])
         ) * torch.exp(0.15 * torch.randn(lesson.batch, 1, 1))
         channels[:, :3] = (mixing @ channels[:, :3].flatten(2)).unflatten(2, lesson.crop_px)
+        if maps := lesson.colour_maps:
+            labels[:, maps] = torch.einsum("nij,njrc->nirc", mixing, labels[:, maps])
         return channels.contiguous(memory_format=torch.channels_last), labels

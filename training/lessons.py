@@ -33,7 +33,10 @@ def _weighted_loss(maps: Tensor, labels: Tensor, weights: dict[int, float]) -> T
 
 
 def _disc_loss(maps: Tensor, labels: Tensor) -> Tensor:
-    return _weighted_loss(maps, labels, {discs.DISC: 1.0, discs.SUNK: 0.25, discs.HAND: 0.025})
+    on_disc = (labels[:, discs.DISC] > 0.3) | (labels[:, discs.SUNK] > 0.5)
+    answers, wanted = (each[:, discs.COLOUR].movedim(1, -1)[on_disc] for each in (maps, labels))
+    misses = functional.smooth_l1_loss(answers, wanted, reduction="none", beta=0.05) @ torch.tensor([0.04, 0.1, 0.1])
+    return _weighted_loss(maps, labels, {discs.DISC: 1.0, discs.SUNK: 0.4, discs.HAND: 0.03}) + misses.sum() / len(maps)
 
 
 def _line_loss(logits: Tensor, rows: Tensor) -> Tensor:
@@ -80,12 +83,13 @@ COURSES = {
                 disc_examples,
                 _disc_loss,
                 inputs=7,
-                first_guesses=(-4.0, -1.0, -3.0),
+                first_guesses=(-4.0, -1.0, -3.0, 0.0, 0.0, 0.0),
                 widths=(32, 48, 64),
                 crop_px=(80, 80),
                 batch=24,
                 steps_per_scene=7,
                 sideways_channels=(3,),
+                colour_maps=discs.COLOUR,
             ),
         ),
     ),

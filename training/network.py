@@ -1,10 +1,13 @@
 """The one shape of network that all the finders have."""
 
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.detection.network import BLOCK_PX
+
+TRAINED_SPREAD = 0.3  # of a layer's weights, at which the usual steps are small ones
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
@@ -34,6 +37,25 @@ class Finder(nn.Module):
         middle = self.middle(fine)
         middle = self.middle_out(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
         return self.head(self.fine_out(fine + functional.interpolate(middle, scale_factor=2)))
+
+    @torch.no_grad()
+    def load(self, path: str, examples: Tensor) -> None:
+        """The inverse of `export`, which folds each normalisation into its layer. The examples give those back."""
+        graph = onnx.load(path).graph
+        stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+        *layers, head = ([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+        norms = [each for each in self.modules() if isinstance(each, nn.BatchNorm2d)]
+        convolutions = [each for each in self.modules() if isinstance(each, nn.Conv2d)]
+        for (weight, bias), convolution, norm in zip(layers, convolutions, norms, strict=False):
+            shrinking = weight.square().mean((1, 2, 3)).sqrt() / TRAINED_SPREAD + 1e-9
+            convolution.weight[:] = weight / shrinking[:, None, None, None]
+            seen: list[Tensor] = []
+            with norm.register_forward_pre_hook(lambda _, inputs, seen=seen: seen.extend(inputs)):
+                self(examples)
+            spread, mean = torch.std_mean(seen[0], (0, 2, 3))
+            norm.weight[:], norm.bias[:] = shrinking * spread, shrinking * mean + bias
+        self.head.weight.zero_()  # for maps that are new
+        self.head.weight[: len(head[0])], self.head.bias[: len(head[1])] = head
 
     def export(self, path: str) -> None:
         free_sides = {name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("view", "maps")}

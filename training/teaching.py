@@ -10,11 +10,12 @@ import torch
 from training.drawing.chance import Chance
 from training.learner import Learner
 from training.lessons import COURSES
+from vision.detection.network import WEIGHTS
 
 HEAD_START = 100  # scenes that are drawn before any practice
 
 
-def teach(name: str, share: float, seed: int, folder: Path) -> None:
+def teach(name: str, share: float, seed: int, folder: Path, *, resume: bool) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
@@ -25,6 +26,8 @@ def teach(name: str, share: float, seed: int, folder: Path) -> None:
         scene = course.draw(Chance(seed, HEAD_START + number))
         for learner in learners:
             learner.see(scene)
+            if number == 0 and resume:
+                learner.resume(WEIGHTS / f"{learner.lesson.name}.onnx")
             if number >= 0:
                 learner.practise()
         if number >= 0 and (number + 1) % (scenes // 20) == 0:

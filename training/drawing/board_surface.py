@@ -31,7 +31,7 @@ def surface_texture(chance: Chance, board: Board, wood: Array) -> Array:
         levels *= np.where(np.abs(x * across + y * down + chance(-60, 60)) < chance(40, 220), 1, chance(0.75, 1.3))
     if chance.odds(0.3):  # burl and flame
         levels *= np.exp(
-            chance(0.03, 0.16) * np.tanh(chance.noise(SURFACE.shape, chance.log(6, 40), chance.log(6, 40)))
+            chance.log(0.03, 0.4) * np.tanh(chance.noise(SURFACE.shape, chance.log(6, 40), chance.log(6, 40)))
         )
     for _ in range(chance.pick([0, 2, 6, 20])):
         _add_knot(chance, levels)

@@ -12,7 +12,7 @@ from training.drawing.board_surface import RADII_MM, SURFACE, Surround, surface_
 from training.drawing.canvas import PERSON, Canvas, Light, framing
 from training.drawing.chance import Chance
 from training.drawing.people import draw_limbs, hand_and_arm, skin
-from training.drawing.sensor import add_graphics, photographed
+from training.drawing.sensor import add_graphics, colour_response, exposed, photographed
 from training.drawing.solids import ROUND, Cylinder, Limb
 from training.drawing.textures import room, softened
 
@@ -26,6 +26,7 @@ class DrawnBoard:
     discs_mm: Array  # on the surface
     seen_shares: Array  # of each
     has_sunk_disc: bool
+    colours: Picture  # a row with each disc's and then the sunk one's, as they would show without glare or blur
     hands: Array  # a mask of the picture
 
 
@@ -42,14 +43,15 @@ def draw_board(chance: Chance) -> DrawnBoard:
     surround = Surround(chance, board, wood)
     ditch = chance.pick([chance.black(), chance.colour(), chance.timber(), wood * chance(0.6, 1), kinds[0].colour])
     surround.draw_ditch(chance, canvas, ditch)
-    bearing = 0.0
-    for _ in range(chance.count(0, 16)):
-        bearing += chance.pick([0.095, 0.1, chance(0.1, 2)])
-        place_mm = chance(board.edge_mm + 16, surround.inner_mm - 15) * directions(bearing)
+    bearings = np.cumsum([chance.pick([0.095, 0.1, chance(0.1, 2)]) for _ in range(chance.count(1, 16))])
+    in_ditch_mm = [chance(board.edge_mm + 15, surround.inner_mm - 15) * way for way in directions(bearings)]
+    for place_mm in in_ditch_mm:
         chance.pick(kinds).draw(chance, canvas, place_mm, surround.floor_mm)
     texture = with_glare(chance, surface_texture(chance, board, wood), _shadows(light, discs + pegs, limbs))
     canvas.lay(SURFACE, texture, cv2.convertScaleAbs(np.clip(board.edge_mm - RADII_MM, 0, 1), alpha=255), 0.0)
     _draw_hole(chance, canvas, wood, kinds, sunk)
+    for _ in range(chance.pick([0, 0, 1, 3, 6])):
+        _draw_lamp(chance, canvas, chance.way() * chance.pick([chance(40, 310), board.edge_mm - chance(0, 15)]))
     if chance.odds(0.5) and board.camera.elevation_deg < 45:
         strength = chance(0.08, 0.5)
         for cylinder, place_mm in discs + pegs:
@@ -58,28 +60,33 @@ def draw_board(chance: Chance) -> DrawnBoard:
     standing.sort(key=lambda each: -float(np.linalg.norm(each[1][1] - board.camera.position_mm[:2])))
     for owner, (cylinder, place_mm) in standing:
         cylinder.draw(chance, canvas, place_mm, owner=owner)
+    for place_mm in in_ditch_mm[: chance.pick([0, 1, 4])]:  # one that lies on another stands out over the lip
+        chance.pick(kinds).draw(chance, canvas, place_mm, surround.floor_mm + chance(6, 12))
     surround.draw_rail(canvas)
     for _ in range(chance.pick([0, 0, 2, 6])):
         chance.pick(kinds).draw(chance, canvas, chance.way() * (surround.inner_mm + 10), surround.top_mm)
-    for _ in range(chance.pick([0, 0, 1, 2])):
-        _draw_clear_holder(chance, canvas, chance.way() * (surround.inner_mm + chance(0, 40)))
+    for _ in range(chance.pick([0, 1, 1, 2])):
+        way = directions(np.arctan2(*board.camera.position_mm[1::-1]) + chance(-1.1, 1.1))
+        _draw_holder(chance, canvas, way * (surround.inner_mm + chance(-15, 30)), chance.pick(kinds))
     draw_limbs(chance, canvas, limbs)
     add_graphics(chance, canvas)
 
-    picture = photographed(chance, canvas, chance(0.33, 0.9))
+    response = colour_response(chance)
+    picture = photographed(chance, canvas, chance(0.33, 0.9) if chance.odds(0.85) else chance(0.2, 0.33), response)
     return DrawnBoard(
         picture,
         replace(board, camera=board.camera.resized(size_of(picture))),
         np.reshape([place_mm for _, place_mm in discs], (-1, 2)),
         canvas.seen_shares(len(standing))[: len(discs)],
         sunk is not None,
+        exposed(np.array([[*(disc.colour for disc, _ in discs), (sunk or peg).colour]]), response),
         cv2.resize((canvas.owners == PERSON).astype(np.float32), size_of(picture)),
     )
 
 
 def _board(chance: Chance) -> Board:
-    elevation = np.radians(chance.pick([chance(12, 24), chance(15, 35), chance(30, 70), chance(65, 89.5)]))
-    position_mm = chance.log(750, 2600) * np.append(np.cos(elevation) * chance.way(), np.sin(elevation))
+    elevation = np.radians(chance.pick([chance(11, 22), chance(15, 35), chance(30, 70), chance(65, 89.5)]))
+    position_mm = chance.log(600, 2600) * np.append(np.cos(elevation) * chance.way(), np.sin(elevation))
     long_side_px = 1150 - 330 * np.sin(elevation)
     camera = framing(chance, position_mm, 385 * directions(full_turn(24)), long_side_px, chance(-0.1, 0.1))
     fifteen_mm, first_deg, (pegs, sectors) = chance(92, 120), chance(0, 90), chance.pick([(8, 4)] * 9 + [(12, 6)])
@@ -105,8 +112,9 @@ def _disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
             chance.colour((5, 40), (0.15, 0.7), (0.15, 0.5)),
             chance.colour(saturation=(0.2, 1), value=(0.3, 1)),
         )
-        colours = [chance.black(), chance.black(), like_the_board, natural, red, brown, bright, bright, chance.white()]
-        colour = chance.pick(colours).astype(np.float32)
+        maroon = chance.colour((-25, 10), (0.45, 0.9), (0.2, 0.45))
+        dark = [chance.black(), chance.black(), brown, maroon]
+        colour = chance.pick([*dark, like_the_board, natural, red, bright, bright, chance.white()]).astype(np.float32)
         top = colour + chance.pick([0, chance(0, 0.15), chance(0, 0.45)]) * (1 - colour)
         gloss, dish = chance.pick([0, chance.log(0.03, 0.4)]), chance.pick([0, 0, chance(-0.2, 0.4)])
         groove, grain = chance.pick([0, 0, 0, chance(0.1, 0.4)]), chance.pick([0, chance(0, 0.08)])
@@ -115,7 +123,8 @@ def _disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
 
 
 def _varied(chance: Chance, kind: Cylinder) -> Cylinder:
-    return replace(kind, top=kind.top * chance(0.92, 1.08))
+    glare = chance(0, 0.45) * chance.odds(0.15)
+    return replace(kind, top=(kind.top + glare * (1 - kind.top)) * chance(0.92, 1.08))
 
 
 def _peg(chance: Chance, wood: Array) -> Cylinder:
@@ -131,12 +140,14 @@ def _places(chance: Chance, board: Board, disc: Cylinder, is_hole_full: bool) ->
     """Discs gather round the hole, against pegs and against each other."""
     places_mm: list[Array] = []
     touching_mm = 2 * disc.radius_mm
+    toward_camera = directions(np.arctan2(*board.camera.position_mm[1::-1]))
     for _ in range(chance.count(4, 40)):
         anywhere = chance.way() * (board.edge_mm - 8) * chance(0, 1) ** 0.6
         by_a_peg = chance.pick(board.pegs_mm) + chance.way() * (disc.radius_mm + chance.log(5, 30))
         by_a_disc = chance.pick(places_mm or [anywhere]) + chance.way() * (touching_mm + chance.log(0.1, 20))
+        in_line = chance.pick(places_mm or [anywhere]) + toward_camera * chance(30, 60) + chance.scatter(10)
         by_the_hole, ready = chance.way() * chance(11, 65), chance.way() * chance(288, 318)
-        place_mm = chance.pick([anywhere] * 5 + [by_a_peg] * 2 + [by_a_disc] * 3 + [by_the_hole, ready])
+        place_mm = chance.pick([anywhere] * 5 + [by_a_peg] * 2 + [by_a_disc] * 2 + [in_line, by_the_hole, ready])
         is_clear = all(np.hypot(*(place_mm - other)) >= touching_mm for other in places_mm)
         is_clear &= np.hypot(*(place_mm - board.pegs_mm).T).min() > disc.radius_mm + 4
         if is_clear and (touching_mm if is_hole_full else 11) < np.hypot(*place_mm) < board.edge_mm - 4:
@@ -173,17 +184,32 @@ def _shadows(light: Light, standing: list[Standing], limbs: list[Limb]) -> Array
     return np.asarray((1 - light.shadow * shade) * (1 - light.shadow * softened(contact, 2)))
 
 
-def _draw_clear_holder(chance: Chance, canvas: Canvas, place_mm: Array) -> None:
-    """A tube for the twenties, of which only the rim and the sides show. From low down it stands before the board."""
-    rim_mm = place_mm + chance(17, 26) * ROUND
-    top, bottom = (canvas.camera.project(rim_mm, height_mm) for height_mm in (chance(40, 130), 0))
+def _draw_lamp(chance: Chance, canvas: Canvas, place_mm: Array) -> None:
+    """Mirrored in the varnish. It keeps its shape from any angle, and may have a disc's size."""
+    middle = canvas.camera.project(place_mm)
+    radii_px = chance.log(5, 24) * canvas.pixels_per_mm(np.append(place_mm, 0)) * np.array([1, chance(0.35, 1.2)])
+    if window := canvas.window(middle[None], 2.5 * radii_px.max()):
+        rows, columns = np.ogrid[window]
+        out = np.hypot((columns - middle[0]) / radii_px[0], (rows - middle[1]) / radii_px[1])
+        shares = 1 / (1 + out ** chance.log(3.5, 12)) * np.clip(2.5 - out, 0, 1)
+        canvas.blend(window, chance.white() * chance(1, 1.3), (chance(0.3, 1) * shares).astype(np.float32), None)
+
+
+def _draw_holder(chance: Chance, canvas: Canvas, place_mm: Array, disc: Cylinder) -> None:
+    """A clear tube on the rail, with a stack of twenties in it. From low down it stands before the board."""
+    foot_mm, stacked = chance(-5, 25), chance.pick([0, 1, 2, chance.count(3, 8), chance.count(3, 8)])
+    for level in range(stacked):
+        disc.draw(chance, canvas, place_mm + chance.scatter(0.7), foot_mm + level * disc.height_mm)
+    rim_mm = place_mm + chance(17, 23) * ROUND
+    top_mm = foot_mm + stacked * disc.height_mm + chance(10, 80)
+    top, bottom = (canvas.camera.project(rim_mm, height_mm) for height_mm in (top_mm, foot_mm))
     if (window := canvas.window(np.vstack([top, bottom]))) is None:
         return
     mask, corner = np.zeros(canvas.owners[window].shape, np.uint8), (window[1].start, window[0].start)
     outline = cv2.convexHull(np.vstack([top, bottom]).astype(np.float32))[:, 0]
     edges = [(each - corner).astype(np.int32) for each in (top, outline)]
     cv2.fillPoly(mask, edges[1:], chance.count(0, 60))
-    cv2.polylines(mask, edges, True, chance.count(70, 220), chance.count(1, 3), cv2.LINE_AA)
+    cv2.polylines(mask, edges, True, chance.count(40, 200), chance.count(1, 3), cv2.LINE_AA)
     canvas.blend(window, chance.colour(saturation=(0, 0.2)), mask / np.float32(255), None)
 
 

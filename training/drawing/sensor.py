@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Picture
+from calibration.arrays import Array, Picture
 from training.drawing.canvas import GRAPHIC, Canvas
 from training.drawing.chance import Chance
 from training.drawing.textures import lettering
@@ -25,17 +25,29 @@ def add_graphics(chance: Chance, canvas: Canvas) -> None:
         canvas.blend(box, chance.pick([chance.white(), chance.colour()]), words / np.float32(255), None)
 
 
-def photographed(chance: Chance, canvas: Canvas, scale: float) -> Picture:
-    """At this share of the canvas's size."""
-    width, height = (2 * round(side * scale / 2) for side in canvas.camera.lens.size)
-    picture = cv2.resize(canvas.colours, (width, height), interpolation=cv2.INTER_AREA)
-    picture = cv2.GaussianBlur(picture, (0, 0), chance.log(0.3, 1.3), sigmaY=chance.log(0.3, 1.3))
+def colour_response(chance: Chance) -> Array:
+    """A camera's exposure, white balance, saturation and haze, as a matrix for `cv2.transform`."""
     exposure = chance.log(0.2, 0.8) if chance.odds(0.2) else chance(0.8, 1.3)
     grey = chance(-0.25, 0.35)
     mixing = np.diag(np.exp(chance.scatter(0.06, 3))) @ ((1 - grey) * np.eye(3) + grey / 3) * exposure
     haze = chance(-0.04, 0.12) * exposure
-    picture = cv2.transform(picture, np.column_stack([mixing * (1 - haze), np.full(3, haze)]))
-    shot: Picture = cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255)
+    return np.column_stack([mixing * (1 - haze), np.full(3, haze)])
+
+
+def exposed(colours: Array, response: Array) -> Picture:
+    return np.asarray(cv2.convertScaleAbs(np.maximum(cv2.transform(colours, response), 0), alpha=255))
+
+
+def photographed(chance: Chance, canvas: Canvas, scale: float, response: Array) -> Picture:
+    """At this share of the canvas's size."""
+    width, height = (2 * round(side * scale / 2) for side in canvas.camera.lens.size)
+    picture = cv2.resize(canvas.colours, (width, height), interpolation=cv2.INTER_AREA)
+    picture = cv2.GaussianBlur(picture, (0, 0), chance.log(0.3, 1.3), sigmaY=chance.log(0.3, 1.3))
+    shot = exposed(picture, response)
+    if chance.odds(0.3):  # video keeps colour far more coarsely than brightness
+        planes = cv2.cvtColor(shot, cv2.COLOR_BGR2YCrCb)
+        planes[..., 1:] = cv2.GaussianBlur(planes, (0, 0), chance(0.7, 2))[..., 1:]
+        shot = cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
     if chance.odds(0.5):  # sharpening leaves a halo along every edge
         amount = chance(0.2, 1.3)
         shot = cv2.addWeighted(shot, 1 + amount, cv2.GaussianBlur(shot, (0, 0), chance(0.8, 2)), -amount, 0)

@@ -11,7 +11,7 @@ from calibration.table.table import BALL_RADIUS_MM, CORNERS, LENGTHS_MM, NOSE_HE
 from training.drawing.canvas import PERSON, Canvas, Light, framing
 from training.drawing.chance import Chance
 from training.drawing.people import draw_limbs, hand_and_arm, player, skin
-from training.drawing.sensor import add_graphics, photographed
+from training.drawing.sensor import add_graphics, colour_response, photographed
 from training.drawing.solids import Ball, Limb
 from training.drawing.table_surface import Build, TableSurface
 from training.drawing.textures import room
@@ -49,7 +49,7 @@ def draw_table(chance: Chance) -> DrawnTable:
     draw_limbs(chance, canvas, limbs)
     add_graphics(chance, canvas)
 
-    picture = photographed(chance, canvas, chance(0.42, 1))
+    picture = photographed(chance, canvas, chance(0.42, 1), colour_response(chance))
     masks = (
         cv2.resize(mask.astype(np.float32), size_of(picture)) for mask in (canvas.owners != 0, canvas.owners == PERSON)
     )

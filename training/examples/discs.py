@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from skimage.feature import peak_local_max
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from calibration.pictures import sample
 from training.drawing.boards import DrawnBoard
@@ -35,11 +35,20 @@ def disc_examples(chance: Chance, drawn: DrawnBoard) -> list[Example]:
         bumps(shape, cells[seen], SIGMA_CELLS, cells[~seen & (drawn.seen_shares > 0.1)]),
         np.where(gaps_to(shape, hole) < 3, drawn.has_sunk_disc, UNJUDGED),
         sample(drawn.hands, plan.pixels(SIDE_PX // STRIDE)),
+        *_colour_maps(view, drawn.colours, np.vstack([cells, hole]), shape),
     ]
     hands = chance.rng.permutation(np.argwhere(labels[HAND] > 0.5)[:, ::-1])[: len(cells) // 4]
     lookalikes = _lookalikes(view, cells, len(cells) // 2 + 4)
     interests = np.vstack([cells, hands, lookalikes, np.tile(hole, (len(cells) // 3 + 1, 1))])
     return [Example.of(view, labels, interests)]
+
+
+def _colour_maps(view: NetworkInput, colours: Picture, cells: Array, shape: tuple[int, ...]) -> Array:
+    """Each cell has the colour of the nearest disc, on the scale of the network's input."""
+    swatches = Frame.from_picture(colours.repeat(2, 0).repeat(2, 1))
+    planes = swatches.luma[0, ::2], swatches.blueness[0], swatches.redness[0]
+    nearest = np.argmin([gaps_to(shape, cell) for cell in cells], axis=0)
+    return np.asarray(view.scaled(np.column_stack(planes)).T[:, nearest])
 
 
 def _lookalikes(view: NetworkInput, discs: Array, count: int) -> Array:

@@ -20,6 +20,7 @@ SAMPLED_AT_MM = 4.75  # half a disc's height, so that a disc shows round the pla
 SIGMA_CELLS = 1.3
 LEAST_CHANCE, LIKELY = 0.1, 0.5
 DISC, SUNK, HAND = range(3)  # the network's maps
+COLOUR = slice(3, 6)  # and those with a disc's own colour, without glare, blur or what stands before it
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,15 @@ class NetworkInput:
     usual_luma: float  # of the wood or cloth
 
     def channels(self) -> Array:
-        """Channels × rows × columns, nearly free of the exposure."""
+        """Channels × rows × columns."""
+        return np.ascontiguousarray(
+            np.dstack([self.scaled(self.colours), self.geometry]).transpose(2, 0, 1), np.float32
+        )
+
+    def scaled(self, colours: Array) -> Array:
+        """From the surface's brightness, and nearly free of the exposure."""
         gain = np.float32(2 / (max(self.usual_luma - BLACK[0], 0) + 40))
-        colours = (self.colours - np.array([self.usual_luma, *BLACK[1:]], np.float32)) * gain
-        return np.ascontiguousarray(np.dstack([colours, self.geometry]).transpose(2, 0, 1), np.float32)
+        return np.asarray((colours - np.array([self.usual_luma, *BLACK[1:]], np.float32)) * gain)
 
 
 def resampled(frame: Frame, pixels: Array) -> Array:
