@@ -111,6 +111,7 @@ class Rebound:
 
 @dataclass
 class Flick(Shot):
+    chance: float = 1.0
     disc: str = ""
     colour: int | None = None
     colour_names: tuple[str, ...] = ()

@@ -22,8 +22,8 @@ from tests.drawing import inspected
 from tests.kikkeren.scenes import empty_table, table_from
 from tests.live.staging import SAMPLES
 from vision.detection.discs import CELL_MM
-from vision.discs.episode import Snapshot
 from vision.discs.photo import discs_in
+from vision.discs.spotting import Snapshot
 from vision.video.frames import Frame
 
 ORIENTATION, TURNED_CLOCKWISE = 0x0112, 6

@@ -51,7 +51,7 @@ def test_a_short_sideways_shot_beside_the_fingers_is_no_shove():
 
 def test_a_disc_that_was_overlooked_is_found_at_the_next_rest(monkeypatch):
     play = Play({"b0": (150, 100)}).wait(0.3).flick("r1", MIDDLE, 240)
-    monkeypatch.setattr("vision.discs.episode.LIKELY", -1)  # as if a hand lay over it all in the first picture
+    monkeypatch.setattr("vision.discs.spotting.LIKELY", -1)  # as if a hand lay over it all in the first picture
     [call] = play.sheet().calls
     assert (call.valid, [lying.value for lying in call.discs]) == (False, [10])
 

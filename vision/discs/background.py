@@ -7,7 +7,8 @@ import numpy as np
 
 from calibration.arrays import Array, Mask
 from calibration.board.model import Board
-from vision.discs.plan import CELL_MM, PLACES_MM, RADII_MM, PlanView, apart, grown, solid, square
+from vision.discs.plan import CELL_MM, POINTS_MM, RADII_MM, PlanView, apart, grown, solid, square
+from vision.motion.slides import Smear
 
 LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from the board by little more
 HAND_CHANGE = 0.05
@@ -19,14 +20,6 @@ FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
 BLOB_DISCS = (0.4, 6.0)  # the least and most area of a moving disc: a hard shot is a long smear
 FAINTEST_DISC = 0.033  # of the wood's brightness; the blotches of compression are fainter
 FURNITURE_S = 8.0  # what has lain still for so long is no hand
-
-
-@dataclass(frozen=True, eq=False)
-class Smear:
-    """Something of a disc's size that was not there at rest."""
-
-    place_mm: Array
-    contrast: Array  # that it would have with the wood, if it were one disc without blur
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +43,9 @@ class Foreground:
     plan: Array  # in the backdrop's own light
     relighting: Relighting
     changed: Mask
-    hands: Mask
-    shaded: Mask  # hands, their shadows, and whatever touches those
-    sightings: list[Smear]
+    cover: Mask  # changes too large to be discs. The finder would take too long to say of every frame what they are
+    shaded: Mask  # those, their shadows, and whatever touches those
+    smears: list[Smear]
 
 
 class BackgroundModel:
@@ -86,24 +79,24 @@ class BackgroundModel:
         differs = solid(apart(plan, self._at_rest) > threshold)
         if not differs.any():
             return Foreground(plan, relighting, differs, differs, differs, [])
-        shaded = view.hands_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
-        expected, hands, changed = self._at_rest, shaded, differs
+        shaded = view.cover_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
+        expected, cover, changed = self._at_rest, shaded, differs
         if shaded.any():
             # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
             expected = self._at_rest * self._shade(plan)
             change = apart(plan, expected)
-            hands = view.hands_among(
+            cover = view.cover_among(
                 solid(change > max(threshold, HAND_CHANGE * self._brightness)) & shaded, self._board
             )
-            changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | hands
-        free = changed & self._surface & ~grown(hands, FINGERS_MM)
-        sightings = self._sightings(free, plan, expected, view) if free.any() else []
-        return Foreground(plan, relighting, changed, hands, shaded, sightings)
+            changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | cover
+        free = changed & self._surface & ~grown(cover, FINGERS_MM)
+        smears = self._smears(free, plan, expected, view) if free.any() else []
+        return Foreground(plan, relighting, changed, cover, shaded, smears)
 
     def settle(self, foreground: Foreground, discs: Mask) -> None:
         """Takes this look for the board at rest, with discs on these cells."""
         clear = ~grown(foreground.shaded, FINGERS_MM)
-        np.copyto(self._at_rest, foreground.plan, where=clear | (discs & ~grown(foreground.hands, FINGERS_MM)))
+        np.copyto(self._at_rest, foreground.plan, where=clear | (discs & ~grown(foreground.cover, FINGERS_MM)))
         np.copyto(self._bare, foreground.plan, where=clear & ~discs)
 
     def drift(self, foreground: Foreground, discs: Mask, time_s: float) -> None:
@@ -135,7 +128,7 @@ class BackgroundModel:
         broad = cv2.morphologyEx(light, cv2.MORPH_CLOSE, square(NARROWEST_SHADOW_MM))
         return np.asarray(np.maximum(broad * np.float32(1 / 255), 1 - DEEPEST_SHADOW))
 
-    def _sightings(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Smear]:
+    def _smears(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Smear]:
         # A natural disc shows as a pale top and a dark rim, with no change in between.
         joined = cv2.morphologyEx(free.view(np.uint8), cv2.MORPH_CLOSE, square(3 * CELL_MM))
         count, labels = cv2.connectedComponents(joined)
@@ -148,5 +141,5 @@ class BackgroundModel:
                 now, then, wood = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self._wood))
                 weights = np.square(now - then).sum(0) ** 0.25 + 1e-6
                 contrast = ((now - then) / np.maximum(wood[0], 8)).sum(1) / view.disc_cells
-                found.append(Smear(weights @ PLACES_MM.reshape(-1, 2)[cells] / weights.sum(), contrast))
-        return [sighting for sighting in found if np.linalg.norm(sighting.contrast) > FAINTEST_DISC]
+                found.append(Smear(complex(weights @ POINTS_MM.ravel()[cells] / weights.sum()), contrast))
+        return [smear for smear in found if np.linalg.norm(smear.contrast) > FAINTEST_DISC]

@@ -8,6 +8,7 @@ from vision.discs.outline import CHANNEL_WEIGHTS, length
 FAINT_CONTRAST = 0.15  # below this the direction of a difference is mostly noise
 OTHER_SIDE = 0.25  # tints as far apart as this belong to different sides
 LEAST_SHARE = 0.3  # of a disc's contrast that glare, blur or a finger leaves
+LEAST_SUITED = 0.03  # a smear may be of two discs
 MEMORY = 12  # discs; the light may change during a match
 HUES_DEG = {"blue": 0, "purple": 55, "red": 105, "orange": 140, "yellow": 175, "green": 240}  # in the chroma plane
 
@@ -43,18 +44,15 @@ class DiscColours:
     def _distances(self, contrast: Array) -> list[float]:
         return [float(length(tint(contrast) - tint(other))) for other in self.contrasts]
 
-    def guess(self, contrast: Array) -> int | None:
-        """The side of a disc that was seen poorly, if it is clear. Nothing is learnt from it."""
-        distances = self._distances(contrast)
-        if len(distances) == 1:
-            distances.append(1.6 * OTHER_SIDE)
-        if not distances or abs(distances[0] - distances[1]) < OTHER_SIDE / 2:
-            return None
-        return int(distances[1] < distances[0])
+    def suits(self, contrast: Array) -> tuple[float, float]:
+        """How well what was seen poorly suits either side, where the better one has 1."""
+        first, second = np.square([*self._distances(contrast), 1.5 * OTHER_SIDE, 1.5 * OTHER_SIDE][:2]) / OTHER_SIDE**2
+        worse = float(max(np.exp(-abs(first - second) / 2), LEAST_SUITED))
+        return (1.0, worse) if first < second else (worse, 1.0)
 
     def learn(self, contrast: Array, wood: Array, side: int | None = None) -> int:
         """Gives the side of a disc that was seen clearly, unless that is known."""
-        colour = self.nearest(contrast) if side is None else side
+        colour = self.nearest(contrast) if side is None else min(side, len(self.contrasts))
         if colour == len(self.contrasts):
             self.contrasts.append(contrast)
             self._counts.append(0)

@@ -34,6 +34,7 @@ class Rebound:
 class Flick(Shot):
     """One shot, with the board as it really stood, dead discs included. A disc keeps its id until it is lifted."""
 
+    chance: float = 1.0  # that it was a shot at all
     disc: str = ""  # the one that was shot
     colour: int | None = None  # None if it could not be made out
     colour_names: tuple[str, ...] = ()  # such as "red", as far as they are known

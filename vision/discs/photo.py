@@ -9,14 +9,13 @@ from calibration.board.model import Board
 from calibration.pictures import shrunk, size_of
 from vision.detection.discs import LIKELY
 from vision.discs.colours import DiscColours
-from vision.discs.episode import Snapshot
 from vision.discs.events import Disc
-from vision.discs.hole import HoleView
+from vision.discs.hole import hole_colours
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import CELL_MM, RADII_MM, PlanView, wood_of
 from vision.discs.sides import PhotoSides, appearance
-from vision.discs.spotting import body_colour, find_spots
+from vision.discs.spotting import Snapshot, body_colour, find_spots
 from vision.video.frames import Frame
 
 FINEST_PX_PER_MM = 1.6  # more detail than this is only grain
@@ -52,12 +51,12 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     unsure = frozenset(disc.id for disc, spot in zip(discs, spots, strict=True) if spot.chance < SURE)
     possible = [measured_disc("", 0, spot.outline, board) for spot in found if not spot.is_likely]
 
-    hole = HoleView.of(seen)
-    hole_colour = sides.like(appearance(hole.contrast + hole.wood, hole.wood))
+    hole, wood = hole_colours(seen)
+    hole_colour = sides.like(appearance(hole + wood, wood))
     chance = _twenty_chance(seen.detections.sunk_chance, has_a_sides_colour=hole_colour is not None, sides=sides)
     if chance >= LIKELY:
         owner = len(sides.typical) if hole_colour is None and len(sides.typical) < 2 else hole_colour
-        discs.insert(0, sunk_disc(f"disc{len(discs)}", palette.learn(hole.contrast, hole.wood, owner), board))
+        discs.insert(0, sunk_disc(f"disc{len(discs)}", palette.learn(hole, wood, owner), board))
     elif chance >= POSSIBLE:
         possible.append(sunk_disc("", 0, board))
 

@@ -20,6 +20,7 @@ CELL_MM = 4.0
 REACH_MM = 380.0  # into the ditch, so that a hand is seen to come from outside
 _AXIS_MM = np.arange(-REACH_MM, REACH_MM + 1, CELL_MM)
 PLACES_MM = np.stack(np.meshgrid(_AXIS_MM, _AXIS_MM), -1)
+POINTS_MM = PLACES_MM @ (1, 1j)
 RADII_MM = length(PLACES_MM)
 WOOD_SPAN_MM = 124.0  # discs seldom cover half of a square this wide
 RIM_MM = 10.0
@@ -89,7 +90,7 @@ class PlanView:
         mask[near] = behind(self.camera, place_mm, DISC_RADIUS_MM + margin_mm, DISC_HEIGHT_MM, seen_mm)
         return mask
 
-    def hands_among(self, foreign: Mask, board: Board, margin_mm: float = 0.0) -> Mask:
+    def cover_among(self, foreign: Mask, board: Board, margin_mm: float = 0.0) -> Mask:
         """The parts that are too large for discs with this margin. One that reaches in over the rim may be smaller."""
         cells = np.flatnonzero(foreign)
         if len(cells) < LEAST_HAND_DISCS * self.disc_cells:

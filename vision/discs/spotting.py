@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import cv2
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from calibration.board.model import directions, full_turn
+from calibration.board.model import Board, directions, full_turn
 from calibration.camera import Camera
-from vision.detection.discs import LIKELY
-from vision.discs.episode import Snapshot
+from vision.detection.discs import LIKELY, BoardDetections, detect_on_board
 from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM, DiscOutline, colours, fit_outline, length
-from vision.discs.plan import cell_of, colour_at
+from vision.discs.plan import PLACES_MM, RADII_MM, colour_at
 from vision.video.frames import Frame
 
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
@@ -19,6 +20,29 @@ BODY_HEIGHTS_MM = (2.0, 5.0, 8.0)
 LEAST_OVERHANG_MM = 10.0  # a disc nearer to the edge than this is out of play, wherever it lies
 IN_HOLE_MM = 7.0  # a disc cannot lie as near to the middle as this without dropping in
 APART_MM = 1.4 * DISC_RADIUS_MM  # two sightings nearer than this are of one disc
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    frame: Frame
+    board: Board  # with the camera of that moment
+    is_photo: bool = False  # and so the only evidence
+
+    @cached_property
+    def detections(self) -> BoardDetections:
+        """The network runs only on the few frames that are asked about."""
+        return detect_on_board(self.frame, self.board, twice=self.is_photo)
+
+    @cached_property
+    def hands(self) -> Mask:
+        """On the plan. An arm comes from beyond the board, which a window's reflection does not."""
+        _, patches = cv2.connectedComponents((self.detections.hand_chances(PLACES_MM) > LIKELY).view(np.uint8))
+        outside = patches[self.board.edge_mm + DISC_RADIUS_MM < RADII_MM]
+        return np.isin(patches, outside[outside > 0])
+
+    def chance_near(self, place_mm: Array, reach_mm: float) -> float:
+        """That a disc lies there."""
+        return float(self.detections.chances[length(self.detections.places_mm - place_mm) < reach_mm].max(initial=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +69,17 @@ class DiscSpot:
         """Whether its look alone is proof enough of a disc."""
         return self.chance >= LIKELY
 
-    @property
-    def is_faint(self) -> bool:
-        return bool(length(self.contrast) < 0.1)
-
 
 def find_spots(
-    snapshot: Snapshot, wood: Array, where: Mask | None = None, known_mm: Sequence[Array] = (), least: float = LIKELY
+    snapshot: Snapshot, wood: Array, known_mm: Sequence[Array] = (), least: float = LIKELY
 ) -> list[DiscSpot]:
-    """The discs with at least this chance on these cells of the plan, besides the known ones and any in the hole."""
-    if where is not None and not where.any():
-        return []
+    """The discs with at least this chance, besides the known ones and any in the hole."""
     board, found = snapshot.board, snapshot.detections
     spots: list[DiscSpot] = []
     for place_mm, chance in zip(found.places_mm, found.chances.tolist(), strict=True):
         taken_mm = np.reshape([*known_mm, *(spot.place_mm for spot in spots)], (-1, 2))
-        is_wanted = chance >= least and (where is None or where[cell_of(place_mm)])
         is_on_surface = IN_HOLE_MM < length(place_mm) < board.edge_mm - LEAST_OVERHANG_MM
-        if is_wanted and is_on_surface and (length(taken_mm - place_mm) > APART_MM).all():
+        if chance >= least and is_on_surface and (length(taken_mm - place_mm) > APART_MM).all():
             spots.append(replace(spot_at(snapshot.frame, board.camera, wood, place_mm), chance=chance))
     return spots
 

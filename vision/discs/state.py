@@ -4,14 +4,14 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.census import Resting
+from vision.discs.census import RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc
 from vision.discs.outline import length
-from vision.discs.pairing import cheapest_pairs
 from vision.discs.plan import RADII_MM, PlanView, grown
 from vision.discs.spotting import DiscSpot
+from vision.motion.slides import best_pairs
 
 SHADOW_MM = 10.0
 NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same disc
@@ -20,7 +20,7 @@ NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same
 class BoardState:
     def __init__(self) -> None:
         self.palette = DiscColours()
-        self.resting: list[Resting] = []
+        self.resting: list[RestingDisc] = []
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self._named = 0
@@ -33,18 +33,26 @@ class BoardState:
         self._named += 1
         return f"disc{self._named - 1}"
 
-    def cells_of(self, resting: list[Resting], *, shadows: bool = True) -> Mask:
+    def cells_of(self, resting: list[RestingDisc], *, shadows: bool = True) -> Mask:
         mask = np.zeros(RADII_MM.shape, bool)
         for old in resting:
             mask.ravel()[old.cells] = True
         return grown(mask, SHADOW_MM) if shadows else mask
 
-    def recognised(self, spots: list[DiscSpot], missing: list[Resting], board: Board) -> list[tuple[Disc, DiscSpot]]:
+    def recognised(
+        self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board
+    ) -> list[tuple[Disc, DiscSpot]]:
         """Names for discs that were not seen to arrive. One near where another went missing is that disc."""
         sides = self.palette.learn_together([spot.contrast for spot in spots], [spot.wood for spot in spots])
-        gaps_mm = np.array([[length(old.spot.place_mm - spot.place_mm) for old in missing] for spot in spots])
-        alike = np.array([[old.disc.colour == side for old in missing] for side in sides], bool)
-        pairs = cheapest_pairs(np.where(alike & (gaps_mm < NUDGE_MM), gaps_mm, np.inf))
+        pairs = best_pairs(
+            [
+                [
+                    (old.disc.colour == side) * NUDGE_MM / (1 + length(old.spot.place_mm - spot.place_mm))
+                    for old in missing
+                ]
+                for spot, side in zip(spots, sides, strict=True)
+            ]
+        )
         names = {n: missing[old].disc.id for n, old in pairs.items()}
         return [
             (measured_disc(names.get(n) or self.take_name(), sides[n], spot.outline, board), spot)
@@ -52,8 +60,10 @@ class BoardState:
         ]
 
     def replace(
-        self, kept: list[Resting], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False
+        self, kept: list[RestingDisc], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False
     ) -> None:
         known = {old.disc.id for old in self.resting if not old.by_hand}
-        self.resting = kept + [Resting.at(d, spot, view, by_hand=by_hand and d.id not in known) for d, spot in landed]
+        self.resting = kept + [
+            RestingDisc.at(d, spot, view, by_hand=by_hand and d.id not in known) for d, spot in landed
+        ]
         self.cells = self.cells_of(self.resting)

@@ -7,17 +7,19 @@ import numpy as np
 
 from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
+from vision.detection.discs import LIKELY
 from vision.discs.background import BackgroundModel, Foreground
-from vision.discs.census import Census, Resting, likely_cells, take_census, was_gone_by, was_there_by
-from vision.discs.episode import Episode, Glimpse, Snapshot
+from vision.discs.census import Changes, RestingDisc, changes_in
+from vision.discs.episode import Episode
 from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, grown, wood_of
-from vision.discs.spotting import DiscSpot, find_spots
+from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown, wood_of
+from vision.discs.spotting import Snapshot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
 from vision.look import Look
+from vision.motion.slides import Observation
 from vision.video.frames import Frame
 
 # Frames between looks are kept, and gone back to if something turns out to have moved.
@@ -32,7 +34,6 @@ ARMS_REACH_MM = 230.0  # from the middle; a hand that only flicks stays further 
 TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
 HAND_MEMORY_S = 0.5
 STIRRED_SHARE = 0.3  # of a resting disc's cells
-WIDE_SEARCH_MM = 90.0  # for a faint disc that was lost from sight while it still slid
 FOUND_BEFORE_S = 0.3  # puts the finding ahead of a launch, which is timed back from the first sighting
 SURE_CHANCE = 0.8
 PASSING_MM = 48.0  # a disc may be touched between frames from as far away as this
@@ -77,13 +78,13 @@ class _Take:
         wood = wood_of(plan, first.board)
         self._background = background = BackgroundModel(plan, wood, first.board, first.frame.time_s)
         hands = first.hands
-        spots = find_spots(first, wood, ~hands)
+        spots = [spot for spot in find_spots(first, wood) if not hands[cell_of(spot.place_mm)]]
         state.replace([], state.recognised(spots, state.resting, first.board), view)
         background.paint_out(state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
         self._skipped: deque[Snapshot] = deque(maxlen=MOST_SKIPPED)
-        self._hands_s = np.where(hands, first.frame.time_s, -np.inf)
+        self._covered_s = np.where(hands, first.frame.time_s, -np.inf)
         self._disturbed = np.zeros(RADII_MM.shape, bool)
         self._next_look_s = self._next_drift_s = 0.0
         self._began_s = first.frame.time_s
@@ -121,17 +122,15 @@ class _Take:
         return events
 
     def finish(self) -> list[Event]:
-        return self._conclude(self.episode, self._census(self.episode)) if self.episode else []
+        return self._conclude(self.episode, self._changes(self.episode)) if self.episode else []
 
     def _foreground(self, now: Snapshot) -> Foreground:
         if now.board.camera is not self._view.camera:
             self._view = PlanView(now.board.camera)
         foreground, palette = self._background.foreground(self._view.of(now.frame), self._view), self._state.palette
-        return replace(
-            foreground, sightings=[each for each in foreground.sightings if palette.could_be_disc(each.contrast)]
-        )
+        return replace(foreground, smears=[each for each in foreground.smears if palette.could_be_disc(each.contrast)])
 
-    def _stirred(self, foreground: Foreground) -> list[Resting]:
+    def _stirred(self, foreground: Foreground) -> list[RestingDisc]:
         if not foreground.changed.any():
             return []
         known = self.episode.stirred_s if self.episode else {}
@@ -139,18 +138,18 @@ class _Take:
             old
             for old in self._state.resting
             if old.share_in(foreground.changed) > STIRRED_SHARE
-            and not old.share_in(foreground.hands)
+            and not old.share_in(foreground.cover)
             and old.disc.id not in known
         ]
 
     def _remember(self, now: Snapshot, foreground: Foreground) -> None:
         self._last = now, foreground
-        self._hands_s[foreground.hands] = now.frame.time_s
+        self._covered_s[foreground.cover] = now.frame.time_s
         self._disturbed |= foreground.changed
 
     def _is_quiet(self, now: Snapshot) -> bool:
         foreground, time_s = self._foreground(now), now.frame.time_s
-        if foreground.sightings or self._stirred(foreground):
+        if foreground.smears or self._stirred(foreground):
             return False
         self._remember(now, foreground)
         self._next_look_s = time_s + (ALERT_LOOK_S if foreground.changed.any() else IDLE_LOOK_S)
@@ -160,7 +159,7 @@ class _Take:
         return True
 
     def _watch(self, now: Snapshot) -> list[Event]:
-        episode = self.episode = self.episode or Episode(self._last[0])
+        episode = self.episode = self.episode or Episode(self._last[0], self._last[1].cover)
         foreground, time_s = self._foreground(now), now.frame.time_s
         if stirred := self._stirred(foreground):
             others = [old for old in self._state.resting if old not in stirred and old.disc.id not in episode.stirred_s]
@@ -168,93 +167,63 @@ class _Take:
             self._disturbed |= foreground.changed
             foreground = self._foreground(now)
         self._remember(now, foreground)
-        hands_mm = PLACES_MM[::2, ::2][self._hands_s[::2, ::2] > time_s - HAND_MEMORY_S]
-        episode.add(Glimpse(time_s, foreground.sightings, hands_mm), [old.disc.id for old in stirred])
+        cover_mm = POINTS_MM[::2, ::2][self._covered_s[::2, ::2] > time_s - HAND_MEMORY_S]
+        episode.add(Observation(time_s, foreground.smears, cover_mm), [old.disc.id for old in stirred])
         self._next_look_s = time_s + (
-            ALERT_LOOK_S if episode.is_at_rest and not foreground.hands.any() else FLIGHT_LOOK_S
+            ALERT_LOOK_S if episode.is_at_rest and not foreground.cover.any() else FLIGHT_LOOK_S
         )
         if not episode.is_over:
             return []
-        census = self._census(episode)
-        if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in census.new):
+        changes = self._changes(episode)
+        if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in changes.new):
             episode.patience_s = TEETER_S
             return []
-        return self._conclude(episode, census)
+        return self._conclude(episode, changes)
 
-    def _census(self, episode: Episode, beyond_trail_mm: float = DISC_RADIUS_MM / 2) -> Census:
-        (now, foreground), disturbed = self._last, grown(self._disturbed, PASSING_MM)
-        wood, trail = self._background.wood_in(foreground), grown(episode.trail, beyond_trail_mm)
-        return take_census(now, foreground, wood, self._state.resting, self._state.palette, disturbed, trail)
+    def _changes(self, episode: Episode) -> Changes:
+        """Since the episode's first picture, in which a disc may show that was overlooked, or be missing unnoticed."""
+        (now, foreground), state, before = self._last, self._state, episode.before
+        wood, nowhere = self._background.wood_in(foreground), np.zeros_like(self._disturbed)
+        earlier = changes_in(before, wood, state.resting, grown(episode.cover_before, 8), nowhere)
+        overlooked = [
+            spot
+            for spot in earlier.new
+            if spot.chance > (LIKELY if foreground.changed[cell_of(spot.place_mm)] else SURE_CHANCE)
+            and state.palette.could_be_disc(spot.contrast)
+        ]
+        named = state.recognised(overlooked, earlier.gone, before.board)
+        found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
+        known = [old for old in state.resting if old not in earlier.gone] + list(found)
+        changes = changes_in(now, wood, known, grown(foreground.cover, 8), grown(self._disturbed, PASSING_MM))
+        new = [
+            spot
+            for spot in changes.new
+            if state.palette.could_be_disc(spot.contrast)
+            and (spot.chance > SURE_CHANCE or before.chance_near(spot.place_mm, DISC_RADIUS_MM / 2) == 0)  # or a knot
+        ]
+        return replace(changes, new=new, found=found)
 
-    def _conclude(self, episode: Episode, census: Census) -> list[Event]:
-        (now, foreground), state = self._last, self._state
-        census = self._checked_against_before(census, episode, foreground)
-        outcome = read_flick(episode, census, now, state.palette, state.next_name)
-        if outcome and outcome.flick.hidden:
-            census = self._checked_against_before(self._census(episode, WIDE_SEARCH_MM), episode, foreground)
-            outcome = read_flick(episode, census, now, state.palette, state.next_name)
-        events: list[Event] = []
-        before_s, gone = episode.before.frame.time_s, [*census.gone, *census.lifted]
-        if census.found:
-            events.append(
-                Found(start_s=before_s - FOUND_BEFORE_S, end_s=before_s, discs=tuple(old.disc for old in census.found))
-            )
-        if outcome:
+    def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
+        (now, foreground), state, before_s = self._last, self._state, episode.before.frame.time_s
+        had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
+        flick, landed = read_flick(episode, changes, now, state.palette, state.next_name) or (None, [])
+        if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
+            events.append(Found(start_s=before_s - FOUND_BEFORE_S, end_s=before_s, discs=found))
+        if flick:
             state.take_name()
-            state.replace(census.kept, outcome.landed, self._view)
-            start_seen = outcome.flick.start_seen and outcome.flick.start_s > self._began_s + ALERT_LOOK_S
-            is_unsure = outcome.flick.is_unsure or not Look.of(now.frame).is_like(self._look)
-            events.append(
-                replace(outcome.flick, follows_break=not self.has_flick, start_seen=start_seen, is_unsure=is_unsure)
-            )
+            state.replace(changes.kept, landed, self._view)
+            start_seen = flick.start_seen and flick.start_s > self._began_s + ALERT_LOOK_S
+            is_unsure = flick.is_unsure or not Look.of(now.frame).is_like(self._look)
+            events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen, is_unsure=is_unsure))
             self.has_flick |= not is_unsure
             state.has_been_played_on |= self.has_flick
         else:
-            spots = [spot for spot in census.new if spot.is_likely] + [spot for _, spot in census.shifted]
-            missing = gone + [old for old, _ in census.shifted]
-            state.replace(census.kept, state.recognised(spots, missing, now.board), self._view, by_hand=True)
-        is_emptied = any(map(_is_in_play, gone)) and not any(map(_is_in_play, state.resting))
-        if is_emptied and (outcome is None or outcome.flick.is_unsure):
-            events.append(Sweep(start_s=episode.glimpses[0].time_s, end_s=now.frame.time_s))
+            spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
+            missing = changes.gone + [old for old, _ in changes.shifted]
+            state.replace(changes.kept, state.recognised(spots, missing, now.board), self._view, by_hand=True)
+        if had_discs and not any(old.is_in_play for old in state.resting) and (not flick or flick.is_unsure):
+            events.append(Sweep(start_s=episode.seen[0].time_s, end_s=now.frame.time_s))
         self._background.settle(foreground, state.cells)
         self._disturbed[:] = False
         self.episode = None
         return events
-
-    def _checked_against_before(self, census: Census, episode: Episode, foreground: Foreground) -> Census:
-        """A change that is no disc may be the gap left by an overlooked one. A gap, or a disc, may not be new."""
-        state, before, now = self._state, episode.before, self._last[0]
-        unexplained = foreground.changed & ~foreground.hands & ~state.cells
-        for spot in census.new:
-            unexplained &= ~self._view.footprint(spot.place_mm, 10)
-        known_mm = [old.spot.place_mm for old in state.resting]
-        wood = self._background.wood_in(foreground)
-        left = find_spots(before, wood, likely_cells(unexplained), known_mm)
-        elsewhere = (
-            find_spots(now, wood, ~foreground.shaded, census.places_mm, SURE_CHANCE) if episode.trail.any() else []
-        )
-        old_ones = [spot for spot in (*census.new, *elsewhere) if was_there_by(before, wood, spot)]
-        stayed = [spot for spot in old_ones if spot.chance >= SURE_CHANCE and self._is_clear_of_the_known(spot)]
-        unstirred = (old for old in census.gone if old.disc.id not in episode.stirred_s)
-        lifted = tuple(old for old in unstirred if was_gone_by(before, wood, old))
-        found_gone, found_kept = self._named(left, before), self._named(stayed, now)
-        return replace(
-            census,
-            kept=census.kept + found_kept,
-            gone=[old for old in census.gone if old not in lifted] + found_gone,
-            new=[spot for spot in census.new if spot not in stayed and not (spot.is_faint and spot in old_ones)],
-            lifted=lifted,
-            found=(*found_gone, *found_kept),
-        )
-
-    def _is_clear_of_the_known(self, spot: DiscSpot) -> bool:
-        return all(length(old.spot.place_mm - spot.place_mm) > DISC_RADIUS_MM for old in self._state.resting)
-
-    def _named(self, spots: list[DiscSpot], seen_in: Snapshot) -> list[Resting]:
-        state = self._state
-        discs = [spot for spot in spots if state.palette.could_be_disc(spot.contrast)]
-        return [Resting.at(disc, spot, self._view) for disc, spot in state.recognised(discs, [], seen_in.board)]
-
-
-def _is_in_play(old: Resting) -> bool:
-    return old.disc.inside_mm[2] > 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from messages import Message, Text
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
@@ -25,6 +26,7 @@ from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
 
 MOST_AHEAD = 20  # plays
+WORTH_ASKING = 0.2  # what is less likely to have been a shot counts only if the turns show that one is missing
 OVERRULING = (BoardSet, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
 
 
@@ -33,22 +35,31 @@ def tally(
 ) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
     match = _Match(setup)
-    early: tuple[Annotation, ...] = ()  # what was said of the next shot goes past a sweep to that shot
+    early: tuple[
+        Annotation, ...
+    ] = ()  # what was said of the next shot goes past a sweep, or a hand's work, to that shot
     plays, questions = healed([play for play in plays if play.start_s >= from_s]), []
     for place, play in enumerate(plays):
         if match.winners:
             break
-        following = next((each for each in plays[place + 1 : place + MOST_AHEAD] if not each.is_unsure), coming)
-        was_a_shot = match.was_a_shot(play, following) if play.is_unsure else True
-        if not was_a_shot:
-            questions += [play] * (was_a_shot is None)
-        elif isinstance(play.event, Sweep):
-            match.sweep(play)
+        ahead = plays[place + 1 : place + MOST_AHEAD]
+        rivals = list(takewhile(lambda each: each.is_unsure, ahead))
+        following = next(iter(ahead[len(rivals) :]), coming)
+        was_a_shot = match.was_a_shot(play, following, rivals) if play.is_unsure else True
+        if was_a_shot is None and _chance(play) > WORTH_ASKING:
+            questions.append(play)
+        if not was_a_shot or isinstance(play.event, Sweep):
+            if was_a_shot:
+                match.sweep(play)
             early += tuple(word for word in play.annotations if isinstance(word, Shooter | Foul))
         else:
             match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
     return replace(match.sheet(replace(coming, annotations=early + coming.annotations)), questions=tuple(questions))
+
+
+def _chance(play: Play) -> float:
+    return play.event.chance if isinstance(play.event, Flick) else 1.0
 
 
 def _without_presumed_side(entry: Entry) -> Entry:
@@ -75,7 +86,7 @@ class _Match:
     def winners(self) -> tuple[int, ...]:
         return self._standings.winners
 
-    def was_a_shot(self, play: Play, following: Play) -> bool | None:
+    def was_a_shot(self, play: Play, following: Play, rivals: Sequence[Play]) -> bool | None:
         """What the turns say of something that the camera could not tell. None if they leave it open."""
         now, unsure, after = self._round, play.event, following.event
         assert isinstance(unsure, Flick)
@@ -90,7 +101,13 @@ class _Match:
             is_missing = sum(now.discs_left) == 1
         else:
             return None
-        return is_missing and (unsure.colour is None or self._sides.side_of(unsure.colour) == due or None)
+
+        def could_be_due(each: Play) -> bool:
+            colour = each.event.colour if isinstance(each.event, Flick) else None
+            return colour is None or self._sides.side_of(colour) == due
+
+        is_likeliest = all(_chance(each) <= unsure.chance for each in filter(could_be_due, rivals))
+        return is_missing and is_likeliest and (could_be_due(play) or None)
 
     def shoot(self, play: Play, following: Play) -> None:
         flick = self._mends.applied_to(

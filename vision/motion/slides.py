@@ -1,0 +1,182 @@
+"""How discs slide, and which smears belong to which. Places are complex numbers, in millimetres."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from calibration.arrays import Array
+
+BRAKING_MM_S2 = 600.0  # on a well-waxed board
+SMEAR_MM = 10.0  # how far a smear's middle may be from its disc's
+UNSEEN_MM = 90.0  # how far a disc goes between two frames, if nothing more is known
+SEEN_AGAIN = 0.6  # for each frame in which a disc was missed
+LEAST_FIT = 0.002
+LEAST_TURN = 0.15  # in radians
+FRAME_S = 0.04
+
+
+def closeness(miss: float, scale: float) -> float:
+    """1 for no miss. It falls slowly, since a disc may have met something that nobody saw."""
+    return float((1 + (max(miss, 0) / scale) ** 2) ** -1.5)
+
+
+def dot(one: complex, other: complex) -> float:
+    return (one * other.conjugate()).real
+
+
+@dataclass(frozen=True, eq=False)
+class Smear:
+    """Something of a disc's size that was not there at rest."""
+
+    place_mm: complex
+    contrast: Array  # that it would have with the wood, if it were one disc without blur
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    time_s: float
+    smears: Sequence[Smear]
+    cover_mm: Array  # where something too large for a disc is, or was a moment ago
+
+    def cover_gap_mm(self, place_mm: complex) -> float:
+        return float(np.abs(self.cover_mm - place_mm).min(initial=np.inf))
+
+    def repeats(self, earlier: "Observation") -> bool:
+        moves_mm = [abs(now.place_mm - then.place_mm) for now, then in zip(self.smears, earlier.smears, strict=False)]
+        return 0 < len(self.smears) == len(earlier.smears) and max(moves_mm) < SMEAR_MM / 20
+
+
+class Meeting(NamedTuple):
+    """Where a disc meets something round, or comes nearest to it."""
+
+    gap_mm: float
+    time_s: float
+    sigma_s: float
+    place_mm: complex
+
+
+@dataclass(eq=False)
+class Slide:
+    """One disc, from the last moment at which it was known to be at rest."""
+
+    name: str
+    colour: int
+    times_s: list[float]
+    places_mm: list[complex]
+    velocities: list[complex] = field(default_factory=lambda: [0j])  # on the way to each place
+    missed: int = 0  # frames since it was last seen
+
+    @property
+    def was_seen(self) -> bool:
+        return len(self.times_s) > 1
+
+    @property
+    def run_out_mm(self) -> complex:
+        """How much further it would go if it met nothing."""
+        velocity = max(self.velocities[-2:], key=abs)
+        return velocity * abs(velocity) / (2 * BRAKING_MM_S2)
+
+    def extend(self, time_s: float, place_mm: complex) -> None:
+        self.velocities.append((place_mm - self.places_mm[-1]) / max(time_s - self.times_s[-1], 1e-3))
+        self.times_s.append(time_s)
+        self.places_mm.append(place_mm)
+        self.missed = 0
+
+    def expected(self, time_s: float, edge_mm: float) -> tuple[complex, float]:
+        """A place and its spread. Beyond the edge it waits, since it may come back."""
+        step_mm = self.velocities[-1] * min(time_s - self.times_s[-1], 3 * FRAME_S)
+        place_mm = self.places_mm[-1] + step_mm
+        spread_mm = SMEAR_MM + abs(step_mm) / 2 if self.velocities[-1] or self.was_seen else UNSEEN_MM
+        return place_mm * min(edge_mm / (abs(place_mm) + 1e-6), 1), spread_mm
+
+    def ending_near(self, place_mm: complex) -> float:
+        run_mm, aim_mm = self.run_out_mm, place_mm - self.places_mm[-1]
+        miss_mm = abs(aim_mm - run_mm * min(max(dot(aim_mm, run_mm) / (abs(run_mm) ** 2 + 1e-6), 0), 1))
+        return self._ending(miss_mm, abs(aim_mm))
+
+    def ending_beyond(self, edge_mm: float) -> float:
+        last_mm, run_mm = self.places_mm[-1], self.run_out_mm
+        aim_mm = last_mm * run_mm.conjugate() / abs(run_mm) if run_mm else abs(last_mm)
+        to_go_mm = max(edge_mm**2 - aim_mm.imag**2, 0) ** 0.5 - aim_mm.real
+        return self._ending(edge_mm - max(abs(last_mm), abs(last_mm + run_mm)), to_go_mm)
+
+    def _ending(self, miss_mm: float, unseen_mm: float) -> float:
+        if not self.was_seen:
+            return closeness(miss_mm, 2 * UNSEEN_MM)
+        spread_mm = 2 * SMEAR_MM + min(abs(self.run_out_mm) / 4, UNSEEN_MM)
+        return closeness(miss_mm, spread_mm) * closeness(
+            unseen_mm, 2 * UNSEEN_MM + 3 * FRAME_S * abs(self.velocities[-1])
+        )
+
+    def meetings(self, centre_mm: complex, reach_mm: float) -> Iterator[Meeting]:
+        """One for each step. A step that holds a contact cuts the corner, so the earlier course is tried as well."""
+        spans_s = [*np.diff(self.times_s).tolist(), FRAME_S]
+        for n, span_s in enumerate(spans_s):
+            tried = (self._meeting(n, course, span_s, centre_mm, reach_mm) for course in self.velocities[n : n + 2])
+            yield min(tried, key=lambda each: each.gap_mm)
+
+    def bounces(self, pegs_mm: Sequence[complex], reach_mm: float) -> list[Meeting]:
+        """The turns in its path that a peg explains."""
+        found: dict[complex, Meeting] = {}
+        for n, peg_mm in product(range(len(self.times_s) - 1), pegs_mm):
+            coming, span_s = self.velocities[n], self.times_s[n + 1] - self.times_s[n]
+            meeting = self._meeting(n, coming, span_s, peg_mm, reach_mm)
+            push, outwards = self.velocities[n : n + 3][-1] - coming, meeting.place_mm - peg_mm
+            is_turned = abs((push / (coming + 1e-6)).imag) > LEAST_TURN or dot(coming, coming + push) < 0
+            is_pushed = dot(push, outwards) > abs(push) * abs(outwards) / 2
+            if meeting.gap_mm < SMEAR_MM / 2 < abs(coming) * span_s and is_turned and is_pushed:
+                found.setdefault(peg_mm, meeting)
+        return list(found.values())
+
+    def rebound_s(self, edge_mm: float) -> float | None:
+        """When it ran off the surface, if it came back. One that merely spins back never reaches the edge."""
+        radii_mm = np.abs(self.places_mm)
+        for n in range(1, len(radii_mm) - 1):
+            span_s = self.times_s[n + 1] - self.times_s[n]
+            out_mm = dot(self.velocities[n], self.places_mm[n]) / max(radii_mm[n], 1) * span_s
+            had_time = out_mm > max(2 * (edge_mm - SMEAR_MM) - radii_mm[n] - radii_mm[n + 1], 0)
+            is_at_rim = radii_mm[n : n + 2].min() > max(edge_mm - UNSEEN_MM, radii_mm[:n].min() + 2 * SMEAR_MM)
+            if had_time and is_at_rim and radii_mm[n + 1 :].min() < min(radii_mm[n + 1], edge_mm) - 1.5 * SMEAR_MM:
+                return self.times_s[n] + span_s / 2
+        return None
+
+    def _meeting(self, n: int, velocity: complex, span_s: float, centre_mm: complex, reach_mm: float) -> Meeting:
+        speed_mm_s = abs(velocity) + 1e-6
+        aim_mm = (centre_mm - self.places_mm[n]) * velocity.conjugate() / speed_mm_s
+        gone_mm = min(max(aim_mm.real - max(reach_mm**2 - aim_mm.imag**2, 0) ** 0.5, 0), speed_mm_s * span_s)
+        place_mm = self.places_mm[n] + velocity * gone_mm / speed_mm_s
+        gap_mm = round(max(abs(centre_mm - place_mm) - reach_mm, 0), 3)
+        return Meeting(gap_mm, self.times_s[n] + gone_mm / speed_mm_s, min(span_s, FRAME_S) / 3, place_mm)
+
+
+def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
+    """Columns by row, for the greatest product of gains. A pair that gains nothing is left out."""
+    logs = np.log(np.maximum(np.atleast_2d(gains), 1))
+    rows, columns = linear_sum_assignment(logs, maximize=True)
+    return {row: column for row, column in zip(rows.tolist(), columns.tolist(), strict=True) if logs[row, column]}
+
+
+def follow(
+    slides: Sequence[Slide], seen: Sequence[Observation], suits: Mapping[Smear, Sequence[float]], edge_mm: float
+) -> dict[Smear, float]:
+    """Extends each slide with the smears that fit it best, and gives those fits. `suits` is by colour."""
+    taken = {}
+    for now in seen:
+        under_way = [each for each in slides if each.times_s[-1] < now.time_s and SEEN_AGAIN**each.missed > LEAST_FIT]
+        fits, gains = [], []
+        for slide in under_way:
+            place_mm, spread_mm = slide.expected(now.time_s, edge_mm)
+            fits.append([closeness(abs(s.place_mm - place_mm), spread_mm) * suits[s][slide.colour] for s in now.smears])
+            # A smear goes to the slide that foresaw it most narrowly.
+            gains.append(
+                [fit * SEEN_AGAIN**slide.missed / LEAST_FIT * min(3 * SMEAR_MM / spread_mm, 1) for fit in fits[-1]]
+            )
+            slide.missed += 1
+        for row, column in best_pairs(gains).items():
+            under_way[row].extend(now.time_s, now.smears[column].place_mm)
+            taken[now.smears[column]] = fits[row][column]
+    return taken
