@@ -11,19 +11,18 @@ from vision.discs.census import Changes, RestingDisc
 from vision.discs.colours import FAINT_CONTRAST, DiscColours
 from vision.discs.episode import Episode
 from vision.discs.events import PEG, Disc, Flick, Rebound
-from vision.discs.hole import hole_colours
+from vision.discs.hole import hole_colours, sinking_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
-from vision.motion.flicks import Evidence, Launch, Piece, Story, first_hits, rank
+from vision.motion.flicks import Evidence, Launch, Piece, Story, first_hits, rank, slide_of
 from vision.motion.slides import Meeting, Observation
 
 POSSIBLE, SURE = 0.02, 0.9  # likelihoods
 TOUCHING_MM = 2 * DISC_RADIUS_MM
 PEG_REACH_MM = DISC_RADIUS_MM + PEG_RADIUS_MM
-SUNK_CHANCES = 0.003, 0.997  # the finder is never surer
 QUADRANT_DOUBT_DEG = 4.0
 OFF_LINE_DOUBT_MM = 5.0
 CLOSE_PASS_MM = 8.0  # a path is not known any better
@@ -57,7 +56,8 @@ def read_flick(
         [sunk_disc(story.sunk.name, palette.learn(*hole_colours(now), story.sunk.colour), board)] if story.sunk else []
     )
     nudged, grazed = _light_touches(story, changes)
-    hits = [*story.hits, *first_hits(story.slides, [_piece(old, episode) for old in nudged], TOUCHING_MM)]
+    pieces = [_piece(old, episode) for old in nudged]
+    hits = [*story.hits, *first_hits(story.slides, {slide_of(each): each for each in pieces}, TOUCHING_MM)]
     contacts = [_contact(hit.meeting, hit.hitter.name, hit.target.name) for hit in hits]
     pegs_mm = [complex(*each) for each in board.pegs_mm]
     contacts += [
@@ -119,9 +119,6 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         )
         for n, s in enumerate(changes.new)
     ]
-    # From straight above a full hole may look much like an empty one, so the change in its look counts too.
-    then, after = np.clip([each.detections.sunk_chance for each in (episode.before, now)], *SUNK_CHANCES)
-    odds = after / (1 - after) * (1 - then) / then * min(after / (1 - after), 1)
     smears = [smear for each in seen for smear in each.smears]
     return Evidence(
         seen,
@@ -130,7 +127,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         POINTS_MM[episode.before.hands],
         [_piece(old, episode) for old in changes.gone],
         new,
-        [odds / (1 + odds) * suits for suits in palette.suits(hole_colours(now)[0])],
+        [sinking_odds(episode.before, now) * suits for suits in palette.suits(hole_colours(now)[0])],
         line_mm,
         now.board.edge_mm,
         TOUCHING_MM,

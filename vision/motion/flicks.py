@@ -38,6 +38,7 @@ HANDLED, HANDLED_IN_A_SHOT = 0.5, 0.02  # a disc in play
 TAKEN_BACK = 0.2  # one that lay ready
 PUT_IN_PLAY = 0.02
 LOST = 0.005  # a disc that ends on the surface and is not found
+COASTING = 0.2  # a smear that is no disc, and keeps its course and speed as if it were one
 UNEXPLAINED = 0.001
 CLUTTER_SHAPE = 4  # of a gamma prior on the rate of smears that are no disc: a few are rare, and many hardly rarer
 
@@ -76,7 +77,7 @@ class Evidence:
     hands_mm: Array  # as recognised beforehand
     gone: Sequence[Piece]
     new: Sequence[Piece]
-    sunk_chances: Sequence[float]  # by colour, and by the look of the hole alone
+    sunk_odds: Sequence[float]  # by colour, and by the look of the hole alone
     line_mm: float
     edge_mm: float
     touching_mm: float  # between two discs' centres
@@ -94,6 +95,19 @@ class Evidence:
             for smear in now.smears:
                 if all(abs(smear.place_mm - other.place_mm) > SMEAR_MM for other in list(found)[-24:]):
                     found[smear] = self.vividness[smear] * (1 - closeness(now.cover_gap_mm(smear.place_mm), FINGERS_MM))
+        return found
+
+    @cached_property
+    def coasting(self) -> set[Smear]:
+        """Those that are where two earlier ones foretold."""
+        found = set()
+        smeared = [now for now in self.seen if now.smears]
+        for early, then, now in zip(smeared, smeared[1:], smeared[2:], strict=False):
+            onwards = (now.time_s - then.time_s) / (then.time_s - early.time_s)
+            for first, second, third in product(early.smears, then.smears, now.smears):
+                step_mm = (second.place_mm - first.place_mm) * onwards
+                if abs(second.place_mm + step_mm - third.place_mm) < abs(step_mm) / 3 - SMEAR_MM / 5:
+                    found.add(third)
         return found
 
     @cached_property
@@ -189,50 +203,38 @@ def _launch(evidence: Evidence, time_s: float, origin_mm: complex) -> Launch:
 
 
 def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> Iterator[Story]:
-    """One in which nothing sank, and one in which something did."""
+    """One in which nothing sank, and one for each colour that may have."""
     handling = HANDLED_IN_A_SHOT if launch else HANDLED
-    pieces = {_slide_of(each, evidence.seen): each for each in evidence.gone if not launch or each is not launch.ready}
+    pieces = {slide_of(each, evidence.seen): each for each in evidence.gone if not launch or each is not launch.ready}
     slides = [*filter(None, [shot]), *pieces]
     fits = follow(slides, evidence.seen, evidence.suits, evidence.edge_mm)
     clutter = sum(surprise * (1 - fits.get(smear, 0) ** 0.5) for smear, surprise in evidence.surprises.items())
     by_hand = {
         s: max(evidence.reach[p] * (TAKEN_BACK if p.is_ready else handling), UNEXPLAINED) for s, p in pieces.items()
     }
-    hits = (
-        [
-            each
-            for each in first_hits([shot], [*pieces.values()], evidence.touching_mm, [*pieces])
-            if each.fit > by_hand[each.target]
-        ]
-        if shot
-        else []
-    )
+    possible_hits = first_hits([shot], pieces, evidence.touching_mm) if shot else []
+    hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
+    weight *= math.prod(1 - (1 - COASTING) * evidence.surprises.get(s, 0) for s in evidence.coasting - fits.keys())
     weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
-    for has_sunk in (False, True):
-        holes = [Piece("", colour, 0j) for colour in (0, 1)] if has_sunk else [None]
-        for hole in holes:
-            fit, ends = _ends(evidence, slides, struck, [*evidence.new, *filter(None, [hole])])
-            fit *= evidence.sunk_chances[hole.colour] if hole else 1 - max(evidence.sunk_chances)
-            if shot and not hits:
-                places_mm = [
-                    *shot.places_mm,
-                    ends[shot].place_mm if shot in ends else shot.places_mm[-1] + shot.run_out_mm,
-                ]
-                fit *= min(max(abs(each - shot.places_mm[0]) for each in places_mm) / SHORTEST_FLICK_MM + 0.1, 1) ** 4
-            lost = [each for each in struck if each not in ends and each.ending_beyond(evidence.edge_mm) < 10 * LOST]
-            yield Story(weight * fit, launch, struck, hits, {each: ends[each] for each in struck if each in ends}, lost)
+    for hole in (None, Piece("", 0, 0j), Piece("", 1, 0j)):
+        fit, ends = _ends(evidence, slides, struck, [*evidence.new, *filter(None, [hole])])
+        fit *= evidence.sunk_odds[hole.colour] if hole else 1
+        if shot and not hits:
+            end_mm = ends[shot].place_mm if shot in ends else shot.places_mm[-1] + shot.run_out_mm
+            flown_mm = max(abs(each - shot.places_mm[0]) for each in (*shot.places_mm, end_mm))
+            fit *= min(flown_mm / SHORTEST_FLICK_MM + 0.1, 1) ** 4
+        lost = [each for each in struck if each not in ends and each.ending_beyond(evidence.edge_mm) < 10 * LOST]
+        yield Story(weight * fit, launch, struck, hits, {each: ends[each] for each in struck if each in ends}, lost)
 
 
-def _slide_of(piece: Piece, seen: Sequence[Observation]) -> Slide:
+def slide_of(piece: Piece, seen: Sequence[Observation] = ()) -> Slide:
     times_s = [now.time_s for now in seen if now.time_s < (piece.stirred_s or math.inf)]
     return Slide(piece.name, piece.colour, [max(times_s, default=(piece.stirred_s or 0) - FRAME_S)], [piece.place_mm])
 
 
-def first_hits(
-    moving: Sequence[Slide], pieces: Sequence[Piece], touching_mm: float, slides: Sequence[Slide] = ()
-) -> list[Hit]:
+def first_hits(moving: Sequence[Slide], pieces: Mapping[Slide, Piece], touching_mm: float) -> list[Hit]:
     """What set each piece going, if a disc did. Only one that is already moving can have."""
 
     def hits_on(target: Slide, piece: Piece, hitter: Slide, since_s: float) -> Iterator[Hit]:
@@ -243,13 +245,12 @@ def first_hits(
             fit *= closeness(wrong_s + max(since_s - meeting.time_s, 0), 4 * FRAME_S)
             yield Hit(fit, meeting._replace(time_s=max(meeting.time_s, since_s + 0.001)), hitter, target)
 
-    waiting = dict(zip(slides or [_slide_of(each, ()) for each in pieces], pieces, strict=True))
+    waiting = dict(pieces)
     options = [hit for pair in waiting.items() for each in moving for hit in hits_on(*pair, each, each.times_s[0])]
     hits: list[Hit] = []
     while waiting:
-        hits.append(
-            best := max(options, key=lambda each: each.fit * math.exp(-each.meeting.time_s + moving[0].times_s[0]))
-        )
+        best = max(options, key=lambda each: each.fit * math.exp(moving[0].times_s[0] - each.meeting.time_s))
+        hits.append(best)
         del waiting[best.target]
         options = [each for each in options if each.target in waiting]
         options += [hit for pair in waiting.items() for hit in hits_on(*pair, best.target, best.meeting.time_s)]

@@ -72,7 +72,8 @@ class Slide:
 
     @property
     def was_seen(self) -> bool:
-        return len(self.times_s) > 1
+        """Away from where it lay. A shadow, or the disc that hits it, makes a smear there too."""
+        return abs(self.places_mm[-1] - self.places_mm[0]) > 2 * SMEAR_MM
 
     @property
     def run_out_mm(self) -> complex:
@@ -90,7 +91,7 @@ class Slide:
         """A place and its spread. Beyond the edge it waits, since it may come back."""
         step_mm = self.velocities[-1] * min(time_s - self.times_s[-1], 3 * FRAME_S)
         place_mm = self.places_mm[-1] + step_mm
-        spread_mm = SMEAR_MM + abs(step_mm) / 2 if self.velocities[-1] or self.was_seen else UNSEEN_MM
+        spread_mm = SMEAR_MM + abs(step_mm) / 2 if self.velocities[0] or self.was_seen else UNSEEN_MM
         return place_mm * min(edge_mm / (abs(place_mm) + 1e-6), 1), spread_mm
 
     def ending_near(self, place_mm: complex) -> float:
