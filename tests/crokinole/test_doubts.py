@@ -68,3 +68,12 @@ def test_a_flags_own_answer_settles_it(game, label, points):
     settled = after_choice(match, choice, match.calls[-1].number)
     assert (str(choice.label), settled.sheet.round_points) == (label, points)
     assert not any(call.doubts for call in settled.calls)
+
+
+def test_of_two_unsure_shots_in_one_turn_the_likelier_counts():
+    game = Game().shoot("r1:15")
+    for name, chance in (("b1", 0.05), ("b2", 0.4)):
+        game.shoot(f"{name}:ditch")
+        game.entries[-1] = Seen(replace(game.entries[-1].event, is_unsure=True, chance=chance))
+    assert len(game.sheet.questions) == 1
+    assert [call.shot.disc for call in game.shoot("r2:ditch").sheet.calls] == ["r1", "b2", "r2"]

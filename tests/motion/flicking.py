@@ -1,4 +1,4 @@
-"""Simulated flicks as a camera would report them. The physics is not the model's: there is drag, and a disc's own wax."""
+"""Simulated flicks as a camera would report them. Unlike in the model there is drag, and discs brake unequally."""
 
 from dataclasses import dataclass
 
@@ -67,7 +67,9 @@ def flick(seed, missed=0.2, frames_a_second=30):
 
 
 def evidence(seen, suits, hands_mm, gone=(), new=(), sunk_odds=(0.1, 0.1)):
-    return Evidence(seen, suits, dict.fromkeys(suits, 1.0), hands_mm, gone, new, sunk_odds, LINE_MM, EDGE_MM, TOUCHING_MM)
+    return Evidence(
+        seen, suits, dict.fromkeys(suits, 1.0), hands_mm, gone, new, sunk_odds, LINE_MM, EDGE_MM, TOUCHING_MM
+    )
 
 
 def _advance(places, velocities, braking, hitters):

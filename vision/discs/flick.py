@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.board.model import PEG_RADIUS_MM
-from vision.discs.census import Changes, RestingDisc
+from vision.discs.changes import Changes, RestingDisc
 from vision.discs.colours import FAINT_CONTRAST, DiscColours
 from vision.discs.episode import Episode
 from vision.discs.events import PEG, Disc, Flick, Rebound
@@ -17,7 +17,7 @@ from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
-from vision.motion.flicks import Evidence, Launch, Piece, Story, first_hits, rank, slide_of
+from vision.motion.flicks import Evidence, Piece, Story, first_hits, rank, slide_of
 from vision.motion.slides import Meeting, Observation
 
 POSSIBLE, SURE = 0.02, 0.9  # likelihoods
@@ -85,7 +85,7 @@ def read_flick(
         colour=shot.colour if shot in story.ends or is_sure(lambda each: each.slides[0].colour) else None,
         colour_names=palette.names,
         origin_mm=_point(launch.origin_mm),
-        quadrant=_quadrant(launch, now),
+        quadrant=_quadrant(story, now) if is_sure(lambda each: board.quadrant_at(_bearing_deg(each))) else None,
         off_line_mm=max(ready.disc.inside_mm[2] - OFF_LINE_DOUBT_MM, 0.0)
         if ready and ready not in changes.found
         else 0.0,
@@ -163,10 +163,14 @@ def _light_touches(story: Story, changes: Changes) -> tuple[list[RestingDisc], l
     return nudged, grazed
 
 
-def _quadrant(launch: Launch, now: Snapshot) -> int | None:
-    bearing_deg = float(np.angle(launch.origin_mm, deg=True))
-    either = {now.board.quadrant_at(bearing_deg + side * QUADRANT_DOUBT_DEG) for side in (-1, 1)}
-    return either.pop() if len(either) == 1 and (launch.ready or launch.velocity) else None
+def _quadrant(story: Story, now: Snapshot) -> int | None:
+    either = {now.board.quadrant_at(_bearing_deg(story) + side * QUADRANT_DOUBT_DEG) for side in (-1, 1)}
+    is_measured = story.launch and (story.launch.ready or story.launch.velocity)
+    return either.pop() if len(either) == 1 and is_measured else None
+
+
+def _bearing_deg(story: Story) -> float:
+    return float(np.angle(story.slides[0].places_mm[0], deg=True))
 
 
 def _contact(meeting: Meeting, piece: str, other: str) -> Contact:

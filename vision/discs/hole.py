@@ -5,8 +5,8 @@ from scipy.special import logit
 
 from calibration.arrays import Array
 from calibration.board.model import HOLE_DEPTH_MM, directions, full_turn
-from vision.discs.outline import DISC_HEIGHT_MM, colours, length
-from vision.discs.spotting import TOP_FACE_MM, Snapshot
+from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM, colours, length
+from vision.discs.spotting import POSSIBLE, TOP_FACE_MM, Snapshot
 
 AROUND_MM = 34 * directions(full_turn(32))
 SUREST = 0.997  # that the finder is believed to be
@@ -27,4 +27,5 @@ def sinking_odds(before: Snapshot, after: Snapshot) -> float:
     """From straight above a painted hole looks like a disc, even to the finder, so the hole is compared with itself."""
     then, now = logit(np.clip([each.detections.sunk_chance for each in (before, after)], 1 - SUREST, SUREST))
     change = float(length(hole_colours(after)[0] - hole_colours(before)[0])) / USUAL_CHANGE
-    return float(np.exp((now - then) / 2) * min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1]))
+    has_leaner = any(each.chance_near(np.zeros(2), DISC_RADIUS_MM + 2) > POSSIBLE for each in (before, after))
+    return float(np.exp((now - then) / 2) * (1 if has_leaner else min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1])))

@@ -15,6 +15,7 @@ from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM, DiscOutline, co
 from vision.discs.plan import PLACES_MM, RADII_MM, colour_at
 from vision.video.frames import Frame
 
+POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
 BODY_HEIGHTS_MM = (2.0, 5.0, 8.0)
 LEAST_OVERHANG_MM = 10.0  # a disc nearer to the edge than this is out of play, wherever it lies
@@ -42,7 +43,9 @@ class Snapshot:
 
     def chance_near(self, place_mm: Array, reach_mm: float) -> float:
         """That a disc lies there."""
-        return float(self.detections.chances[length(self.detections.places_mm - place_mm) < reach_mm].max(initial=0))
+        places_mm = self.detections.places_mm
+        is_near = (length(places_mm - place_mm) < reach_mm) & (length(places_mm) > IN_HOLE_MM)
+        return float(self.detections.chances[is_near].max(initial=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.census import RestingDisc
+from vision.discs.changes import RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc

@@ -9,7 +9,7 @@ from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
 from vision.detection.discs import LIKELY
 from vision.discs.background import BackgroundModel, Foreground
-from vision.discs.census import Changes, RestingDisc, changes_in
+from vision.discs.changes import Changes, RestingDisc, changes_in
 from vision.discs.episode import Episode
 from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick

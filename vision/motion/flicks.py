@@ -218,9 +218,12 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
     weight *= math.prod(1 - (1 - COASTING) * evidence.surprises.get(s, 0) for s in evidence.coasting - fits.keys())
     weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
+    hole_free = math.prod(
+        1 - each.chance for each in evidence.new if abs(each.place_mm) < evidence.touching_mm - SMEAR_MM
+    )
     for hole in (None, Piece("", 0, 0j), Piece("", 1, 0j)):
         fit, ends = _ends(evidence, slides, struck, [*evidence.new, *filter(None, [hole])])
-        fit *= evidence.sunk_odds[hole.colour] if hole else 1
+        fit *= evidence.sunk_odds[hole.colour] * hole_free if hole else 1
         if shot and not hits:
             end_mm = ends[shot].place_mm if shot in ends else shot.places_mm[-1] + shot.run_out_mm
             flown_mm = max(abs(each - shot.places_mm[0]) for each in (*shot.places_mm, end_mm))

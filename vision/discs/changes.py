@@ -1,4 +1,4 @@
-"""Counting the discs once they are at rest, and comparing that with the last count."""
+"""The discs at rest, and what has changed since they were last seen so."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,8 @@ from vision.discs.colours import OTHER_SIDE, tint
 from vision.discs.events import Disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import PlanView
-from vision.discs.spotting import DiscSpot, Snapshot, find_spots, spot_at
+from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
 
-POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 UNMOVED_MM = 0.4
 SAME_DISC_MM = 6.0
 PLACED_WITHIN_MM = 70.0  # of the starting line

@@ -1,0 +1,103 @@
+"""The stories of a flick, from numbers alone."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from referee.games.crokinole.match import WORTH_ASKING
+from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
+from vision.motion.flicks import Piece, rank
+from vision.motion.slides import Observation, Slide, Smear
+
+FLICKS = 80
+HAND_MM = np.array([-330j])
+
+
+@cache
+def ranked(missed):
+    return [(rank(seen, "shot"), truth) for seen, truth in (flick(seed, missed) for seed in range(FLICKS))]
+
+
+def chance_of_a_shot(stories):
+    return sum(story.likelihood for story in stories if story.launch)
+
+
+def filmed(places_mm, hand_mm=HAND_MM, **more):
+    """One disc of colour 0, at these places a thirtieth of a second apart."""
+    smears = [Smear(place_mm, np.zeros(3)) for place_mm in places_mm]
+    seen = [Observation(1 + n / 30, [smear], hand_mm) for n, smear in enumerate(smears)]
+    return evidence(seen or [Observation(1, [], hand_mm)], dict.fromkeys(smears, (1.0, 0.1)), hand_mm, **more)
+
+
+def slide_through(*places_mm):
+    slide = Slide("disc", 0, [0.0], [places_mm[0]])
+    for n, place_mm in enumerate(places_mm[1:], start=1):
+        slide.extend(n / 30, place_mm)
+    return slide
+
+
+@pytest.mark.parametrize(("missed", "least_sure"), [(0.2, 0.93), (0.5, 0.8)])
+def test_simulated_flicks_are_told_rightly_or_left_in_doubt(missed, least_sure):
+    sure = [(stories[0], truth) for stories, truth in ranked(missed) if chance_of_a_shot(stories) > 0.9]
+    assert len(sure) >= least_sure * FLICKS
+    for story, truth in sure:
+        assert {hit.target.name for hit in story.hits} == truth.hitters.keys()
+        assert {end.place_mm for end in story.ends.values()} == set(truth.ends_mm.values())
+    assert np.mean([story.slides[0].colour == truth.colour for story, truth in sure]) > 0.97
+    assert np.mean([abs(story.launch.origin_mm - truth.origin_mm) < 40 for story, truth in sure]) > least_sure
+
+
+def test_a_disc_that_a_hand_lifts_is_no_shot():
+    hand_mm = np.linspace(-330j, -100j, 24)
+    assert chance_of_a_shot(rank(filmed([], hand_mm, gone=[Piece("disc", 0, -90j)]), "shot")) < 0.02
+
+
+def test_a_disc_that_is_put_on_the_line_is_no_shot():
+    ready = Piece("0", 0, -LINE_MM * 1j, is_ready=True)
+    assert chance_of_a_shot(rank(filmed([-310j, -305j], new=[ready]), "shot")) < 0.02
+
+
+def test_a_shot_that_the_hand_hid_shows_by_the_disc_that_it_drove_on():
+    struck, shot = Piece("disc", 1, -120j, stirred_s=1.0), Piece("0", 0, -150j)
+    [story, *_] = stories = rank(filmed([], gone=[struck], new=[shot, Piece("1", 1, 40j)]), "shot")
+    assert chance_of_a_shot(stories) > 0.9
+    assert [(hit.hitter.name, hit.target.name) for hit in story.hits] == [("shot", "disc")]
+    assert story.slides[0].colour == 0
+
+
+def test_smears_that_wander_with_no_hand_at_the_line_are_no_shot():
+    assert chance_of_a_shot(rank(filmed([40, 60j, 45 + 5j], NOWHERE), "shot")) < WORTH_ASKING
+
+
+@pytest.mark.parametrize(
+    ("last_mm", "sunk_odds", "has_sunk"),
+    [(-15, 30, True), (-15, 0.1, True), (320, 0.1, False), (320, 2, False)],
+    ids=["seen in the hole", "a hole of its own colour", "across the hole", "across a hole that a shadow fell on"],
+)
+def test_a_disc_that_vanishes_at_the_hole_is_in_it(last_mm, sunk_odds, has_sunk):
+    places_mm = 1j * (last_mm - (last_mm + 270) * np.linspace(1, 0.1, 12) ** (2 if last_mm < 0 else 1))
+    [story, *_] = rank(filmed(places_mm.tolist(), sunk_odds=(sunk_odds, sunk_odds / 10)), "shot")
+    assert (bool(story.sunk), story.lost) == (has_sunk, [])
+
+
+@pytest.mark.parametrize(
+    ("places_mm", "count"), [((-150, -90, -30, -60 + 25j, -95 + 50j), 1), ((-150, -90, -30, 30), 0)]
+)
+def test_a_peg_counts_only_if_the_disc_turns_there(places_mm, count):
+    assert len(slide_through(*places_mm).bounces([-5 - 8j], PEG_REACH_MM)) == count
+
+
+@pytest.mark.parametrize(
+    ("places_mm", "has_rebounded"),
+    [((180, 250, 320, 300, 270), True), ((180, 250, 320), False), ((240, 262, 270, 262, 245), False)],
+    ids=["back from the ditch", "into the ditch", "spinning back"],
+)
+def test_a_rebound_needs_the_edge(places_mm, has_rebounded):
+    assert (slide_through(*places_mm).rebound_s(EDGE_MM) is not None) == has_rebounded
+
+
+def test_no_disc_lies_in_the_hole_under_a_leaner():
+    places_mm = 1j * (-11 - 260 * np.linspace(1, 0.1, 12) ** 2)
+    [story, *_] = rank(filmed(places_mm.tolist(), new=[Piece("0", 0, -11j)], sunk_odds=(5000, 500)), "shot")
+    assert (story.sunk, [end.name for end in story.ends.values()]) == (None, ["0"])
