@@ -11,17 +11,18 @@ from PIL import Image
 
 from calibration.board import find_board, finding
 from calibration.board.fit import fit_from
-from calibration.board.model import HOLE_RADIUS_MM, STANDARD_RADII_MM
+from calibration.board.model import HOLE_RADIUS_MM, STANDARD_RADII_MM, directions, full_turn
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.scoring.photo import InspectedPhoto
 from referee.scoring.settings import Settings
-from referee.surfaces.crokinole.discs import value
+from referee.surfaces.crokinole.discs import doubt_mm, value
 from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, WOOD, camera_at, empty_board, picture_of
 from tests.drawing import inspected
 from tests.kikkeren.scenes import empty_table, table_from
 from tests.live.staging import SAMPLES
 from vision.detection.discs import CELL_MM
+from vision.discs.outline import DISC_RADIUS_MM
 from vision.discs.photo import discs_in
 from vision.discs.spotting import Snapshot
 from vision.video.frames import Frame
@@ -168,3 +169,13 @@ def test_a_photo_is_scored_as_it_is_displayed(tmp_path, suffix):
     found = InspectedPhoto.of(path, Settings()).as_json()
     assert (found["points"], len(found["pieces"])) == ([35, 15], 6)
     assert found["hole"] == pytest.approx([639.5, 359.5], abs=2)
+
+
+@pytest.mark.parametrize("position_mm", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])
+def test_a_margin_is_within_its_stated_error_at_every_ring(position_mm):
+    camera, touching_mm = camera_at(position_mm), np.subtract(STANDARD_RADII_MM[:3], 1 + DISC_RADIUS_MM)
+    places_mm = [radius_mm * way for radius_mm in touching_mm for way in directions(full_turn(4))]
+    picture = picture_of(camera, {f"b{n}": place_mm for n, place_mm in enumerate(places_mm)})
+    discs = discs_in(picture, find_board(picture)).discs
+    assert len(discs) == len(places_mm)
+    assert [disc for disc in discs if not min(np.abs(disc.inside_mm)) < doubt_mm(disc) < 4] == []
