@@ -18,8 +18,8 @@ import numpy as np
 from scipy.signal import fftconvolve, lfilter, resample_poly
 
 from referee.games.kikkeren.figures import DUTCH_NAMES, Figure
-from referee.listening.ear import Ear, Heard, open_ear
 from referee.listening.model import WHISPER_BASE, Model
+from referee.listening.recogniser import Heard, Recogniser, load_recogniser
 from referee.listening.sound import RATE_HZ, Samples, Sound
 
 SENTENCES = {
@@ -76,9 +76,9 @@ def script(language: str, rounds: int, random: np.random.Generator) -> Iterator[
         yield from ((next(remarks), None) for _ in range(2))
 
 
-def last_heard(ear: Ear, samples: Samples) -> Heard | None:
-    said = list(ear.utterances([Sound(0.0, samples)]))
-    return next(filter(None, map(ear.hear, reversed(said))), None)
+def last_heard(recogniser: Recogniser, samples: Samples) -> Heard | None:
+    said = list(recogniser.utterances([Sound(0.0, samples)]))
+    return next(filter(None, map(recogniser.recognise, reversed(said))), None)
 
 
 def outcome(heard: Heard | None, figure: Figure | None) -> str:
@@ -96,13 +96,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--model", help="another Whisper, such as openai/whisper-tiny")
     chosen = parser.parse_args()
-    ear = open_ear(chosen.language, Model(chosen.model, "main") if chosen.model else WHISPER_BASE)
+    recogniser = load_recogniser(chosen.language, Model(chosen.model, "main") if chosen.model else WHISPER_BASE)
     random, outcomes, costs_s = np.random.default_rng(0), Counter[str](), []
     for text, figure in script(chosen.language, chosen.rounds, random):
         voice, noise_below_db = random.choice(chosen.voices), random.choice(NOISE_BELOW_VOICE_DB)
         samples = in_a_room(spoken(text, voice), noise_below_db, random)
         start_s = time.process_time()
-        result = outcome(last_heard(ear, samples), figure)
+        result = outcome(last_heard(recogniser, samples), figure)
         costs_s.append(time.process_time() - start_s)
         outcomes[result] += 1
         if result not in ("figures right", "remarks ignored"):

@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.accuracy import language_of
 from benchmarks.judging import SAME_SHOT_S, Marks, judge_match
 from benchmarks.playing import Camera, matches, megabytes, plan_for
-from referee.listening.ear import open_ear
+from referee.listening.recogniser import load_recogniser
 from referee.listening.sound import sound_track_of
 from referee.live.session import Session
 from referee.scoring.recording import VideoScorer
@@ -58,7 +58,7 @@ def report(folders: Sequence[Path], only: str) -> None:
             flush=True,
         )
         if language := language_of(label):
-            ends_s = [each.end_s for each in open_ear(language).utterances(sound_track_of(Footage([path])))]
+            ends_s = [each.end_s for each in load_recogniser(language).utterances(sound_track_of(Footage([path])))]
             late_s = [at_s - max(end_s for end_s in ends_s if end_s < at_s) for at_s in figures_s]
             print(f"  {len(late_s)} figures, {np.median(late_s):.2f} s after the last word, latest {max(late_s):.2f} s")
 

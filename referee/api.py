@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
 from referee.exports.match_video import MatchWithVideo
@@ -68,17 +69,17 @@ class Match:
     winners: tuple[int, ...]
     warnings: tuple[Notice, ...]
     shots: tuple[Shot, ...] = field(repr=False)
-    _scored: MatchWithVideo = field(repr=False, compare=False)
+    _filmed: MatchWithVideo = field(repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
-        return self._scored.match.as_json()
+        return self._filmed.match.as_json()
 
     def save(self, path: AnyPath, *, language: Literal["en", "nl"] = "en") -> None:
         """The suffix chooses the format: .json, .csv, .cmn, .html or .mp4."""
         path, forms = Path(path), {form.value: form for form in Format}
         if path.suffix.lower() not in forms:
-            raise UnusableInputError(f"{path.name} names no format. End it in one of {', '.join(forms)}.")
-        save(self._scored, forms[path.suffix.lower()], path, language)
+            raise UnusableInputError(Message("export.no_format", name=path.name, suffixes=", ".join(forms)))
+        save(self._filmed, forms[path.suffix.lower()], path, language)
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,9 @@ def score(
     """
     paths = [Path(each) for each in ([video] if isinstance(video, str | PathLike) else video)]
     if isinstance(players, str) or not paths:
-        raise UnusableInputError("Give at least one video, and the players as a list of names.")
+        raise UnusableInputError(Message("refusal.arguments"))
     targets = (target,) if isinstance(target, int) else tuple(target or ())
-    options = Settings(
+    settings = Settings(
         announcements=None if announcements is None else Path(announcements),
         players=None if players is None else tuple(players),
         game=game,
@@ -157,9 +158,9 @@ def score(
                 told_until_s = call.shot.start_s
                 on_shot(_shot(match, call))
 
-    scoring = VideoScorer(paths, options)
-    scoring.run(tell)
-    return [_match(scored) for scored in scoring.scored]
+    scorer = VideoScorer(paths, settings)
+    scorer.run(tell)
+    return [_match(filmed) for filmed in scorer.with_videos]
 
 
 def open_match(match: int | AnyPath | None = None) -> Match:
@@ -203,8 +204,8 @@ def _shot(match: MatchInPlay, call: Call) -> Shot:
     )
 
 
-def _match(scored: MatchWithVideo) -> Match:
-    match, sheet = scored.match, scored.match.sheet
+def _match(filmed: MatchWithVideo) -> Match:
+    match, sheet = filmed.match, filmed.match.sheet
     return Match(
         game=match.game.name,
         sides=match.setup.sides,
@@ -213,5 +214,5 @@ def _match(scored: MatchWithVideo) -> Match:
         winners=sheet.winners,
         warnings=_notices(match.warnings),
         shots=tuple(_shot(match, call) for call in match.calls),
-        _scored=scored,
+        _filmed=filmed,
     )

@@ -1,18 +1,45 @@
 import signal
+import sys
+from dataclasses import dataclass
 
 import pytest
 
-from referee.cli.main import use_one_thread
+from referee.cli.main import main, use_one_thread
 
 use_one_thread()
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the user's own matches and calibrations, or keeps their computer awake."""
+    """No test touches the user's own data, keeps their computer awake, or depends on their language."""
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
+    monkeypatch.setenv("LANGUAGE", "en")
     return tmp_path / "home"
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def last_error(self):
+        return self.err.splitlines()[-1]
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Gives the `referee` command these arguments, in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["referee", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ran(ended.value.code or 0, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture

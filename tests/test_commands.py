@@ -14,50 +14,32 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.cli.arguments import with_files_matched
-from referee.cli.terminal import say
+from referee.cli.main import with_files_matched
+from referee.cli.terminal import LANGUAGE_VARIABLES, language, say
 from tests.kikkeren.scenes import OPENING, picture_of, table_from
 
 DRILL = Path(__file__).parents[1] / "sample_videos" / "kikkeren-drill.mp4"
 
 
-@pytest.fixture
-def referee(tmp_path):
-    def run(*words):
-        environment = os.environ | {"REFEREE_HOME": str(tmp_path), "PYTHONUTF8": "1"}
-        command = [sys.executable, "-m", "referee", *map(str, words)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path, env=environment)
-
-    return run
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
-def test_score_tells_each_call_and_saves_the_match(referee, tmp_path):
-    said = DRILL.with_suffix(".txt")
-    done = referee(
-        "score",
-        DRILL,
-        "--announcements",
-        said,
-        "--players",
-        "Ann,[b]o",
-        "--from",
-        "0:40",
-        "--to",
-        49,
-        "--json",
-        "m.json",
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "0:42 Ann, Direct: red, white. Point." in done.stdout
-    assert "Unfinished: Ann 1, [b]o 0." in done.stdout
+def test_score_tells_each_call_and_saves_the_match(run, tmp_path):
+    lineup = "--announcements", DRILL.with_suffix(".txt"), "--players", "Ann,[b]o"
+    done = run("score", DRILL, *lineup, "--from", "0:40", "--to", 49, "--json", "m.json")
+    assert (done.status, done.err) == (0, "")
+    assert "0:42 Ann, Direct: red, white. Point." in done.out
+    assert "Unfinished: Ann 1, [b]o 0." in done.out
     match = json.loads((tmp_path / "m.json").read_text())
     assert (match["format"], match["game"], match["scores"], match["status"]) == (1, "kikkeren", [1, 0], "playing")
     assert (match["shots"][0]["figures"], match["shots"][0]["points"]) == (["red_first", "direct"], 1)
 
 
-def test_inspect_finds_the_balls_and_draws_its_fit(referee, tmp_path):
+def test_inspect_finds_the_balls_and_draws_its_fit(run, tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), photo := picture_of(table_from(), OPENING))
-    assert referee("inspect", "table.png", "--json", "t.json", "--picture", "fit.png").returncode == 0
+    assert run("inspect", "table.png", "--json", "t.json", "--picture", "fit.png").status == 0
     found = json.loads((tmp_path / "t.json").read_text())
     assert {piece["colour"] for piece in found["pieces"]} == set(OPENING)
     x, y = map(round, found["corners"][0])
@@ -65,7 +47,7 @@ def test_inspect_finds_the_balls_and_draws_its_fit(referee, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"),
+    ("arguments", "cause"),
     [
         (["score", "missing.mp4"], "does not exist"),
         (["inspect", "green.png"], "is in view"),
@@ -73,12 +55,12 @@ def test_inspect_finds_the_balls_and_draws_its_fit(referee, tmp_path):
         (["score", DRILL, "--announcements", "said.txt"], "Line 2 of said.txt"),
     ],
 )
-def test_unusable_input_gets_one_line(referee, tmp_path, words, cause):
+def test_unusable_input_gets_one_line(run, tmp_path, arguments, cause):
     cv2.imwrite(str(tmp_path / "green.png"), np.full((90, 160, 3), (0, 128, 0), np.uint8))
     (tmp_path / "said.txt").write_text("frog\nfrug\n")
-    done = referee(*words)
-    [line] = done.stderr.splitlines()
-    assert (done.returncode, done.stdout) == (1, "")
+    done = run(*arguments)
+    [line] = done.err.splitlines()
+    assert (done.status, done.out) == (1, "")
     assert cause in line
 
 
@@ -93,9 +75,40 @@ def test_unusable_input_gets_one_line(referee, tmp_path, words, cause):
         ["--from", "soon"],
     ],
 )
-def test_wrong_usage(referee, option):
-    done = referee("score", DRILL, *option)
-    assert (done.returncode, option[0] in done.stderr) == (2, True)
+def test_wrong_usage(run, option):
+    done = run("score", DRILL, *option)
+    assert (done.status, option[0] in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "line"),
+    [
+        (["inspect", "weg.jpg"], 1, "weg.jpg bestaat niet. Controleer de naam en de map."),
+        (["score", "a.mp4", "b.mp4"], 1, "2 van de 2 video's zijn mislukt. De eerste was a.mp4: a.mp4 bestaat niet."),
+        (["score", DRILL, "--to", "straks"], 2, "--to: Geef een tijd"),
+        (["live", "--table", "groot"], 2, "--table: Geef de maat tussen de banden"),
+        (["export", "--json", "o.json"], 1, "Er is nog geen partij bewaard."),
+    ],
+)
+def test_a_refusal_comes_in_the_language_that_is_asked_for(run, arguments, status, line):
+    done = run(*arguments, "--language", "nl")
+    assert (done.status, done.last_error[: len(line)]) == (status, line)
+
+
+@pytest.mark.parametrize(
+    ("variables", "windows", "expected"),
+    [
+        ({"LANG": "nl_BE.UTF-8"}, "C", "nl"),
+        ({"LANG": "nl_NL.UTF-8", "LANGUAGE": "en_GB:nl"}, "C", "en"),
+        ({}, "Dutch_Netherlands.1252", "nl"),
+        ({}, "French_France.1252", "en"),
+    ],
+)
+def test_otherwise_the_terminal_has_the_systems_language(monkeypatch, variables, windows, expected):
+    for name in LANGUAGE_VARIABLES:
+        monkeypatch.setenv(name, variables.get(name, ""))
+    monkeypatch.setattr("locale.setlocale", lambda category: windows)
+    assert language() == expected
 
 
 def test_help_loads_no_vision_library():
@@ -103,13 +116,12 @@ def test_help_loads_no_vision_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
-def test_version(referee):
-    done = referee("--version")
+def test_version():
+    done = subprocess.run([sys.executable, "-m", "referee", "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, f"referee {version('table-referee')}\n")
 
 
-def test_on_windows_wildcards_are_matched_and_nothing_is_taken_for_a_variable(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_on_windows_wildcards_are_matched_and_nothing_is_taken_for_a_variable(monkeypatch):
     monkeypatch.setenv("word", "spoilt")
     for name in ("b[1].mp4", "a[1].mp4", "a1.mp4"):
         Path(name).touch()
@@ -117,8 +129,8 @@ def test_on_windows_wildcards_are_matched_and_nothing_is_taken_for_a_variable(tm
     assert with_files_matched([*plain, "*[1].mp4"]) == [*plain, "a[1].mp4", "b[1].mp4"]
 
 
-def test_a_name_reaches_the_command_as_it_was_typed(referee):
-    assert referee("score", "100%%$PATH.mp4").stderr.startswith("100%%$PATH.mp4 does not exist")
+def test_a_name_reaches_the_command_as_it_was_typed(run):
+    assert run("score", "100%%$PATH.mp4").err.startswith("100%%$PATH.mp4 does not exist")
 
 
 @pytest.mark.parametrize(("code", "is_told"), [(errno.EPIPE, False), (errno.EINVAL, False), (errno.ENOSPC, True)])

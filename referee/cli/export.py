@@ -5,7 +5,11 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import options, outputs
+from messages import Message, Text, joined
+from referee.cli import options
+from referee.cli.terminal import progress_bar, say, show_rows, warn
+from referee.match import describe
+from referee.scoring.settings import OptionError
 
 
 def export(
@@ -15,35 +19,66 @@ def export(
             metavar="[MATCH]", help="Its number, or the video that it was scored from. By default the newest."
         ),
     ] = None,
-    json: outputs.JsonOutput = None,
-    report: outputs.ReportOutput = None,
-    video: outputs.VideoOutput = None,
-    csv: outputs.CsvOutput = None,
-    cmn: outputs.CmnOutput = None,
+    json: options.Json = None,
+    report: options.Report = None,
+    video: options.Video = None,
+    csv: options.Csv = None,
+    cmn: options.Cmn = None,
     clip: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Save one shot, slowed and with its paths (.mp4).")
     ] = None,
     shot: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The shot for --clip. By default the last.")
     ] = None,
-    language: options.LanguageOption = options.Language.ENGLISH,
+    language: options.ResultLanguage = None,
     list_matches: Annotated[bool, typer.Option("--list", help="List the stored matches with their numbers.")] = False,
 ) -> None:
     """Save the results of a stored match, with its corrections."""
-    paths = json, csv, cmn, report, video
-    if list_matches == any((*paths, clip)):
-        raise typer.BadParameter("give --list, or what to save, such as --report match.html.")
-    outputs.check_suffixes(video, report)
-    if clip and clip.suffix.lower() != ".mp4":
-        raise typer.BadParameter("give a name that ends in .mp4.", param_hint="--clip")
-
-    from referee.cli import export_run
-    from referee.exports.formats import Format
-
+    given = json, csv, cmn, report, video
+    if list_matches == any((*given, clip)):
+        raise OptionError(Message("usage.export"))
+    options.check_result_names(video, report)
+    options.check_suffix(clip, "clip", ".mp4")
     if list_matches:
-        export_run.show_matches()
+        _show_matches()
+        return
+
+    from referee.exports.clip import save_clip
+    from referee.exports.formats import Format, save_each
+    from referee.exports.match_video import MatchWithVideo
+    from referee.storage.archive import chosen
+    from referee.storage.files import check_outputs
+
+    stored = chosen(None if match is None else int(match) if match.isdecimal() and len(match) < 20 else Path(match))
+    filmed = MatchWithVideo.of_stored(stored)
+    paths = {
+        form: out / f"match-{stored.id}{form.value}" if options.is_folder(out) else out
+        for form, out in zip(Format, given, strict=True)
+        if out
+    }
+    check_outputs(filter(None, [*paths.values(), clip]), filmed.inputs)
+    say(Message("terminal.match", number=stored.id, result=describe.result(stored.match.sheet)))
+    for path in save_each(((filmed, *each) for each in paths.items()), language or "en", progress_bar):
+        say(Message("terminal.saved", path=str(path)))
+    if clip:
+        save_clip(stored, shot, clip, language or "en")
+        say(Message("terminal.saved", path=str(clip)))
+
+
+def _show_matches() -> None:
+    from referee.storage.archive import listings
+
+    rows: list[list[Text]] = [
+        [
+            str(each.id),
+            str(each.filing.played),
+            each.game,
+            joined(f"{side} {score}" for side, score in zip(each.result.sides, each.result.scores, strict=True)),
+            each.origin.video_name,
+        ]
+        for each in listings()
+    ]
+    if rows:
+        show_rows([[Message(f"heading.{each}") for each in ("number", "played", "game", "score", "video")], *rows])
     else:
-        which = None if match is None else int(match) if match.isdecimal() and len(match) < 20 else Path(match)
-        export_run.save_match(which, {form: path for form, path in zip(Format, paths, strict=True) if path}, language)
-        if clip:
-            export_run.save_clip(which, shot, clip, language)
+        warn(Message("storage.no_matches"))

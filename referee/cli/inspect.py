@@ -5,41 +5,38 @@ from typing import Annotated
 
 import typer
 
+from messages import Message
 from referee.cli import options
-
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+from referee.cli.terminal import say, warn
+from referee.match import describe
+from referee.scoring.settings import OptionError, Settings
 
 
 def inspect(
     photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="A photo, or a video to take one picture from.")],
-    json: options.JsonOption = None,
+    json: Annotated[Path | None, typer.Option("--json", metavar="OUT", help="Save the result as JSON.")] = None,
     picture: Annotated[
         Path | None,
         typer.Option(metavar="OUT", help="Save the picture with the fit drawn on it (.jpg, .png or .webp)."),
     ] = None,
-    game: options.GameOption = None,
-    table: options.TableOption = None,
-    which: options.WhichOption = None,
+    game: options.Game = None,
+    table: options.Table = None,
+    which: options.Which = None,
+    language: options.TerminalLanguage = None,
 ) -> None:
     """Find the table or board in a photo, and the pieces on it."""
-    if picture and picture.suffix.lower() not in PICTURE_SUFFIXES:
-        raise typer.BadParameter("give a name that ends in .jpg, .png or .webp.", param_hint="--picture")
+    options.check_suffix(picture, "picture", ".jpg", ".jpeg", ".png", ".webp")
     if picture and picture == json:
-        raise typer.BadParameter("give another name than for --json.", param_hint="--picture")
-    chosen = options.checked(game=game, length_mm=table, which=which)
+        raise OptionError(Message("usage.same_name", option="--json"), "picture")
+    settings = Settings(game=game, length_mm=table, which=which)
 
-    from referee.cli.terminal import say, warn
-    from referee.match.describe import warning_line
     from referee.scoring.photo import InspectedPhoto
-    from referee.storage.files import check_output, save_json
+    from referee.storage.files import check_outputs, save_json
 
-    for output in filter(None, (json, picture)):
-        check_output(output, [photo])
-    inspected = InspectedPhoto.of(photo, chosen)
-    for line in inspected.inspection.description:
-        say(line)
-    for warning in inspected.warnings:
-        warn(warning_line(warning))
+    check_outputs(filter(None, (json, picture)), [photo])
+    inspected = InspectedPhoto.of(photo, settings)
+    say(*inspected.inspection.description)
+    warn(*map(describe.warning, inspected.warnings))
     if json:
         save_json(json, inspected.as_json())
     if picture:

@@ -4,12 +4,14 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import options, page_options
-from referee.cli.game_options import with_game_options
+from messages import Message
+from referee.cli import options
+from referee.cli.terminal import say, warn
 from referee.match.setup import Rules
+from referee.scoring.settings import Settings
 
 
-@with_game_options
+@options.with_game_options
 def live(
     source: Annotated[
         str | None,
@@ -20,21 +22,22 @@ def live(
     ] = None,
     *,
     rules: Rules,
-    players: options.PlayersOption = None,
+    players: options.Players = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with this camera's last match.")] = False,
-    announcements: options.AnnouncementsOption = None,
-    listen: options.ListenOption = None,
-    game: options.GameOption = None,
-    table: options.TableOption = None,
-    which: options.WhichOption = None,
-    calibration: options.CalibrationOption = None,
-    port: page_options.PortOption = page_options.USUAL_PORT,
-    lan: page_options.LanOption = False,
-    no_browser: page_options.NoBrowserOption = False,
+    announcements: options.Announcements = None,
+    listen: options.Listen = None,
+    game: options.Game = None,
+    table: options.Table = None,
+    which: options.Which = None,
+    calibration: options.Calibration = None,
+    port: options.Port = options.USUAL_PORT,
+    lan: options.Lan = False,
+    no_browser: options.NoBrowser = False,
+    language: options.TerminalLanguage = None,
     list_cameras: Annotated[bool, typer.Option("--cameras", help="List the cameras, and stop.")] = False,
 ) -> None:
     """Referee a match as it is played, with a scoreboard in the browser."""
-    chosen = options.checked(
+    settings = Settings(
         announcements=announcements,
         players=options.player_names(players),
         game=game,
@@ -44,10 +47,21 @@ def live(
         listen=listen,
         which=which,
     )
-
-    from referee.cli import live_run
-
     if list_cameras:
-        live_run.show_cameras()
+        _show_cameras()
+        return
+
+    from referee.cli.page import show_page
+    from referee.live.starting import live_plan, session_to_play
+
+    plan = live_plan(source, settings, resume=resume)
+    show_page(lambda: session_to_play(source, plan), port, lan=lan, no_browser=no_browser)
+
+
+def _show_cameras() -> None:
+    from vision.video.sources.camera import cameras
+
+    if found := cameras():
+        say(*(f"{number}  {name}" for number, name in found.items()))
     else:
-        live_run.referee_live(source, chosen, page_options.Page(port, lan, not no_browser), resume=resume)
+        warn(Message("terminal.no_cameras"))

@@ -2,7 +2,7 @@
 
 import atexit
 import gc
-import io
+import glob
 import os
 import sys
 from typing import Annotated
@@ -10,14 +10,14 @@ from typing import Annotated
 import typer
 
 from messages.errors import UnusableInputError
-from referee.cli import page_options
-from referee.cli.arguments import with_files_matched
+from referee.cli import options, terminal
 from referee.cli.calibrate import calibrate
 from referee.cli.export import export
 from referee.cli.inspect import inspect
 from referee.cli.live import live
 from referee.cli.review import review
 from referee.cli.score import score
+from referee.scoring.settings import OptionError
 
 app = typer.Typer(
     help="A camera referee for Kikkeren, other carom games and crokinole. With no command, it opens in the browser.",
@@ -43,14 +43,17 @@ def _before_any_command(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version, and stop.")
     ] = False,
-    port: page_options.PortOption = page_options.USUAL_PORT,
-    lan: page_options.LanOption = False,
-    no_browser: page_options.NoBrowserOption = False,
+    port: options.Port = options.USUAL_PORT,
+    lan: options.Lan = False,
+    no_browser: options.NoBrowser = False,
+    language: options.TerminalLanguage = None,
 ) -> None:
     if context.invoked_subcommand is None:
-        from referee.cli.live_run import open_start_page
+        from referee.cli.page import show_page
+        from referee.live.plan import Plan
+        from referee.live.session import Session
 
-        open_start_page(page_options.Page(port, lan, not no_browser))
+        show_page(lambda: Session(None, Plan()), port, lan=lan, no_browser=no_browser)
 
 
 def use_one_thread() -> None:
@@ -59,19 +62,30 @@ def use_one_thread() -> None:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 
+def with_files_matched(arguments: list[str]) -> list[str]:
+    """Windows leaves ~ and wildcards to the program. Typer would also take the $ and % in a password for variables."""
+
+    def matches(argument: str) -> list[str]:
+        path = os.path.expanduser(argument)  # noqa: PTH111 - a Path would lose a final slash
+        if "://" in path or not {"*", "?"} & set(path):
+            return [path]
+        return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207 - may be absolute
+
+    return [match for argument in arguments for match in matches(argument)]
+
+
 def main() -> None:
     use_one_thread()
     gc.set_threshold(50_000)  # loading makes many objects that last, and frames are freed without the collector
     atexit.register(gc.freeze)  # which spares a last search through them all
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")  # seconds until a webcam is taken to hang
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # it would repeat itself at every retry of a camera
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old console cannot show every name
+    terminal.prepare()
     try:
         app(with_files_matched(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:], prog_name="referee")
+    except OptionError as error:
+        terminal.warn(terminal.labelled(f"--{error.option}", error.text) if error.option else error.text)
+        sys.exit(2)
     except UnusableInputError as error:
-        from referee.cli.terminal import warn
-
-        warn(str(error))
+        terminal.warn(error.text)
         sys.exit(1)

@@ -1,16 +1,23 @@
 """Options that several commands share."""
 
-import re
+import inspect
+import os
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from calibration.table import LONGEST_MM, SHORTEST_MM
-from referee.games import GAMES
+from messages import Message, joined
+from referee.cli.terminal import use_language
+from referee.games import GAMES, OPTIONS
 from referee.match.describe import seconds
-from referee.scoring.settings import OptionError, Settings
+from referee.match.setup import Option
+from referee.scoring.settings import OptionError, table_length_mm
+
+USUAL_PORT = 8420
 
 
 class Language(StrEnum):
@@ -18,64 +25,131 @@ class Language(StrEnum):
     DUTCH = "nl"
 
 
-def table_length_mm(text: str) -> float:
-    """From "2300x1150", or the same in centimetres or metres."""
-    found = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*[x×*]\s*(\d+(?:[.,]\d+)?)\s*(?:mm|cm|m)?\s*", text, re.IGNORECASE)
-    if found:
-        width, length = sorted(float(side.replace(",", ".")) for side in found.groups())
-        for length_mm in (length, length * 10, length * 1000):
-            if SHORTEST_MM <= length_mm <= LONGEST_MM and 1.9 * width <= length <= 2.1 * width:
-                return length_mm
-    raise typer.BadParameter("give the size between the cushions, twice as long as wide, such as 2300x1150.")
-
-
-def time_s(text: str) -> float:
+def time_s(text: str | None, option: str, usual_s: float) -> float:
     try:
-        return seconds(text)
+        return usual_s if text is None else seconds(text)
     except ValueError:
-        raise typer.BadParameter("give a time such as 83.5, 1:23 or 0:01:23.") from None
+        raise OptionError(Message("usage.time"), option) from None
 
 
 def player_names(text: str | None) -> tuple[str, ...] | None:
     return None if text is None else tuple(text.split(","))
 
 
-def checked(**values: Any) -> Settings:
-    try:
-        return Settings(**values)
-    except OptionError as error:
-        raise typer.BadParameter(str(error), param_hint=f"--{error.option}") from None
+def is_folder(path: Path | None) -> bool:
+    return path is not None and os.path.isdir(path)  # noqa: PTH112 - never raises
 
 
-JsonOption = Annotated[Path | None, typer.Option("--json", metavar="OUT", help="Save the result as JSON.")]
-GameOption = Annotated[
+def check_suffix(path: Path | None, option: str, *suffixes: str) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise OptionError(Message("usage.suffix", suffixes=joined(suffixes, Message("text.or"))), option)
+
+
+def check_result_names(video: Path | None, report: Path | None) -> None:
+    if not is_folder(video):
+        check_suffix(video, "video", ".mp4")
+    if report and report.suffix.lower() == ".pdf":
+        check_suffix(report, "report", ".html")
+
+
+def _file_or_folder(text: str) -> Path:
+    """A final slash asks for a folder, and only the text has it."""
+    if text.endswith(("/", os.sep)):
+        try:
+            Path(text).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise OptionError(Message("usage.no_folder", path=text, cause=str(error.strerror))) from error
+    return Path(text)
+
+
+def _result(purpose: str, *names: str) -> Any:
+    return typer.Option(*names, parser=_file_or_folder, metavar="OUT", help=purpose)
+
+
+def _language(purpose: str) -> Any:
+    return typer.Option(case_sensitive=False, callback=use_language, is_eager=True, help=purpose)
+
+
+Game = Annotated[
     str | None,
     typer.Option(
         parser=str.lower, metavar="NAME", help=f"One of {', '.join(GAMES)}. By default a table means Kikkeren."
     ),
 ]
-TableOption = Annotated[
+Table = Annotated[
     float | None,
     typer.Option(parser=table_length_mm, metavar="2300x1150", help="The table's size. By default it is measured."),
 ]
-WhichOption = Annotated[
+Which = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="Of several tables or boards, from the left. By default the one in use."),
+    typer.Option(metavar="N", help="Of several tables or boards, from the left. By default the one in use."),
 ]
-PlayersOption = Annotated[
+Players = Annotated[
     str | None,
     typer.Option(
         metavar="A[,B[,C[,D]]]",
         help="Names, in order of play. One practises alone. Four are two teams: A and C against B and D.",
     ),
 ]
-AnnouncementsOption = Annotated[
+Announcements = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Kikkeren: a text file with the announced figures, one a line.")
 ]
-ListenOption = Annotated[
+Listen = Annotated[
     Language | None, typer.Option(case_sensitive=False, help="Kikkeren: hear the figures announced in this language.")
 ]
-CalibrationOption = Annotated[
+Calibration = Annotated[
     str | None, typer.Option(metavar="NAME_OR_FILE", help="Use a calibration that `referee calibrate` saved.")
 ]
-LanguageOption = Annotated[Language, typer.Option(case_sensitive=False, help="The language of a report or a video.")]
+TerminalLanguage = Annotated[Language | None, _language("The language of this terminal. By default the system's.")]
+ResultLanguage = Annotated[Language | None, _language("The language of this terminal, and of a report or a video.")]
+
+Json = Annotated[Path | None, _result("Save the result as JSON.", "--json")]
+Report = Annotated[Path | None, _result("Save a report as one web page (.html).")]
+Video = Annotated[Path | None, _result("Save the video with the calls drawn in (.mp4).")]
+Csv = Annotated[Path | None, _result("Save the shots for a spreadsheet.")]
+Cmn = Annotated[Path | None, _result("Save Crokinole Match Notation.")]
+
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The page's port; 0 takes a free one.")]
+Lan = Annotated[bool, typer.Option("--lan", help="Let in phones on this network that scan the QR code.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+
+
+def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command a flag for each option of any game, in place of its argument `rules`, which gets their values."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        given = ((option, arguments.pop(name)) for name, option in OPTIONS.items())
+        rules = {option.name: _value(option, value) for option, value in given if value is not None}
+        command(**arguments, rules=rules)
+
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
+    parameters = [*own, *map(_parameter, OPTIONS.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]  # which Typer reads
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    games: dict[str, list[str]] = {}
+    for game in GAMES.values():
+        for label in (each.label for each in game.options if each.name == option.name):
+            games.setdefault(label, []).append(game.name)
+    purpose = " ".join(f"{Message(label)} ({', '.join(names)})." for label, names in games.items())
+    kinds: dict[str, tuple[Any, str | None]] = {
+        "switch": (bool, None),
+        "count": (int, "N"),
+        "count by side": (str, "N[,N]"),
+    }
+    kind, metavar = kinds[option.kind]
+    flag = typer.Option(f"--{option.name.replace('_', '-')}", metavar=metavar, help=purpose)
+    return inspect.Parameter(
+        option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, flag]
+    )
+
+
+def _value(option: Option, given: Any) -> Any:
+    try:
+        return tuple(map(int, given.split(","))) if option.kind == "count by side" else given
+    except ValueError:
+        raise OptionError(Message("usage.by_side"), option.name) from None

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import options, page_options
-from referee.cli.game_options import with_game_options
+from referee.cli import options
+from referee.cli.terminal import progress_bar
 from referee.match.setup import Rules
+from referee.scoring.settings import Settings
 
 
-@with_game_options
+@options.with_game_options
 def review(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="A recording, or its parts in order.")],
     *,
@@ -18,15 +19,22 @@ def review(
     json: Annotated[
         Path | None, typer.Option("--json", metavar="OUT", help="Save the corrected match as JSON on stopping.")
     ] = None,
-    players: options.PlayersOption = None,
-    game: options.GameOption = None,
-    port: page_options.PortOption = page_options.USUAL_PORT,
-    lan: page_options.LanOption = False,
-    no_browser: page_options.NoBrowserOption = False,
+    players: options.Players = None,
+    game: options.Game = None,
+    port: options.Port = options.USUAL_PORT,
+    lan: options.Lan = False,
+    no_browser: options.NoBrowser = False,
+    language: options.TerminalLanguage = None,
 ) -> None:
     """Step through a scored recording in the browser: correct calls, and tap in the announcements."""
-    chosen = options.checked(players=options.player_names(players), game=game, rules=rules)
+    settings = Settings(players=options.player_names(players), game=game, rules=rules)
 
-    from referee.cli.review_run import review_recording
+    from referee.cli.page import show_page
+    from referee.live.starting import session_to_review
+    from referee.storage.files import check_outputs, save_json
+    from referee.storage.matches import load
 
-    review_recording(videos, chosen, json, page_options.Page(port, lan, not no_browser))
+    check_outputs(filter(None, [json]), videos)
+    session = show_page(lambda: session_to_review(videos, settings, progress_bar), port, lan=lan, no_browser=no_browser)
+    if json and session.plan.resumed:
+        save_json(json, load(session.plan.resumed.id).match.as_json())

@@ -6,38 +6,35 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import options, outputs
-from referee.cli.game_options import with_game_options
+from messages import Message
+from referee.cli import options
 from referee.match.setup import Rules
+from referee.scoring.settings import OptionError, Settings
 
 
-@with_game_options
+@options.with_game_options
 def score(
     videos: Annotated[
         list[Path], typer.Argument(metavar="VIDEO...", help="Files or folders. Each video is a match of its own.")
     ],
     *,
     rules: Rules,
-    json: outputs.JsonOutput = None,
-    report: outputs.ReportOutput = None,
-    video: outputs.VideoOutput = None,
-    csv: outputs.CsvOutput = None,
-    cmn: outputs.CmnOutput = None,
-    language: options.LanguageOption = options.Language.ENGLISH,
-    announcements: options.AnnouncementsOption = None,
-    listen: options.ListenOption = None,
-    players: options.PlayersOption = None,
-    game: options.GameOption = None,
-    calibration: options.CalibrationOption = None,
-    table: options.TableOption = None,
-    which: options.WhichOption = None,
+    json: options.Json = None,
+    report: options.Report = None,
+    video: options.Video = None,
+    csv: options.Csv = None,
+    cmn: options.Cmn = None,
+    language: options.ResultLanguage = None,
+    announcements: options.Announcements = None,
+    listen: options.Listen = None,
+    players: options.Players = None,
+    game: options.Game = None,
+    calibration: options.Calibration = None,
+    table: options.Table = None,
+    which: options.Which = None,
     join: Annotated[bool, typer.Option("--join", help="The videos are the parts of one recording, in order.")] = False,
-    from_s: Annotated[
-        float | None, typer.Option("--from", parser=options.time_s, metavar="TIME", help="Start here, such as 1:23.")
-    ] = None,
-    to_s: Annotated[
-        float | None, typer.Option("--to", parser=options.time_s, metavar="TIME", help="Stop here.")
-    ] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="Start here, such as 1:23.")] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Stop here.")] = None,
     jobs: Annotated[int, typer.Option(min=1, metavar="N", help="Score this many videos at a time.")] = 1,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Score on the Dask cluster with this scheduler.")
@@ -48,37 +45,36 @@ def score(
 
     With several videos, each OUT is a folder.
     """
-    is_one = join or (len(videos) == 1 and not any(map(outputs.is_folder, (*videos, json, report, video, csv, cmn))))
+    outputs = json, csv, cmn, report, video
+    is_one = join or (len(videos) == 1 and not any(map(options.is_folder, (*videos, *outputs))))
     if is_one:
-        outputs.check_suffixes(video, report)
+        options.check_result_names(video, report)
     if cluster is not None and jobs > 1:
-        raise typer.BadParameter("leave it out: a cluster runs one job on each of its threads.", param_hint="--jobs")
+        raise OptionError(Message("usage.jobs_on_cluster"), "jobs")
     if cluster is not None and not cluster.strip():
-        raise typer.BadParameter("give an address such as tcp://HOST:8786.", param_hint="--cluster")
-    chosen = options.checked(
+        raise OptionError(Message("usage.cluster"), "cluster")
+    settings = Settings(
         announcements=announcements,
         players=options.player_names(players),
         game=game,
         length_mm=table,
         rules=rules,
-        from_s=from_s or 0.0,
-        to_s=math.inf if to_s is None else to_s,
+        from_s=options.time_s(start, "from", 0.0),
+        to_s=options.time_s(end, "to", math.inf),
         calibration=calibration,
         listen=listen,
         which=which,
     )
 
+    from referee.cli.commentary import score_many, score_one
     from referee.exports.formats import Format
     from referee.scoring.planning import plan_many, plan_one, videos_in
 
     paths = [path for given in videos for path in videos_in(given)]
-    asked = {form: path for form, path in zip(Format, (json, csv, cmn, report, video), strict=True) if path}
-    planned = [plan_one(paths, chosen, asked, language)] if is_one else plan_many(paths, chosen, asked, language)
-    if is_one and not cluster:
-        from referee.cli.scoring_run import score_one
-
-        score_one(planned[0])
+    asked, language_code = {form: path for form, path in zip(Format, outputs, strict=True) if path}, language or "en"
+    if not is_one:
+        score_many(plan_many(paths, settings, asked, language_code), jobs, cluster, again=again)
+    elif cluster:
+        score_many([plan_one(paths, settings, asked, language_code)], jobs, cluster, again=again)
     else:
-        from referee.cli.scoring_many import score_many
-
-        score_many(planned, jobs, cluster, again=again)
+        score_one(plan_one(paths, settings, asked, language_code))

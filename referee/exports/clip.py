@@ -22,7 +22,7 @@ from referee.match.entries import Play
 from referee.match.sheet import Call
 from referee.storage.clips import find_clip
 from referee.storage.codec import decoded, encoded
-from referee.storage.files import SIGNATURE
+from referee.storage.files import SIGNATURE, whole_file
 from referee.storage.matches import StoredMatch
 from vision.video.colour_matrices import BT601
 from vision.video.containers import create_mp4, open_file
@@ -94,6 +94,15 @@ def clip_to_send(stored: StoredMatch, call: Call, language: str) -> bytes:
 
     (from_s, to_s), camera = span_of(call), camera_of(stored, call.number)
     return encoded_clip(drawn())
+
+
+def save_clip(stored: StoredMatch, place: int | None, path: Path, language: str) -> None:
+    """Of the shot at this place, from 1. By default the last."""
+    calls = stored.match.calls
+    if not 1 <= (place := place or len(calls)) <= len(calls):
+        raise UnusableInputError(Message("export.no_such_shot", total=len(calls)))
+    with whole_file(path) as part:
+        part.write_bytes(clip_to_send(stored, calls[place - 1], language))
 
 
 def encoded_clip(frames: Iterable[Frame], camera: Camera | None = None) -> bytes:

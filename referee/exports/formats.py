@@ -1,10 +1,11 @@
 """The files that a match can be saved as. Each writer is imported only when it is used."""
 
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from pathlib import Path
 from threading import Event
 
-from messages import LANGUAGES, Message
+from messages import LANGUAGES, Message, joined
 from messages.errors import UnusableInputError
 from referee.exports import Progress, unshown
 from referee.exports.match_video import MatchWithVideo
@@ -28,7 +29,7 @@ class Format(Enum):
 
 
 def save(
-    scored: MatchWithVideo,
+    filmed: MatchWithVideo,
     form: Format,
     path: Path,
     language: str = "en",
@@ -36,26 +37,42 @@ def save(
     stop: Event | None = None,
 ) -> None:
     """Setting `stop` ends the making of a video with a CancelledError."""
-    form.check_suits(scored.match.game)
+    form.check_suits(filmed.match.game)
     if language not in LANGUAGES:
-        raise UnusableInputError(f"There is no such language. Choose {' or '.join(LANGUAGES)}.")
-    check_place(path, scored.inputs)
+        raise UnusableInputError(Message("refusal.language"))
+    check_place(path, filmed.inputs)
     match form:
         case Format.JSON:
-            save_json(path, scored.match.as_json())
+            save_json(path, filmed.match.as_json())
         case Format.CSV:
             from referee.exports.spreadsheet import save_spreadsheet
 
-            save_spreadsheet(scored.match, scored.video_name, path)
+            save_spreadsheet(filmed.match, filmed.video_name, path)
         case Format.CMN:
             from referee.exports.notation import notation, played_at
 
-            save_json(path, notation(scored.match.sheet, played_at(scored)))
+            save_json(path, notation(filmed.match.sheet, played_at(filmed)))
         case Format.REPORT:
             from referee.exports.report.page import save_report
 
-            save_report(scored, path, language)
+            save_report(filmed, path, language)
         case Format.VIDEO:
             from referee.exports.video.encoding import save_video
 
-            save_video(scored, path, language, progress, stop or Event())
+            save_video(filmed, path, language, progress, stop or Event())
+
+
+def save_each(
+    files: Iterable[tuple[MatchWithVideo, Format, Path]], language: str, progress: Progress
+) -> Iterator[Path]:
+    """Gives each once it is saved. One that cannot be written does not cost the others, and is refused at the end."""
+    refusals = []
+    for filmed, form, path in files:
+        try:
+            save(filmed, form, path, language, progress)
+        except UnusableInputError as error:
+            refusals.append(error.text)
+        else:
+            yield path
+    if refusals:
+        raise UnusableInputError(joined(refusals, " "))

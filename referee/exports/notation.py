@@ -35,11 +35,11 @@ def notation(sheet: Sheet, played: datetime) -> Json:
     }
 
 
-def played_at(scored: MatchWithVideo) -> datetime:
+def played_at(filmed: MatchWithVideo) -> datetime:
     """On the day that the club has noted, if that is another."""
-    is_filmed = scored.video_name and scored.paths[0].is_file()
-    moment = (recorded_at(scored.paths[0]) if is_filmed or not scored.started else scored.started).astimezone()
-    return datetime.combine(scored.played, moment.timetz()) if scored.played else moment
+    is_filmed = filmed.video_name and filmed.paths[0].is_file()
+    moment = (recorded_at(filmed.paths[0]) if is_filmed or not filmed.started else filmed.started).astimezone()
+    return datetime.combine(filmed.played, moment.timetz()) if filmed.played else moment
 
 
 def _game_format(setup: Setup) -> Json:

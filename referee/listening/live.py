@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from messages import Message
-from referee.listening.ear import Ear, Heard, open_ear
+from referee.listening.recogniser import Heard, Recogniser, load_recogniser
 from referee.listening.sound import Sound
 from referee.listening.sources import Clock, Microphone, SoundSource
 from referee.listening.utterances import Utterance
@@ -39,9 +39,9 @@ class LiveListener:
         clock: Clock,
         source: SoundSource | None = None,
         *,
-        ear: Ear | None = None,
+        recogniser: Recogniser | None = None,
     ) -> None:
-        self._ear = ear or open_ear(language)
+        self._recogniser = recogniser or load_recogniser(language)
         self._source = source or Microphone()
         self._on_heard, self._clock = on_heard, clock
         self._waiting: deque[Utterance] = deque(maxlen=MOST_WAITING)
@@ -85,7 +85,7 @@ class LiveListener:
             thread.join()
 
     def _collect(self) -> None:
-        for utterance in self._ear.utterances(self._noted(self._source.sounds(self._clock, self._stopped))):
+        for utterance in self._recogniser.utterances(self._noted(self._source.sounds(self._clock, self._stopped))):
             with self._changed:
                 self._waiting.append(utterance)
                 self._changed.notify()
@@ -100,7 +100,7 @@ class LiveListener:
     def _recognise(self) -> None:
         while utterance := self._next():
             try:
-                if heard := self._ear.hear(utterance):
+                if heard := self._recogniser.recognise(utterance):
                     self._on_heard(heard)
             except Exception:  # one utterance must not leave the referee deaf
                 log.exception("The referee failed on what was said, and listens on. Please report this:")

@@ -17,14 +17,14 @@ SOUND_ALIKES = {
 DENIALS = {"not", "niet", "geen"}
 TELLTALES = ("cushion", "cushions", "band", "banden")  # talk that ends so was probably meant for a figure
 
-LEAST_SHARE_OF_READINGS = 0.25  # with less, it was other talk
+LEAST_SHARE_OF_TRANSCRIPTS = 0.25  # with less, it was other talk
 LEAST_SHARE_OF_FIGURES = 0.8  # with less, two figures are too close to call
-LEAST_LOG_CHANCE = -3.0  # the names that Whisper makes up from its hint are less likely than this
+LEAST_LOG_CHANCE = -3.0  # the names that Whisper makes up from its prompt are less likely than this
 LOG_CHANCE_PER_OTHER_WORD = -1.0  # the rest of the sentence need not be clear
 
 
 @dataclass(frozen=True)
-class Reading:
+class Transcript:
     """One way to write down an utterance."""
 
     text: str
@@ -37,24 +37,24 @@ class _Mention:
     places: range  # of its words in the sentence
 
 
-def announcement_in(readings: Sequence[Reading]) -> Announced | None:
+def announcement_in(transcripts: Sequence[Transcript]) -> Announced | None:
     """None for other talk, and `Announced(None)` if a figure was said but it is unclear which."""
     chances: dict[Figure, float] = defaultdict(float)
     clear: set[Figure] = set()
     garbled = 0.0
-    for reading in readings:
-        words = [SOUND_ALIKES.get(word, word) for word in simplified(reading.text).split()]
+    for transcript in transcripts:
+        words = [SOUND_ALIKES.get(word, word) for word in simplified(transcript.text).split()]
         mentions = _mentions(words)
         if figure := _last_figure(mentions):
-            chances[figure] += math.exp(reading.log_chance)
-            if reading.log_chance >= _least_log_chance(words, mentions):
+            chances[figure] += math.exp(transcript.log_chance)
+            if transcript.log_chance >= _least_log_chance(words, mentions):
                 clear.add(figure)
         elif mentions or (words and words[-1] in TELLTALES):
-            garbled += math.exp(reading.log_chance)
-    named, total = sum(chances.values()), sum(math.exp(reading.log_chance) for reading in readings)
-    if named + garbled <= LEAST_SHARE_OF_READINGS * total:
+            garbled += math.exp(transcript.log_chance)
+    named, total = sum(chances.values()), sum(math.exp(transcript.log_chance) for transcript in transcripts)
+    if named + garbled <= LEAST_SHARE_OF_TRANSCRIPTS * total:
         return None
-    needed = max(LEAST_SHARE_OF_FIGURES * named, LEAST_SHARE_OF_READINGS * total)
+    needed = max(LEAST_SHARE_OF_FIGURES * named, LEAST_SHARE_OF_TRANSCRIPTS * total)
     return Announced(next((figure for figure in clear if chances[figure] >= needed), None))
 
 
@@ -78,7 +78,7 @@ def _last_figure(mentions: Sequence[_Mention]) -> Figure | None:
 
 
 def _least_log_chance(words: Sequence[str], mentions: Sequence[_Mention]) -> float:
-    if len({mention.figure for mention in mentions}) > 1:  # Whisper may just be reading on in its hint
+    if len({mention.figure for mention in mentions}) > 1:  # Whisper may just be reading on in its prompt
         return LEAST_LOG_CHANCE
     in_names = {place for mention in mentions for place in mention.places}
     return LEAST_LOG_CHANCE + LOG_CHANCE_PER_OTHER_WORD * (len(words) - len(in_names))

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from messages import Message
-from referee.listening.ear import Ear, Heard, open_ear
+from referee.listening.recogniser import Heard, Recogniser, load_recogniser
 from referee.listening.sound import Sound, sound_track_of
 from referee.listening.utterances import Utterance
 from vision.events import Notice, Shot
@@ -15,12 +15,12 @@ MOST_REMARKS = 20  # an announcement is not looked for behind more talk than thi
 NOTHING_HEARD = Notice("announcements", None, Message("listening.nothing_heard"))
 
 
-class Listener:
+class SoundTrackListener:
     """Reads the sound once, as far as the shots have come, and recognises only what can count."""
 
-    def __init__(self, sounds: Iterable[Sound], ear: Ear) -> None:
-        self._ear = ear
-        self._coming = ear.utterances(sounds)
+    def __init__(self, sounds: Iterable[Sound], recogniser: Recogniser) -> None:
+        self._recogniser = recogniser
+        self._coming = recogniser.utterances(sounds)
         self._ahead: Utterance | None = None
         self._at_rest_s = -math.inf
         self._has_heard_figure = False
@@ -28,7 +28,7 @@ class Listener:
     def heard_before(self, shot: Shot) -> Heard | None:
         """The last figure said between the shot before and this one. Shots must come in order."""
         said = deque((each for each in self._until(shot.start_s) if each.time_s >= self._at_rest_s), MOST_REMARKS)
-        last = next(filter(None, map(self._ear.hear, reversed(said))), None)
+        last = next(filter(None, map(self._recogniser.recognise, reversed(said))), None)
         self._at_rest_s = shot.end_s
         self._has_heard_figure |= bool(last and last.figure)
         return last
@@ -46,5 +46,5 @@ class Listener:
             yield utterance
 
 
-def listen_to(footage: Footage, language: str) -> Listener:
-    return Listener(sound_track_of(footage), open_ear(language))
+def listen_to(footage: Footage, language: str) -> SoundTrackListener:
+    return SoundTrackListener(sound_track_of(footage), load_recogniser(language))

@@ -8,6 +8,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from messages import Message
 from messages.errors import UnusableInputError
 from vision.video.containers import open_file
 from vision.video.footage import Footage
@@ -39,9 +40,7 @@ class Sound:
 
 def check_has_sound(container: InputContainer, name: str) -> None:
     if sound_track(container) is None:
-        raise NoSoundError(
-            f"{name} has no sound track to listen to. Record with sound, or give the figures with --announcements."
-        )
+        raise NoSoundError(Message("listening.no_sound", name=name))
 
 
 def sound_track_of(footage: Footage) -> Iterator[Sound]:

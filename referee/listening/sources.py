@@ -13,11 +13,11 @@ from av.container import InputContainer
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.listening.extra import needs_extra
+from referee.listening.model import needs_extra
 from referee.listening.sound import LAYOUT, RATE_HZ, Samples, Sound, check_has_sound, sound_track_of
 from vision.video.footage import Footage
 from vision.video.sound import Resampler, decoded
-from vision.video.streams import open_stream
+from vision.video.streams import open_stream, without_secrets
 
 POLL_S = 0.05  # how often a waiting source looks whether it should stop
 RECONNECT_S = 2.0
@@ -74,7 +74,7 @@ class StreamSound:
     def _connect(self) -> InputContainer:
         container = open_stream(self._url)
         try:
-            check_has_sound(container, "The stream")
+            check_has_sound(container, without_secrets(self._url))
         except UnusableInputError:
             container.close()
             raise
@@ -116,9 +116,7 @@ class Microphone:
             with needs_extra():
                 import sounddevice
         except OSError as error:
-            raise UnusableInputError(
-                "The microphone needs the PortAudio library. Install it: on Debian or Ubuntu, apt install libportaudio2"
-            ) from error
+            raise UnusableInputError(Message("listening.no_portaudio")) from error
         self._pushed = Pushed()
         try:
             # At the microphone's own rate, since not every one offers RATE_HZ.

@@ -9,13 +9,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tokenizers import Tokenizer
 from tokenizers.decoders import ByteLevel
 
+from messages import Message
 from messages.errors import UnusableInputError
-from referee.listening.model import HINTS
-from referee.listening.phrases import Reading
+from referee.listening.model import PROMPTS
+from referee.listening.phrases import Transcript
 from referee.listening.sound import RATE_HZ, Samples
 
 CONTEXT_S = 15.0  # half of Whisper's usual, for speed; with much less it stutters and mishears
-READINGS = 5
+TRANSCRIPTS = 5
 PEAK = 0.5  # every voice is brought to this level, however far from the microphone
 SPARE_TOKENS, TOKENS_PER_S = 6, 5  # a limit, since Whisper can repeat itself without end
 SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
@@ -23,7 +24,7 @@ SPECTRUM_SAMPLES, STEP_SAMPLES = 400, 160
 
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
-        prompt = f"<|startofprev|> {HINTS[language]}<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
+        prompt = f"<|startofprev|> {PROMPTS[language]}<|startoftranscript|><|{language}|><|transcribe|><|notimestamps|>"
         try:
             # The tokenizer takes 25 MB, so it is let go before the model is loaded.
             self._prompt = (
@@ -33,23 +34,21 @@ class Whisper:
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=2)
             self._mel_filters = np.array(json.loads((folder / "preprocessor_config.json").read_bytes())["mel_filters"])
         except Exception as error:  # the tokenizer raises no narrower kind
-            raise UnusableInputError(
-                f"The speech model in {folder} is damaged. Delete that folder, and it will be made again."
-            ) from error
+            raise UnusableInputError(Message("listening.damaged_model", path=str(folder))) from error
 
-    def readings(self, samples: Samples) -> list[Reading]:
+    def transcripts(self, samples: Samples) -> list[Transcript]:
         """The likeliest few."""
         (found,) = self._model.generate(
             ctranslate2.StorageView.from_array(self._spectrogram(samples)),
             [self._prompt],
-            beam_size=READINGS,
-            num_hypotheses=READINGS,
-            length_penalty=0,  # makes each score the log of the whole reading's chance
+            beam_size=TRANSCRIPTS,
+            num_hypotheses=TRANSCRIPTS,
+            length_penalty=0,  # makes each score the log of the whole transcript's chance
             max_length=len(self._prompt) + SPARE_TOKENS + int(TOKENS_PER_S * len(samples) / RATE_HZ),
             return_scores=True,
         )
         return [
-            Reading(ByteLevel().decode(tokens), score)
+            Transcript(ByteLevel().decode(tokens), score)
             for tokens, score in zip(found.sequences, found.scores, strict=True)
         ]
 

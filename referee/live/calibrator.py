@@ -61,7 +61,7 @@ class Calibrator:
                 found = self._hints_now().calibrate(pictures or self._feed.pictures())
             except UnusableInputError as refusal:
                 if refusal.text != self.refusal and not self.calibration:
-                    log.warning("%s", refusal)
+                    log.warning(refusal.text)
                 self.refusal = None if self.calibration else refusal.text
                 return
             is_whole = bool(self.hints.earlier) or found.scene.has_pieces_in(self._feed.latest.picture())

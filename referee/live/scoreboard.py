@@ -12,6 +12,7 @@ from referee.games import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.announcements import lines_of
 from referee.games.kikkeren.match import PRACTICE
+from referee.listening.recogniser import Heard
 from referee.live.heap import hand_back_gaps
 from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
@@ -183,8 +184,8 @@ class Scoreboard:
             self._is_game_assumed = False
             recorder.saw(hints[0])
 
-    def heard(self, annotation: Announced, time_s: float) -> None:
-        recorder = self._recorder
+    def heard(self, heard: Heard) -> None:
+        recorder, annotation, time_s = self._recorder, Announced(heard.figure), heard.time_s
         if not (recorder and self.snapshot.is_counting and recorder.match.game.has_announcements):
             return
         if time_s >= recorder.match.end_s:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from messages import Text
+from referee.listening.live import LiveListener
 from referee.live.heap import share_one_heap
-from referee.live.hearing import Hearing
+from referee.live.listening import listen_beside
 from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
 from referee.live.replay import Replays
@@ -37,7 +38,7 @@ class Session:
         self._opened = OpenMatches()
         self._scoreboard = Scoreboard(plan, self._opened, self.replays)
         self._commands = ThreadPoolExecutor(1, "scoreboard")
-        self._hearing: Hearing | None = None
+        self._listener: LiveListener | None = None
         self._camera, self._camera_lock = ExitStack(), threading.Lock()
         self.snapshot = self._scoreboard.snapshot
         if source:
@@ -81,7 +82,7 @@ class Session:
 
     @property
     def trouble(self) -> Text | None:
-        return self.snapshot.trouble or (self._hearing.trouble if self._hearing else None)
+        return self.snapshot.trouble or (self._listener.trouble if self._listener else None)
 
     def looking_at(self, match_id: int) -> StoredMatch:
         shown = self.snapshot.stored
@@ -106,13 +107,10 @@ class Session:
     def _run_camera(self, worker: CameraWorker) -> None:
         self._camera.callback(worker.stop)
         if self.plan.listen:
-            hearing = Hearing(
-                worker,
-                self.plan.listen,
-                lambda annotation, time_s: self.do(Scoreboard.heard, annotation, time_s),
-                self._last_shot_end_s,
+            self._listener = listen_beside(
+                worker, self.plan.listen, lambda heard: self.do(Scoreboard.heard, heard), self._last_shot_end_s
             )
-            self._hearing = self._camera.enter_context(hearing)
+            self._camera.callback(self._listener.close)
         worker.start()
 
     def _last_shot_end_s(self) -> float:

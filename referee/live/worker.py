@@ -108,7 +108,7 @@ class CameraWorker:
                 if not self.is_busy:
                     self.calibrator.attempt()
             except UnusableInputError as refusal:
-                log.warning("%s", refusal)
+                log.warning(refusal.text)
             except Exception:  # the next pictures may do better
                 log.exception("The referee failed to calibrate, and tries again. Please report this:")
                 self._stopped.wait(LATER_ATTEMPTS_S)

@@ -66,8 +66,8 @@ def flag(call: Call) -> Text | None:
     return call.doubt and Message("call.please_check", doubt=call.doubt)
 
 
-def call_line(call: Call) -> str:
-    return str(joined((clock(call.shot.start_s), summary(call), flag(call)), " "))
+def call_line(call: Call) -> Text:
+    return joined((clock(call.shot.start_s), summary(call), flag(call)), " ")
 
 
 def warning(notice: Notice) -> Text:
@@ -75,10 +75,6 @@ def warning(notice: Notice) -> Text:
     if notice.time_s is None:
         return Message("warning.plain", text=text)
     return Message("warning.timed", time=clock(notice.time_s), text=text)
-
-
-def warning_line(notice: Notice) -> str:
-    return str(warning(notice))
 
 
 def result(sheet: Sheet) -> Text:
@@ -89,7 +85,3 @@ def result(sheet: Sheet) -> Text:
         winners=winners,
         scores=scores,
     )
-
-
-def result_line(sheet: Sheet) -> str:
-    return str(result(sheet))

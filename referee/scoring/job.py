@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
-from messages.errors import UnusableInputError
+from messages import Message, Text
+from messages.errors import Refusal, UnusableInputError
 from referee.exports import Progress, unshown
-from referee.exports.formats import Format, save
+from referee.exports.formats import Format, save_each
 from referee.match.match import Match
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
@@ -18,14 +19,14 @@ from referee.storage.matches import Origin
 @dataclass(frozen=True)
 class Job:
     paths: tuple[Path, ...]
-    options: Settings
+    settings: Settings
     outputs: Mapping[Format, Path]
     language: str = "en"  # of a report or a video
     later_tag: str = ""  # goes before a later match's number, where NAME-2 is another recording's name
 
     @property
     def inputs(self) -> list[Path]:
-        return [*self.paths, *self.options.files]
+        return [*self.paths, *self.settings.files]
 
     def output(self, form: Format, number: int) -> Path:
         path = self.outputs[form]
@@ -33,30 +34,34 @@ class Job:
 
 
 @dataclass
-class Outcome:
+class JobResult:
     job: Job
     matches: list[Match] = field(default_factory=list)
     origin: Origin | None = None  # the part that was scored
     saved: list[Path] = field(default_factory=list)
-    failure: str | None = None  # the cause, and what to do
+    failure: Refusal | None = None
     stopped: bool = False  # by Ctrl-C
 
 
-def perform(job: Job, on_event: Callable[[Match], None] = lambda match: None, progress: Progress = unshown) -> Outcome:
-    outcome = Outcome(job)
+def perform(
+    job: Job, on_event: Callable[[Match], None] = lambda match: None, progress: Progress = unshown
+) -> JobResult:
+    result = JobResult(job)
     try:
-        scoring = VideoScorer(job.paths, job.options)
+        scorer = VideoScorer(job.paths, job.settings)
         for form in job.outputs:
-            form.check_suits(scoring.calibration.game)
-        _score_and_save(scoring, outcome, on_event, progress)
+            form.check_suits(scorer.calibration.game)
+        _score_and_save(scorer, result, on_event, progress)
     except UnusableInputError as error:
-        outcome.failure = str(error)
+        result.failure = error.text
     except KeyboardInterrupt:
-        outcome.stopped = True
-    return outcome
+        result.stopped = True
+    return result
 
 
-def attempt(job: Job, on_event: Callable[[Match], None] = lambda match: None, progress: Progress = unshown) -> Outcome:
+def attempt(
+    job: Job, on_event: Callable[[Match], None] = lambda match: None, progress: Progress = unshown
+) -> JobResult:
     """For one job among many, which not even a fault in the referee may stop."""
     try:
         return perform(job, on_event, progress)
@@ -64,34 +69,27 @@ def attempt(job: Job, on_event: Callable[[Match], None] = lambda match: None, pr
         return broken(job, f"{type(error).__name__}: {error}")
 
 
-def broken(job: Job, cause: str) -> Outcome:
-    return Outcome(job, failure=f"Scoring broke off ({cause}). Score this recording on its own to learn more.")
+def broken(job: Job, cause: Text) -> JobResult:
+    return JobResult(job, failure=Message("scoring.broke_off", cause=cause))
 
 
 def _score_and_save(
-    scoring: VideoScorer, outcome: Outcome, on_event: Callable[[Match], None], progress: Progress
+    scorer: VideoScorer, result: JobResult, on_event: Callable[[Match], None], progress: Progress
 ) -> None:
-    job = outcome.job
+    job = result.job
     forms = [form for form in Format if form in job.outputs]
     try:
-        with progress(job.paths[0].name, lambda: scoring.share_done):
-            scoring.run(on_event)
+        with progress(job.paths[0].name, lambda: scorer.share_done):
+            scorer.run(on_event)
     except KeyboardInterrupt:
-        outcome.stopped = True
-        if not scoring.matches[0].calls:
+        result.stopped = True
+        if not scorer.matches[0].calls:
             return
-    outcome.matches, outcome.origin = scoring.matches, scoring.origin
-    _save(scoring, outcome, [form for form in forms if not (outcome.stopped and form is Format.VIDEO)], progress)
-
-
-def _save(scoring: VideoScorer, outcome: Outcome, forms: list[Format], progress: Progress) -> None:
-    """One file that cannot be written does not cost the others. A run that was stopped replaces no file."""
-    job, failures = outcome.job, []
-    for form, (number, scored) in product(forms, enumerate(scoring.scored, start=1)):
-        path = unused_name(job.output(form, number)) if outcome.stopped else job.output(form, number)
-        try:
-            save(scored, form, path, job.language, progress)
-            outcome.saved.append(path)
-        except UnusableInputError as error:
-            failures.append(str(error))
-    outcome.failure = " ".join(failures) or None
+    result.matches, result.origin = scorer.matches, scorer.origin
+    if result.stopped:  # it makes no video, and replaces no file
+        forms = [form for form in forms if form is not Format.VIDEO]
+    name = unused_name if result.stopped else Path
+    wanted = product(forms, enumerate(scorer.with_videos, start=1))
+    files = ((filmed, form, name(job.output(form, number))) for form, (number, filmed) in wanted)
+    for path in save_each(files, job.language, progress):
+        result.saved.append(path)

@@ -34,8 +34,8 @@ class InspectedPhoto:
     reduction: int = 1  # by which a huge photo was read smaller
 
     @classmethod
-    def of(cls, path: Path, options: Settings) -> "InspectedPhoto":
-        found = calibrate(pictures_in(path, 1), candidates(options.game), options.length_mm, options.which)
+    def of(cls, path: Path, settings: Settings) -> "InspectedPhoto":
+        found = calibrate(pictures_in(path, 1), candidates(settings.game), settings.length_mm, settings.which)
         return cls(found, found.surface.inspect(found.picture, found.scene), reduction(path) if is_photo(path) else 1)
 
     @property

@@ -3,16 +3,17 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.scoring.job import Job
 from referee.scoring.settings import Settings
-from referee.storage.files import VIDEO_SUFFIXES, check_output, is_own_result, refusing_impossible_names
+from referee.storage.files import VIDEO_SUFFIXES, check_outputs, is_own_result, refusing_impossible_names
 
 LATER_TAG = "-match"
 ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
@@ -25,32 +26,30 @@ def videos_in(path: Path) -> list[Path]:
         return [path]
     videos = sorted(each for each in path.iterdir() if each.suffix.lower() in VIDEO_SUFFIXES and each.name[0] != ".")
     if not (videos := [each for each in videos if not is_own_result(each)]):
-        raise UnusableInputError(f"{path} is a folder with no video in it. Give the folder that holds the recordings.")
+        raise UnusableInputError(Message("scoring.empty_folder", path=str(path)))
     return videos
 
 
 @refusing_impossible_names()
-def plan_one(paths: Sequence[Path], options: Settings, outputs: Mapping[Format, Path], language: str = "en") -> Job:
+def plan_one(paths: Sequence[Path], settings: Settings, outputs: Mapping[Format, Path], language: str = "en") -> Job:
     """Each output is a file."""
-    announcements = _announcements_for(paths[0].stem, options.announcements) or options.announcements
-    job = Job(tuple(paths), replace(options, announcements=announcements), outputs, language)
+    announcements = _announcements_for(paths[0].stem, settings.announcements) or settings.announcements
+    job = Job(tuple(paths), replace(settings, announcements=announcements), outputs, language)
     check_outputs(outputs.values(), job.inputs)
     return job
 
 
 @refusing_impossible_names()
 def plan_many(
-    videos: Sequence[Path], options: Settings, folders: Mapping[Format, Path], language: str = "en"
+    videos: Sequence[Path], settings: Settings, folders: Mapping[Format, Path], language: str = "en"
 ) -> list[Job]:
     """Each video is a recording, and each output is a folder."""
     for folder in folders.values():
         if folder.exists() and not folder.is_dir():
-            raise UnusableInputError(f"{folder} is a file, but the results of several videos need a folder. Name one.")
+            raise UnusableInputError(Message("scoring.needs_folder", path=str(folder)))
     names = _names(list({os.path.realpath(video): video for video in videos}.values()))
-    if len(names) > 1 and options.announcements and not options.announcements.is_dir():
-        raise UnusableInputError(
-            "One announcements file cannot serve several videos. Give a folder with a file named after each, or --join."
-        )
+    if len(names) > 1 and settings.announcements and not settings.announcements.is_dir():
+        raise UnusableInputError(Message("announcements.one_for_many"))
     numbered_stems = {found[1] for name in names.values() if (found := re.fullmatch(r"(.*)-\d+", name.casefold()))}
     jobs = []
     for video, name in names.items():
@@ -58,7 +57,7 @@ def plan_many(
         while (name + tag).casefold() in numbered_stems:
             tag += LATER_TAG
         outputs = {form: folder / f"{name}{form.value}" for form, folder in folders.items()}
-        own = replace(options, announcements=_announcements_for(name, options.announcements))
+        own = replace(settings, announcements=_announcements_for(name, settings.announcements))
         jobs.append(Job((video,), own, outputs, language, tag))
     check_outputs(
         (path for job in jobs for path in job.outputs.values()), (path for job in jobs for path in job.inputs)
@@ -87,22 +86,3 @@ def _announcements_for(name: str, given: Path | None) -> Path | None:
     if given is None or not given.is_dir():
         return given
     return next(filter(Path.is_file, (given / f"{name}{suffix}" for suffix in ANNOUNCEMENTS_SUFFIXES)), None)
-
-
-def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    # An archive has thousands of files, so each output is compared only with the input that it could be.
-    known = {_identity(path): path for path in inputs}
-    taken: set[str] = set()
-    for path in outputs:
-        check_output(path, filter(None, [known.get(_identity(path))]))
-        if (key := os.path.realpath(path).casefold()) in taken:  # many disks ignore letter case
-            raise UnusableInputError(f"Two results would both be saved as {path}. Rename one of them, or its video.")
-        taken.add(key)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino

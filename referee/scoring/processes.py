@@ -4,79 +4,69 @@ import _thread
 import multiprocessing
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
-from referee.scoring.job import Job, Outcome, attempt, broken
+from pebble import ProcessExpired, concurrent
+
+from messages import Message
+from referee.scoring.job import Job, JobResult, attempt, broken
 
 CONTEXT = multiprocessing.get_context("spawn")  # a fork would copy the locks of running threads
+WAKE_EVERY_S = 0.2  # on Windows, Ctrl-C does not end a wait
 
 
-def run_in_processes(jobs: Iterable[Job], count: int, on_outcome: Callable[[Outcome], None]) -> None:
+def run_in_processes(jobs: Iterable[Job], count: int, on_result: Callable[[JobResult], None]) -> None:
     """At Ctrl-C, the jobs under way save their shots and report before the KeyboardInterrupt passes on."""
-    waiting = deque(jobs)
-    running: dict[Connection, tuple[Job, BaseProcess]] = {}
+    running: dict[Future[JobResult], Job] = {}
     # Workers stop when this pipe closes, which it also does if this process is killed.
     stop_signal, keep_going = CONTEXT.Pipe(duplex=False)
 
-    def collect() -> None:
-        # On Windows, the pipe of a worker that dies as it starts never closes.
-        ready = wait([*running, *(process.sentinel for _, process in running.values())])
-        for answer in [each for each, (_, process) in running.items() if each in ready or process.sentinel in ready]:
-            on_outcome(_outcome(answer, *running.pop(answer)))
+    def collect(until_fewer_than: int) -> None:
+        while len(running) >= until_fewer_than:
+            for future in wait(running, WAKE_EVERY_S, FIRST_COMPLETED).done:
+                on_result(_result_of(future, running.pop(future)))
 
-    # Closing the answers frees any worker that is still writing one when a second Ctrl-C ends the wait.
-    with stop_signal, ExitStack() as answers:
+    with stop_signal:
         try:
-            while waiting or running:
-                while waiting and len(running) < count:
-                    job = waiting.popleft()
-                    answer, process = _start(job, stop_signal)
-                    running[answers.enter_context(answer)] = job, process
-                collect()
+            for job in jobs:
+                collect(until_fewer_than=count)
+                # The worker inherits this, and so ignores the terminal's Ctrl-C even while it imports.
+                handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+                try:
+                    running[_work(job, stop_signal)] = job
+                finally:
+                    signal.signal(signal.SIGINT, handler)
+            collect(until_fewer_than=1)
         finally:
             keep_going.close()
-            while running:
-                collect()
+            collect(until_fewer_than=1)
 
 
-def _start(job: Job, stop_signal: Connection) -> tuple[Connection, BaseProcess]:
-    answer, reply = CONTEXT.Pipe(duplex=False)
-    process = CONTEXT.Process(target=_work, args=(job, reply, stop_signal), daemon=True)
-    # The worker inherits this, and so is deaf to the terminal's Ctrl-C even while it imports.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _result_of(future: Future[JobResult], job: Job) -> JobResult:
     try:
-        process.start()
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    reply.close()
-    return answer, process
+        return future.result()
+    except ProcessExpired as error:
+        return broken(job, Message("scoring.process_ended", status=error.exitcode))
+    except Exception as error:  # the result could not be sent
+        return broken(job, f"{type(error).__name__}: {error}")
 
 
-def _outcome(answer: Connection, job: Job, process: BaseProcess) -> Outcome:
-    with answer, suppress(EOFError, OSError):
-        if answer.poll():
-            outcome: Outcome = answer.recv()
-            process.join()
-            return outcome
-    process.join()
-    return broken(job, f"its process ended with status {process.exitcode}")
-
-
-def _work(job: Job, reply: Connection, stop_signal: Connection) -> None:
+@concurrent.process(context=CONTEXT)  # type: ignore[call-overload, untyped-decorator]  # its hints misname `context`
+def _work(job: Job, stop_signal: Connection) -> JobResult:
     def await_stop() -> None:
-        wait([stop_signal])
+        with suppress(OSError):  # which is how Windows says that it has closed
+            stop_signal.poll(None)
         _thread.interrupt_main(signal.SIGTERM)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    outcome = Outcome(job, stopped=True)
+    result = JobResult(job, stopped=True)
     with suppress(KeyboardInterrupt):
-        threading.Thread(target=await_stop, daemon=True).start()
-        outcome = attempt(job)
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    with suppress(BrokenPipeError):
-        reply.send(outcome)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            threading.Thread(target=await_stop, daemon=True).start()
+            result = attempt(job)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # which Pebble sends once it has the result
+    return result

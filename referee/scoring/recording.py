@@ -36,7 +36,7 @@ from vision.video.footage import Footage
 from vision.video.steadiness import SAMPLES
 
 if TYPE_CHECKING:
-    from referee.listening.recorded import Listener
+    from referee.listening.recorded import SoundTrackListener
 
 UNTIMED = Notice("announcements", None, Message("announcements.untimed_part"))
 
@@ -44,39 +44,38 @@ UNTIMED = Notice("announcements", None, Message("announcements.untimed_part"))
 class VideoScorer:
     """`matches` is whole after every shot, so a run that is stopped loses nothing."""
 
-    def __init__(self, paths: Sequence[Path], options: Settings) -> None:
-        self.footage = Footage(paths, options.from_s, options.to_s)
-        typed = read_announcements(options.announcements) if options.announcements else Announcements()
-        setup = Setup(players_in(typed.said, options.players), options.rules)
-        if not (samples := self.footage.samples(SAMPLES)) and options.from_s:
-            raise UnusableInputError(Message("file.nothing_after", seconds=round(options.from_s)))
-        self.calibration = found = _calibration([frame.picture() for frame in samples], options)
-        check_setup(found.game, setup, announced=bool(typed.said or options.listen))
-        self.origin = Origin.recorded(paths, options.from_s, options.to_s)  # it ends where a run is stopped
-        self.time_s = options.from_s
-        self._options = options
+    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+        self.footage = Footage(paths, settings.from_s, settings.to_s)
+        setup, typed = read_lineup(settings)
+        if not (samples := self.footage.samples(SAMPLES)) and settings.from_s:
+            raise UnusableInputError(Message("file.nothing_after", seconds=round(settings.from_s)))
+        self.calibration = found = _calibration([frame.picture() for frame in samples], settings)
+        check_setup(found.game, setup, announced=bool(typed.said or settings.listen))
+        self.origin = Origin.recorded(paths, settings.from_s, settings.to_s)  # it ends where a run is stopped
+        self.time_s = settings.from_s
+        self._settings = settings
         self._recorder = Recorder(Match(found.game, found.scene, setup))
         faults = [*filter(None, [found.choice]), *advice.on_the_view(found.scene, found.scene.camera)]
         faults += advice.on_the_rate(min(each.rate_fps for each in self.footage.recordings))
         advised = (Notice("view", None, each) for each in faults)
         self._recorder.append(*typed.notices, *ignored_options(self._recorder.match), *advised)
         if typed.said:
-            is_untimed_part = bool(options.from_s) and typed.said[0].time_s is None
+            is_untimed_part = bool(settings.from_s) and typed.said[0].time_s is None
             self._recorder.append(
-                AnnouncementList(options.from_s, lines_of(typed.said, setup)), *[UNTIMED] * is_untimed_part
+                AnnouncementList(settings.from_s, lines_of(typed.said, setup)), *[UNTIMED] * is_untimed_part
             )
-        self._listener: Listener | None = None
-        if options.listen:
+        self._listener: SoundTrackListener | None = None
+        if settings.listen:
             from referee.listening.recorded import listen_to
 
-            self._listener = listen_to(self.footage, options.listen)
+            self._listener = listen_to(self.footage, settings.listen)
 
     @property
     def matches(self) -> list[Match]:
         return self._recorder.match.all_in_log
 
     @property
-    def scored(self) -> list[MatchWithVideo]:
+    def with_videos(self) -> list[MatchWithVideo]:
         """Each match with its own part of the video."""
         matches, footage = self.matches, self.footage
         divisions_s = [
@@ -84,7 +83,7 @@ class VideoScorer:
             for earlier, later in pairwise(matches)
         ]
         paths = tuple(recording.path.absolute() for recording in footage.recordings)
-        inputs = (*paths, *(path.absolute() for path in self._options.files))
+        inputs = (*paths, *(path.absolute() for path in self._settings.files))
         played = recorded_at(paths[0]).astimezone().date()
         return [
             MatchWithVideo(match, paths, from_s, to_s, self.calibration.picture, inputs, paths[0].name, played=played)
@@ -118,7 +117,7 @@ class VideoScorer:
         recorder.append(*(self._listener.notices if self._listener else ()))
         if not recorder.match.calls:
             recorder.saw(Notice("no_shots", None, Message("warning.no_shots")))
-        if self._options.game is None:
+        if self._settings.game is None:
             recorder.append(*other_games(recorder.match))
         return self.matches
 
@@ -130,9 +129,15 @@ class VideoScorer:
             on_event(self.matches[-1])
 
 
-def _calibration(pictures: list[Picture], options: Settings) -> Calibration:
-    if options.calibration:
+def read_lineup(settings: Settings) -> tuple[Setup, Announcements]:
+    """A file of announcements may name the players, and says who starts."""
+    typed = read_announcements(settings.announcements) if settings.announcements else Announcements()
+    return Setup(players_in(typed.said, settings.players), settings.rules), typed
+
+
+def _calibration(pictures: list[Picture], settings: Settings) -> Calibration:
+    if settings.calibration:
         return adapted(
-            calibration_from(options.calibration, pictures), GAMES.get(options.game or ""), options.length_mm
+            calibration_from(settings.calibration, pictures), GAMES.get(settings.game or ""), settings.length_mm
         )
-    return calibrate(pictures, candidates(options.game), options.length_mm, options.which)
+    return calibrate(pictures, candidates(settings.game), settings.length_mm, settings.which)

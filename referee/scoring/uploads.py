@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event
 
 from messages import Message, Text
-from messages.errors import UnusableInputError
+from messages.errors import Refusal, UnusableInputError
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
 from referee.scoring.work import Task, WorkQueue
@@ -59,12 +59,12 @@ class Upload:
         self.is_awaited = self._is_new = name is None
         self.match_ids: list[int] = []
         self.refusal: Text | None = None
-        self._scoring: VideoScorer | None = None
+        self._scorer: VideoScorer | None = None
         self._task: Task[None] | None = None
 
     @property
     def share_done(self) -> float:
-        return self._scoring.share_done if self._scoring else 0.0
+        return self._scorer.share_done if self._scorer else 0.0
 
     def score(self, work: WorkQueue, received: Path | None = None) -> None:
         """If the referee is closed before it is done, the file stays, and is offered again."""
@@ -89,9 +89,9 @@ class Upload:
     def _run(self, stop: Event) -> None:
         path, setup = uploads_folder() / self.id, self.note.setup
         try:
-            self._scoring = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup.rules))
-            first, *_ = self._scoring.run(stop=stop)
-            log_id = store(first, replace(self._scoring.origin, upload_name=self.note.name)).log_id
+            self._scorer = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup.rules))
+            first, *_ = self._scorer.run(stop=stop)
+            log_id = store(first, replace(self._scorer.origin, upload_name=self.note.name)).log_id
             self.match_ids = sorted(each.id for each in scorings_of([path]) if each.log_id == log_id)
         except StorageError as refusal:
             self.refusal = refusal.text  # which is no fault of the video, so that stays
@@ -141,7 +141,7 @@ def unscored() -> dict[str, UploadNote]:
     return {name: note_of(name) for name in sorted(idle - uploads_in_use())} if idle else {}
 
 
-def renamed(refusal: Text, path: Path, name: str) -> Text:
+def renamed(refusal: Refusal, path: Path, name: str) -> Refusal:
     """In terms of the file as the user knows it."""
     if not isinstance(refusal, Message):
         return refusal

@@ -51,9 +51,9 @@ def chosen(which: int | Path | None) -> StoredMatch:
     if isinstance(which, Path):
         if stored := first_scored([which]):
             return stored
-        raise UnusableInputError(f"{which.name} has not been scored yet. Score or review it first.")
+        raise UnusableInputError(Message("storage.not_scored", name=which.name))
     if which is None and (which := next((each.id for each in listings()), None)) is None:
-        raise UnusableInputError("No match has been stored yet. Play or score one first.")
+        raise UnusableInputError(Message("storage.no_matches"))
     return load(which)
 
 

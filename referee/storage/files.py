@@ -13,6 +13,7 @@ from pathlib import Path
 import av
 from charset_normalizer import from_bytes
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.announcements import Announcements, parse_announcements
 from referee.match.sheet import Json
@@ -23,24 +24,9 @@ SIGNATURE = "table-referee"  # in the pictures and videos that it saves
 LONGEST_NAME = 255
 MOST_TEXT_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-HELD = "is open in another program, or is read-only"
 EXIF_SOFTWARE = 0x0131
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic"}
-VIDEO_SUFFIXES = {
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".mkv",
-    ".webm",
-    ".avi",
-    ".mts",
-    ".m2ts",
-    ".ts",
-    ".mpg",
-    ".wmv",
-    ".flv",
-    ".3gp",
-}
+VIDEO_SUFFIXES = {f".{each}" for each in "mp4 m4v mov mkv webm avi mts m2ts ts mpg wmv flv 3gp".split()}  # noqa: SIM905
 
 
 def read_announcements(path: Path) -> Announcements:
@@ -48,11 +34,11 @@ def read_announcements(path: Path) -> Announcements:
     with path.open("rb") as file:
         data = file.read(MOST_TEXT_BYTES + 1)
     if len(data) > MOST_TEXT_BYTES:
-        raise UnusableInputError(f"{path.name} is over 1 MB, too long for announcements. Give a text file of figures.")
+        raise UnusableInputError(Message("announcements.too_large", name=path.name))
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     text = "\0" if decoded is None else str(decoded)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
-        raise UnusableInputError(f"{path.name} is not plain text. Save the announcements as .txt or .csv.")
+        raise UnusableInputError(Message("announcements.no_text", name=path.name))
     return parse_announcements(text, path.name)
 
 
@@ -61,35 +47,44 @@ def refusing_impossible_names() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UnusableInputError(f"{error.filename} cannot be used: {error.strerror}. Choose another name.") from error
+        raise UnusableInputError(
+            Message("output.bad_name", path=str(error.filename), cause=str(error.strerror))
+        ) from error
 
 
-def check_output(path: Path, inputs: Iterable[Path]) -> None:
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Call before the work starts, so that no time is spent on a result that cannot be kept."""
-    check_place(path, inputs)
-    if sys.platform == "win32" and path.is_file():  # elsewhere an open file can be replaced
-        try:
-            path.open("r+b").close()
-        except PermissionError as error:
-            raise UnusableInputError(f"{path} {HELD}. Close it there, or choose another name.") from error
+    # An archive has thousands of files, so each output is compared only with the input that it could be.
+    known = {_identity(path): path for path in inputs}
+    taken: set[str] = set()
+    for path in outputs:
+        check_place(path, filter(None, [known.get(_identity(path))]))
+        if sys.platform == "win32" and path.is_file():  # elsewhere an open file can be replaced
+            try:
+                path.open("r+b").close()
+            except PermissionError as error:
+                raise UnusableInputError(Message("output.held", path=str(path))) from error
+        if (key := os.path.realpath(path).casefold()) in taken:  # many disks ignore letter case
+            raise UnusableInputError(Message("output.clash", path=str(path)))
+        taken.add(key)
 
 
 @refusing_impossible_names()
 def check_place(path: Path, inputs: Iterable[Path]) -> None:
     """That a result may go here, and costs nothing that is there now."""
     if len(path.name) > LONGEST_NAME:  # which Windows may report as a file that is merely not there yet
-        raise UnusableInputError(f"{path} cannot be used: the name is too long. Choose a shorter one.")
+        raise UnusableInputError(Message("output.long_name", path=str(path)))
     with suppress(FileNotFoundError, NotADirectoryError):
         path.stat()  # from Python 3.14, `exists` says nothing of a name that is impossible
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise UnusableInputError(f"{path} is an input, and would be overwritten. Choose another name for the result.")
+        raise UnusableInputError(Message("output.is_input", path=str(path)))
     if _is_footage(path):
-        raise UnusableInputError(f"{path} is a video or photo, and would be overwritten. Name a file for the result.")
+        raise UnusableInputError(Message("output.is_footage", path=str(path)))
     if path.is_dir():
-        raise UnusableInputError(f"{path} is a folder. Give a file name for the result.")
+        raise UnusableInputError(Message("output.is_folder", path=str(path)))
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)) and not _is_stream(path):
-        raise UnusableInputError(f"{path} cannot be written. Choose a folder that you may write to.")
+        raise UnusableInputError(Message("output.forbidden", path=str(path)))
 
 
 @contextmanager
@@ -111,8 +106,8 @@ def whole_file(path: Path) -> Iterator[Path]:
         finally:
             part.unlink(missing_ok=True)
     except OSError as error:
-        remedy = "Free some space, or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Choose"
-        raise UnusableInputError(f"{path} could not be written: {error.strerror}. {remedy} another place.") from error
+        code = "output.no_room" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "output.failed"
+        raise UnusableInputError(Message(code, path=str(path), cause=str(error.strerror))) from error
 
 
 def _put_in_place(part: Path, path: Path) -> None:
@@ -120,9 +115,7 @@ def _put_in_place(part: Path, path: Path) -> None:
         part.replace(path)
     except PermissionError as error:  # on Windows, as long as Excel or a video player has it open
         beside = part.rename(unused_name(path))
-        raise UnusableInputError(
-            f"{path} {HELD}, so the result is in {beside.name}. Close it there before saving to it again."
-        ) from error
+        raise UnusableInputError(Message("output.held_beside", path=str(path), other=beside.name)) from error
 
 
 def save_json(path: Path, content: Json) -> None:
@@ -163,3 +156,11 @@ def _is_footage(path: Path) -> bool:
 def _is_stream(path: Path) -> bool:
     """A pipe or a terminal, which cannot be replaced."""
     return path.is_fifo() or path.is_char_device()
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

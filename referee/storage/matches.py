@@ -142,7 +142,7 @@ def is_up_to_date(stored: StoredMatch) -> bool:
 def rename_players(stored: StoredMatch, players: tuple[str, ...]) -> StoredMatch:
     first, names = stored.match.all_in_log[0], stored.match.setup.players
     if len(players) != len(names):
-        raise UnusableInputError(f"This match was scored for {len(names)} players. Name that many, or score it again.")
+        raise UnusableInputError(Message("refusal.name_count", total=len(names)))
     setup = replace(first.setup, players=tuple(players[names.index(name)] for name in first.setup.players))
     renamed = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:

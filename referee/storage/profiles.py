@@ -9,7 +9,7 @@ from pathlib import Path
 
 from calibration.arrays import Picture
 from calibration.pictures import from_jpeg, shrunk, size_of, to_jpeg
-from messages import Message
+from messages import Message, joined
 from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.storage import data_folder
@@ -57,7 +57,7 @@ def load_profile(name_or_file: str) -> Profile:
         with path.open("rb") as file:
             content = json.loads(file.read(MOST_BYTES), parse_constant=int)  # which refuses NaN
         if content["format"] > FORMAT:
-            raise UnusableInputError(f"{path} was saved by a newer referee. Update this one, or calibrate again.")
+            raise UnusableInputError(Message("profile.newer", path=str(path)))
         calibration = Calibration(
             GAMES[content["game"]], from_data(content["scene"]), from_jpeg(base64.b64decode(content["picture"]))
         )
@@ -65,9 +65,7 @@ def load_profile(name_or_file: str) -> Profile:
             raise ValueError("the picture is not the camera's")
         return Profile(path.stem, datetime.fromisoformat(content["saved"]), calibration)
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        raise UnusableInputError(
-            f"{path} is damaged or is not a calibration. Make one with `referee calibrate`."
-        ) from error
+        raise UnusableInputError(Message("profile.damaged", path=str(path))) from error
 
 
 def profile_names() -> list[str]:
@@ -79,7 +77,7 @@ def remove_profile(name: str) -> None:
         _existing(name).unlink()
     except OSError as error:
         raise UnusableInputError(
-            f'"{name}" cannot be removed: {error.strerror}. Check that you may write to {_folder()}.'
+            Message("profile.not_removed", name=name, cause=str(error.strerror), path=str(_folder()))
         ) from error
 
 
@@ -99,8 +97,10 @@ def _is_name(text: str) -> bool:
 
 def _existing(name: str) -> Path:
     if not (path := profile_path(name)).is_file():
-        others = f"Choose from {', '.join(names)}, or make" if (names := profile_names()) else "Make"
-        raise UnusableInputError(f'No calibration is called "{name}". {others} one with `referee calibrate`.')
+        others = joined(profile_names())
+        raise UnusableInputError(
+            Message("profile.other" if others.parts else "profile.unknown", name=name, others=others)
+        )
     return path
 
 

@@ -72,7 +72,7 @@ def phone_routes(session: Session) -> APIRouter:
             session.use_camera(chosen)  # which waits for its first picture
         except UnusableInputError as refusal:
             if not chosen.is_closed:
-                log.warning("%s", refusal)
+                log.warning(refusal.text)
                 session.do(Scoreboard.refuse_camera, refusal.text)
 
     @routes.post("")

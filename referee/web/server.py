@@ -15,6 +15,7 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.tables import Tables
@@ -45,8 +46,8 @@ class Server:
             _check_free(THIS_COMPUTER if lan else EVERYWHERE, port)
             self._socket = socket.create_server((EVERYWHERE if lan else THIS_COMPUTER, port))
         except OSError as error:
-            cause = "is in use, perhaps by another referee" if error.errno == errno.EADDRINUSE else "cannot be used"
-            raise UnusableInputError(f"Port {port} {cause}. Choose another with --port.") from error
+            code = "port.in_use" if error.errno == errno.EADDRINUSE else "port.unusable"
+            raise UnusableInputError(Message(code, port=port)) from error
         self._port: int = self._socket.getsockname()[1]
         self._invited: dict[str, tuple[str, str]] = {}
         self._listeners, self._lock = ExitStack(), threading.Lock()

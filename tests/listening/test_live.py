@@ -15,7 +15,17 @@ from referee.games.kikkeren.figures import Figure
 from referee.listening.live import LiveListener
 from referee.listening.sound import RATE_HZ, Sound
 from referee.listening.sources import PlayedFile, Pushed, StreamSound
-from tests.listening.tones import CHATTER, DIRECT, FROG, MUMBLE, TONE_EAR, TWO_CUSHIONS, sounds, speech, write_video
+from tests.listening.tones import (
+    CHATTER,
+    DIRECT,
+    FROG,
+    MUMBLE,
+    TONE_RECOGNISER,
+    TWO_CUSHIONS,
+    sounds,
+    speech,
+    write_video,
+)
 
 PATIENCE_S = 30  # only so that a failure ends
 
@@ -27,7 +37,9 @@ def heard():
 
 @pytest.fixture
 def listening(heard):
-    return lambda source, clock=lambda: 50.0: closing(LiveListener("en", heard.put, clock, source, ear=TONE_EAR))
+    return lambda source, clock=lambda: 50.0: closing(
+        LiveListener("en", heard.put, clock, source, recogniser=TONE_RECOGNISER)
+    )
 
 
 @pytest.fixture

@@ -2,21 +2,21 @@ import pytest
 
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import DUTCH_NAMES, NAMES, Figure
-from referee.listening.model import HINTS
-from referee.listening.phrases import Reading, announcement_in
+from referee.listening.model import PROMPTS
+from referee.listening.phrases import Transcript, announcement_in
 
 UNCLEAR, OTHER_TALK = Announced(None), None
 
 
 @pytest.mark.parametrize(("name", "figure"), NAMES.items())
 def test_every_name_is_heard(name, figure):
-    assert announcement_in([Reading(f" {name}.", -0.5)]) == Announced(figure)
+    assert announcement_in([Transcript(f" {name}.", -0.5)]) == Announced(figure)
 
 
 @pytest.mark.parametrize("figure", Figure)
 def test_the_hints_hold_every_name(figure):
-    assert figure.english.lower() in HINTS["en"].lower()
-    assert all(name.lower() in HINTS["nl"].lower() for name in DUTCH_NAMES[figure])
+    assert figure.english.lower() in PROMPTS["en"].lower()
+    assert all(name.lower() in PROMPTS["nl"].lower() for name in DUTCH_NAMES[figure])
 
 
 @pytest.mark.parametrize(
@@ -41,11 +41,11 @@ def test_the_hints_hold_every_name(figure):
     ],
 )
 def test_sentences(text, expected):
-    assert announcement_in([Reading(text, -0.5)]) == expected
+    assert announcement_in([Transcript(text, -0.5)]) == expected
 
 
 @pytest.mark.parametrize(
-    ("readings", "expected"),
+    ("transcripts", "expected"),
     [
         ({"Drie banden.": -0.6, "Twee banden.": -4.0}, Announced(Figure.THREE_CUSHIONS)),
         ({"Drie banden.": -1.2, "Twee banden.": -1.4}, UNCLEAR),
@@ -56,5 +56,5 @@ def test_sentences(text, expected):
         ({"Twee banden. Deze kikker.": -3.6}, UNCLEAR),
     ],
 )
-def test_rival_and_unlikely_readings(readings, expected):
-    assert announcement_in([Reading(*each) for each in readings.items()]) == expected
+def test_rival_and_unlikely_transcripts(transcripts, expected):
+    assert announcement_in([Transcript(*each) for each in transcripts.items()]) == expected

@@ -2,10 +2,10 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.figures import Figure
-from referee.listening.ear import Ear
-from referee.listening.recorded import NOTHING_HEARD, Listener, listen_to
+from referee.listening.recogniser import Recogniser
+from referee.listening.recorded import NOTHING_HEARD, SoundTrackListener, listen_to
 from referee.listening.sound import sound_track_of
-from tests.listening.tones import CHATTER, DIRECT, FROG, MUMBLE, TONE_EAR, loud, read_tone, sounds, write_video
+from tests.listening.tones import CHATTER, DIRECT, FROG, MUMBLE, TONE_RECOGNISER, loud, read_tone, sounds, write_video
 from vision.events import Shot
 from vision.video.footage import Footage
 
@@ -17,7 +17,7 @@ def figures_heard(listener):
 
 
 def heard_in(footage):
-    return [TONE_EAR.hear(each) for each in TONE_EAR.utterances(sound_track_of(footage))]
+    return [TONE_RECOGNISER.recognise(each) for each in TONE_RECOGNISER.utterances(sound_track_of(footage))]
 
 
 @pytest.mark.parametrize(
@@ -34,19 +34,19 @@ def heard_in(footage):
     ],
 )
 def test_which_figure_a_shot_gets(said, expected):
-    assert figures_heard(Listener(sounds(said, 15), TONE_EAR)) == expected
+    assert figures_heard(SoundTrackListener(sounds(said, 15), TONE_RECOGNISER)) == expected
 
 
 def test_only_talk_that_can_count_is_recognised():
     recognised = []
-    ear = Ear(loud, lambda samples: recognised.append(samples) or read_tone(samples))
-    figures_heard(Listener(sounds({1: CHATTER, 3: FROG, 5: CHATTER, 9: DIRECT, 12: CHATTER}, 15), ear))
+    recogniser = Recogniser(loud, lambda samples: recognised.append(samples) or read_tone(samples))
+    figures_heard(SoundTrackListener(sounds({1: CHATTER, 3: FROG, 5: CHATTER, 9: DIRECT, 12: CHATTER}, 15), recogniser))
     assert len(recognised) == 2
 
 
 @pytest.mark.parametrize(("said", "notices"), [({2: CHATTER}, [NOTHING_HEARD]), ({2: FROG}, [])])
 def test_a_match_in_which_nothing_is_heard_gets_a_warning(said, notices):
-    listener = Listener(sounds(said, 15), TONE_EAR)
+    listener = SoundTrackListener(sounds(said, 15), TONE_RECOGNISER)
     figures_heard(listener)
     assert listener.notices == notices
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.listening import cache
-from referee.listening.ear import open_ear
+from referee.listening import model
 from referee.listening.model import WHISPER_BASE
+from referee.listening.recogniser import load_recogniser
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def libraries(monkeypatch, tmp_path):
     conversion = SimpleNamespace(PUBLISHED_FILES=["weights"], convert=lambda _, folder: (folder / "model").touch())
     monkeypatch.setitem(sys.modules, "huggingface_hub", hub)
     monkeypatch.setitem(sys.modules, "referee.listening.conversion", conversion)
-    monkeypatch.setattr(cache, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(model, "user_cache_path", lambda *_, **__: tmp_path / "cache")
     return SimpleNamespace(hub=hub, conversion=conversion)
 
 
@@ -33,29 +33,29 @@ def test_without_the_extra(monkeypatch, machine, remedy):
     monkeypatch.setattr("platform.system", lambda: "Darwin")
     monkeypatch.setattr("platform.machine", lambda: machine)
     with pytest.raises(UnusableInputError, match=remedy):
-        open_ear("en")
+        load_recogniser("en")
 
 
 def test_an_unknown_language():
     with pytest.raises(UnusableInputError, match="en or nl"):
-        open_ear("fr")
+        load_recogniser("fr")
 
 
 def test_a_model_is_fetched_only_once(libraries):
-    folder = cache.model_folder(WHISPER_BASE)
+    folder = model.model_folder(WHISPER_BASE)
     libraries.hub.hf_hub_download = failing(ConnectionError())
-    assert cache.model_folder(WHISPER_BASE) == folder
+    assert model.model_folder(WHISPER_BASE) == folder
     assert (folder / "model").exists()
 
 
 def test_with_no_model_and_no_network(libraries):
     libraries.hub.hf_hub_download = failing(ConnectionError())
     with pytest.raises(UnusableInputError, match=r"whisper-base is not on this computer.*Connect to the internet"):
-        cache.model_folder(WHISPER_BASE)
+        model.model_folder(WHISPER_BASE)
 
 
 def test_a_full_disk_leaves_no_half_model(libraries, tmp_path):
     libraries.conversion.convert = failing(OSError(28, "No space left on device"))
     with pytest.raises(UnusableInputError, match="No space left"):
-        cache.model_folder(WHISPER_BASE)
+        model.model_folder(WHISPER_BASE)
     assert not list((tmp_path / "cache").iterdir())

@@ -5,8 +5,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from referee.listening.ear import Ear
-from referee.listening.phrases import Reading
+from referee.listening.phrases import Transcript
+from referee.listening.recogniser import Recogniser
 from referee.listening.sound import RATE_HZ, Sound
 
 PHRASES = ["Frog.", "Direct.", "I'll try two cushions.", "Nice shot.", "Mumble cushions."]
@@ -35,10 +35,10 @@ def loud(window):
 
 def read_tone(samples):
     pitch_hz = np.abs(np.fft.rfft(samples)).argmax() * RATE_HZ / len(samples)
-    return [Reading(PHRASES[round(pitch_hz / PITCH_STEP_HZ) - 1], -0.1)]
+    return [Transcript(PHRASES[round(pitch_hz / PITCH_STEP_HZ) - 1], -0.1)]
 
 
-TONE_EAR = Ear(loud, read_tone)
+TONE_RECOGNISER = Recogniser(loud, read_tone)
 
 
 def write_video(path, said, length_s, *, clock_start_s=0, rate_hz=8000):

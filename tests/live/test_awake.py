@@ -1,7 +1,7 @@
 import pytest
 from wakepy import global_modes
 
-from referee.live.awake import WakeLock
+from referee.live.tables import WakeLock
 
 
 @pytest.mark.parametrize(("setting", "may_sleep"), [("WAKEPY_FAKE_SUCCESS", False), ("WAKEPY_FORCE_FAILURE", True)])

@@ -9,24 +9,15 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-from typer.testing import CliRunner
 
-from messages.errors import UnusableInputError
-from referee.cli.main import app
-from referee.match.match import Match
 from referee.storage.matches import Origin, store
 from referee.storage.profiles import load_profile
 from referee.web.server import Server
-from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, calibrated_on, excerpt, until
+from tests.exports.matches import kikkeren
+from tests.live.staging import CROKINOLE, KIKKEREN, PATIENCE_S, SAMPLES, excerpt, until
 from vision.video.sources.camera import cameras
 
-pytestmark = pytest.mark.slow
-
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-
-
-def referee(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 @contextmanager
@@ -47,13 +38,16 @@ def match_with(client, shots):
     return until(lambda: len((match := client.get("/api/match").json())["shots"]) >= shots and match)
 
 
-def say(client, number, words):
+def say(client, number, annotations):
     seen = client.get("/page/state").json()["match"]["seen"]
-    client.post("/page/matches/1/say", json={"seen": seen, "number": number, "annotations": words}).raise_for_status()
+    client.post(
+        "/page/matches/1/say", json={"seen": seen, "number": number, "annotations": annotations}
+    ).raise_for_status()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [[], ["live"]])
-def test_without_a_camera_the_front_door_opens_and_a_match_by_hand_can_be_resumed(command):
+def test_without_a_camera_the_start_page_opens_and_a_match_by_hand_can_be_resumed(command):
     if command and cameras():
         pytest.skip("this computer has a camera")
     with serving(*command) as (_, client):
@@ -63,6 +57,7 @@ def test_without_a_camera_the_front_door_opens_and_a_match_by_hand_can_be_resume
         assert client.get("/api/match").json()["game"] == "libre"
 
 
+@pytest.mark.slow
 def test_after_kill_9_resume_has_it_all_and_goes_on(tmp_path):
     video = excerpt(CROKINOLE, 9, tmp_path / "match.mp4")
     with serving("live", video, "--players", "Ann,Bo") as (_, client):
@@ -78,6 +73,7 @@ def test_after_kill_9_resume_has_it_all_and_goes_on(tmp_path):
     assert (after["sides"], [shot["side"] for shot in after["shots"]]) == (["Ann", "Bo"], [0, 1])
 
 
+@pytest.mark.slow
 @needs_signals
 @pytest.mark.usefixtures("heeding_ctrl_c")
 def test_review_scores_a_recording_once_and_keeps_what_is_tapped(tmp_path):
@@ -95,14 +91,13 @@ def test_review_scores_a_recording_once_and_keeps_what_is_tapped(tmp_path):
     assert json.loads(saved.read_text())["scores"] == [1, 0]
 
 
-def test_a_profile_is_saved_listed_and_removed():
-    assert "Saved as" in referee("calibrate", SAMPLES / "crokinole-board.jpg", "--name", "club").stdout
+def test_a_profile_is_saved_listed_and_removed(run):
+    assert "Saved as" in run("calibrate", SAMPLES / "crokinole-board.jpg", "--name", "club").out
     assert load_profile("club").calibration.game.name == "crokinole"
-    assert re.search(r"club +crokinole", referee("calibrate", "--list").stdout)
-    with pytest.raises(UnusableInputError, match="on which Libre is not played"):
-        referee("live", CROKINOLE, "--calibration", "club", "--game", "libre")
-    referee("calibrate", "--remove", "club")
-    assert referee("calibrate", "--list").stdout == ""
+    assert re.search(r"club +crokinole", run("calibrate", "--list").out)
+    assert "on which Libre is not played" in run("live", CROKINOLE, "--calibration", "club", "--game", "libre").err
+    run("calibrate", "--remove", "club")
+    assert run("calibrate", "--list").out == ""
 
 
 @pytest.mark.parametrize(
@@ -118,27 +113,25 @@ def test_a_profile_is_saved_listed_and_removed():
         (["review", KIKKEREN, "--json", KIKKEREN], "is an input"),
     ],
 )
-def test_unusable_input_is_refused_with_its_cause(arguments, cause):
-    with pytest.raises(UnusableInputError, match=cause):
-        referee(*arguments)
+def test_unusable_input_is_refused_with_its_cause(run, arguments, cause):
+    done = run(*arguments)
+    assert (done.status, cause in done.last_error) == (1, True)
 
 
 @pytest.mark.parametrize(
     "arguments", [["calibrate"], ["calibrate", KIKKEREN, "--list"], ["live", "--listen", "en", "--announcements", "a"]]
 )
-def test_wrong_usage_exits_with_2(arguments):
-    assert referee(*arguments).exit_code == 2
+def test_wrong_usage_exits_with_2(run, arguments):
+    assert run(*arguments).status == 2
 
 
 @pytest.mark.parametrize("first_is_lan", [False, True])
 @pytest.mark.parametrize("options", [[], ["--lan"]])
-def test_a_port_that_another_referee_has_is_refused(first_is_lan, options):
-    with Server(0, lan=first_is_lan) as first, pytest.raises(UnusableInputError, match="is in use"):
-        referee("review", "missing.mp4", "--port", httpx.URL(first.url()).port, *options)
+def test_a_port_that_another_referee_has_is_refused(run, first_is_lan, options):
+    with Server(0, lan=first_is_lan) as first:
+        assert "is in use" in run("review", "missing.mp4", "--port", httpx.URL(first.url()).port, *options).last_error
 
 
-def test_resuming_on_a_stream_asks_for_its_address():
-    found = calibrated_on(KIKKEREN)
-    store(Match(found.game, found.scene, ANN_AND_BO), Origin("rtsp://camera.test"), found)
-    with pytest.raises(UnusableInputError, match="Give it again"):
-        referee("live", "--resume")
+def test_resuming_on_a_stream_asks_for_its_address(run):
+    store(kikkeren(), Origin("rtsp://camera.test"))
+    assert "Give it again" in run("live", "--resume").last_error

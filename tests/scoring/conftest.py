@@ -1,11 +1,9 @@
 import shutil
-import sys
-from dataclasses import dataclass
+from functools import partial
 
 import av
 import pytest
 
-from referee.cli.main import main
 from tests.exports.matches import SAMPLE
 
 FIRST_SHOT_OVER_S = 8.5
@@ -38,23 +36,6 @@ def videos(one_shot):
     return lambda *names: [str(shutil.copy(one_shot, name)) for name in names]
 
 
-@dataclass
-class Ran:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def last_error(self):
-        return self.err.splitlines()[-1]
-
-
 @pytest.fixture
-def score(monkeypatch, capsys):
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["referee", "score", *map(str, words)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return Ran(ended.value.code or 0, *capsys.readouterr())
-
-    return run
+def score(run):
+    return partial(run, "score")

@@ -1,12 +1,11 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import av
 import pytest
-from typer.testing import CliRunner
 
 import referee
-from referee.cli.main import app
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Said
@@ -15,11 +14,12 @@ from referee.storage.matches import Origin, append, store
 from tests.exports.matches import kikkeren
 
 
-def export(*words):
-    return CliRunner().invoke(app, ["export", *words], catch_exceptions=False)
+@pytest.fixture
+def export(run):
+    return partial(run, "export")
 
 
-def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, videos):
+def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, export, videos):
     score(*videos("a.mp4"), "--players", "Ann,Bo")
     append(first_scored([Path("a.mp4")]), [Said(0, (Announced(Figure.DIRECT),))])
     assert "`referee export 1` has them" in score("a.mp4", "--players", "Ann,Bo").err
@@ -32,7 +32,7 @@ def test_a_corrected_match_has_every_result_and_outlives_a_new_scoring(score, vi
     assert [match.id for match in club_matches()] == [1]
 
 
-def test_a_shot_is_saved_slowed_also_after_its_video_has_moved(score, videos):
+def test_a_shot_is_saved_slowed_also_after_its_video_has_moved(score, export, videos):
     score(*videos("a.mp4"))
     Path("a.mp4").rename("b.mp4")
     export("b.mp4", "--json", "o.json")
@@ -42,15 +42,13 @@ def test_a_shot_is_saved_slowed_also_after_its_video_has_moved(score, videos):
         assert clip.duration / 1e6 > 2.5 * (shot["end"] - shot["start"])
 
 
-def test_a_match_without_a_recording_has_all_but_a_video():
+def test_a_match_without_a_recording_has_all_but_a_video(export):
     store(kikkeren(), Origin())
-    assert "Ann 1, Bo 1" in export("--list").stdout
-    with pytest.raises(referee.UnusableInputError, match="was not recorded"):
-        export("1", "--video", "o.mp4", "--report", "results/")
+    assert "Ann 1, Bo 1" in export("--list").out
+    assert "was not recorded" in export("1", "--video", "o.mp4", "--report", "results/").last_error
     assert Path("results/match-1.html").is_file()
 
 
 @pytest.mark.parametrize(("which", "cause"), [([], "No match has been stored"), (["7"], "no match number 7")])
-def test_a_match_that_is_not_there_is_refused(which, cause):
-    with pytest.raises(referee.UnusableInputError, match=cause):
-        export(*which, "--json", "o.json")
+def test_a_match_that_is_not_there_is_refused(export, which, cause):
+    assert cause in export(*which, "--json", "o.json").last_error

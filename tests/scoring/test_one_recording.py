@@ -148,7 +148,7 @@ def test_failing_to_keep_the_match_is_only_a_warning(score, videos, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("words", "status", "cause"),
+    ("arguments", "status", "cause"),
     [
         (["--video", "a.mp4"], 1, "is an input"),
         (["--csv", "said.csv", "--announcements", "said.csv"], 1, "is an input"),
@@ -163,9 +163,9 @@ def test_failing_to_keep_the_match_is_only_a_warning(score, videos, monkeypatch)
         (["--jobs", "0"], 2, "--jobs"),
     ],
 )
-def test_refusals_come_before_the_work(score, videos, words, status, cause):
+def test_refusals_come_before_the_work(score, videos, arguments, status, cause):
     Path("said.csv").write_text("direct")
-    ran = score(*videos("a.mp4"), *words)
+    ran = score(*videos("a.mp4"), *arguments)
     assert (ran.status, ran.out) == (status, "")
     assert cause in ran.last_error
     assert files() == ["a.mp4", "said.csv"]

@@ -9,8 +9,8 @@ from referee.scoring.planning import plan_many, plan_one
 from referee.scoring.settings import Settings
 
 
-def planned(*videos, options=None):
-    return plan_many([Path(video) for video in videos], options or Settings(), {Format.JSON: Path("out")})
+def planned(*videos, settings=None):
+    return plan_many([Path(video) for video in videos], settings or Settings(), {Format.JSON: Path("out")})
 
 
 @pytest.mark.parametrize(
@@ -57,5 +57,5 @@ def test_several_videos_need_a_folder():
 def test_a_folder_of_announcements_has_a_file_for_each_video():
     Path("said").mkdir()
     Path("said/a.txt").touch()
-    jobs = planned("a.mp4", "b.mp4", options=Settings(announcements=Path("said")))
-    assert [job.options.announcements for job in jobs] == [Path("said/a.txt"), None]
+    jobs = planned("a.mp4", "b.mp4", settings=Settings(announcements=Path("said")))
+    assert [job.settings.announcements for job in jobs] == [Path("said/a.txt"), None]

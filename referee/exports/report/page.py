@@ -20,12 +20,12 @@ ROWS_A_COLUMN = 40  # which a printed page holds
 MOST_COLUMNS = 3
 
 
-def save_report(scored: MatchWithVideo, path: Path, language: str) -> None:
+def save_report(filmed: MatchWithVideo, path: Path, language: str) -> None:
     with whole_file(path) as part:
-        part.write_text(report(scored, language), encoding="utf-8", errors="replace")
+        part.write_text(report(filmed, language), encoding="utf-8", errors="replace")
 
 
-def report(scored: MatchWithVideo, language: str = "en") -> str:
+def report(filmed: MatchWithVideo, language: str = "en") -> str:
     def say(code: str, **values: Text | float) -> str:
         return translated(Message(code, **values), language)
 
@@ -33,7 +33,7 @@ def report(scored: MatchWithVideo, language: str = "en") -> str:
         is_empty = not surface_of(match.game).pieces(call, match.scene, match.sheet.side_colours())
         return Markup("" if is_empty and call.is_added else diagram_of(match, call))
 
-    match = scored.match
+    match = filmed.match
     templates = Environment(
         loader=PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -47,8 +47,8 @@ def report(scored: MatchWithVideo, language: str = "en") -> str:
     return templates.get_template("report.html").render(
         match=match,
         language=language,
-        source=" · ".join(map(str, filter(None, (scored.played, scored.video_name)))),
-        is_recorded=bool(scored.video_name),
+        source=" · ".join(map(str, filter(None, (filmed.played, filmed.video_name)))),
+        is_recorded=bool(filmed.video_name),
         colours=match.sheet.side_colours(),
         options=[option.label for option in match.game.options if option.kind == "switch" and match.setup.has(option)],
         counts=Counter(call.unit for call in match.calls) or {"shot": 0},

@@ -37,16 +37,16 @@ class _Unwatched:
 
 
 def drawn_pictures(
-    scored: MatchWithVideo, footage: Footage, frames: Iterable[Frame], language: str
+    filmed: MatchWithVideo, footage: Footage, frames: Iterable[Frame], language: str
 ) -> Iterator[tuple[float, Picture]]:
     """Each with its time, and all of one size."""
     scene, picture = (
-        (scored.match.scene, scored.picture)
-        if scored.picture is not None
-        else _found_again(scored.match.scene, footage)
+        (filmed.match.scene, filmed.picture)
+        if filmed.picture is not None
+        else _found_again(filmed.match.scene, footage)
     )
     pipeline, size = Pipeline(scene, picture, _Unwatched()), _playable(scene.camera.lens.size)
-    overlay, last_s = Overlay(scored.match, size, footage.end_s, language), -math.inf
+    overlay, last_s = Overlay(filmed.match, size, footage.end_s, language), -math.inf
     for frame in frames:
         pipeline.see(frame)
         if frame.time_s < last_s + SHORTEST_STEP_S:

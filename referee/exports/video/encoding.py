@@ -31,12 +31,12 @@ USUAL_RATE = 30
 X264_OPTIONS = {"preset": "veryfast", "crf": "22"}
 
 
-def save_video(scored: MatchWithVideo, path: Path, language: str, progress: Progress, stop: Event) -> None:
-    if not scored.paths:
+def save_video(filmed: MatchWithVideo, path: Path, language: str, progress: Progress, stop: Event) -> None:
+    if not filmed.paths:
         raise UnusableInputError(Message("export.no_video"))
-    footage = Footage(scored.paths, scored.from_s, scored.to_s)
+    footage = Footage(filmed.paths, filmed.from_s, filmed.to_s)
     with closing(footage.frames()) as frames:
-        _encode(drawn_pictures(scored, footage, frames, language), footage, path, progress, stop)
+        _encode(drawn_pictures(filmed, footage, frames, language), footage, path, progress, stop)
 
 
 def _encode(
@@ -45,7 +45,7 @@ def _encode(
     source = footage.recordings[0]
     first = next(pictures, None)
     if first is None:
-        raise UnusableInputError(f"{source.path.name} has no picture in the chosen part. Choose a longer part.")
+        raise UnusableInputError(Message("export.no_picture", name=source.path.name))
     start_s, elapsed_s = first[0], 0.0
     with (
         progress(path.name, lambda: elapsed_s / max(footage.end_s - start_s, 1)),

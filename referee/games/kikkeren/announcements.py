@@ -61,13 +61,11 @@ def parse_announcements(text: str, source: str) -> Announcements:
     reader = _Reader(source)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
         if len(line) > LONGEST_LINE:
-            raise UnusableInputError(
-                f"Line {number} of {source} is over {LONGEST_LINE} letters. Write one figure a line."
-            )
+            raise UnusableInputError(Message("announcements.long_line", line=number, file=source, most=LONGEST_LINE))
         lacks_figure = any(found.end() == len(line) for found in NO_VALUE.finditer(line))
         reader.read(REMARK.sub("", NO_VALUE.sub("", line)), number, may_lack_figure=lacks_figure)
     if not reader.found.said:
-        raise UnusableInputError(f"{source} names no figure. Write one a line, such as Direct or Twee banden.")
+        raise UnusableInputError(Message("announcements.empty", file=source))
     return reader.found
 
 
@@ -105,8 +103,7 @@ class _Reader:
                 and simplified(cell)
                 and not (cell.isdigit() or TIME.fullmatch(cell) or figure_named(cell))
             ):
-                fault = f'"{cell[:40]}" is not a time. Write it as 1:23, or leave it empty.'
-                raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
+                raise self._refusal("announcements.no_time", number, text=cell[:40])
 
     def _timed(self, line: str) -> tuple[float | None, str]:
         """The line's time, and the rest without any number that counts the lines."""
@@ -131,13 +128,11 @@ class _Reader:
         if not figures or any(nearest_name(cell)[1] > 0.8 for cell in others):
             return []
         if len(figures) > 1 and (others or TIME.search(rest)):
-            raise UnusableInputError(f"Line {number} of {self._source} has several figures. Write one a line.")
+            raise self._refusal("announcements.several", number)
         first = next(place for place, cell in enumerate(cells) if figure_named(cell))
         player = next((cell for cell in others if self._has_player_column or cells.index(cell) < first), None)
         if player and len(player := tidy_name(player)) > LONGEST_NAME:
-            raise UnusableInputError(
-                f"Line {number} of {self._source} has a name of over {LONGEST_NAME} letters. Shorten it."
-            )
+            raise self._refusal("announcements.long_name", number, most=LONGEST_NAME)
         return [Announcement(figure, None if n else time_s, player, number) for n, figure in enumerate(figures)]
 
     def _pass_heading(self, line: str, number: int) -> None:
@@ -157,9 +152,11 @@ class _Reader:
             text = Message("announcements.title", line=number, file=self._source)
             self.found.notices.append(Notice("announcements", None, text))
         else:
-            remedy = "put a colon after a name" if lacks_colon else "correct the line"
-            fault = f'"{written[:40]}" is not a figure. The nearest is {nearest}; {remedy}.'
-            raise UnusableInputError(f"Line {number} of {self._source}: {fault}")
+            code = "announcements.no_colon" if lacks_colon else "announcements.no_figure"
+            raise self._refusal(code, number, text=written[:40], nearest=nearest)
+
+    def _refusal(self, code: str, number: int, **values: str | int) -> UnusableInputError:
+        return UnusableInputError(Message(code, line=number, file=self._source, **values))
 
 
 def _cells(text: str) -> list[str]:
@@ -190,8 +187,7 @@ def players_in(said: Sequence[Announcement], given: Sequence[str] | None) -> tup
     for each in said:
         if each.player and simplified(each.player) not in keys:
             raise UnusableInputError(
-                f'Line {each.line} of the announcements: "{each.player[:40]}" is not one of the players '
-                f"({', '.join(players)}). Correct the line, or name the players with --players."
+                Message("announcements.other_player", line=each.line, name=each.player[:40], players=", ".join(players))
             )
     if said and said[0].player:
         first = keys.index(simplified(said[0].player))

@@ -23,9 +23,10 @@ WAITING_PIXELS = 36_000_000  # two thirds of a second of 720p60, which covers th
 RETRY_S = 1.0
 SILENT_AFTER_S = 2.0
 POLL_S = 0.1
-GLIMPSES = 5
-GLIMPSE_STEP_S = 0.25
+KEPT_FRAMES = 5
+KEPT_STEP_S = 0.25
 RATE_FRAMES = 90
+WARM_UP_S = 2.0  # a camera takes a moment to find its exposure
 LOST = Message("camera.lost")
 FROZEN = Message("camera.frozen")
 
@@ -46,7 +47,7 @@ class Feed:
         self._earliest_s = 0.0
         self._loss: Text | None = None
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
-        self._glimpses = deque([self.latest], maxlen=GLIMPSES)
+        self._kept = deque([self.latest], maxlen=KEPT_FRAMES)
         room = max(WAITING_PIXELS // first.luma.size, 2) if may_drop else 2
         self._waiting: queue.Queue[Frame | None] = queue.Queue(room)
         self._stopped = threading.Event()
@@ -56,7 +57,7 @@ class Feed:
     def rate_fps(self) -> float | None:
         """As delivered lately, which in dim light can be half of what the camera claims."""
         times_s = list(self._times_s)
-        return (len(times_s) - 1) / (times_s[-1] - times_s[0]) if len(times_s) > GLIMPSES else None
+        return (len(times_s) - 1) / (times_s[-1] - times_s[0]) if len(times_s) > KEPT_FRAMES else None
 
     @property
     def present_s(self) -> float:
@@ -70,13 +71,13 @@ class Feed:
 
     def steady_look(self) -> Look | None:
         """That of the last second's pictures, if they share one."""
-        looks = list(map(Look.of, list(self._glimpses)))
-        return looks[-1] if len(looks) == GLIMPSES and all(map(looks[-1].is_like, looks)) else None
+        looks = list(map(Look.of, list(self._kept)))
+        return looks[-1] if len(looks) == KEPT_FRAMES and all(map(looks[-1].is_like, looks)) else None
 
     def pictures(self) -> list[Picture]:
         """A few from the last second, of one size."""
-        glimpses = list(self._glimpses)
-        return [frame.picture() for frame in glimpses if frame.size == glimpses[-1].size]
+        kept = list(self._kept)
+        return [frame.picture() for frame in kept if frame.size == kept[-1].size]
 
     def frames(self) -> Iterator[Frame | None]:
         """With None wherever the footage breaks off. For one reader."""
@@ -120,7 +121,7 @@ class Feed:
 
     def _lose(self, loss: Text) -> None:
         if loss != self._loss:
-            log.warning("%s Trying again.", loss)
+            log.warning(Message("camera.trying_again", cause=loss))
         self._loss = loss
         self._stopped.wait(RETRY_S)
 
@@ -145,8 +146,8 @@ class Feed:
             self._changed_at = self._arrived_at
         self.latest, self._loss = frame, None
         self._times_s.append(frame.time_s)
-        if not 0 <= frame.time_s - self._glimpses[-1].time_s < GLIMPSE_STEP_S:
-            self._glimpses.append(frame)
+        if not 0 <= frame.time_s - self._kept[-1].time_s < KEPT_STEP_S:
+            self._kept.append(frame)
         if self.source.is_live and not self.source.can_wait and self._waiting.full():
             self.dropped += 1
         else:
@@ -161,6 +162,19 @@ class Feed:
 
     def _is_frozen(self, since: float) -> bool:
         return time.monotonic() > since + self.source.frozen_after_s
+
+
+def first_pictures(source: VideoSource) -> tuple[list[Picture], float | None]:
+    """A few to calibrate on, and the rate at which they came."""
+    feed = Feed(source)
+    feed.start()
+    try:
+        for frame in feed.frames():
+            if frame is None or frame.time_s > WARM_UP_S:
+                break
+        return feed.pictures(), feed.rate_fps
+    finally:
+        feed.stop()
 
 
 def _opened(source: VideoSource) -> tuple[Frames, Frame]:

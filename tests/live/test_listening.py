@@ -5,15 +5,15 @@ from referee.games.kikkeren.figures import Figure
 from referee.listening.sources import Pushed
 from referee.live.scoreboard import Scoreboard
 from tests.kikkeren.notation import played
-from tests.listening.tones import DIRECT, FROG, RATE_HZ, TONE_EAR, speech
+from tests.listening.tones import DIRECT, FROG, RATE_HZ, TONE_RECOGNISER, speech
 from tests.live.staging import KIKKEREN, new_recorder, staged_session, until
 
 
 @pytest.fixture
 def microphone(monkeypatch):
     pushed = Pushed()
-    monkeypatch.setattr("referee.live.hearing.sound_with", lambda source: pushed)
-    monkeypatch.setattr("referee.listening.live.open_ear", lambda language: TONE_EAR)
+    monkeypatch.setattr("referee.live.listening.sound_with", lambda source: pushed)
+    monkeypatch.setattr("referee.listening.live.load_recogniser", lambda language: TONE_RECOGNISER)
     return pushed
 
 

@@ -4,12 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.figures import Figure
-from referee.listening.cache import model_folder
-from referee.listening.extra import needs_extra
-from referee.listening.model import HINTS, WHISPER_BASE, Model
-from referee.listening.phrases import Reading, announcement_in
+from referee.listening.model import PROMPTS, WHISPER_BASE, Model, model_folder, needs_extra
+from referee.listening.phrases import Transcript, announcement_in
 from referee.listening.sound import Samples, Sound
 from referee.listening.utterances import Utterance, VoiceDetector, utterances
 
@@ -23,29 +22,29 @@ class Heard:
 
 
 @dataclass(frozen=True)
-class Ear:
+class Recogniser:
     """For one stream of sound, since the voice detector remembers what came before."""
 
     voice: VoiceDetector
-    readings: Callable[[Samples], Sequence[Reading]]
+    transcripts: Callable[[Samples], Sequence[Transcript]]
 
     def utterances(self, sounds: Iterable[Sound]) -> Iterator[Utterance]:
         return utterances(sounds, self.voice)
 
-    def hear(self, utterance: Utterance) -> Heard | None:
+    def recognise(self, utterance: Utterance) -> Heard | None:
         """None for talk that announces nothing. This is the costly step."""
-        announced = announcement_in(self.readings(utterance.samples))
+        announced = announcement_in(self.transcripts(utterance.samples))
         return Heard(announced.figure, utterance.time_s) if announced else None
 
 
-def open_ear(language: str, model: Model = WHISPER_BASE) -> Ear:
+def load_recogniser(language: str, model: Model = WHISPER_BASE) -> Recogniser:
     """Fetches the model on first use."""
-    if language not in HINTS:
-        raise UnusableInputError(f'"{language}" is not a language that can be heard. Give {" or ".join(HINTS)}.')
+    if language not in PROMPTS:
+        raise UnusableInputError(Message("refusal.language"))
     with needs_extra():
         voice = _silero()
         from referee.listening.whisper import Whisper
-    return Ear(voice, Whisper(model_folder(model), language).readings)
+    return Recogniser(voice, Whisper(model_folder(model), language).transcripts)
 
 
 def _silero() -> VoiceDetector:

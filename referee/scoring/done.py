@@ -1,4 +1,4 @@
-"""Knowing which jobs are done, from a hidden note that each leaves beside its results."""
+"""Knowing which jobs are done, from a hidden file that each leaves beside its results."""
 
 import json
 import os
@@ -8,10 +8,12 @@ from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from messages import Text
 from messages.errors import UnusableInputError
-from referee.match.describe import result_line, warning_line
+from referee.match import describe
 from referee.match.sheet import Json
-from referee.scoring.job import Job, Outcome
+from referee.scoring.job import Job, JobResult
+from referee.storage.codec import encoded, from_data
 from referee.storage.files import save_json
 from referee.storage.profiles import profile_file
 
@@ -20,21 +22,21 @@ from referee.storage.profiles import profile_file
 class Summary:
     """What is said again of a recording that is not scored again."""
 
-    results: list[str]  # one for each match
-    warnings: list[str]
+    results: list[Text]  # one for each match
+    warnings: list[Text]
 
 
-class Receipt:
+class DoneMarker:
     """Make it before the job starts: a video that is still being copied must not pass for done once it is whole."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
         self._path = next((path.with_name(f".{path.name}.done") for path in job.outputs.values()), None)
-        profiles = [profile_file(job.options.calibration)] if job.options.calibration else []
+        profiles = [profile_file(job.settings.calibration)] if job.settings.calibration else []
         self._given = {
             "referee": version("table-referee"),
             # The announcements are among the inputs, under a name that holds from any working folder.
-            "options": ascii(asdict(job.options) | {"announcements": None, "language": job.language}),
+            "options": ascii(asdict(job.settings) | {"announcements": None, "language": job.language}),
             "inputs": _stamps([*job.inputs, *profiles]),
         }
 
@@ -42,21 +44,21 @@ class Receipt:
         if self._path:
             with suppress(OSError, ValueError, KeyError, TypeError):
                 found = json.loads(self._path.read_text(encoding="utf-8"))
-                summary = Summary(**found["summary"])
+                summary: Summary = from_data(found["summary"], Summary)
                 return summary if found == self._content(summary) else None
         return None
 
-    def leave(self, outcome: Outcome) -> None:
-        if self._path and not outcome.failure and not outcome.stopped:
-            results = [result_line(match.sheet) for match in outcome.matches]
-            warnings = [warning_line(notice) for match in outcome.matches for notice in match.warnings]
-            with suppress(OSError, UnusableInputError):  # without a receipt, the job is only done again
+    def leave(self, result: JobResult) -> None:
+        if self._path and not result.failure and not result.stopped:
+            results = [describe.result(match.sheet) for match in result.matches]
+            warnings = [describe.warning(notice) for match in result.matches for notice in match.warnings]
+            with suppress(OSError, UnusableInputError):  # without its marker, the job is only done again
                 save_json(self._path, self._content(Summary(results, warnings)))
 
     def _content(self, summary: Summary) -> Json:
         numbers = range(1, len(summary.results) + 1)
         outputs = (self._job.output(form, number) for form in self._job.outputs for number in numbers)
-        return {**self._given, "outputs": _stamps(outputs), "summary": asdict(summary)}
+        return {**self._given, "outputs": _stamps(outputs), "summary": json.loads(encoded(summary))}
 
 
 def _stamps(paths: Iterable[Path]) -> Json:
