@@ -81,7 +81,7 @@ class StreamSound:
         return container
 
 
-class Pushed:
+class PushedSound:
     """Samples that the caller hands in as they are recorded, from any one thread."""
 
     def __init__(self) -> None:
@@ -117,7 +117,7 @@ class Microphone:
                 import sounddevice
         except OSError as error:
             raise UnusableInputError(Message("listening.no_portaudio")) from error
-        self._pushed = Pushed()
+        self._pushed = PushedSound()
         try:
             # At the microphone's own rate, since not every one offers RATE_HZ.
             self._rate_hz = round(sounddevice.query_devices(kind="input")["default_samplerate"])

@@ -8,7 +8,7 @@ from messages import Message
 from referee.listening.live import LiveListener
 from referee.listening.recogniser import Heard
 from referee.listening.sound import NoSoundError
-from referee.listening.sources import Microphone, PlayedFile, Pushed, SoundSource, StreamSound
+from referee.listening.sources import Microphone, PlayedFile, PushedSound, SoundSource, StreamSound
 from referee.live.heap import hand_back_large_blocks
 from referee.live.worker import CameraWorker
 from vision.video.sources.files import Playback
@@ -44,7 +44,7 @@ def sound_with(source: VideoSource) -> SoundSource:
     if isinstance(source, Playback):
         return PlayedFile(Path(source.name))
     if isinstance(source, Phone):
-        pushed = Pushed()
+        pushed = PushedSound()
         source.on_sound = pushed.push_frame
         return pushed
     if isinstance(source, Stream):

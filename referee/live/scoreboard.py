@@ -14,10 +14,9 @@ from referee.games.kikkeren.announcements import lines_of
 from referee.games.kikkeren.match import PRACTICE
 from referee.listening.recogniser import Heard
 from referee.live.heap import hand_back_gaps
-from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
 from referee.live.replay import Replays
-from referee.live.snapshot import Snapshot
+from referee.live.snapshot import MatchCache, Snapshot
 from referee.live.worker import CameraWorker
 from referee.match.describe import clock
 from referee.match.entries import AnnouncementList
@@ -41,8 +40,8 @@ Answer = TypeVar("Answer")
 class Scoreboard:
     """Only the session's own thread calls it."""
 
-    def __init__(self, plan: Plan, opened: OpenMatches, replays: Replays) -> None:
-        self._plan, self._opened, self._replays = plan, opened, replays
+    def __init__(self, plan: Plan, cache: MatchCache, replays: Replays) -> None:
+        self._plan, self._cache, self._replays = plan, cache, replays
         self._worker: CameraWorker | None = None
         self._recorder: StoredRecorder | None = None
         self._behind: dict[int, StoredRecorder] = {}  # other matches, whose shots wait for the disk
@@ -64,7 +63,7 @@ class Scoreboard:
         """Of any match. `act` gets its recorder, and the time on its clock."""
         recorder = self._recorder_of(match_id)
         answer = act(recorder, self._time_in(recorder))
-        self._opened.put(recorder.stored)
+        self._cache.put(recorder.stored)
         if recorder is not self._recorder and recorder.stored.origin.files:  # whose log may hold the one that is shown
             self.read_again()
         return answer
@@ -83,7 +82,7 @@ class Scoreboard:
             )
         check_setup(match.game, setup, announced=bool(plan.announcements or plan.listen) and not game)
         match = match.extended(*ignored_options(match), *self._listed_for(match))
-        self._put_up(StoredRecorder(store(match, Origin(worker.feed.source.name), found, competition=competition)))
+        self._show(StoredRecorder(store(match, Origin(worker.feed.source.name), found, competition=competition)))
         worker.calibrator.keep()
         self._is_game_assumed = game is None and plan.hints.game is None
 
@@ -93,10 +92,10 @@ class Scoreboard:
         self._check_current(replacing)
         check_setup(game, setup)
         match = Match(game, surface_of(game).plain_scene, _for_points(setup))
-        self._put_up(StoredRecorder(store(match, Origin(), competition=competition)))
+        self._show(StoredRecorder(store(match, Origin(), competition=competition)))
 
     def resume(self, stored: StoredMatch) -> None:
-        self._put_up(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
+        self._show(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
         self._since_s = stored.match.end_s
         if self.snapshot.is_under_way:
             away = clock((datetime.now(UTC) - stored.changed).total_seconds())
@@ -107,10 +106,10 @@ class Scoreboard:
         """Ends a pause. Another match takes the place of the one on the scoreboard."""
         self._check_current(replacing)
         if (recorder := self._recorder_of(match_id)) is not self._recorder:
-            self._put_up(recorder)
+            self._show(recorder)
         if recorder.match.is_paused:
             recorder.set_paused(False, self._time_in(recorder))
-            self._take_up()
+            self._count_again()
 
     def pause(self, match_id: int) -> None:
         self._check_current(match_id)
@@ -146,7 +145,7 @@ class Scoreboard:
         left_s, self._worker, self._refusal = self.snapshot.now_s, worker, None
         self._since_s = -math.inf
         if self._recorder and self.snapshot.is_refereeing:
-            self._follow_on(self._recorder.match)
+            self._advance_clock(self._recorder.match)
             if self.snapshot.is_under_way:
                 time_s = max(left_s, self._recorder.match.end_s)
                 self._recorder.saw(Notice("skipped", time_s, Message("warning.other_camera")))
@@ -165,7 +164,7 @@ class Scoreboard:
         elif self._recorder and self.snapshot.is_under_way:
             worker = self.snapshot.watching()
             worker.calibrator.keep()
-            self._take_up()
+            self._count_again()
             self._recorder.stored = save_calibration(self._recorder.stored, worker.feed.source.name, found)
 
     def saw(self, event: Event | Notice) -> None:
@@ -204,7 +203,7 @@ class Scoreboard:
         if self._recorder and self._recorder.stored.id == match_id:
             return self._recorder
         check_unlocked(match_id)
-        return self._behind.get(match_id) or StoredRecorder(self._opened.get(match_id))
+        return self._behind.get(match_id) or StoredRecorder(self._cache.get(match_id))
 
     def _time_in(self, recorder: StoredRecorder) -> float:
         stored, now_s = recorder.stored, 0.0
@@ -228,7 +227,7 @@ class Scoreboard:
         source = self._worker and self._worker.feed.source
         return bool(source and not source.is_live and source.name == stored.origin.source)
 
-    def _put_up(self, recorder: StoredRecorder, *, is_same_video: bool = False) -> None:
+    def _show(self, recorder: StoredRecorder, *, is_same_video: bool = False) -> None:
         stored, before = recorder.stored, self._recorder
         held = None if stored.origin.files else lock(stored.id)
         if before and self.snapshot.is_counting:
@@ -241,19 +240,19 @@ class Scoreboard:
             self._lock.callback(held.release)
         self._recorder, self._is_game_assumed = recorder, False
         self._refusal = None if self._worker or not stored.origin.source else self._refusal
-        self._take_up()
+        self._count_again()
         if self.snapshot.is_refereeing:
             recorder.catch_up()
             if not is_same_video:
-                self._follow_on(stored.match)
+                self._advance_clock(stored.match)
 
-    def _follow_on(self, match: Match) -> None:
+    def _advance_clock(self, match: Match) -> None:
         """The camera's clock must be past all that the match holds."""
         self.snapshot.watching().feed.skip_to(match.last_entry_s)
         self._since_s = max(self.snapshot.now_s, match.last_entry_s)
-        self._take_up()
+        self._count_again()
 
-    def _take_up(self) -> None:
+    def _count_again(self) -> None:
         """The camera's events count again, after a time in which they did not."""
         if self._recorder:
             self._splice = surface_of(self._recorder.match.game).splice()

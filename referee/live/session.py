@@ -11,10 +11,10 @@ from messages import Text
 from referee.listening.live import LiveListener
 from referee.live.heap import share_one_heap
 from referee.live.listening import listen_beside
-from referee.live.open_matches import OpenMatches
 from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
+from referee.live.snapshot import MatchCache
 from referee.live.worker import CameraWorker
 from referee.scoring.work import WorkQueue
 from referee.storage.locks import clear_scratch_folders
@@ -35,8 +35,8 @@ class Session:
         self.saved_profile: Path | None = None
         self.may_sleep = False  # the computer, though a match is watched
         self.is_over = threading.Event()
-        self._opened = OpenMatches()
-        self._scoreboard = Scoreboard(plan, self._opened, self.replays)
+        self._cache = MatchCache()
+        self._scoreboard = Scoreboard(plan, self._cache, self.replays)
         self._commands = ThreadPoolExecutor(1, "scoreboard")
         self._listener: LiveListener | None = None
         self._camera, self._camera_lock = ExitStack(), threading.Lock()
@@ -86,7 +86,7 @@ class Session:
 
     def looking_at(self, match_id: int) -> StoredMatch:
         shown = self.snapshot.stored
-        return shown if shown and shown.id == match_id else self._opened.get(match_id)
+        return shown if shown and shown.id == match_id else self._cache.get(match_id)
 
     def use_camera(self, source: VideoSource) -> None:
         """In place of any other."""

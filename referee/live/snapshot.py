@@ -1,11 +1,13 @@
-"""How things stand, for any thread to read."""
+"""What any thread may read: how things stand, and the stored matches that screens look at."""
 
 from dataclasses import dataclass
 
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.live.worker import CameraWorker
-from referee.storage.matches import StoredMatch
+from referee.storage.matches import StoredMatch, is_up_to_date, load
+
+MOST_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,20 @@ class Snapshot:
     def is_counting(self) -> bool:
         """Whether a shot played now would count."""
         return self.is_under_way and not self.is_paused
+
+
+class MatchCache:
+    """Any thread may call it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, StoredMatch] = {}  # replaced, never changed
+
+    def get(self, match_id: int) -> StoredMatch:
+        stored = self._kept.get(match_id)
+        if stored is None or not is_up_to_date(stored):
+            self.put(stored := load(match_id))
+        return stored
+
+    def put(self, stored: StoredMatch) -> None:
+        others = [each for each in self._kept.values() if each.id != stored.id]
+        self._kept = {each.id: each for each in (*others[1 - MOST_KEPT :], stored)}

@@ -176,7 +176,7 @@ class Play:
         return isinstance(self.event, Shot) and self.event.is_unsure and not self.said(Played)
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
-        """The last word of this kind."""
+        """The last annotation of this kind."""
         for annotation in reversed(self.annotations):
             if isinstance(annotation, kind):
                 return annotation

@@ -52,7 +52,7 @@ class Choice:
     annotations: tuple[Annotation, ...]
     is_chosen: bool = False
     about: int | None = None  # the number of the event, where that is not the one on show
-    adds: Literal["before", "after"] | None = None  # a shot with these words, beside that event
+    adds: Literal["before", "after"] | None = None  # a shot with these annotations, beside that event
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ class Call(ABC):
     def corrections(self) -> list[Choices]: ...
 
     def corrected_by(self, annotation: Annotation) -> Annotation:
-        """The word as it is to be stored, with whatever it needs to know of this call."""
+        """The annotation as it is to be stored, with whatever it needs to know of this call."""
         return annotation
 
 

@@ -14,7 +14,7 @@ from messages.errors import UnusableInputError
 from referee.games.kikkeren.figures import Figure
 from referee.listening.live import LiveListener
 from referee.listening.sound import RATE_HZ, Sound
-from referee.listening.sources import PlayedFile, Pushed, StreamSound
+from referee.listening.sources import PlayedFile, PushedSound, StreamSound
 from tests.listening.tones import (
     CHATTER,
     DIRECT,
@@ -52,7 +52,7 @@ def camera_url(tmp_path):
 
 
 def test_pushed_sound_gives_figures_and_doubts_but_no_other_talk(listening, heard):
-    source = Pushed()
+    source = PushedSound()
     with listening(source):
         source.push(speech({1: CHATTER, 3: FROG, 5: MUMBLE}, 7, 48_000), 48_000)
         first, second = heard.get(timeout=PATIENCE_S), heard.get(timeout=PATIENCE_S)

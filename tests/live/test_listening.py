@@ -2,7 +2,7 @@ import pytest
 
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
-from referee.listening.sources import Pushed
+from referee.listening.sources import PushedSound
 from referee.live.scoreboard import Scoreboard
 from tests.kikkeren.notation import played
 from tests.listening.tones import DIRECT, FROG, RATE_HZ, TONE_RECOGNISER, speech
@@ -11,7 +11,7 @@ from tests.live.staging import KIKKEREN, new_recorder, staged_session, until
 
 @pytest.fixture
 def microphone(monkeypatch):
-    pushed = Pushed()
+    pushed = PushedSound()
     monkeypatch.setattr("referee.live.listening.sound_with", lambda source: pushed)
     monkeypatch.setattr("referee.listening.live.load_recogniser", lambda language: TONE_RECOGNISER)
     return pushed

@@ -21,8 +21,7 @@ from vision.video.containers import open_file, stated_duration_s, video_track
 from vision.video.decoding import Display, Upright, check_size, step_s
 from vision.video.files import check_readable
 from vision.video.frames import Frame
-from vision.video.groups import Group, groups_of
-from vision.video.packets import Packet, checked_packets, packets
+from vision.video.packets import Group, Packet, checked_packets, groups_of, packets
 from vision.video.skimming import HeldKey, Skimmer
 from vision.video.stillness import Stillness
 

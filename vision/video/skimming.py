@@ -18,7 +18,7 @@ from av.video.stream import VideoStream
 from calibration.arrays import Array
 from vision.video.decoding import Display, Upright
 from vision.video.frames import Frame
-from vision.video.groups import Group
+from vision.video.packets import Group
 from vision.video.stillness import Stillness
 
 SCOUTS = 2  # threads that decode key frames

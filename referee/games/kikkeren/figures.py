@@ -1,13 +1,16 @@
-"""The seven figures."""
+"""The seven figures, and the card that counts how often a side has made each."""
 
 import difflib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from messages import Message
 from referee.match.names import simplified
 from referee.surfaces.carom.strokes import Carom
+
+MOST_OF_EACH = 5
+BONUS = 7
 
 
 class Figure(StrEnum):
@@ -80,3 +83,29 @@ def nearest_name(text: str) -> tuple[str, float]:
     """The name most like this text, and how alike they are, from 0 to 1."""
     likeness = {name: difflib.SequenceMatcher(None, simplified(text)[:40], simplified(name)).ratio() for name in NAMES}
     return max(likeness.items(), key=lambda item: item[1])
+
+
+@dataclass(frozen=True)
+class Card:
+    made: tuple[Figure, ...] = ()
+
+    def count(self, figure: Figure) -> int:
+        return self.made.count(figure)
+
+    def is_full(self, figure: Figure) -> bool:
+        return self.count(figure) >= MOST_OF_EACH
+
+    def with_one_more(self, figure: Figure) -> "Card":
+        return Card((*self.made, figure))
+
+    @property
+    def bonus(self) -> int:
+        return BONUS * min(map(self.count, Figure))
+
+    @property
+    def score(self) -> int:
+        return len(self.made) + self.bonus
+
+    @property
+    def complete(self) -> bool:
+        return all(map(self.is_full, Figure))

@@ -18,7 +18,7 @@ from vision.events import Notice
 
 @dataclass
 class Assignment:
-    plays: list[Play]  # with their lines' words, which count below all that was said
+    plays: list[Play]  # with their lines' annotations, which count below all that was said
     left: deque[Line] = field(default_factory=deque)
     notices: list[Notice] = field(default_factory=list)
     is_lost: bool = False

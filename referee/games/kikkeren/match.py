@@ -7,8 +7,7 @@ from functools import partial
 
 from messages import Message, Text
 from referee.games.kikkeren.annotations import Announced, Overruled
-from referee.games.kikkeren.card import Card
-from referee.games.kikkeren.figures import Figure, figures
+from referee.games.kikkeren.figures import Card, Figure, figures
 from referee.games.kikkeren.listed import with_listed
 from referee.games.kikkeren.sheet import KikkerenCall, KikkerenSheet
 from referee.games.kikkeren.turns import Turns

@@ -6,8 +6,7 @@ from itertools import groupby
 
 from messages import Message, Text, joined
 from referee.games.kikkeren.annotations import Announced, Overruled
-from referee.games.kikkeren.card import MOST_OF_EACH, Card
-from referee.games.kikkeren.figures import Figure
+from referee.games.kikkeren.figures import MOST_OF_EACH, Card, Figure
 from referee.match.entries import Annotation, Confirmed, Foul
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, Statistic, Tone
 from referee.surfaces.carom.misses import why_missed
