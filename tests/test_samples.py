@@ -11,13 +11,8 @@ from benchmarks.judging import Marks
 SAMPLES = [(path, label) for path, label in labelled([Path(__file__).parents[1] / "sample_videos"]) if "shots" in label]
 
 
-@pytest.mark.parametrize(
-    ("path", "label"),
-    [
-        pytest.param(path, label, id=path.stem, marks=[pytest.mark.slow] * (path.stem != "kikkeren-drill"))
-        for path, label in SAMPLES
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "label"), SAMPLES, ids=[path.stem for path, _ in SAMPLES])
 def test_every_call_is_right(path, label):
     mark(path, label, marks := Marks())
     assert marks.faults == []
