@@ -48,7 +48,7 @@ def _delay_s(count, pages):
             session.do(Scoreboard.change, stored.id, lambda recorder, _, shot=shot: recorder.saw(shot))
             answers = list(pool.map(_ask, [urlsplit(server.url()).netloc] * pages))
             delays_s.append(time.perf_counter() - began)
-            assert {json.loads(each)["match"]["seen"] for each in answers} == {count + call + 1}
+            assert {json.loads(each)["match"]["revision"] for each in answers} == {count + call + 1}
     return statistics.median(delays_s)
 
 

@@ -29,9 +29,9 @@ SCREENS = {
     "hand": ".row button",
 }
 TIME_TO_SHOW = """([screen, shows]) => new Promise((resolve) => {
-  document.getElementById("sheet").replaceChildren();
+  document.getElementById("screen").replaceChildren();
   const began = performance.now();
-  const isShown = () => document.querySelector(`#sheet ${shows}`);
+  const isShown = () => document.querySelector(`#screen ${shows}`);
   const look = () => (isShown() ? resolve(performance.now() - began) : requestAnimationFrame(look));
   location.hash = screen;
   look();
@@ -49,8 +49,8 @@ def report():
         ):
             page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
             page.goto(server.url())
-            page.wait_for_selector(".ways")
-            empty_ms = page.evaluate(TIME_TO_SHOW, ["club", ".ways"])
+            page.wait_for_selector(".choices")
+            empty_ms = page.evaluate(TIME_TO_SHOW, ["club", ".choices"])
             print(f"{len(PLAYERS)} players and {MATCHES} matches. A page that reads none opens in {empty_ms:.0f} ms")
             for screen, shows in SCREENS.items():
                 archive._decoded.cache_clear()  # as at the first visit after a start

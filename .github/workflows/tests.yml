@@ -30,8 +30,4 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v6
-      - run: uv run ruff check .
-      - run: uv run ruff format --check .
-      - run: uv run mypy
-      - run: uv run lint-imports
-      - run: npx --yes @biomejs/biome@2.4 lint --error-on-warnings
+      - run: .ci/lint

@@ -22,9 +22,9 @@ def first_match(page, language):
 
     words = catalogue(language)
     with staged_session(KIKKEREN) as (session, play_to), Server(0) as server, server.serving(session):
-        page.goto(f"{server.url()}#door")
-        save("start", ".ways")
-        tap(page, words["door.same"])
+        page.goto(f"{server.url()}#start")
+        save("start", ".choices")
+        tap(page, words["start.same"])
         save("setup", "#picture polyline")
         page.get_by_role("button", name=words["lineup.start"]).click()
         tap(page, words["figure.direct"])

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Depends
+from fastapi import Depends
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
@@ -25,7 +25,7 @@ from referee.storage.backups import MOST_BACKUP_BYTES
 
 MOST_REQUEST_BYTES = 16_000
 MOST_UPLOAD_BYTES = {
-    "/page/photo": 100_000_000,
+    "/page/matches/": 100_000_000,  # a photo
     "/page/backup": MOST_BACKUP_BYTES,
     "/page/phone": 8_000_000,
     "/page/uploads/": MOST_VIDEO_BYTES,
@@ -55,16 +55,15 @@ def is_owner(request: HTTPConnection) -> bool:
     return request.scope.get("role") is Role.OWNER
 
 
-def check_owner(request: HTTPConnection) -> None:
+async def check_owner(request: HTTPConnection) -> None:
     if not is_owner(request):
         raise ForbiddenError
 
 
-def owners_routes(prefix: str) -> APIRouter:
-    return APIRouter(prefix=prefix, dependencies=[Depends(check_owner)])
+OWNER_ONLY = [Depends(check_owner)]
 
 
-class Gate:
+class AccessControl:
     """ASGI middleware. With no tokens it answers only this computer, as the owner."""
 
     def __init__(self, app: ASGIApp, tokens: Mapping[str, Role]) -> None:

@@ -19,8 +19,8 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.live.session import Session
 from referee.live.tables import Tables
-from referee.web.access import Gate, Role
-from referee.web.app import app_for
+from referee.web.access import AccessControl, Role
+from referee.web.app import create_app
 
 THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 SECURE_PORT_STEP = 1000
@@ -68,10 +68,10 @@ class Server:
     @contextmanager
     def serving(self, session: Session) -> Iterator[Tables]:
         tables = Tables(session)
-        app: ASGIApp = app_for(tables, lambda: self._invite(app))
+        app: ASGIApp = create_app(tables, lambda: self._invite(app))
         with tables, self._listeners:
             tokens = {self._own_token: Role.OWNER, self._token: Role.GUEST} if self._is_on_lan else {}
-            self._listeners.enter_context(_listening(Gate(app, tokens), self._socket))
+            self._listeners.enter_context(_listening(AccessControl(app, tokens), self._socket))
             try:
                 yield tables
             finally:
@@ -99,7 +99,7 @@ class Server:
             listening = socket.create_server((host, usual_port))
         except (OSError, OverflowError):
             listening = socket.create_server((host, 0))
-        self._listeners.enter_context(_listening(Gate(app, {self._token: Role.GUEST}), listening, certificate))
+        self._listeners.enter_context(_listening(AccessControl(app, {self._token: Role.GUEST}), listening, certificate))
         return f"{'https' if certificate else 'http'}://{host}:{listening.getsockname()[1]}/?token={self._token}"
 
 
@@ -110,9 +110,9 @@ def _certificate(host: str) -> Path:
 
 
 @contextmanager
-def _listening(gate: Gate, listening: socket.socket, certificate: Path | None = None) -> Iterator[None]:
+def _listening(app: AccessControl, listening: socket.socket, certificate: Path | None = None) -> Iterator[None]:
     config = uvicorn.Config(
-        gate,
+        app,
         log_level="error",
         access_log=False,  # it would hold the token
         lifespan="off",

@@ -12,8 +12,8 @@ from referee.games import GAMES
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.tables import Tables
-from referee.web.access import Gate
-from referee.web.app import app_for
+from referee.web.access import AccessControl
+from referee.web.app import create_app
 from tests.live.staging import KIKKEREN
 
 DOCS = Path(__file__).parents[2] / "docs" / "architecture.md"
@@ -31,6 +31,6 @@ def test_a_further_game_is_one_file_and_one_line(tmp_path, monkeypatch):
     assert [shot["points"] for shot in json.loads((tmp_path / "m.json").read_text())["shots"]] == [0, 1]
     assert "<h1>Red first" in (tmp_path / "m.html").read_text(encoding="utf-8")
 
-    page = TestClient(Gate(app_for(Tables(Session(None, Plan())), list), {}), "http://localhost")
-    assert page.get("/page/basics").json()["games"]["red-first"]["title"] == "Red first"
+    page = TestClient(AccessControl(create_app(Tables(Session(None, Plan())), list), {}), "http://localhost")
+    assert page.get("/page/config").json()["games"]["red-first"]["title"] == "Red first"
     assert [call["headline"] for call in page.get("/page/state?match=1").json()["match"]["calls"]] == ["Miss", "Point"]

@@ -9,8 +9,8 @@ from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.tables import Tables
 from referee.storage.matches import load
-from referee.web.access import Gate, Role
-from referee.web.app import app_for
+from referee.web.access import AccessControl, Role
+from referee.web.app import create_app
 from tests.live.staging import new_recorder
 
 TOKEN, GUEST = "open-sesame", "be-our-guest"
@@ -25,7 +25,7 @@ PATHS = [
     "/page/players",
     "/page/matches/1/download/csv",
 ]
-FOUL = {"seen": 0, "number": 0, "annotations": [{"kind": "foul"}]}
+FOUL = {"revision": 0, "number": 0, "annotations": [{"kind": "foul"}]}
 
 
 @pytest.fixture
@@ -37,7 +37,8 @@ def stored():
 def client(stored):
     session = Session(None, Plan(resumed=stored))
     return lambda host="localhost:8420", token=None: TestClient(
-        Gate(app_for(Tables(session), list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}), f"http://{host}"
+        AccessControl(create_app(Tables(session), list), {token: Role.OWNER, GUEST: Role.GUEST} if token else {}),
+        f"http://{host}",
     )
 
 
@@ -62,8 +63,8 @@ def test_only_the_referees_own_names_are_answered(client, host, alone, on_the_la
     ("origin", "status"),
     [("http://localhost:8420", 200), ("http://localhost:3000", 403), ("https://other.example", 403), ("null", 403)],
 )
-def test_another_sites_page_cannot_give_orders(client, stored, origin, status):
-    assert client().post("/page/matches/1/say", json=FOUL, headers={"origin": origin}).status_code == status
+def test_another_sites_page_cannot_change_a_match(client, stored, origin, status):
+    assert client().post("/page/matches/1/annotate", json=FOUL, headers={"origin": origin}).status_code == status
     assert len(load(stored.id).match.entries) == (status == 200)
 
 
@@ -71,8 +72,8 @@ def test_on_the_lan_every_request_needs_the_token(client):
     phone = client("192.168.1.5:8420", TOKEN)
     for path in [*PATHS, "/page/setup/picture", "/?token=wrong", "/?token=é"]:
         assert phone.get(path).status_code == 401
-    assert phone.post("/page/matches/1/say", json=FOUL).status_code == 401
-    for path in ("/page/phone", "/page/photo/1", "/page/uploads/a", "/page/invite"):
+    assert phone.post("/page/matches/1/annotate", json=FOUL).status_code == 401
+    for path in ("/page/phone", "/page/matches/1/photo", "/page/uploads/a", "/page/invite"):
         assert [phone.post(path).status_code, phone.put(path).status_code] == [401, 401]
     assert phone.get("/api/match", headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
     assert "HttpOnly" in phone.get(f"/?token={TOKEN}").headers["set-cookie"]
@@ -82,7 +83,7 @@ def test_on_the_lan_every_request_needs_the_token(client):
 def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other_and_deletes_nothing(client):
     other, phone = new_recorder().stored.id, client("192.168.1.5:8420", TOKEN)
     phone.get(f"/?token={GUEST}")
-    assert phone.post("/page/matches/1/say", json=FOUL).status_code == 200
+    assert phone.post("/page/matches/1/annotate", json=FOUL).status_code == 200
     assert phone.get("/page/matches/1/download/csv").status_code == 200
     reading = (
         "matches",
@@ -98,33 +99,41 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
         assert phone.get(f"/page/{path}").status_code == 403
     for path in (
         "matches/1/delete",
-        *(f"matches/{other}/{name}" for name in ("delete", "say", "play-on")),
-        *("setup/save", "setup/remove", "paper", "players/rename", "competitions/a/delete", "matches/1/filing"),
+        *(f"matches/{other}/{name}" for name in ("delete", "annotate", "play-on")),
+        *("setup/save", "setup/remove", "paper", "players/rename", "competitions/a/delete", "matches/1/details"),
     ):
         assert phone.post(f"/page/{path}", json=FOUL | {"current": 1, "name": "a", "replace": True}).status_code == 403
-    assert phone.put(f"/page/photo/{other}").status_code == 403
+    assert phone.put(f"/page/matches/{other}/photo").status_code == 403
     assert [len(load(each).match.entries) for each in (1, other)] == [1, 0]
 
 
 @pytest.mark.parametrize(
     ("path", "body", "status"),
     [
-        ("matches/1/say", b"[" * 20_000, 413),
-        ("matches/1/say", b"[" * 10_000, (400, 422)),  # Python 3.14 can parse this deep
-        ("matches/1/say", b"{", 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": []}', 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": [7]}', 422),
-        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "announced", "fields": {"figure": "toad"}}]}', 422),
-        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "shooter", "fields": {"side": 1e999}}]}', 422),
-        ("matches/1/say", b'{"seen": 0, "number": 0, "annotations": [{"kind": "undo"}]}', 409),
-        ("matches/1/say", b'{"seen": 0, "annotations": [{"kind": "foul"}], "number": 3}', 409),
-        ("start", b'{"players": ["Ann", "ann"], "current": 1}', 409),
-        ("start", b'{"players": ["Ann", "Bo"], "current": 1}', 409),
+        ("matches/1/annotate", b"[" * 20_000, 413),
+        ("matches/1/annotate", b"[" * 10_000, (400, 422)),  # Python 3.14 can parse this deep
+        ("matches/1/annotate", b"{", 422),
+        ("matches/1/annotate", b'{"revision": 0, "number": 0, "annotations": []}', 422),
+        ("matches/1/annotate", b'{"revision": 0, "number": 0, "annotations": [7]}', 422),
+        (
+            "matches/1/annotate",
+            b'{"revision": 0, "annotations": [{"kind": "announced", "fields": {"figure": "toad"}}]}',
+            422,
+        ),
+        (
+            "matches/1/annotate",
+            b'{"revision": 0, "annotations": [{"kind": "shooter", "fields": {"side": 1e999}}]}',
+            422,
+        ),
+        ("matches/1/annotate", b'{"revision": 0, "number": 0, "annotations": [{"kind": "undo"}]}', 409),
+        ("matches/1/annotate", b'{"revision": 0, "annotations": [{"kind": "foul"}], "number": 3}', 409),
+        ("matches", b'{"players": ["Ann", "ann"], "current": 1}', 409),
+        ("matches", b'{"players": ["Ann", "Bo"], "current": 1}', 409),
         ("matches/99/play-on", b'{"current": 1}', 409),
-        ("matches/1/say", b'{"seen": 1, "number": 0, "annotations": [{"kind": "foul"}]}', 409),
-        ("matches/1/say", b'{"annotations": [{"kind": "foul"}]}', 422),
+        ("matches/1/annotate", b'{"revision": 1, "number": 0, "annotations": [{"kind": "foul"}]}', 409),
+        ("matches/1/annotate", b'{"annotations": [{"kind": "foul"}]}', 422),
         ("uploads", b'{"name": "a.mp4", "size": 200000000000, "players": ["Ann"]}', 409),
-        ("matches/1/undo", b'{"seen": 0}', 409),
+        ("matches/1/undo", b'{"revision": 0}', 409),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -139,7 +148,7 @@ def test_pages_may_load_nothing_from_elsewhere(client):
 
 
 def test_an_oversized_photo_is_refused_unread(client):
-    assert client().put("/page/photo/1", headers={"content-length": str(10**9)}).status_code == 413
+    assert client().put("/page/matches/1/photo", headers={"content-length": str(10**9)}).status_code == 413
 
 
 def test_a_recording_that_the_disk_cannot_hold_is_refused_before_it_is_sent(client, monkeypatch):

@@ -39,9 +39,9 @@ def match_with(client, shots):
 
 
 def say(client, number, annotations):
-    seen = client.get("/page/state").json()["match"]["seen"]
+    revision = client.get("/page/state").json()["match"]["revision"]
     client.post(
-        "/page/matches/1/say", json={"seen": seen, "number": number, "annotations": annotations}
+        "/page/matches/1/annotate", json={"revision": revision, "number": number, "annotations": annotations}
     ).raise_for_status()
 
 
@@ -52,7 +52,7 @@ def test_without_a_camera_the_start_page_opens_and_a_match_by_hand_can_be_resume
         pytest.skip("this computer has a camera")
     with serving(*command) as (_, client):
         lineup = {"game": "libre", "players": ["Ann"], "by_hand": True, "current": None}
-        client.post("/page/start", json=lineup).raise_for_status()
+        client.post("/page/matches", json=lineup).raise_for_status()
     with serving("live", "--resume") as (_, client):
         assert client.get("/api/match").json()["game"] == "libre"
 

@@ -18,7 +18,7 @@ from messages.errors import UnusableInputError
 from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
-from referee.web import views
+from referee.web.views.state import state_view
 from tests.live.staging import KIKKEREN, calibrated_on, excerpt, program, until
 from vision.video.sources import feed as feeds
 from vision.video.sources.choosing import live_source
@@ -99,7 +99,7 @@ def test_an_rtsp_camera_is_picked_up_again_and_its_password_goes_nowhere(port, t
             with pytest.raises(UnusableInputError, match="refuses the name or password") as wrong:
                 Feed(Stream(url.replace(PASSWORD, f"{PASSWORD}2")))
         until(lambda: "does not answer" in str(session.snapshot.worker.trouble))
-        shown, lost_s = str(views.state(session, session.snapshot)), session.snapshot.now_s
+        shown, lost_s = str(state_view(session, session.snapshot, "", None)), session.snapshot.now_s
         with rtsp_camera(port, tmp_path):
             until(lambda: session.snapshot.now_s > lost_s and session.snapshot.worker.trouble is None)
     assert session.snapshot.stored.origin.source == f"rtsp://127.0.0.1:{port}"

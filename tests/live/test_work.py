@@ -17,16 +17,16 @@ from referee.scoring.work import MOST_TASKS, WorkQueue
 from referee.storage.archive import delete, listings
 from referee.storage.locks import scratch_folder
 from referee.storage.uploads import uploads_folder
-from referee.web.access import Gate
-from referee.web.app import app_for
-from referee.web.waiting import result_of
+from referee.web.access import AccessControl
+from referee.web.app import create_app
+from referee.web.dependencies import SlowWork
 from tests.live.staging import KIKKEREN, excerpt, until
 
 
 @contextmanager
-def front_door():
+def without_a_camera():
     with Session(None, Plan()) as session:
-        yield session, TestClient(Gate(app_for(Tables(session), list), {}), "http://localhost")
+        yield session, TestClient(AccessControl(create_app(Tables(session), list), {}), "http://localhost")
 
 
 def send(client, video):
@@ -52,13 +52,13 @@ def test_work_waits_its_turn_within_a_limit_and_a_photo_not_behind_a_video():
 
 
 def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path):
-    with front_door() as (session, client):
+    with without_a_camera() as (session, client):
         session.work.submit(threading.Event.wait, is_long=True)
         upload_id = send(client, excerpt(KIKKEREN, 9, tmp_path / "a.mp4"))
         assert client.get("/page/unscored").json() == []
     (own := uploads_folder() / "notes.txt").write_text("not the referee's")
     (other := uploads_folder() / ("0" * 16)).write_text("of a database that was moved aside")
-    with front_door() as (_, client):
+    with without_a_camera() as (_, client):
         assert [each["name"] for each in client.get("/page/unscored").json()] == [other.name, "Zoë.mp4"]
         assert [client.post(f"/page/unscored/{upload_id}/score").status_code for _ in range(2)] == [200, 409]
         until(lambda: client.get(f"/page/uploads/{upload_id}").json()["matches"])
@@ -70,7 +70,7 @@ def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path
 def test_what_a_kill_left_is_cleared_but_not_what_is_in_use(home):
     with scratch_folder() as in_use:
         (left := in_use.with_name("scratch-1")).mkdir()
-        with front_door():
+        with without_a_camera():
             assert (in_use.exists(), left.exists()) == (True, False)
     assert list((home / "running").iterdir()) == []
 
@@ -79,10 +79,7 @@ def test_a_download_stops_when_its_page_goes_away():
     async def is_disconnected():
         return True
 
-    with Session(None, Plan()) as session, pytest.raises(UnusableInputError, match="Cancelled"):
-        task = session.work.submit(threading.Event.wait, is_long=True)
-        with ThreadPoolExecutor(1) as apart:  # from any loop that a browser's tests have left running
-            apart.submit(
-                asyncio.run, result_of(task, SimpleNamespace(is_disconnected=is_disconnected), session)
-            ).result()
-    assert task.future.done()
+    with Session(None, Plan()) as session, ThreadPoolExecutor(1) as apart:  # from any loop of a browser's tests
+        work = SlowWork(SimpleNamespace(is_disconnected=is_disconnected), session)
+        with pytest.raises(UnusableInputError, match="Cancelled"):
+            apart.submit(asyncio.run, work.run(threading.Event.wait, is_long=True)).result()

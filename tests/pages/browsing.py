@@ -1,10 +1,13 @@
 """Ways to use a page as a player does."""
 
+import time
+
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TELEVISION = {"viewport": {"width": 1280, "height": 720}}
 DOUBLE_TAP_MS = 450
+BETWEEN_TAPS_S = 0.12
 
 
 def control(page, name):
@@ -20,10 +23,13 @@ def tap(page, *names):
 
 
 def double_tap(page, name):
-    box = control(page, name).bounding_box()
-    for _ in range(2):
-        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(120)
+    """The taps carry their own times, so that a busy machine cannot draw them apart."""
+    box, browser, first_s = control(page, name).bounding_box(), page.context.new_cdp_session(page), time.time()
+    middle = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    for time_s in (first_s, first_s + BETWEEN_TAPS_S):
+        for kind, points in (("touchStart", [middle]), ("touchEnd", [])):
+            browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": time_s})
+        page.wait_for_timeout(1000 * BETWEEN_TAPS_S)
     page.wait_for_timeout(DOUBLE_TAP_MS)
 
 

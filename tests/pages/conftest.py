@@ -39,7 +39,7 @@ def running(monkeypatch):
 
 
 @pytest.fixture
-def door(running):
+def no_camera(running):
     return running.enter_context(Session(None, Plan()))
 
 

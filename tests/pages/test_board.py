@@ -1,4 +1,4 @@
-"""Mending a crokinole board, and a match by photo."""
+"""Correcting a crokinole board, and a match by photo."""
 
 import cv2
 import numpy as np
@@ -63,12 +63,12 @@ def test_a_twenty_can_be_made_a_leaner(visit):
     expect(page.locator(".now td")).to_have_text(["15", "0", "0", "0", "11", "12"])
 
 
-def test_a_match_is_played_to_its_end_from_photos(visit, door, tmp_path):
+def test_a_match_is_played_to_its_end_from_photos(visit, no_camera, tmp_path):
     def photograph(picture):
         cv2.imwrite(str(tmp_path / "photo.jpg"), picture)
         page.locator("#by-hand input").set_input_files(tmp_path / "photo.jpg")
 
-    page = visit(door, **PHONE)
+    page = visit(no_camera, **PHONE)
     tap(page, "A photo after each round", "Start the match")
     photograph(np.full((300, 400, 3), 90, np.uint8))
     expect(page.locator("#toast")).to_contain_text("No crokinole board is in view")

@@ -13,9 +13,9 @@ def go(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
-def test_a_round_robin_from_the_list_of_players_to_its_standings(visit, door):
+def test_a_round_robin_from_the_list_of_players_to_its_standings(visit, no_camera):
     played("Ann Bo", (20, 8)), played("=Cy Ann", (4, 20))
-    page = visit(door, "#competitions", **PHONE)
+    page = visit(no_camera, "#competitions", **PHONE)
     tap(page, "New round robin", "Ann", "Bo", "=Cy")
     page.get_by_label("Name of the competition").fill("<b>Autumn")
     expect(page.get_by_label("Points to make: Ann")).to_have_value("25")
@@ -33,9 +33,9 @@ def test_a_round_robin_from_the_list_of_players_to_its_standings(visit, door):
     assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
 
 
-def test_a_second_match_goes_to_another_table_and_one_page_shows_both(visit, door):
+def test_a_second_match_goes_to_another_table_and_one_page_shows_both(visit, no_camera):
     played("Jaap Bo", (20, 8))
-    page, hall = visit(door, "#hand", **PHONE), visit(door, "#tables")
+    page, hall = visit(no_camera, "#hand", **PHONE), visit(no_camera, "#tables")
     page.get_by_label("Game").select_option("libre")
     page.get_by_label("Player 1", exact=True).fill("Jap")
     tap(page, "Start the match", "Yes, Jaap", "Point")
@@ -48,9 +48,9 @@ def test_a_second_match_goes_to_another_table_and_one_page_shows_both(visit, doo
     )
 
 
-def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(visit, door):
+def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(visit, no_camera):
     played("Ann Bo", (20, 8)), played("Anne Bo", (10, 8), day=8)
-    page = visit(door, "#players", **PHONE)
+    page = visit(no_camera, "#players", **PHONE)
     page.locator("article", has_text="Anne").get_by_role("button").click()
     tap(page, "Pick a name", re.compile("^Ann$"), "Save")
     expect(page.locator("article").first).to_contain_text(

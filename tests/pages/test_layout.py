@@ -62,11 +62,11 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
         check(code, None, code)
     check("review", f"match={review}", shows=".recorded")
     check("crokinole", f"match={rounds}", shows="#scoreboard.round")
-    check("editor", None, "page.mend_board")
+    check("editor", None, "page.correct_board")
     check("libre", f"match={libre}", shows=".figures tr:nth-child(5):not(:has(i))")
     check("setup", "setup", shows="#adjusting button")
     for screen, shows in SHEETS.items():
-        check(screen, screen, shows=f"#sheet {shows}")
+        check(screen, screen, shows=f"#screen {shows}")
     page.evaluate("location.hash = 'hand'")
     tap(page, catalogue(language)["lineup.start"])
     tap(page, catalogue(language)["lineup.start"])
@@ -75,12 +75,12 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
 
 
 SHEETS = {
-    "door": ".ways",
+    "start": ".choices",
     "hand": ".lineup",
     "video": ".drop",
     "matches": ".row",
     "players": "article",
-    "club": ".ways",
+    "club": ".choices",
     "paper": "[name=played]",
     "competitions": "a",
     "new-competition": "[aria-pressed]",

@@ -21,7 +21,7 @@ from tests.pages.browsing import PHONE, tap
 LEAD_S = 4  # in which the referee calibrates
 OFF_THIS_COMPUTER = "Object.defineProperty(window, 'isSecureContext', { value: location.protocol === 'https:' });"
 AS_SAFARI = """
-MediaRecorder = function (stream, { mimeType }) { this.start = (pieceMs) => (window.recording = [mimeType, pieceMs]); };
+MediaRecorder = function (stream, { mimeType }) { this.start = (chunkMs) => (window.recording = [mimeType, chunkMs]); };
 MediaRecorder.isTypeSupported = (type) => !type.includes("h264");
 """
 WAKE_LOCK = """
@@ -34,7 +34,7 @@ LONG_BREAK = """async () => {
   const blob = new Blob([new Uint8Array(62_500)]); // a tenth of a second
   window.MediaRecorder = class {
     static isTypeSupported = () => true;
-    start(pieceMs) { this.timer = setInterval(() => this.ondataavailable({ data: blob }), pieceMs); }
+    start(chunkMs) { this.timer = setInterval(() => this.ondataavailable({ data: blob }), chunkMs); }
     stop() { clearInterval(this.timer); }
   };
   window.fetch = async (url, { method }) => {
@@ -42,7 +42,7 @@ LONG_BREAK = """async () => {
     takes.push(new URL(url, location).searchParams.get("began_s"));
     return { ok: true, json: async () => ({}) };
   };
-  const { Sender } = await import("/pages/sending.js");
+  const { Sender } = await import("/pages/sender.js");
   new Sender("a").record({ active: true, getVideoTracks: () => [{}], getAudioTracks: () => [] });
 }"""
 
@@ -109,30 +109,30 @@ def test_the_calls_are_those_of_score_though_the_connection_is_cut_in_mid_shot(f
     assert (rulings(session.snapshot.stored.match), session.snapshot.stored.match.notices) == (rulings(scored), [])
 
 
-def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, door):
-    computer, phone = filming(door, KIKKEREN, 0.1)
+def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, no_camera):
+    computer, phone = filming(no_camera, KIKKEREN, 0.1)
     expect(phone.locator("#fit circle")).to_have_count(3)
     tap(computer, "Start the match")
     address = phone.url
     phone.goto("about:blank")
     phone.wait_for_timeout(1500)
     phone.goto(address)
-    assert "gave no picture" in str(until(lambda: door.snapshot.stored.match.notices)[0].text)
+    assert "gave no picture" in str(until(lambda: no_camera.snapshot.stored.match.notices)[0].text)
 
 
-def test_safari_records_mp4_in_pieces_that_force_few_key_frames(filming, door):
-    _, phone = filming(door, KIKKEREN, 0.1, AS_SAFARI)
+def test_safari_records_mp4_in_pieces_that_force_few_key_frames(filming, no_camera):
+    _, phone = filming(no_camera, KIKKEREN, 0.1, AS_SAFARI)
     assert until(lambda: phone.evaluate("window.recording")) == ["video/mp4;codecs=avc1", 550]
 
 
-def test_a_long_break_loses_only_what_the_phone_cannot_hold(visit, door):
-    page = visit(door)
+def test_a_long_break_loses_only_what_the_phone_cannot_hold(visit, no_camera):
+    page = visit(no_camera)
     page.clock.install()
     page.evaluate(LONG_BREAK)
     page.clock.run_for(100_000)
     page.evaluate("isOnline = true")
     until(lambda: page.clock.run_for(1000) or len(set(page.evaluate("takes"))) > 1)
-    assert page.evaluate("takes.filter((take) => take === takes[0]).length") == 65  # requests of ten pieces: 65 s
+    assert page.evaluate("takes.filter((take) => take === takes[0]).length") == 65  # requests of ten chunks: 65 s
 
 
 def test_a_tablet_is_asked_for_a_tap_and_led_to_the_page_that_can_stay_awake(visit, browser, running):
@@ -153,15 +153,15 @@ def test_a_tablet_is_asked_for_a_tap_and_led_to_the_page_that_can_stay_awake(vis
     expect(tablet.locator("#menu")).not_to_contain_text("Matches")
 
 
-def test_phones_get_in_only_when_asked_and_only_with_the_token(visit, door, home):
-    page = visit(door)
-    expect(page.locator("#sheet")).to_contain_text("A phone as the camera")
+def test_phones_get_in_only_when_asked_and_only_with_the_token(visit, no_camera, home):
+    page = visit(no_camera)
+    expect(page.locator("#screen")).to_contain_text("A phone as the camera")
     assert not (home / "certificates").exists()
     tap(page, "A phone as the camera")
-    expect(page.locator("#sheet")).to_contain_text("will warn that the connection is not private")
+    expect(page.locator("#screen")).to_contain_text("will warn that the connection is not private")
     plain = page.locator("figcaption").text_content()
     (address,) = httpx.post(plain.replace("camera?", "page/invite?"), trust_env=False).json()
-    for url in (plain, address["secure"]):
+    for url in (plain, address["secure_url"]):
         statuses = [httpx.get(each, verify=False, trust_env=False).status_code for each in (url, url.partition("?")[0])]
         assert statuses == [200, 401]
     assert sys.platform == "win32" or stat.S_IMODE((home / "certificates" / "127.0.0.1.pem").stat().st_mode) == 0o600

@@ -116,8 +116,8 @@ def test_figures_that_are_tapped_quickly_in_review_go_to_one_shot_each(visit, sl
     assert [call.announced for call in load(1).match.calls] == [Figure.FROG, Figure.DIRECT, Figure.RED_FIRST]
 
 
-def test_targets_go_with_their_players_when_lots_are_drawn(visit, door):
-    page = visit(door, "#hand")
+def test_targets_go_with_their_players_when_lots_are_drawn(visit, no_camera):
+    page = visit(no_camera, "#hand")
     page.get_by_label("Game").select_option("libre")
     for label, value in {
         "Player 1": "Ann",
@@ -131,16 +131,16 @@ def test_targets_go_with_their_players_when_lots_are_drawn(visit, door):
     assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (5, 20))
 
 
-def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, door):
+def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, no_camera):
     game = Game().shoot("r1:15").shoot("r2:15").miss(21)
     recorder = new_recorder(CROKINOLE)
     recorder.append(*game.entries)
-    page, overlay = visit(door, **PHONE), visit(door, "overlay")
+    page, overlay = visit(no_camera, **PHONE), visit(no_camera, "overlay")
     tap(page, "Go on with Ann 0 – Bo 0")
     expect(page.locator("#toast")).to_contain_text("camera")
     tap(page, "Menu", "Scoreboard")
     expect(page.locator("#question")).to_contain_text("Ann has no disc left, but Bo has")
     tap(page, "The round is over")
     expect_scores(overlay, 30, 0)
-    door.do(Scoreboard.pause, 1)
+    no_camera.do(Scoreboard.pause, 1)
     expect(overlay.locator("#overlay > p")).to_have_text("Paused")

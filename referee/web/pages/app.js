@@ -1,30 +1,31 @@
-// The page: its header, and which screen it shows. The address's fragment says that, so each screen has its own.
+// The page: its header, and which screen it shows.
 
-import { showClub } from "./club.js";
-import { showCompetition } from "./competition.js";
-import { showCompetitions, showNewCompetition } from "./competitions.js";
+/** @import { State } from "./types" */
+import { follow, refresh, selection, state } from "./api.js";
+import { keepAwake } from "./awake.js";
+import { showClub, showTables } from "./club.js";
+import { showCompetition, showCompetitions, showNewCompetition } from "./competitions.js";
+import { config, games, isOwner, language, switchLanguage, table } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { button, byId, fill, html, toast, whenChanged } from "./dom.js";
-import { showByHand, showByPhoto, showDoor } from "./door.js";
-import { showHints } from "./hints.js";
-import { showInvitation, showPhoneCode } from "./inviting.js";
-import { games, isOwner, language, plan, switchLanguage, t, table } from "./language.js";
+import { button, byId, changeDetector, fill, go, html, list, toast } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { showPaper } from "./paper.js";
+import { qrCodes, showPhoneCode, wayToSecurePage } from "./phones.js";
 import { showPlayers } from "./players.js";
-import { follow, refresh, wanted } from "./referee.js";
 import { showScoreboard } from "./scoreboard.js";
 import { showSetup } from "./setup.js";
-import { soundLabel, switchSound } from "./sound.js";
-import { showTables } from "./tables.js";
+import { isSoundLocked, soundLabel, switchSound } from "./sound.js";
+import { showByHand, showByPhoto, showStart } from "./start.js";
+import { dotted, t } from "./text.js";
 import { showUpload } from "./upload.js";
 
-const SHEETS = {
-  door: showDoor,
+/** Besides the scoreboard and the set-up. `#name=id` shows one. @type {Record<string, (screen: HTMLElement, id: string) => unknown>} */
+const SCREENS = {
+  start: showStart,
   hand: showByHand,
   photo: showByPhoto,
   phone: showPhoneCode,
-  video: (sheet) => showUpload(sheet),
+  video: (screen) => showUpload(screen),
   tables: showTables,
   competitions: showCompetitions,
   competition: showCompetition,
@@ -36,87 +37,132 @@ const SHEETS = {
     "new-competition": showNewCompetition,
   }),
 };
-let state, shownScreen;
+const [hasMenuChanged, haveHintsChanged] = [changeDetector(), changeDetector()];
+let shownScreen = "";
 
-const go = (screen) => (location.hash = screen);
-
-function screen({ camera, match }) {
+function wantedScreen() {
   const [asked] = location.hash.slice(1).split("=");
-  if (Object.hasOwn(SHEETS, asked) || (asked === "setup" && camera)) return asked;
-  return match ? "scoreboard" : camera ? "setup" : "door";
+  if (Object.hasOwn(SCREENS, asked) || (asked === "setup" && state.camera)) return asked;
+  return state.match ? "scoreboard" : state.camera ? "setup" : "start";
 }
 
-const showMenu = whenChanged((hasCamera, isHome, sound) => {
+function drawMenu() {
+  const [hasCamera, isHome] = [Boolean(state.camera), !location.hash.slice(1) || state.current == null];
+  if (!hasMenuChanged(hasCamera, isHome, soundLabel())) return;
+  const invite = async () =>
+    showDialog(t("page.on_a_phone"), html("p", {}, t("invite.scan")), await qrCodes("scoreboard"));
+  const isFull = !config.profile; // a page that only calibrates leads nowhere
+  /** @type {[isShown: boolean, label: string, act: () => unknown][]} */
   const items = [
-    !isHome && [t("page.scoreboard"), () => go("")],
-    !plan.profile && [t("page.new_match"), () => go("door")],
-    !plan.profile && hasCamera && [t("page.setup"), () => go("setup")],
-    !plan.profile && isOwner && [t("page.matches"), () => go("matches")],
-    !plan.profile && isOwner && [t("page.club"), () => go("club")],
-    !plan.profile && !isOwner && [t("page.competitions"), () => go("competitions")],
-    !plan.profile && [t("page.tables"), () => go("tables")],
-    !plan.profile && [t("page.on_a_phone"), showInvitation],
-    !plan.profile && [sound, switchSound],
-    [language === "nl" ? "English" : "Nederlands", switchLanguage],
-  ].filter(Boolean);
-  const buttons = () => items.map(([label, act]) => button(label, () => (closeDialog(), act())));
-  const open = () => showDialog(t("page.menu"), html("div", { class: "list" }, buttons()));
-  fill(byId("menu"), buttons(), button(t("page.menu"), open, { class: "menu" }));
-});
+    [!isHome, t("page.scoreboard"), () => go("")],
+    [isFull, t("page.new_match"), () => go("start")],
+    [isFull && hasCamera, t("page.setup"), () => go("setup")],
+    [isFull && isOwner, t("page.matches"), () => go("matches")],
+    [isFull && isOwner, t("page.club"), () => go("club")],
+    [isFull && !isOwner, t("page.competitions"), () => go("competitions")],
+    [isFull, t("page.tables"), () => go("tables")],
+    [isFull, t("page.on_a_phone"), invite],
+    [isFull, soundLabel(), switchSound],
+    [true, language === "nl" ? "English" : "Nederlands", switchLanguage],
+  ];
+  const buttons = () =>
+    items.map(
+      ([isShown, label, act]) =>
+        isShown &&
+        button(label, () => {
+          closeDialog();
+          act();
+        }),
+    );
+  fill(
+    byId("menu"),
+    buttons(),
+    button(t("page.menu"), () => showDialog(t("page.menu"), list(buttons())), { class: "menu" }),
+  );
+}
 
-function status({ camera, match, current, refereeing, paused, connected }) {
-  if (!connected) return ["bad", t("status.not_connected")];
-  if (match?.recorded) return ["idle", t("status.review")];
+/** What this device needs from the players: a tap for its sound, or help to stay awake. @param {boolean} isScoreboard */
+function drawHints(isScoreboard) {
+  const { match } = state;
+  const isPlayed = isScoreboard && match?.id === state.current && match.status === "playing" && !match.is_recorded;
+  const isSilent = isPlayed && state.is_refereeing && isSoundLocked();
+  const [screenMaySleep, computerMaySleep] = [keepAwake(isPlayed), isScoreboard && state.may_sleep];
+  if (!haveHintsChanged(isSilent, screenMaySleep, computerMaySleep)) return;
+  const explain = async () => showDialog(t("awake.keep_on"), await wayToSecurePage());
+  fill(
+    byId("hints"),
+    isSilent && button(t("sound.tap")),
+    screenMaySleep && (isSecureContext ? html("p", {}, t("awake.screen")) : button(t("awake.keep_on"), explain)),
+    computerMaySleep && html("p", {}, t("awake.computer")),
+  );
+}
+
+/** @param {State} state */
+function status({ camera, match, current, is_refereeing, is_paused, isConnected }) {
+  if (!isConnected) return ["bad", t("status.not_connected")];
+  if (match?.is_recorded) return ["idle", t("status.review")];
   if (match && match.id !== current) return ["idle", t("status.past")];
   if (match && match.status !== "playing") return ["idle", t("status.over")];
-  if (match && !refereeing) return ["idle", t("status.by_hand")];
+  if (match && !is_refereeing) return ["idle", t("status.by_hand")];
   if (!camera) return ["idle", ""];
-  if (match && paused) return ["unsure", t("status.paused")];
+  if (match && is_paused) return ["unsure", t("status.paused")];
   if (camera.trouble) return ["bad", t("status.no_view")];
-  if (camera.ended) return ["idle", t("status.ended")];
+  if (camera.has_ended) return ["idle", t("status.ended")];
   if (!camera.game) return ["unsure", t("status.looking")];
   if (!match) return ["idle", t("status.warm_up")];
-  return ["good", camera.busy ? t("status.following") : t("status.watching")];
+  return ["good", camera.is_busy ? t("status.following") : t("status.watching")];
 }
 
-function show() {
-  const { camera, match, trouble, connected } = state;
-  const shown = screen(state);
-  const needsCamera = shown === "setup" || state.refereeing;
+/** @param {string} screen */
+function drawAlerts(screen) {
+  const { camera, match } = state;
+  const trouble = state.trouble ?? (screen === "setup" || state.is_refereeing ? camera?.trouble : null);
+  const isPaused = state.is_refereeing && state.is_paused && match?.id === state.current && match.status === "playing";
   [byId("status").className, byId("status").textContent] = status(state);
-  byId("trouble").textContent = connected ? (trouble ?? (needsCamera ? camera?.trouble : "") ?? "") : t("page.unreachable");
-  const isPaused = state.refereeing && state.paused && match?.id === state.current && match.status === "playing";
+  byId("trouble").textContent = state.isConnected ? (trouble ?? "") : t("page.unreachable");
   byId("pause").textContent = isPaused ? t("page.paused") : "";
+}
+
+function draw() {
+  const screen = wantedScreen();
+  const match = screen === "scoreboard" && state.match;
+  drawAlerts(screen);
   if (!state.version) return;
-  byId("title").textContent = shown === "scoreboard" ? games[match.game].title : t("page.title");
-  if (table > 1) byId("title").append(` · ${t("tables.table", { number: table })}`);
-  byId("setup").hidden = shown !== "setup";
-  byId("scoreboard").hidden = shown !== "scoreboard";
-  byId("sheet").hidden = !SHEETS[shown];
-  showMenu(Boolean(camera), !location.hash.slice(1) || state.current == null, soundLabel());
-  showHints(state, shown === "scoreboard");
-  if (shown === "setup") showSetup(() => state);
-  else if (shown === "scoreboard") showScoreboard(state);
-  else if (shown !== shownScreen) SHEETS[shown](byId("sheet"), () => state, location.hash.split("=")[1]);
-  if (shown !== shownScreen) for (const each of [document.scrollingElement, byId("board")]) each.scrollTop = 0;
-  shownScreen = shown;
+  const title = match ? games[match.game].title : t("page.title");
+  byId("title").textContent = dotted(title, table > 1 && t("tables.table", { number: table }));
+  byId("setup").hidden = screen !== "setup";
+  byId("scoreboard").hidden = !match;
+  byId("screen").hidden = !SCREENS[screen];
+  drawMenu();
+  drawHints(Boolean(match));
+  if (match) showScoreboard(match);
+  else if (screen === "setup") showSetup();
+  else if (screen !== shownScreen) SCREENS[screen](byId("screen"), location.hash.split("=")[1]);
+  if (screen !== shownScreen) for (const each of [document.documentElement, byId("board")]) each.scrollTop = 0;
+  shownScreen = screen;
 }
 
-function readAddress() {
-  const match = /^#match=(\d+)$/.exec(location.hash)?.[1] ?? null;
-  if (match !== wanted.match) Object.assign(wanted, { match, call: null });
+function selectMatch() {
+  const found = /^#match=(\d+)$/.exec(location.hash);
+  const match = found && Number(found[1]);
+  if (match !== selection.match) Object.assign(selection, { match, call: null });
 }
 
-readAddress();
-addEventListener("hashchange", () => (readAddress(), closeDialog(), refresh()));
-follow((latest) => {
+selectMatch();
+addEventListener("hashchange", () => {
+  selectMatch();
+  closeDialog();
+  refresh();
+});
+follow((before) => {
   // A calibration page's referee stops once it has saved.
-  if (!latest.connected && byId("setup").classList.contains("done")) return;
-  const isWaitingForPhone = shownScreen === "phone" && latest.camera?.phone && latest.camera.phone !== state.camera?.phone;
-  const hasBegun = shownScreen === "setup" && latest.current != null && latest.current !== state.current;
-  state = latest;
-  if (latest.error) (toast(latest.error), go(isOwner ? "matches" : ""));
-  else if (isWaitingForPhone) go(latest.counting ? "" : "setup");
+  if (!state.isConnected && byId("setup").classList.contains("done")) return;
+  const hasPhoneCome = shownScreen === "phone" && state.camera?.phone && state.camera.phone !== before.camera?.phone;
+  const hasBegun = shownScreen === "setup" && state.current != null && state.current !== before.current;
+  if (state.refusal) {
+    toast(state.refusal);
+    go(isOwner ? "matches" : "");
+  } else if (hasPhoneCome) go(state.is_counting ? "" : "setup");
   else if (hasBegun) go("");
-  show();
+  draw();
 });

@@ -1,21 +1,30 @@
 // Keeping this screen on. A browser ends the lock whenever the page is hidden, and Safari grants it only at a tap.
-let isWanted = false;
+
+/** @type {Promise<WakeLockSentinel | null> | null} */
 let lock = null;
+let isWanted = false;
 let isRefused = false;
+
+function forgetLock() {
+  lock = null;
+}
 
 async function renew() {
   if (!isWanted || lock || document.hidden) return;
   lock = navigator.wakeLock?.request("screen").catch(() => null);
   const granted = await lock;
-  granted?.addEventListener("release", () => (lock = null));
   isRefused = !granted;
-  if (!granted) lock = null;
+  if (granted) granted.addEventListener("release", forgetLock);
+  else forgetLock();
 }
 
 addEventListener("click", renew);
 document.addEventListener("visibilitychange", renew);
 
-/** Says whether the screen may fall asleep all the same. Browsers have no lock for a page that came over plain HTTP. */
+/**
+ * Says whether the screen may fall asleep all the same. Browsers have no lock for a page that came over plain HTTP.
+ * @param {boolean} wanted
+ */
 export function keepAwake(wanted) {
   if (wanted !== isWanted) {
     isWanted = wanted;

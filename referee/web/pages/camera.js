@@ -1,36 +1,46 @@
 // The page on a phone that is the camera.
 
+import { follow, get, post, state } from "./api.js";
 import { keepAwake } from "./awake.js";
-import { button, byId, fill, html } from "./dom.js";
-import { drawAdvice, drawFit } from "./fit.js";
-import { plan, t } from "./language.js";
-import { follow, getJson, order } from "./referee.js";
-import { wayToSecurePage } from "./secure.js";
-import { Sender } from "./sending.js";
+import { config } from "./config.js";
+import { button, byId, fill, find, html } from "./dom.js";
+import { wayToSecurePage } from "./phones.js";
+import { drawAdvice, drawFit } from "./picture.js";
+import { Sender } from "./sender.js";
+import { t } from "./text.js";
 
-const VIEW_MS = 1500;
-const WISHES = {
+const FIT_POLL_MS = 1500;
+const CONSTRAINTS = {
   video: { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } },
-  audio: plan.listens,
+  audio: config.listens,
 };
-const video = byId("picture").firstElementChild;
-const name = (sessionStorage.sender ??= crypto.getRandomValues(new Uint32Array(2)).join("-"));
-let sender, state, sizeOfTake, isOpening;
+const video = find("#picture video", HTMLVideoElement);
+const name = sessionStorage.getItem("sender") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+sessionStorage.setItem("sender", name);
+/** @type {Sender | null} */
+let sender = null;
+/** @type {MediaStream | undefined} */
+let stream;
+let recordedSize = "";
+let isOpening = false;
 
-const isFilming = () => video.srcObject?.getVideoTracks().some(({ readyState, muted }) => readyState === "live" && !muted);
+const isFilming = () => stream?.getVideoTracks().some(({ readyState, muted }) => readyState === "live" && !muted);
 
 function closeCamera() {
-  for (const track of video.srcObject?.getTracks() ?? []) track.stop();
+  for (const track of stream?.getTracks() ?? []) track.stop();
 }
 
-/** Also after a locked screen, which ends the camera. */
+/** Also after a locked screen, which ends the camera. Says whether it is open. */
 async function openCamera() {
-  if (isOpening) return;
-  isOpening = true;
+  if (isOpening) return true;
+  [isOpening, recordedSize] = [true, ""];
+  closeCamera();
   try {
-    closeCamera();
-    sizeOfTake = null;
-    video.srcObject = await navigator.mediaDevices.getUserMedia(WISHES);
+    stream = await navigator.mediaDevices.getUserMedia(CONSTRAINTS);
+    video.srcObject = stream;
+    return true;
+  } catch {
+    return false;
   } finally {
     isOpening = false;
   }
@@ -38,58 +48,59 @@ async function openCamera() {
 
 /** The picture has a size once it runs, and another when the phone is turned. */
 function onPicture() {
-  const size = `${video.videoWidth}x${video.videoHeight}`;
-  if (sender && video.videoWidth && size !== sizeOfTake) sender.record(video.srcObject);
-  sizeOfTake = sender && video.videoWidth ? size : null;
+  const size = sender && video.videoWidth ? `${video.videoWidth}x${video.videoHeight}` : "";
+  if (size && size !== recordedSize) sender?.record(stream);
+  recordedSize = size;
 }
 
 async function start() {
-  try {
-    await openCamera();
-  } catch {
-    return showStart(t("filming.denied"));
-  }
-  if (!(await order("phone", { sender: name }))) return showStart();
-  sessionStorage.isSending = "yes";
+  if (!(await openCamera())) return stop(t("filming.denied"));
+  if (!(await post("/page/phone", { sender: name }))) return stop();
+  sessionStorage.setItem("isSending", "yes");
   sender?.stop();
-  sender = new Sender(name, showStart);
+  sender = new Sender(name, stop);
   onPicture();
-  fill(byId("controls"), button(t("filming.stop"), () => showStart()));
+  fill(
+    byId("controls"),
+    button(t("filming.stop"), () => stop()),
+  );
 }
 
-function showStart(reason) {
+/** @param {string} [reason] */
+function stop(reason) {
   sender?.stop();
+  sender = null;
   closeCamera();
-  [sender, sessionStorage.isSending] = [null, ""];
+  sessionStorage.removeItem("isSending");
   fill(byId("advice"), html("li", { class: !reason && "plain" }, reason ?? t("invite.prop")));
   fill(byId("controls"), button(t("filming.start"), start, { class: "main" }));
 }
 
 /** A fit costs the referee time, so it is asked for only while the phone is being aimed. */
-async function showView() {
-  if (sender && !document.hidden && !isFilming()) await openCamera().catch(() => {});
-  const isAiming = sender && state?.camera?.phone === name && (!state.counting || state.camera.trouble);
-  const view = isAiming && (await getJson("setup"));
-  if (view && sender) (drawFit(byId("fit"), view), drawAdvice(byId("advice"), view));
-  else if (sender) (fill(byId("fit")), fill(byId("advice")));
-  setTimeout(showView, VIEW_MS);
+async function showFit() {
+  if (sender && !document.hidden && !isFilming()) await openCamera();
+  const isAiming = sender && state.camera?.phone === name && (!state.is_counting || state.camera.trouble);
+  const view = isAiming ? await get("/page/setup") : null;
+  if (sender) {
+    drawFit(view);
+    drawAdvice(view);
+  }
+  setTimeout(showFit, FIT_POLL_MS);
 }
 
-function showState(latest) {
-  const { match, counting, connected } = (state = latest);
-  const score = counting && match?.sides.map(({ name, score }) => `${name} ${score}`).join(" – ");
+function showStatus() {
+  const score = state.is_counting && state.match?.sides.map(({ name, score }) => `${name} ${score}`).join(" – ");
+  const status = state.isConnected ? ["good", score || t("filming.sending")] : ["bad", t("filming.reconnecting")];
   byId("hints").textContent = keepAwake(Boolean(sender)) ? t("awake.screen") : "";
-  byId("status").className = !sender ? "idle" : connected ? "good" : "bad";
-  byId("status").textContent = sender ? (connected ? score || t("filming.sending") : t("filming.reconnecting")) : "";
+  [byId("status").className, byId("status").textContent] = sender ? status : ["idle", ""];
 }
 
 byId("title").textContent = t("page.title");
-if (!isSecureContext) fill(byId("controls"), await wayToSecurePage());
-else {
+if (isSecureContext) {
   for (const event of ["loadedmetadata", "resize"]) video.addEventListener(event, onPicture);
-  document.addEventListener("visibilitychange", () => sender && !document.hidden && openCamera().catch(() => {}));
-  if (sessionStorage.isSending) start();
-  else showStart();
-  follow(showState);
-  showView();
-}
+  document.addEventListener("visibilitychange", () => sender && !document.hidden && openCamera());
+  if (sessionStorage.getItem("isSending")) start();
+  else stop();
+  follow(showStatus);
+  showFit();
+} else fill(byId("controls"), await wayToSecurePage());

@@ -1,31 +1,70 @@
-// The club's own page: the ways to its records, and its backup.
+// The club's own page, with its backup, and the page that shows every table.
 
-import { fill, html, link, toast } from "./dom.js";
-import { t } from "./language.js";
-import { address, send } from "./referee.js";
+/** @import { TableView } from "./schema" */
+import { address, get, putFile, sleep } from "./api.js";
+import { games } from "./config.js";
+import { addressAt, buttonRow, changeDetector, fileInput, fill, html, link, toast } from "./dom.js";
+import { isTouching } from "./taps.js";
+import { dotted, t } from "./text.js";
 
-export function showClub(sheet) {
-  const way = (href, code, ...more) => link(href, html("strong", {}, t(code)), more);
+const TABLES_POLL_MS = 1000;
+
+/** @param {HTMLElement} screen */
+export function showClub(screen) {
   const working = html("progress", { hidden: true });
-  const takeIn = async ({ target }) => {
-    if (!target.files[0]) return;
+  const restore = fileInput({ accept: ".zip" }, async (file) => {
     working.hidden = false;
-    const answer = await send("backup", { method: "PUT", body: target.files[0] });
-    [working.hidden, target.value] = [true, ""];
-    if (answer) toast(answer.text);
-  };
+    const outcome = await putFile("/page/backup", { body: file });
+    working.hidden = true;
+    if (outcome) toast(outcome);
+  });
+  const pages = { players: t("page.players"), competitions: t("page.competitions"), paper: t("start.paper") };
+  const links = Object.entries(pages).map(([name, title]) => link(`#${name}`, html("strong", {}, title)));
   fill(
-    sheet,
+    screen,
     html("h2", {}, t("page.club")),
-    html("div", { class: ["list", "ways"] }, way("#players", "page.players"), way("#competitions", "page.competitions"), way("#paper", "door.paper")),
+    html("div", { class: ["list", "choices"] }, links),
     html("h3", {}, t("backup.title")),
     html("small", {}, t("backup.help")),
-    html(
-      "div",
-      { class: "buttons" },
-      html("a", { class: "button", href: address("backup"), download: "" }, t("backup.save")),
-      html("label", { class: "button" }, t("backup.take_in"), html("input", { type: "file", accept: ".zip", onchange: takeIn })),
+    buttonRow(
+      html("a", { class: "button", href: address("/page/backup"), download: "" }, t("backup.save")),
+      html("label", { class: "button" }, t("backup.restore"), restore),
     ),
     working,
   );
+}
+
+/** @param {TableView} table */
+function tableTile({ number, match, trouble }) {
+  const notes = dotted(
+    match?.is_paused && t("status.paused"),
+    match?.to_check && t("page.to_check", { count: match.to_check }),
+    match?.result ?? trouble,
+  );
+  return link(
+    addressAt(number),
+    html("small", {}, dotted(t("tables.table", { number }), match ? games[match.game].title : t("tables.free"))),
+    match?.sides.map((name, side) =>
+      html(
+        "p",
+        { class: side === match.next_side && "up" },
+        html("span", {}, name),
+        html("output", {}, match.scores[side]),
+      ),
+    ),
+    html("small", { class: "question" }, notes),
+  );
+}
+
+/** @param {HTMLElement} screen */
+export async function showTables(screen) {
+  const [tiles, hasChanged] = [html("div", { class: ["list", "tables"] }), changeDetector()];
+  fill(screen, html("h2", {}, t("page.tables")), tiles);
+  while (tiles.isConnected && !screen.hidden) {
+    const view = await get("/page/tables");
+    if (view && !isTouching() && hasChanged(view)) {
+      fill(tiles, view.tables.map(tableTile), view.spare && link(addressAt(view.spare, "start"), t("tables.another")));
+    }
+    await sleep(TABLES_POLL_MS);
+  }
 }

@@ -1,14 +1,20 @@
 // Asking the players to choose. One tap does it.
 
-import { button, byId, fill, html } from "./dom.js";
-import { t } from "./language.js";
+/** @import { Child } from "./types" */
+import { button, buttonRow, fill, find, html } from "./dom.js";
 import { spendTap } from "./taps.js";
+import { t } from "./text.js";
 
-const dialog = byId("dialog");
-dialog.addEventListener("click", (event) => event.target === dialog && !dialog.querySelector(".editor") && dialog.close());
+export const dialog = find("#dialog", HTMLDialogElement);
+
+/** A stray tap or a refusal must not throw away a board that is being edited. */
+export const isEditing = () => Boolean(dialog.querySelector(".editor"));
 
 export const closeDialog = () => dialog.close();
 
+dialog.addEventListener("click", (event) => event.target === dialog && !isEditing() && closeDialog());
+
+/** @param {string} title @param {Child[]} content */
 export function showDialog(title, ...content) {
   spendTap();
   const close = button(t("page.close"), closeDialog, { class: "quiet" });
@@ -17,12 +23,29 @@ export function showDialog(title, ...content) {
   if (!dialog.open) dialog.showModal();
 }
 
-/** `groups` are { title, choices: [{ label, is_chosen }] }. */
-export function choose(title, groups, act, ...more) {
-  const offer = (choice) => button(choice.label, () => act(choice), { "aria-pressed": choice.is_chosen });
-  const group = ({ title, choices }) =>
-    html("fieldset", {}, title && html("legend", {}, title), html("div", { class: "buttons" }, choices.map(offer)));
-  showDialog(title, groups.filter(({ choices }) => choices.length).map(group), more);
+/**
+ * The dialog stays open until `act` closes it.
+ * @template {{ label: string, is_chosen?: boolean }} Choice
+ * @param {string} title @param {{ title?: string, choices: Choice[] }[]} groups
+ * @param {(choice: Choice) => unknown} act @param {Child[]} more
+ */
+export function chooseFromGroups(title, groups, act, ...more) {
+  const fieldsets = groups.map(({ title, choices }) => {
+    const buttons = choices.map((each) => button(each.label, () => act(each), { "aria-pressed": each.is_chosen }));
+    return buttons.length > 0 && html("fieldset", {}, title && html("legend", {}, title), buttonRow(buttons));
+  });
+  showDialog(title, fieldsets, more);
 }
 
-export const confirm = (question, label, act) => choose(question, [{ choices: [{ label }] }], () => (closeDialog(), act()));
+/** @param {string} title @param {[label: string, act: () => unknown][]} actions */
+export function choose(title, actions) {
+  const choices = actions.map(([label, act]) => ({ label, act }));
+  chooseFromGroups(title, [{ choices }], ({ act }) => {
+    closeDialog();
+    act();
+  });
+}
+
+/** @param {string} question @param {() => unknown} act */
+export const deleteButton = (question, act) =>
+  button(t("matches.delete"), () => choose(question, [[t("matches.delete"), act]]));

@@ -1,110 +1,242 @@
 // The form for who plays what. What has been typed outlives a change of game or screen.
 
-import { choose, closeDialog } from "./dialog.js";
-import { button, checkbox, fill, form, html, select, toast } from "./dom.js";
-import { games, plan, t, table } from "./language.js";
-import { knownNames, namePicker, withMeantNames } from "./names.js";
-import { getJson, order, screenAt } from "./referee.js";
+/** @import { NewMatch, Option, SetupView, StateView } from "./schema" */
+/** @import { Child } from "./types" */
+/** @typedef {SetupView & { game: string | null }} Lineup */
+import { get, post, state } from "./api.js";
+import { config, games, table } from "./config.js";
+import { choose } from "./dialog.js";
+import { addressAt, button, buttonRow, checkbox, field, fill, form, go, html, select, toast } from "./dom.js";
+import { t } from "./text.js";
 
-const MOST_PLAYERS = 4;
-const LONGEST_NAME = 60;
+export const LONGEST_NAME = 60;
+export const MOST_POINTS = 9999;
+const PLAYERS_IN_TEAMS = 4;
 const USUAL_NAMES = /^(Player|Speler) \d$/;
-const { players, rules } = plan.setup;
-export const draft = { game: plan.game, rules: { target: [], ...rules }, players: players.map((name) => name.replace(USUAL_NAMES, "")) };
 
-const usualName = (place) => t("lineup.player", { number: place + 1 });
-const names = () => draft.players.map((name, place) => name.trim() || usualName(place));
+/** @param {SetupView} setup */
+export const targetsOf = ({ rules }) => (Array.isArray(rules.target) ? rules.target : []);
 
-export function start({ current, taken }, lineup) {
-  const begin = async () => (await order("start", { ...lineup, current })) && (location.hash = "");
-  if (!taken) return begin();
-  const choices = [{ label: t("lineup.start"), act: begin }, { label: t("tables.another"), act: () => startAtFreeTable(lineup) }];
-  choose(t("lineup.under_way"), [{ choices }], ({ act }) => (closeDialog(), act()));
+/** @template Item @param {Item[]} items @param {number} first */
+export const rotated = (items, first) => [...items.slice(first), ...items.slice(0, first)];
+
+/** A target of 0 is one that was left empty. @param {string | null} game @param {SetupView} setup */
+export const draftOf = (game, setup) => ({
+  game: game ?? "",
+  players: setup.players.map((name) => name.replace(USUAL_NAMES, "")),
+  rules: { ...setup.rules },
+  targets: [...targetsOf(setup)],
+});
+
+export const draft = draftOf(config.game, config.setup);
+
+/** @param {number} seat */
+export const usualName = (seat) => t("lineup.player", { number: seat + 1 });
+
+const draftNames = () => draft.players.map((name, seat) => name.trim() || usualName(seat));
+
+/** @param {Omit<NewMatch, "current">} match @param {Pick<StateView, "current" | "is_taken">} seen */
+export function startMatch(match, { current, is_taken } = state) {
+  const start = async () => (await post("/page/matches", { body: { ...match, current } })) && go("");
+  if (!is_taken) return start();
+  choose(t("lineup.under_way"), [
+    [t("lineup.start"), start],
+    [t("tables.another"), () => startAtFreeTable(match)],
+  ]);
 }
 
-/** At one whose camera sees the game's surface, or else by hand. This table comes first. */
-export async function startAtFreeTable(lineup) {
-  const { tables = [], has_room } = (await getJson("tables")) ?? {};
-  const all = [...tables, { is_free: has_room }].map((each, place) => ({ ...each, number: place + 1 }));
-  const free = [all[table - 1], ...all].filter((each) => each?.is_free);
-  const watched = !lineup.by_hand && free.find(({ surface }) => surface && surface === games[lineup.game]?.surface);
+/**
+ * At one whose camera sees the game's surface, or else by hand. This table comes first.
+ * @param {Omit<NewMatch, "current">} match
+ */
+export async function startAtFreeTable(match) {
+  const { tables = [], spare } = (await get("/page/tables")) ?? {};
+  const unused = [table, spare].flatMap((number) =>
+    number && !tables.some((each) => each.number === number) ? { number, surface: null, match: null } : [],
+  );
+  const free = [...tables.filter(({ is_free }) => is_free), ...unused];
+  free.sort((one, other) => Number(other.number === table) - Number(one.number === table));
+  const watched = !match.by_hand && free.find(({ surface }) => match.game && surface === games[match.game].surface);
   const chosen = watched || (free.find(({ surface }) => !surface) ?? free[0]);
   if (!chosen) return toast(t("tables.none_free"));
-  const content = { ...lineup, by_hand: !watched, current: chosen.match?.id ?? null };
-  if (await order("start", content, { table: chosen.number })) location.href = chosen.number === table ? "#" : screenAt(chosen.number);
+  const body = { ...match, by_hand: !watched, current: chosen.match?.id ?? null };
+  if (await post("/page/matches", { table: chosen.number, body })) {
+    location.href = chosen.number === table ? "#" : addressAt(chosen.number);
+  }
 }
 
-export function option({ name, kind, label }) {
+export const knownNames = async () => (await get("/page/names"))?.known ?? [];
+
+/**
+ * A button that opens the list, for beside a field. It shows only if there are names.
+ * @param {Promise<string[]>} known @param {(name: string) => unknown} act
+ */
+export function namePicker(known, act) {
+  const place = html("span");
+  known.then((names) => {
+    const open = () =>
+      choose(
+        t("names.pick"),
+        names.toSorted().map((name) => [name, () => act(name)]),
+      );
+    fill(place, names.length > 0 && button("▾", open, { "aria-label": t("names.pick") }));
+  });
+  return place;
+}
+
+/**
+ * Calls back once the players have said what they meant by each name that is nearly a known one.
+ * @param {string[]} typed @param {(names: string[]) => unknown} act
+ */
+export async function withMeantNames(typed, act) {
+  if (document.body.ariaBusy === "true") return;
+  document.body.ariaBusy = "true";
+  const meant = (await get("/page/names", { typed }))?.meant ?? [];
+  document.body.ariaBusy = "false";
+
+  /** @param {string[]} names @param {number} seat @returns {unknown} */
+  function askFrom(names, seat) {
+    if (seat === names.length) return act(names);
+    const name = meant[seat];
+    if (!name || names.includes(name)) return askFrom(names, seat + 1);
+    choose(t("names.did_you_mean", { name }), [
+      [t("names.yes", { name }), () => askFrom(names.with(seat, name), seat + 1)],
+      [t("names.new", { name: names[seat] }), () => askFrom(names, seat + 1)],
+    ]);
+  }
+
+  askFrom(typed, 0);
+}
+
+/** @param {string} label @param {unknown} value @param {(count: number) => unknown} act @param {string} [placeholder] */
+const countField = (label, value, act, placeholder) =>
+  field(label, {
+    type: "number",
+    min: 1,
+    max: MOST_POINTS,
+    value: value || null,
+    placeholder,
+    oninput: (event) => act(Number(event.currentTarget.value)),
+  });
+
+/** @param {Option} option */
+export function optionFields({ name, kind, label }) {
   const { rules } = draft;
-  if (kind === "switch") return checkbox(t(label), rules[name], (isOn) => (rules[name] = isOn));
-  const count = (value, text, set) =>
-    html("input", { type: "number", min: 1, max: 9999, value, "aria-label": text, oninput: ({ target }) => set(Number(target.value) || null) });
-  if (kind === "count") return html("label", {}, t(label), count(rules[name], t(label), (value) => (rules[name] = value)));
-  const own = (_, side) => {
-    const text = `${t(label)}: ${usualName(side)}`;
-    const field = count(rules[name][side], text, (value) => (rules[name][side] = value));
-    if (side) field.placeholder = t("lineup.same");
-    return html("label", {}, text, field);
-  };
-  return draft.players.map(own);
+  if (kind === "switch") return checkbox(t(label), Boolean(rules[name]), (isOn) => (rules[name] = isOn));
+  if (kind === "count") return countField(t(label), rules[name], (count) => (rules[name] = count || null));
+  return draft.players.map((_, side) =>
+    countField(
+      `${t(label)}: ${usualName(side)}`,
+      draft.targets[side],
+      (count) => (draft.targets[side] = count),
+      side ? t("lineup.same") : undefined,
+    ),
+  );
 }
 
+/** @param {string} game @returns {SetupView["rules"]} */
 export function chosenRules(game) {
-  const bySide = ([first, ...others]) => (first || others[0] ? [first ?? 0, ...others.filter(Boolean)] : []); // 0 is refused
-  const value = ({ name, kind }) =>
-    kind === "count by side" ? bySide(draft.rules[name].slice(0, draft.players.length)) : draft.rules[name];
-  return Object.fromEntries((games[game]?.options ?? []).map((each) => [each.name, value(each)]));
+  const [first = 0, ...others] = draft.targets.slice(0, draft.players.length);
+  const targets = first || others[0] ? [first, ...others.filter(Boolean)] : []; // a first of 0 is refused
+  const options = games[game]?.options ?? [];
+  return Object.fromEntries(
+    options.map(({ name, kind }) => [name, kind === "count by side" ? targets : draft.rules[name]]),
+  );
 }
 
-/** `names` are the games on offer, where "" leaves it to the picture. `act` gets { game, players, rules }, and the form's fields. */
-export function lineupForm({ names: offered, label, act, usual = offered[0], isReady = true, fields }, ...more) {
+function drawLots() {
+  const names = draftNames();
+  const first = Math.floor(Math.random() * names.length);
+  const targets = names.map((_, side) => draft.targets[side] || draft.targets[0]);
+  [draft.players, draft.targets] = [rotated(names, first), rotated(targets, first)];
+  toast(t("lineup.starts", { name: names[first] }));
+}
+
+/** @param {number} count */
+function setPlayerCount(count) {
+  draft.players = Array.from({ length: count }, (_, seat) => draft.players[seat] ?? "");
+}
+
+/** @param {number} count */
+function countLabel(count) {
+  if (count === 1) return t("lineup.alone");
+  return count === PLAYERS_IN_TEAMS ? t("lineup.teams") : t("lineup.count", { count });
+}
+
+/**
+ * @param {object} form
+ * @param {string[]} form.offered games, where "" leaves it to the picture
+ * @param {string} [form.usual] game
+ * @param {string} form.label of the button
+ * @param {(lineup: Lineup, fields: Record<string, string>) => unknown} form.act
+ * @param {boolean} [form.isReady]
+ * @param {(playerCount: number) => Child} [form.resultFields] for a match that has been played
+ * @param {Child} [form.footer]
+ */
+export function lineupForm({ offered, usual = offered[0], label, act, isReady = true, resultFields, footer }) {
   const [place, known] = [html("div", { class: "lineup" }), knownNames()];
 
-  function draw() {
-    const game = offered.includes(draft.game) ? draft.game : usual;
-    const counts = games[game]?.player_counts ?? [1, 2, 3, 4];
-    const seat = (count) => (draft.players = Array.from({ length: count }, (_, n) => draft.players[n] ?? ""));
-    if (!counts.includes(draft.players.length)) seat(2);
-    const inTeams = draft.players.length === MOST_PLAYERS;
-    const countLabel = (count) => ({ 1: t("lineup.alone"), 4: t("lineup.teams") })[count] ?? t("lineup.count", { count });
-    const typedName = (value, n) =>
-      html("input", {
-        value,
-        autocomplete: "off",
-        maxlength: LONGEST_NAME,
-        placeholder: usualName(n),
-        "aria-label": usualName(n),
-        oninput: (event) => (draft.players[n] = event.target.value),
-      });
-    const name = (value, n) => html("div", { class: "row" }, typedName(value, n), namePicker(known, (picked) => ((draft.players[n] = picked), draw())));
-    const drawLots = () => {
-      const [all, first] = [names(), Math.floor(Math.random() * draft.players.length)];
-      const turned = (list) => [...list.slice(first), ...list.slice(0, first)];
-      draft.rules.target = turned(all.map((_, side) => draft.rules.target[side] ?? draft.rules.target[0] ?? null));
-      draft.players = turned(all);
-      toast(t("lineup.starts", { name: all[first] }));
+  /** @template {unknown[]} Values @param {(...values: Values) => unknown} change @returns {(...values: Values) => void} */
+  const redrawing =
+    (change) =>
+    (...values) => {
+      change(...values);
       draw();
     };
-    const titles = offered.map((each) => [each, games[each]?.title ?? t("lineup.any_game")]);
+
+  /** @param {string} value @param {number} seat */
+  function nameRow(value, seat) {
+    /** @param {string} name */
+    const setName = (name) => draft.players.splice(seat, 1, name);
+    const input = html("input", {
+      value,
+      autocomplete: "off",
+      maxlength: LONGEST_NAME,
+      placeholder: usualName(seat),
+      "aria-label": usualName(seat),
+      oninput: (event) => setName(event.currentTarget.value),
+    });
+    return html("div", { class: "row" }, input, namePicker(known, redrawing(setName)));
+  }
+
+  function draw() {
+    const game = draft.game && offered.includes(draft.game) ? draft.game : usual;
+    const counts = games[game]?.player_counts ?? [1, 2, 3, 4];
+    if (!counts.includes(draft.players.length)) setPlayerCount(2);
+    const playerCount = draft.players.length;
+    const countButtons = counts.map((count) =>
+      button(
+        countLabel(count),
+        redrawing(() => setPlayerCount(count)),
+        { "aria-pressed": count === playerCount },
+      ),
+    );
+    /** @param {string} name */
+    const title = (name) => games[name]?.title ?? t("lineup.any_game");
     fill(
       place,
-      offered.length > 1 && select(t("lineup.game"), titles, game, (chosen) => ((draft.game = chosen), draw())),
-      form(
-        (fields) => withMeantNames(names(), (players) => act({ game: game || null, players, rules: chosenRules(game) }, fields)),
-        html(
-          "div",
-          { class: "buttons" },
-          counts.map((n) => button(countLabel(n), () => (seat(n), draw()), { "aria-pressed": n === draft.players.length })),
+      offered.length > 1 &&
+        select(
+          t("lineup.game"),
+          offered,
+          title,
+          game,
+          redrawing((chosen) => (draft.game = chosen)),
         ),
-        draft.players.map(name),
-        draft.players.length > 1 && [
-          html("small", {}, inTeams ? t("lineup.team_order") : t("lineup.order")),
-          !fields && button(t("lineup.lots"), drawLots, { class: "quiet" }),
-        ],
-        games[game]?.options.map(option),
-        fields?.(names().length),
+      form(
+        (fields) =>
+          withMeantNames(draftNames(), (players) =>
+            act({ game: game || null, players, rules: chosenRules(game) }, fields),
+          ),
+        buttonRow(countButtons),
+        draft.players.map(nameRow),
+        playerCount > 1 &&
+          html("small", {}, playerCount === PLAYERS_IN_TEAMS ? t("lineup.team_order") : t("lineup.order")),
+        playerCount > 1 && !resultFields && button(t("lineup.lots"), redrawing(drawLots), { class: "quiet" }),
+        games[game]?.options.map(optionFields),
+        resultFields?.(playerCount),
         html("button", { class: "main", disabled: !isReady }, label),
-        more,
+        footer,
       ),
     );
   }

@@ -1,35 +1,68 @@
-// The list of stored matches. Opening one shows it on this screen only.
+// Stored matches: their list, and the details of one that do not bear on its score.
 
-import { confirm } from "./dialog.js";
-import { button, fill, html } from "./dom.js";
-import { day, games, t } from "./language.js";
-import { getJson, order } from "./referee.js";
+/** @import { ListingView, MatchView } from "./schema" */
+import { get, post } from "./api.js";
+import { games } from "./config.js";
+import { closeDialog, deleteButton, showDialog } from "./dialog.js";
+import { button, checkbox, field, fill, form, html, link, list, submitButton } from "./dom.js";
+import { day, dotted, t, today } from "./text.js";
 
-function row(match, onDeleted) {
-  const facts = [match.outcome, games[match.game]?.title, day(match.played), match.video, `#${match.id}`];
-  const { score } = match;
-  const remove = async () => (await order(`matches/${match.id}/delete`)) && onDeleted();
+/** Opening a match shows it on this screen only. @param {ListingView} match @param {() => unknown} onDeleted */
+function matchRow({ id, score, outcome, game, played, video }, onDeleted) {
+  const facts = dotted(outcome, games[game]?.title, day(played), video, `#${id}`);
+  const remove = async () => (await post("/page/matches/{match_id}/delete", { match_id: id })) && onDeleted();
   return html(
     "div",
     { class: "row" },
-    html("a", { href: `#match=${match.id}` }, html("strong", {}, score), html("small", {}, facts.filter(Boolean).join(" · "))),
-    button(t("matches.delete"), () => confirm(t("matches.delete_it", { score }), t("matches.delete"), remove)),
+    link(`#match=${id}`, html("strong", {}, score), html("small", {}, facts)),
+    deleteButton(t("matches.delete_it", { score }), remove),
   );
 }
 
-export function showMatches(sheet) {
-  const list = html("div", { class: "list" });
-  const search = html("input", { type: "search", placeholder: t("matches.search"), "aria-label": t("matches.search"), oninput: () => load([]) });
+/** @param {HTMLElement} screen */
+export function showMatches(screen) {
+  const [place, label] = [list(), t("matches.search")];
+  const input = html("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => load() });
 
-  async function load(shown) {
-    const asked = search.value;
-    const found = await getJson("matches", { search: asked, skip: shown.length });
-    if (!found || asked !== search.value) return;
+  /** @param {ListingView[]} shown @returns {Promise<void>} */
+  async function load(shown = []) {
+    const search = input.value;
+    const found = await get("/page/matches", { search, skip: shown.length });
+    if (!found || search !== input.value) return;
     const all = [...shown, ...found.matches];
     const more = found.has_more && button(t("matches.more"), () => load(all));
-    fill(list, all.length ? all.map((match) => row(match, () => load([]))) : t("matches.none"), more);
+    fill(place, all.length ? all.map((match) => matchRow(match, () => load())) : t("matches.none"), more);
   }
 
-  fill(sheet, html("h2", {}, t("page.matches")), search, list);
-  load([]);
+  fill(screen, html("h2", {}, t("page.matches")), input, place);
+  load();
+}
+
+/** @param {string} value */
+export const dateField = (value) =>
+  field(t("details.played"), { type: "date", name: "played", value, max: today(), required: true });
+
+/** @param {MatchView} match */
+export function showDetails(match) {
+  let counts = match.counts_override;
+  const details = form(
+    async ({ played }) =>
+      (await post("/page/matches/{match_id}/details", { match_id: match.id, body: { played, counts } })) &&
+      closeDialog(),
+    dateField(match.played),
+    checkbox(t("details.counts"), match.counts, (isOn) => (counts = isOn)),
+    submitButton(t("round.save")),
+  );
+  showDialog(t("details.title"), details);
+}
+
+/** @param {MatchView} match */
+export function askForVideo({ id, lost_video }) {
+  const whereabouts = form(
+    async ({ path }) =>
+      (await post("/page/matches/{match_id}/video", { match_id: id, body: { path } })) && location.reload(),
+    html("input", { name: "path", required: true, "aria-label": t("details.place") }),
+    submitButton(t("round.save")),
+  );
+  showDialog(t("details.find_video"), html("p", {}, t("details.lost", { name: lost_video })), whereabouts);
 }

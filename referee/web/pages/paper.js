@@ -1,51 +1,88 @@
 // Typing in a match that was written on paper: its runs, or only its totals.
 
-import { button, field, fill, html, toast } from "./dom.js";
-import { games, t, today } from "./language.js";
-import { draft, lineupForm } from "./lineup.js";
-import { order } from "./referee.js";
+/** @import { Lineup } from "./lineup.js" */
+/** @import { SetupView } from "./schema" */
+/** @import { Child } from "./types" */
+import { post } from "./api.js";
+import { games } from "./config.js";
+import { button, buttonRow, field, fill, go, html, toast } from "./dom.js";
+import { draft, draftOf, lineupForm, MOST_POINTS, usualName } from "./lineup.js";
+import { dateField } from "./matches.js";
+import { t, today } from "./text.js";
 
 let hasRuns = false;
-let competition = null;
+/** That the next form is for. @type {string | null} */
+let nextCompetition = null;
 
-export function enterForCompetition(id, game, { players, rules }) {
-  Object.assign(draft, { game, players: [...players], rules: structuredClone(rules) });
-  [competition, location.hash] = [id, "paper"];
+/** @param {string} id @param {string} game @param {SetupView} setup */
+export function enterForCompetition(id, game, setup) {
+  Object.assign(draft, draftOf(game, setup));
+  nextCompetition = id;
+  go("paper");
 }
 
-const count = (name, label, required = true) => field(label, { type: "number", name, min: 0, max: 9999, required });
+/** @param {string} name @param {string} label */
+const countField = (name, label, required = true) =>
+  field(label, { type: "number", name, min: 0, max: MOST_POINTS, required });
 
-function figures(sideCount) {
+/** @param {number} playerCount */
+function resultFields(playerCount) {
   const place = html("div", { class: "lineup" });
-  const sides = Array.from({ length: sideCount }, (_, side) => [side, t("lineup.player", { number: side + 1 })]);
-  const runs = ([side, name]) => html("label", { class: "above" }, t("paper.runs_of", { name }), html("input", { name: `runs${side}`, required: true, placeholder: "3 0 5 1" }));
-  const totals = ([side, name]) => [count(`points${side}`, `${t("sheet.points")}: ${name}`), count(`high${side}`, `${t("sheet.high_run")}: ${name}`, false)];
-  const way = (code, isRuns) => button(t(code), () => ((hasRuns = isRuns), draw()), { "aria-pressed": hasRuns === isRuns });
-  const draw = () =>
-    fill(
-      place,
-      html("div", { class: "buttons" }, way("paper.totals", false), way("paper.runs", true)),
-      hasRuns ? sides.map(runs) : [sides.map(totals), count("innings", t("sheet.innings"))],
+  const names = Array.from({ length: playerCount }, (_, side) => usualName(side));
+  const runs = names.map((name, side) => {
+    const input = html("input", { name: `runs${side}`, required: true, placeholder: "3 0 5 1" });
+    return html("label", { class: "above" }, t("paper.runs_of", { name }), input);
+  });
+  const totals = names.map((name, side) => [
+    countField(`points${side}`, `${t("sheet.points")}: ${name}`),
+    countField(`high${side}`, `${t("sheet.high_run")}: ${name}`, false),
+  ]);
+  const innings = countField("innings", t("sheet.innings"));
+
+  /** @param {boolean} withRuns */
+  function draw(withRuns) {
+    hasRuns = withRuns;
+    const tabs = [false, true].map((each) =>
+      button(t(each ? "paper.runs" : "paper.totals"), () => draw(each), { "aria-pressed": each === hasRuns }),
     );
-  draw();
-  return [field(t("filing.played"), { type: "date", name: "played", value: today(), max: today(), required: true }), place];
+    fill(place, buttonRow(tabs), hasRuns ? runs : [totals, innings]);
+  }
+
+  draw(hasRuns);
+  return [dateField(today()), place];
 }
 
-async function enter(lineup, fields, id) {
-  const number = (name) => fields[name].valueAsNumber || 0;
-  const runs = (_, side) => fields[`runs${side}`].value.split(/[\s,;.]+/).filter(Boolean).map((run) => (run === "-" ? 0 : Number(run)));
-  const total = (_, side) => ({ points: number(`points${side}`), high_run: number(`high${side}`), innings: number("innings") });
-  const typed = hasRuns ? { runs: lineup.players.map(runs) } : { totals: lineup.players.map(total) };
-  if (typed.runs?.flat().some((run) => !(Number.isInteger(run) && run >= 0))) return toast(t("paper.no_runs"));
-  const answer = await order("paper", { ...lineup, ...typed, played: fields.played.value, competition: id });
-  if (answer) location.hash = id ? `competition=${id}` : `match=${answer.id}`;
+/** Score sheets have a dash for an inning with no point. @param {string} text */
+const parseRuns = (text) => (text.match(/[^\s,;.]+/g) ?? []).map((run) => (run === "-" ? 0 : Number(run)));
+
+/** @param {Lineup} lineup @param {Record<string, string>} fields @param {string | null} competition */
+async function save({ game, players, rules }, fields, competition) {
+  const sides = [...players.keys()];
+  const runs = hasRuns ? sides.map((side) => parseRuns(fields[`runs${side}`])) : [];
+  const totals = (hasRuns ? [] : sides).map((side) => ({
+    points: Number(fields[`points${side}`]),
+    high_run: Number(fields[`high${side}`]),
+    innings: Number(fields.innings),
+  }));
+  if (!runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return toast(t("paper.no_runs"));
+  const id =
+    game &&
+    (await post("/page/paper", { body: { game, players, rules, runs, totals, played: fields.played, competition } }));
+  if (id) go(competition ? `competition=${competition}` : `match=${id}`);
 }
 
-export function showPaper(sheet) {
-  const [names, id] = [competition ? [draft.game] : Object.keys(games).filter((name) => games[name].in_innings), competition];
-  competition = null;
-  const act = (lineup, fields) => enter(lineup, fields, id);
-  const typed = {}; // by the number of players, so that picking a name loses nothing
-  if (id) addEventListener("hashchange", () => (draft.rules.target = []), { once: true });
-  fill(sheet, html("h2", {}, t("door.paper")), lineupForm({ names, label: t("round.save"), act, fields: (count) => (typed[count] ??= figures(count)) }));
+/** @param {HTMLElement} screen */
+export function showPaper(screen) {
+  const competition = nextCompetition;
+  nextCompetition = null;
+  if (competition) addEventListener("hashchange", () => (draft.targets = []), { once: true });
+  /** By the number of players, so that picking a name loses nothing. @type {Child[]} */
+  const typed = [];
+  const paperForm = lineupForm({
+    offered: competition ? [draft.game] : Object.keys(games).filter((name) => games[name].in_innings),
+    label: t("round.save"),
+    act: (lineup, fields) => save(lineup, fields, competition),
+    resultFields: (count) => (typed[count] ??= resultFields(count)),
+  });
+  fill(screen, html("h2", {}, t("start.paper")), paperForm);
 }

@@ -1,62 +1,102 @@
 // Each player's record, by game.
 
+/** @import { RecordView } from "./schema" */
+import { get, post } from "./api.js";
+import { games, language } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { button, field, fill, form, html, svg } from "./dom.js";
-import { day, games, language, t } from "./language.js";
-import { knownNames, namePicker } from "./names.js";
-import { getJson, order } from "./referee.js";
+import { button, buttonRow, field, fill, form, html, list, submitButton, svg } from "./dom.js";
+import { knownNames, LONGEST_NAME, namePicker } from "./lineup.js";
+import { day, t } from "./text.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 80, 8];
-const dates = { first: null, last: null };
+/** @type {{ first?: string, last?: string }} */
+const period = {};
 
-/** One dot for each match, in order. */
+/** One dot for each match, in order. @param {RecordView} record */
 function plot({ form: matches, has_average }) {
   const top = Math.max(...matches.map(([, value]) => value)) || 1;
-  const across = (n) => MARGIN + ((WIDTH - 2 * MARGIN) * n) / (matches.length - 1);
-  const points = matches.map(([, value], n) => [across(n), HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * value) / top]);
+  const points = matches.map(([, value], index) => [
+    MARGIN + ((WIDTH - 2 * MARGIN) * index) / (matches.length - 1),
+    HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * value) / top,
+  ]);
   const caption = t(has_average ? "players.averages" : "players.scores", { top: top.toLocaleString(language) });
-  return html(
-    "figure",
-    { class: "plot" },
-    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": caption }, svg("polyline", { points: points.join(" ") }), points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2 }))),
-    html("figcaption", {}, html("small", {}, caption)),
+  const chart = svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": caption },
+    svg("polyline", { points: points.join(" ") }),
+    points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2 })),
   );
+  return html("figure", { class: "plot" }, chart, html("figcaption", {}, html("small", {}, caption)));
 }
 
-function rename(old, onDone) {
-  const name = html("input", { name: "name", value: old, required: true, maxlength: 60, "aria-label": t("players.new_name") });
-  const act = async () => (await order("players/rename", { old, new: name.value })) && (closeDialog(), onDone());
-  const pick = (picked) => ((name.value = picked), show());
-  const typed = form(act, html("div", { class: "row" }, name, namePicker(knownNames(), pick)), html("button", { class: "main" }, t("round.save")));
-  const show = () => showDialog(t("players.rename_title", { name: old }), html("p", {}, t("players.rename_help")), typed);
-  show();
+/** @param {string} old @param {() => unknown} onDone */
+function askNewName(old, onDone, value = old) {
+  const input = html("input", {
+    name: "name",
+    value,
+    required: true,
+    maxlength: LONGEST_NAME,
+    "aria-label": t("players.new_name"),
+  });
+  const picker = namePicker(knownNames(), (picked) => askNewName(old, onDone, picked));
+  const renaming = form(
+    async ({ name }) => {
+      if (!(await post("/page/players/rename", { body: { old, new: name } }))) return;
+      closeDialog();
+      onDone();
+    },
+    html("div", { class: "row" }, input, picker),
+    submitButton(t("round.save")),
+  );
+  showDialog(t("players.rename_title", { name: old }), html("p", {}, t("players.rename_help")), renaming);
 }
 
-function card(record, onChange) {
-  const { player, game, matches, practice, form: played } = record;
-  const rows = (pairs) => html("table", {}, pairs.map(([label, figure]) => html("tr", {}, html("th", { scope: "row" }, label), html("td", {}, figure))));
+/** @param {[label: string, figure: string][]} pairs */
+function figures(pairs) {
+  const rows = pairs.map(([label, figure]) =>
+    html("tr", {}, html("th", { scope: "row" }, label), html("td", {}, figure)),
+  );
+  return html("table", {}, rows);
+}
+
+/** @param {RecordView} record @param {() => unknown} onChange */
+function recordCard(record, onChange) {
+  const { player, game, matches, practice } = record;
+  const dates = record.form.map(([date]) => date);
   return html(
     "article",
     {},
     html("h3", {}, player, " ", html("small", {}, games[game]?.title)),
-    matches && [html("small", {}, [...new Set([played[0], played.at(-1)].map(([date]) => day(date)))].join(" – ")), rows(matches)],
-    played.length > 1 && plot(record),
-    practice && html("details", { open: !matches }, html("summary", {}, t("players.practice")), rows(practice)),
-    button(t("players.rename"), () => rename(player, onChange), { class: "quiet" }),
+    matches && [html("small", {}, [...new Set([dates[0], ...dates.slice(-1)])].map(day).join(" – ")), figures(matches)],
+    dates.length > 1 && plot(record),
+    practice && html("details", { open: !matches }, html("summary", {}, t("players.practice")), figures(practice)),
+    button(t("players.rename"), () => askNewName(player, onChange), { class: "quiet" }),
   );
 }
 
-export function showPlayers(sheet) {
-  const [cards, undoing] = [html("div", { class: "records" }), html("div", { class: "list" })];
+/** @param {HTMLElement} screen */
+export function showPlayers(screen) {
+  const [cards, undoPlace] = [html("div", { class: "records" }), list()];
 
+  /** @returns {Promise<void>} */
   async function load() {
-    const { cards: found = [], renaming } = (await getJson("players", dates)) ?? {};
-    const undo = async () => (await order("players/undo", { old: renaming.old, new: renaming.new })) && load();
-    fill(undoing, renaming && button(t("players.undo", renaming), undo));
-    fill(cards, found.length ? found.map((each) => card(each, load)) : t("matches.none"));
+    const { records = [], last_change } = (await get("/page/players", period)) ?? {};
+    const undo = async () => last_change && (await post("/page/players/undo", { body: last_change })) && load();
+    fill(undoPlace, last_change && button(t("players.undo", last_change), undo));
+    fill(cards, records.length ? records.map((each) => recordCard(each, load)) : t("matches.none"));
   }
 
-  const date = (name) => field(t(`players.${name}`), { type: "date", value: dates[name], onchange: ({ target }) => ((dates[name] = target.value || null), load()) });
-  fill(sheet, html("h2", {}, t("page.players")), html("small", {}, t("players.help")), html("div", { class: "buttons" }, date("first"), date("last")), undoing, cards);
+  /** @param {keyof typeof period} end */
+  const periodField = (end) =>
+    field(t(`players.${end}`), {
+      type: "date",
+      value: period[end],
+      onchange: (event) => {
+        period[end] = event.currentTarget.value || undefined;
+        load();
+      },
+    });
+  const dates = buttonRow(periodField("first"), periodField("last"));
+  fill(screen, html("h2", {}, t("page.players")), html("small", {}, t("players.help")), dates, undoPlace, cards);
   load();
 }

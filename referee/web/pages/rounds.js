@@ -1,67 +1,96 @@
-// Putting a crokinole round right, and entering a whole one: from a photo, on the diagram, or by its totals.
+// Correcting a crokinole round, and entering a whole one: from a photo, on the diagram, or by its totals.
 
-import { BoardEditor } from "./board.js";
+/** @import { AnnotationData, BoardView, DiscColours, MatchView, RoundView } from "./schema" */
+/** @import { Attributes } from "./types" */
+/** @typedef {(round: AnnotationData) => unknown} Enter */
+import { putFile } from "./api.js";
+import { BoardEditor } from "./board-editor.js";
+import { annotate, annotation, playByHand } from "./changes.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { button, form, html } from "./dom.js";
-import { t } from "./language.js";
-import { change, say } from "./orders.js";
-import { send, annotation } from "./referee.js";
+import { button, field, fileInput, form, html, notice } from "./dom.js";
+import { t } from "./text.js";
 
-function totalsForm(match, points, enter) {
-  const field = ({ name }, side) =>
-    html("label", {}, name, html("input", { type: "number", name: `side${side}`, min: 0, step: 5, required: true, value: points?.[side] }));
-  const typed = form(
-    ({ side0, side1 }) => enter(annotation("round_points", { points: [side0, side1].map(({ value }) => Number(value)) })),
-    match.sides.map(field),
+/** @param {MatchView} match @param {Enter} enter @param {number[]} points */
+function totalsForm({ sides }, enter, points = []) {
+  const totals = form(
+    (fields) => enter(annotation("round_points", { points: Object.values(fields).map(Number) })),
+    sides.map(({ name }, side) =>
+      field(name, { type: "number", name: `side${side}`, min: 0, step: 5, required: true, value: points[side] }),
+    ),
     html("button", {}, t("round.use_totals")),
   );
-  return html("details", {}, html("summary", {}, t("round.type_totals")), typed);
+  return html("details", {}, html("summary", {}, t("round.type_totals")), totals);
 }
 
+/** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
 function showEditor(title, editor, enter, ...more) {
-  editor.element.append(...more.filter(Boolean));
-  showDialog(title, editor.element, button(t("round.save"), () => enter(annotation("board_set", editor.result)), { class: "main" }));
+  editor.element.append(...more.filter((each) => each !== null));
+  const save = button(t("round.save"), () => enter(annotation("board_set", editor.result)), { class: "main" });
+  showDialog(title, editor.element, save);
 }
 
-/** For a round from a photo, with the lists that it has by side. */
-function swapButton(editor, ...bySide) {
-  const swap = () => {
-    for (const pair of bySide) pair.reverse();
+/** For a round from a photo. @param {BoardEditor} editor @param {DiscColours} seen */
+const swapButton = (editor, { colours, looks }) =>
+  button(t("round.swap"), () => {
+    colours.reverse();
+    looks.reverse();
     editor.swapSides();
-  };
-  return button(t("round.swap"), swap);
+  });
+
+/** @param {MatchView} match @param {RoundView | null} [round] as it lay after one shot */
+export function correctBoard(match, round) {
+  if (!(match.board && round)) return;
+  const [editor, whole] = [new BoardEditor(match, match.board, round), structuredClone(round.whole_round)];
+  /** @type {Enter} */
+  const enter = (said) =>
+    annotate(match, round.call_number, [
+      said,
+      annotation("confirmed"),
+      ...(whole ? [annotation("whole_round", whole)] : []),
+    ]);
+  const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
+  showEditor(
+    t("sheet.round", { number: round.round_number }),
+    editor,
+    enter,
+    swap,
+    totalsForm(match, enter, round.points),
+  );
 }
 
-/** As it lay after one shot. */
-export function mendBoard(match, board) {
-  const [editor, whole] = [new BoardEditor(match, board), structuredClone(board.whole)];
-  const enter = (said) => say(match, board, said, annotation("confirmed"), ...(whole ? [whole] : []));
-  const isPhoto = whole?.fields.colours.some(Boolean);
-  const swapping = isPhoto && swapButton(editor, whole.fields.colours, whole.fields.looks, editor.fills);
-  showEditor(t("sheet.round", { number: board.round }), editor, enter, swapping, totalsForm(match, board.points, enter));
+/** For the shot that is shown. @param {MatchView} match @param {Attributes} [attributes] */
+export const correctBoardButton = (match, attributes) =>
+  match.board && button(t("page.correct_board"), () => correctBoard(match, match.board?.shown), attributes);
+
+/** @param {MatchView} match */
+const roundTitle = ({ panel }) =>
+  t("sheet.round", { number: panel.filter((row) => row.round_index != null).length + 1 });
+
+/** @param {MatchView} match @param {BoardView} board */
+export function enterRoundButton(match, board) {
+  /** @type {Enter} */
+  const enter = (said) => playByHand(match, [annotation("whole_round"), said]);
+  return button(t("round.by_hand"), () =>
+    showEditor(roundTitle(match), new BoardEditor(match, board, board.now), enter, totalsForm(match, enter)),
+  );
 }
 
-const roundTitle = (match) => t("sheet.round", { number: match.panel.filter((row) => row.round_index != null).length + 1 });
-
-export function enterRound(match) {
-  const enter = (said) => change(match, "play", { annotations: [annotation("whole_round"), said] });
-  showEditor(roundTitle(match), new BoardEditor(match, match.board.now), enter, totalsForm(match, null, enter));
-}
-
-async function readPhoto(match, file) {
+/** @param {MatchView} match @param {BoardView} board @param {File} file */
+async function readPhoto(match, board, file) {
   showDialog(roundTitle(match), html("p", {}, t("round.reading")), html("progress"));
-  const photo = await send(`photo/${match.id}`, { method: "PUT", body: file }, { name: file.name });
+  const photo = await putFile("/page/matches/{match_id}/photo", { match_id: match.id, name: file.name, body: file });
   if (!photo) return closeDialog();
-  const editor = new BoardEditor(match, photo);
-  const enter = (said) => change(match, "play", { annotations: [annotation("whole_round", { colours: photo.colours, looks: photo.looks }), said] });
-  const [swapping, isFirst] = [swapButton(editor, photo.colours, photo.looks, editor.fills), !photo.are_sides_known];
-  const warnings = [...photo.warnings, ...(isFirst ? [t("round.check_colours")] : [])];
-  editor.controls.before(html("div", { class: "warnings" }, warnings.map((text) => html("p", { class: "question" }, text)), isFirst && swapping));
-  showEditor(roundTitle(match), editor, enter, !isFirst && swapping);
+  const editor = new BoardEditor(match, board, photo);
+  /** @type {Enter} */
+  const enter = (said) => playByHand(match, [annotation("whole_round", photo.whole_round), said]);
+  const swap = swapButton(editor, photo.whole_round);
+  const colourCheck = !photo.are_sides_known && [notice(t("round.check_colours")), swap];
+  editor.controls.before(html("div", { class: "warnings" }, photo.warnings.map(notice), colourCheck));
+  showEditor(roundTitle(match), editor, enter, colourCheck ? null : swap);
 }
 
-/** A file field opens the phone's own camera app, which needs no HTTPS. */
-export function photoButton(match) {
-  const take = ({ target }) => (target.files[0] && readPhoto(match, target.files[0]), (target.value = ""));
-  return html("label", { class: ["button", "main"] }, t("round.photo"), html("input", { type: "file", accept: "image/*", capture: "environment", onchange: take }));
+/** A file field opens the phone's own camera app, which needs no HTTPS. @param {MatchView} match @param {BoardView} board */
+export function photoButton(match, board) {
+  const input = fileInput({ accept: "image/*", capture: "environment" }, (file) => readPhoto(match, board, file));
+  return html("label", { class: ["button", "main"] }, t("round.photo"), input);
 }

@@ -1,107 +1,144 @@
 // Scoring a recording: choosing it, sending it, and waiting.
 
-import { confirm } from "./dialog.js";
-import { button, fill, html, toast } from "./dom.js";
-import { games, isOwner, t } from "./language.js";
+/** @import { Lineup } from "./lineup.js" */
+/** @import { UploadView } from "./schema" */
+import { address, get, post, sleep } from "./api.js";
+import { games, isOwner } from "./config.js";
+import { deleteButton } from "./dialog.js";
+import { button, fileInput, fill, go, html, list, notice, toast } from "./dom.js";
 import { lineupForm } from "./lineup.js";
-import { address, getJson, order, pause } from "./referee.js";
+import { t } from "./text.js";
 
-const ASK_EVERY_MS = 400;
+const POLL_MS = 400;
 const bar = html("progress", { max: 1, value: 0 });
 const stage = html("p", { role: "status" });
-let job = null; // { id, name, request }
-let file = null;
+/** That is being sent or scored. @type {(UploadView & { request?: XMLHttpRequest }) | null} */
+let upload = null;
+/** @type {File | undefined} */
+let file;
 
-/** Resolves to why it failed, or to null. Only this kind of request tells how far it has come. */
-function sent({ id, request }) {
+/**
+ * Resolves to why it failed, or to null. Only this kind of request tells how far it has come.
+ * @param {XMLHttpRequest} request @param {string} upload_id @param {File} body @returns {Promise<string | null>}
+ */
+function send(request, upload_id, body) {
   return new Promise((resolve) => {
-    request.open("PUT", address(`uploads/${id}`));
+    request.open("PUT", address("/page/uploads/{upload_id}", { upload_id }));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
     request.onload = () => resolve(request.status === 200 ? null : (request.response?.error ?? t("page.too_large")));
     request.onerror = () => resolve(t("page.unreachable"));
     request.onabort = () => resolve(t("upload.cancelled"));
-    request.send(file);
+    request.send(body);
   });
 }
 
-/** Until it has been scored. A page that is loaded again goes on waiting. */
-async function wait(sheet) {
-  let progress;
-  [stage.textContent, bar.value, sessionStorage.upload] = [t("video.scoring"), 0, JSON.stringify({ id: job.id, name: job.name })];
-  do {
-    await pause(ASK_EVERY_MS);
-    progress = (await getJson(`uploads/${job.id}`)) ?? { refusal: t("page.unreachable") };
-    bar.value = progress.share ?? 0;
-  } while (!progress.refusal && !progress.matches.length);
-  finish(sheet, progress);
+/** So that a page that is loaded again goes on waiting. @param {UploadView} upload */
+const remember = ({ id, name }) => sessionStorage.setItem("upload", JSON.stringify({ id, name }));
+
+/** @param {HTMLElement} screen @param {UploadView} video */
+async function waitForScore(screen, video) {
+  [upload, stage.textContent, bar.value] = [video, t("video.scoring"), 0];
+  remember(video);
+  for (;;) {
+    await sleep(POLL_MS);
+    const progress = await get("/page/uploads/{upload_id}", { upload_id: video.id });
+    if (!progress) return finish(screen, t("page.unreachable"));
+    if (progress.refusal || progress.matches.length) return finish(screen, progress.refusal, progress.matches);
+    bar.value = progress.share;
+  }
 }
 
-function finish(sheet, { refusal, matches }) {
-  [job, sessionStorage.upload] = [null, ""];
-  if (matches?.length > 1) toast(t("video.several", { count: matches.length }));
+/** @param {HTMLElement} screen @param {string | null} refusal @param {number[]} matches */
+function finish(screen, refusal, matches = []) {
+  upload = null;
+  sessionStorage.removeItem("upload");
+  if (matches.length > 1) toast(t("video.several", { count: matches.length }));
   if (location.hash !== "#video") toast(refusal ?? t("video.done"));
-  else if (refusal) showUpload(sheet, null, refusal);
-  else [file, location.hash] = [null, `match=${matches[0]}`];
+  else if (refusal) showUpload(screen, refusal);
+  else {
+    file = undefined;
+    go(`match=${matches[0]}`);
+  }
 }
 
-async function score(sheet, lineup) {
-  if (job) return;
-  if (!file?.size) return toast(t("video.choose_first"));
-  job = { name: file.name, request: new XMLHttpRequest() };
-  job.id = (await order("uploads", { ...lineup, name: file.name, size: file.size }))?.id;
-  if (!job.id) return (job = null);
-  [stage.textContent, bar.value] = [t("video.sending"), 0];
-  showUpload(sheet);
-  const refusal = await sent(job);
-  if (refusal) finish(sheet, { refusal });
-  else wait(sheet);
+/** @param {HTMLElement} screen @param {Lineup} lineup */
+async function score(screen, lineup) {
+  const chosen = file;
+  if (!chosen?.size) return toast(t("video.choose_first"));
+  const video = await post("/page/uploads", { body: { ...lineup, name: chosen.name, size: chosen.size } });
+  if (!video) return;
+  const request = new XMLHttpRequest();
+  [upload, stage.textContent, bar.value] = [{ ...video, request }, t("video.sending"), 0];
+  showUpload(screen);
+  const refusal = await send(request, video.id, chosen);
+  if (refusal) finish(screen, refusal);
+  else waitForScore(screen, video);
 }
 
 function cancel() {
-  job?.request?.abort();
-  if (job) order(`uploads/${job.id}/cancel`);
+  if (!upload) return;
+  upload.request?.abort();
+  post("/page/uploads/{upload_id}/cancel", { upload_id: upload.id });
 }
 
 /** Those that were still being scored when the referee was closed. */
 export function unscoredVideos() {
-  const list = html("div", { class: "list" });
-  const score = async (video) => {
-    if (!job && (await order(`unscored/${video.id}/score`))) [sessionStorage.upload, location.hash] = [JSON.stringify(video), "video"];
-  };
-  const remove = async ({ id }) => (await order(`unscored/${id}/delete`), load());
-  const row = (video) =>
-    html(
+  const place = list();
+
+  /** @param {UploadView} video */
+  function row(video) {
+    const score = async () => {
+      if (upload || !(await post("/page/unscored/{upload_id}/score", { upload_id: video.id }))) return;
+      remember(video);
+      go("video");
+    };
+    const remove = () => post("/page/unscored/{upload_id}/delete", { upload_id: video.id }).then(load);
+    return html(
       "div",
       { class: ["buttons", "unscored"] },
-      html("p", { class: "question" }, t("video.unscored", video)),
-      button(t("video.score"), () => score(video), { class: "main" }),
-      button(t("matches.delete"), () => confirm(t("video.delete_it", video), t("matches.delete"), () => remove(video))),
+      notice(t("video.unscored", video)),
+      button(t("video.score"), score, { class: "main" }),
+      deleteButton(t("video.delete_it", video), remove),
     );
-  const load = async () => fill(list, ((await getJson("unscored")) ?? []).map(row));
+  }
+
+  /** @returns {Promise<void>} */
+  const load = async () => fill(place, (await get("/page/unscored"))?.map(row));
   if (isOwner) load();
-  return list;
+  return place;
 }
 
-export function showUpload(sheet, _, refusal) {
-  if (!job && sessionStorage.upload) ((job = JSON.parse(sessionStorage.upload)), wait(sheet));
-  if (job) return fill(sheet, html("h2", {}, job.name), stage, bar, button(t("video.cancel"), cancel));
-  const take = (files) => ((file = files[0] ?? file), showUpload(sheet));
-  const drop = html(
+/** @param {HTMLElement} screen @param {string} [refusal] */
+export function showUpload(screen, refusal) {
+  const remembered = sessionStorage.getItem("upload");
+  if (!upload && remembered) waitForScore(screen, JSON.parse(remembered));
+  if (upload) return fill(screen, html("h2", {}, upload.name), stage, bar, button(t("video.cancel"), cancel));
+  /** @param {File} [chosen] */
+  const use = (chosen = file) => {
+    file = chosen;
+    showUpload(screen);
+  };
+  const dropZone = html(
     "label",
-    {
-      class: "drop",
-      ondragover: (event) => event.preventDefault(),
-      ondrop: (event) => (event.preventDefault(), take(event.dataTransfer.files)),
-    },
+    { class: "drop" },
     file?.name ?? t("video.choose"),
-    html("input", { type: "file", accept: "video/*,.mkv,.mts,.m2ts,.ts", onchange: (event) => take(event.target.files) }),
+    fileInput({ accept: "video/*,.mkv,.mts,.m2ts,.ts" }, use),
   );
+  dropZone.ondragover = (event) => event.preventDefault();
+  dropZone.ondrop = (event) => {
+    event.preventDefault();
+    use(event.dataTransfer?.files[0]);
+  };
   fill(
-    sheet,
-    html("h2", {}, t("door.video")),
+    screen,
+    html("h2", {}, t("start.video")),
     refusal && html("p", { class: "question", role: "alert" }, refusal),
-    drop,
-    lineupForm({ names: ["", ...Object.keys(games)], label: t("video.score"), act: (lineup) => score(sheet, lineup) }),
+    dropZone,
+    lineupForm({
+      offered: ["", ...Object.keys(games)],
+      label: t("video.score"),
+      act: (lineup) => score(screen, lineup),
+    }),
   );
 }

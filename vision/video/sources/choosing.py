@@ -18,7 +18,7 @@ def live_source(text: str | None) -> VideoSource | None:
     """The camera or stream that this names, or None for a file. With no text, the first camera."""
     if text is None:
         if not (found := cameras()):
-            raise UnusableInputError(Message("door.no_camera"))
+            raise UnusableInputError(Message("start.no_camera"))
         return Webcam(next(iter(found)))
     if number := CAMERA.fullmatch(text):
         return Webcam(int(number[1]))

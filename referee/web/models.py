@@ -1,0 +1,77 @@
+"""The types that several requests and responses share."""
+
+from contextvars import ContextVar
+from datetime import date
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, GetPydanticSchema
+
+from messages import LANGUAGES, Text, translated
+from referee.games import GAMES
+from referee.match.entries import Annotation
+from referee.match.setup import LARGEST_COUNT, Rules, Setup
+from referee.scoring.settings import Settings
+from referee.storage.codec import as_data, from_data
+
+language = ContextVar("language", default=LANGUAGES[0])  # of the request that is being answered
+
+
+def _sent_as(json_type: Any) -> GetPydanticSchema:
+    """For a type of our own, which the validators of `json_type` convert."""
+    return GetPydanticSchema(lambda _, handler: handler.generate_schema(json_type))
+
+
+def localised(text: Text | float) -> str:
+    """In the language of the request."""
+    return translated(text, language.get()).encode(errors="replace").decode()  # a file's name need not be valid text
+
+
+def _known_game(name: str) -> str:
+    if name not in GAMES:
+        raise ValueError("no such game")
+    return name
+
+
+class AnnotationData(BaseModel):
+    """Something that players say about a shot, in the form in which it is stored."""
+
+    kind: str
+    fields: dict[str, Any] = {}
+
+    @staticmethod
+    def of(annotations: tuple[Annotation, ...]) -> list["AnnotationData"]:
+        return [AnnotationData(**as_data(each)) for each in annotations]
+
+
+Translated = Annotated[Text, _sent_as(Annotated[str, BeforeValidator(localised)])]
+GameName = Annotated[str, AfterValidator(_known_game)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
+Day = Annotated[date, Field(ge=date(1900, 1, 1))]
+CompetitionId = Annotated[str, Field(max_length=40)]
+_Parsed = Annotated[Annotation, _sent_as(Annotated[AnnotationData, AfterValidator(lambda data: from_data(dict(data)))])]
+Annotations = Annotated[list[_Parsed], Field(min_length=1, max_length=40)]
+
+
+class Lineup(BaseModel):
+    """Who plays what."""
+
+    game: GameName | None = None
+    players: tuple[str, ...]
+    rules: Rules = {}
+
+    def setup(self) -> Setup:
+        checked = Settings(players=self.players, game=self.game, rules=self.rules)
+        return Setup(checked.players or (), self.rules)
+
+
+class SetupView(BaseModel):
+    players: list[Translated]
+    rules: Rules
+
+    @staticmethod
+    def of(setup: Setup) -> "SetupView":
+        return SetupView(players=[*setup.players], rules=setup.rules)
+
+
+class Refusal(BaseModel):
+    error: Translated

@@ -1,0 +1,78 @@
+// Requests that change a match. Each names the revision that the players saw.
+
+/** @import { AnnotationData, ChangeView, ChoiceView, MatchView } from "./schema" */
+/** @typedef {Pick<MatchView, "id" | "revision">} Revision */
+import { post, state } from "./api.js";
+import { chooseFromGroups, closeDialog, isEditing } from "./dialog.js";
+
+/** @param {string} kind @param {Record<string, unknown>} fields @returns {AnnotationData} */
+export const annotation = (kind, fields = {}) => ({ kind, fields });
+
+/**
+ * Answers null unless it was done at once. The referee may first ask who played on.
+ * @param {Revision} match @param {AnnotationData[]} annotations
+ * @param {(body: { revision: number, annotations: AnnotationData[] }) => Promise<ChangeView | null>} send
+ */
+async function change(match, annotations, send) {
+  const answer = await send({ revision: match.revision, annotations });
+  if (answer?.question) {
+    const { title, choices } = answer.question;
+    chooseFromGroups(title, [{ choices }], (choice) => change(match, choice.annotations, send));
+    return null;
+  }
+  if (answer || !isEditing()) closeDialog();
+  // The players have been told of the refusal, and may insist.
+  if (!answer && state.match?.id === match.id) match.revision = state.match.revision;
+  return answer;
+}
+
+/**
+ * About a call, whatever has been played since, unless it `is_strict`.
+ * @param {Revision} match @param {number} number @param {AnnotationData[]} annotations
+ */
+export const annotate = (match, number, annotations, is_strict = false) =>
+  change(match, annotations, (body) =>
+    post("/page/matches/{match_id}/annotate", { match_id: match.id, body: { ...body, number, is_strict } }),
+  );
+
+/** As long as that shot has not been called. @param {MatchView} match @param {AnnotationData[]} annotations */
+export const annotateNext = (match, annotations) => annotate(match, match.next_number, annotations, true);
+
+/** @param {Revision} match @param {AnnotationData[]} annotations @param {number} [beside] */
+export const addShot = (match, annotations, beside, is_before = false) =>
+  change(match, annotations, (body) =>
+    post("/page/matches/{match_id}/add", { match_id: match.id, body: { ...body, beside, is_before } }),
+  );
+
+/** @param {Revision} match @param {AnnotationData[]} annotations */
+export const playByHand = (match, annotations) =>
+  change(match, annotations, (body) => post("/page/matches/{match_id}/play", { match_id: match.id, body }));
+
+/** @param {Revision} match @param {"undo" | "redo"} way */
+export const undoOrRedo = (match, way) =>
+  change(match, [], ({ revision }) =>
+    post(`/page/matches/{match_id}/${way}`, { match_id: match.id, body: { revision } }),
+  );
+
+/**
+ * One of the referee's own choices, which may be about another shot than the one that is shown, or add one.
+ * @param {MatchView} match @param {ChoiceView} choice
+ */
+export function applyChoice(match, { annotations, about, adds }) {
+  const number = about ?? match.shown?.number ?? match.next_number;
+  return adds ? addShot(match, annotations, number, adds === "before") : annotate(match, number, annotations);
+}
+
+/** @type {Promise<{ revision: number } | null>} */
+let lastQueued = Promise.resolve(null);
+export let queueLength = 0;
+
+/**
+ * For taps that follow each other faster than the referee answers. If one is not done, nor are the later ones.
+ * @param {Revision} match @param {(latest: Revision) => Promise<ChangeView | null>} act
+ */
+export function enqueue({ id, revision }, act) {
+  const earlier = queueLength++ ? lastQueued : Promise.resolve({ revision });
+  lastQueued = earlier.then((before) => before && act({ id, revision: before.revision })).finally(() => queueLength--);
+  return lastQueued;
+}

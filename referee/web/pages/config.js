@@ -1,0 +1,19 @@
+// What stays the same while the page is open: its table and language, and what the referee was started with.
+
+const query = new URLSearchParams(location.search);
+const preferred = query.get("language") ?? localStorage.getItem("language") ?? navigator.language;
+export const language = preferred.startsWith("nl") ? "nl" : "en";
+export const table = Number(query.get("table") ?? 1);
+document.documentElement.lang = language;
+
+/** @type {import("./schema").ConfigView} */
+export const config = await (await fetch(`/page/config?language=${language}&table=${table}`)).json();
+export const { games, is_owner: isOwner } = config;
+
+export function switchLanguage() {
+  localStorage.setItem("language", language === "nl" ? "en" : "nl");
+  const address = new URL(location.href);
+  address.searchParams.delete("language");
+  history.replaceState(null, "", address);
+  location.reload();
+}

@@ -1,0 +1,115 @@
+"""Stored matches, the players' records, and backups. Only for the owner."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from messages import Message
+from referee.club.cards import cards
+from referee.club.names import checked_name
+from referee.games import GAMES
+from referee.games.innings.sheet import Total
+from referee.live.scoreboard import Scoreboard
+from referee.live.tables import Tables
+from referee.recorder.paper import from_runs, from_totals
+from referee.storage.archive import club_matches, find_video, lately_unfinished, listings
+from referee.storage.backups import back_up, restore_backup
+from referee.storage.matches import Origin, load, refile, store
+from referee.storage.renaming import last_renaming, rename, undo_renaming
+from referee.web.access import OWNER_ONLY
+from referee.web.dependencies import Shared, Table, Work
+from referee.web.models import CompetitionId, Count, Day, GameName, Lineup, localised
+from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
+
+MOST_UNFINISHED = 6
+
+router = APIRouter(prefix="/page", dependencies=OWNER_ONLY)
+
+
+class MatchDetails(BaseModel):
+    played: Day
+    counts: bool | None
+
+
+class VideoPath(BaseModel):
+    path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
+
+
+class PaperResult(Lineup):
+    game: GameName
+    played: Day
+    runs: tuple[list[Count], ...] = ()
+    totals: tuple[Total, ...] = ()
+    competition: CompetitionId | None = None
+
+
+@router.get("/matches")
+def search_matches(search: str = "", skip: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> MatchListView:
+    return match_list_view(listings(), search, skip)
+
+
+@router.get("/unfinished")
+def unfinished_matches() -> list[ListingView]:
+    return list(map(ListingView.of, lately_unfinished()[:MOST_UNFINISHED]))
+
+
+@router.post("/matches/{match_id}/delete")
+def delete_match(table: Table, shared: Shared, match_id: int) -> None:
+    (shared.tables.showing(match_id) or table).do(Scoreboard.delete, match_id)
+
+
+@router.post("/matches/{match_id}/details")
+def set_details(shared: Shared, match_id: int, details: MatchDetails) -> None:
+    refile(load(match_id).id, details.played, details.counts)
+    _reload(shared.tables)
+
+
+@router.post("/matches/{match_id}/video")
+def set_video(shared: Shared, match_id: int, video: VideoPath) -> None:
+    find_video(match_id, Path(video.path.strip().strip('"')))  # Windows copies a path with quotes round it
+    _reload(shared.tables)
+
+
+@router.post("/paper")
+def enter_paper_result(paper: PaperResult) -> int:
+    """Answers with the match's id."""
+    game, setup = GAMES[paper.game], paper.setup()
+    match = from_runs(game, setup, paper.runs) if paper.runs else from_totals(game, setup, paper.totals)
+    return store(match, Origin(), played=paper.played, competition=paper.competition).id
+
+
+@router.get("/players")
+def players(first: date = date.min, last: date = date.max) -> PlayersView:
+    records, renaming = cards(club_matches(), first, last), last_renaming()
+    change = NameChange(old=renaming.old, new=renaming.new) if renaming else None
+    return PlayersView(records=list(map(RecordView.of, records)), last_change=change)
+
+
+@router.post("/players/rename")
+def rename_player(shared: Shared, names: NameChange) -> None:
+    rename(names.old, checked_name(names.new))
+    _reload(shared.tables)
+
+
+@router.post("/players/undo")
+def undo_rename(shared: Shared, names: NameChange) -> None:
+    undo_renaming(names.old, names.new)
+    _reload(shared.tables)
+
+
+@router.get("/backup")
+async def download_backup(work: Work) -> Response:
+    return await work.download(f"table-referee-{date.today()}.zip", lambda path, _: back_up(path))
+
+
+@router.put("/backup")
+async def upload_backup(work: Work) -> str:
+    return localised(Message("backup.restored", count=await work.on_body(restore_backup)))
+
+
+def _reload(tables: Tables) -> None:
+    for table in tables:
+        table.do(Scoreboard.read_again)

@@ -1,0 +1,80 @@
+"""Videos that are sent to be scored."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field, PositiveInt
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.scoring.uploads import Upload, check_room, unscored
+from referee.storage.locks import scratch_folder
+from referee.storage.uploads import UploadNote, remove_upload
+from referee.web.access import OWNER_ONLY, is_owner
+from referee.web.dependencies import Shared, Table, save_body
+from referee.web.models import Lineup, Translated
+
+router = APIRouter(prefix="/page")
+
+
+class NewUpload(Lineup):
+    name: Annotated[str, Field(max_length=255)]
+    size: PositiveInt
+
+
+class UploadView(BaseModel):
+    id: str
+    name: Translated
+
+
+class ProgressView(BaseModel):
+    share: float
+    matches: list[int]
+    refusal: Translated | None
+
+
+@router.post("/uploads")
+def announce_upload(request: Request, shared: Shared, new: NewUpload) -> UploadView:
+    """A browser reads no answer until it has sent all, so a video is announced first, and refused then if need be."""
+    note = UploadNote(new.name, new.game, new.setup())
+    check_room(new.size)
+    upload = shared.uploads.add(Upload(note, new.size, is_a_guests=not is_owner(request)))
+    return UploadView(id=upload.id, name=new.name)
+
+
+@router.put("/uploads/{upload_id}")
+async def receive_upload(request: Request, table: Table, shared: Shared, upload_id: str) -> None:
+    upload = shared.uploads.get(upload_id)
+    if request.headers.get("content-length") != str(upload.size) or not upload.is_awaited or upload.refusal:
+        raise UnusableInputError(Message("refusal.not_understood"))
+    upload.is_awaited = False
+    with scratch_folder() as folder:
+        await save_body(request, received := folder / "video")
+        if not upload.refusal:
+            upload.score(table.work, received)
+
+
+@router.get("/uploads/{upload_id}")
+def progress(shared: Shared, upload_id: str) -> ProgressView:
+    upload = shared.uploads.get(upload_id)
+    return ProgressView(share=upload.share_done, matches=upload.match_ids, refusal=upload.refusal)
+
+
+@router.post("/uploads/{upload_id}/cancel")
+def cancel_upload(shared: Shared, upload_id: str) -> None:
+    shared.uploads.get(upload_id).cancel()
+
+
+@router.get("/unscored", dependencies=OWNER_ONLY)
+def list_unscored() -> list[UploadView]:
+    return [UploadView(id=upload_id, name=note.name) for upload_id, note in unscored().items()]
+
+
+@router.post("/unscored/{upload_id}/score", dependencies=OWNER_ONLY)
+def score_unscored(table: Table, shared: Shared, upload_id: str) -> None:
+    shared.uploads.take_up(upload_id).score(table.work)
+
+
+@router.post("/unscored/{upload_id}/delete", dependencies=OWNER_ONLY)
+def delete_unscored(shared: Shared, upload_id: str) -> None:
+    remove_upload(shared.uploads.take_up(upload_id).id)

@@ -1,0 +1,96 @@
+"""Stored matches in a list, and the players' records."""
+
+from collections.abc import Iterable
+from datetime import date
+from itertools import islice
+
+from pydantic import BaseModel
+
+from messages import Message, joined
+from referee.club.cards import PlayerCard
+from referee.club.rows import record_rows
+from referee.games import GAMES
+from referee.match.names import simplified
+from referee.storage.archive import Listing, with_whole_result
+from referee.web.models import Translated, localised
+
+PAGE_LENGTH = 50
+
+
+class ListingView(BaseModel):
+    id: int
+    played: date
+    game: str
+    video: Translated
+    by_camera: bool
+    score: Translated
+    outcome: Translated
+
+    @staticmethod
+    def of(listing: Listing) -> "ListingView":
+        result, setup = with_whole_result(listing).result, listing.setup
+        targets = [setup.target_of(side) for side in range(len(result.sides))]
+        scores = (
+            joined((side, Message("sheet.out_of", count=score, total=target) if target else str(score)), " ")
+            for side, score, target in zip(result.sides, result.scores, targets, strict=True)
+        )
+        winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
+        is_finished_alone = setup.is_alone and result.winners
+        return ListingView(
+            id=listing.id,
+            played=listing.filing.played,
+            game=listing.game,
+            video=listing.origin.video_name,
+            by_camera=listing.origin.source is not None,
+            score=joined(scores, " – "),
+            outcome=Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners),
+        )
+
+
+class MatchListView(BaseModel):
+    matches: list[ListingView]
+    has_more: bool
+
+
+class RecordView(BaseModel):
+    """Of one player in one game."""
+
+    player: Translated
+    game: str
+    matches: list[tuple[Translated, Translated]] | None  # labels and figures
+    practice: list[tuple[Translated, Translated]] | None
+    form: tuple[tuple[date, float], ...]
+    has_average: bool
+
+    @staticmethod
+    def of(card: PlayerCard) -> "RecordView":
+        return RecordView(
+            player=card.player,
+            game=card.game,
+            matches=record_rows(card.matches) if card.matches else None,
+            practice=record_rows(card.practice) if card.practice else None,
+            form=card.form,
+            has_average=card.average is not None,
+        )
+
+
+class NameChange(BaseModel):
+    old: str
+    new: str
+
+
+class PlayersView(BaseModel):
+    records: list[RecordView]
+    last_change: NameChange | None  # which can be undone
+
+
+def match_list_view(listings: Iterable[Listing], search: str, skip: int) -> MatchListView:
+    found = list(islice((each for each in listings if _is_found(each, search)), skip, skip + PAGE_LENGTH + 1))
+    return MatchListView(matches=list(map(ListingView.of, found[:PAGE_LENGTH])), has_more=len(found) > PAGE_LENGTH)
+
+
+def _is_found(listing: Listing, search: str) -> bool:
+    title = localised(GAMES[listing.game].title) if listing.game in GAMES else ""
+    facts = *listing.result.sides, listing.game, title, listing.origin.video_name, str(listing.filing.played)
+    text = simplified(" ".join(facts))
+    return all(simplified(word) in text for word in search.split())

@@ -1,0 +1,129 @@
+"""The club's tables, names and competitions."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from referee.club.matches import ClubMatch
+from referee.club.round_robin import Fixture, RoundRobin, fixtures, standings
+from referee.club.rows import standings_rows
+from referee.exports.spreadsheet import spreadsheet
+from referee.games import GAMES
+from referee.live.snapshot import Snapshot
+from referee.live.tables import MOST_TABLES, Tables
+from referee.match import describe
+from referee.storage.matches import StoredMatch
+from referee.web.models import SetupView, Translated, localised
+
+
+class ScoreView(BaseModel):
+    id: int
+    sides: list[Translated]
+    scores: tuple[int, ...]
+
+
+class TableMatchView(ScoreView):
+    game: str
+    next_side: int | None
+    result: Translated | None
+    is_paused: bool
+    to_check: int
+
+
+class TableView(BaseModel):
+    number: int
+    is_free: bool
+    surface: str | None  # that its camera sees
+    trouble: Translated | None
+    match: TableMatchView | None
+
+
+class TablesView(BaseModel):
+    tables: list[TableView]
+    spare: int | None  # the number of one that is not in use
+
+
+class NamesView(BaseModel):
+    known: list[Translated]
+    meant: list[Translated | None]  # for each name that was typed, a known one that is nearly the same
+
+
+class CompetitionTitle(BaseModel):
+    id: str
+    name: str
+    game: str
+
+
+class FixtureView(BaseModel):
+    setup: SetupView
+    is_played: bool
+    match: ScoreView | None  # once it has begun
+    table: int | None  # that has the match on its scoreboard
+
+
+class CompetitionView(CompetitionTitle):
+    standings: list[list[str]]  # the first row holds the headings
+    fixtures: list[FixtureView]
+
+
+def tables_view(tables: Tables) -> TablesView:
+    """The first table, and the others that have a match or a camera."""
+    snapshots = enumerate((table.snapshot for table in tables), start=1)
+    in_use = {number: each for number, each in snapshots if number == 1 or each.stored or each.worker}
+    return TablesView(
+        tables=[_table_view(number, snapshot) for number, snapshot in in_use.items()],
+        spare=next((number for number in range(1, MOST_TABLES + 1) if number not in in_use), None),
+    )
+
+
+def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tables: Tables) -> CompetitionView:
+    table_of = {table.snapshot.match_id: number for number, table in enumerate(tables, start=1)}
+
+    def fixture_view(fixture: Fixture) -> FixtureView:
+        match = fixture.match
+        return FixtureView(
+            setup=SetupView.of(fixture.setup),
+            is_played=fixture.is_played,
+            match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
+            table=table_of.get(match.id) if match else None,
+        )
+
+    rows = standings_rows(standings(competition, matches), GAMES[competition.game])
+    return CompetitionView(
+        id=competition.id,
+        name=competition.name,
+        game=competition.game,
+        standings=[list(map(localised, row)) for row in rows],
+        fixtures=list(map(fixture_view, fixtures(competition, matches))),
+    )
+
+
+def standings_csv(competition: RoundRobin, matches: Sequence[ClubMatch]) -> bytes:
+    rows = standings_rows(standings(competition, matches), GAMES[competition.game], as_numbers=True)
+    return spreadsheet([cell if isinstance(cell, int | float) else localised(cell) for cell in row] for row in rows)
+
+
+def _table_view(number: int, snapshot: Snapshot) -> TableView:
+    stored, worker = snapshot.stored, snapshot.worker
+    found = worker.calibrator.calibration if worker else None
+    return TableView(
+        number=number,
+        is_free=not stored or stored.match.is_over or bool(stored.origin.files),
+        surface=found.game.surface if found else None,
+        trouble=snapshot.trouble or (worker.trouble if worker else None),
+        match=_table_match_view(stored) if stored else None,
+    )
+
+
+def _table_match_view(stored: StoredMatch) -> TableMatchView:
+    match = stored.match
+    return TableMatchView(
+        id=stored.id,
+        sides=[*match.setup.sides],
+        scores=match.sheet.scores,
+        game=match.game.name,
+        next_side=match.sheet.next_side,
+        result=describe.result(match.sheet) if match.is_over else None,
+        is_paused=match.is_paused,
+        to_check=sum(bool(call.doubts) for call in match.calls) + len(match.sheet.questions),
+    )

@@ -1,0 +1,105 @@
+"""Matches without a camera, recordings from the page, and what is kept of them."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.games import GAMES
+from referee.match.entries import Added
+from referee.match.match import Match
+from referee.match.setup import Setup
+from referee.storage.matches import Origin, store
+from referee.storage.uploads import UploadNote, keep_upload, uploads_folder
+from tests.carom.notation import innings
+from tests.exports.matches import TABLE, kikkeren
+from tests.live.staging import KIKKEREN, excerpt, until
+from tests.pages.browsing import PHONE, double_tap, expect_scores, tap
+
+
+@pytest.mark.parametrize("game", [name for name, game in GAMES.items() if game.surface == "carom"])
+def test_score_is_kept_by_hand(visit, no_camera, game):
+    page = visit(no_camera, **PHONE)
+    tap(page, "Keep score by hand")
+    page.get_by_label("Game").select_option(game)
+    tap(page, "Start the match")
+    expect_scores(page, 0, 0)
+    if game == "kikkeren":
+        tap(page, "Frog")
+    double_tap(page, re.compile("^(Point|✓ Frog)"))
+    tap(page, re.compile("^Miss"))
+    expect_scores(page, 1, 0)
+    expect(page.locator(".side.active h2")).to_have_text("Player 2")
+
+
+def test_a_crokinole_tournament_is_kept_by_hand(visit, no_camera):
+    page = visit(no_camera)
+    tap(page, "Keep score by hand")
+    page.get_by_label("Game").select_option("crokinole")
+    page.get_by_label("first to so many").fill("2")
+    page.get_by_label("Best of three").check()
+    tap(page, "Start the match")
+    for _ in range(2):
+        tap(page, "Enter the round by hand", "One twenty more", "Save")
+    expect_scores(page, 2, 0)
+    expect(page.locator(".side.active")).to_contain_text("Winner")
+
+
+def test_a_recording_lands_in_review_with_its_downloads_and_goes_with_its_match(visit, no_camera, tmp_path):
+    page = visit(no_camera, "#video")
+    name = "<b>..\\final.mp4"
+    for content, outcome in [
+        (b"no video", page.get_by_role("alert").last),
+        (excerpt(KIKKEREN, 9, tmp_path / "a.mp4").read_bytes(), None),
+    ]:
+        page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "video/mp4", "buffer": content})
+        page.get_by_label("Game").select_option("libre")
+        tap(page, "Score it")
+        if outcome:
+            expect(page.locator("#screen .question")).to_contain_text(f"{name} is not a video")
+    expect_scores(page, 1, 0)
+    tap(page, "Download")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert name in download.value.path().read_text(encoding="utf-8-sig")
+    tap(page, "Close", "Matches")
+    expect(page.get_by_role("link")).to_contain_text(name)
+    tap(page, "Delete", "Delete")
+    expect(page.locator("#screen")).to_contain_text("None found")
+    assert list(uploads_folder().iterdir()) == []
+
+
+def test_a_cancelled_recording_leaves_nothing(visit, no_camera):
+    no_camera.work.submit(lambda stop: stop.wait(), is_long=True)  # so that the video is not scored first
+    page = visit(no_camera, "#video")
+    page.locator("input[type=file]").set_input_files(KIKKEREN)
+    tap(page, "Score it")
+    expect(page.locator("#screen")).to_contain_text("Scoring")
+    page.reload()
+    tap(page, "Cancel")
+    expect(page.locator("#screen .question")).to_contain_text("Cancelled")
+    until(lambda: not list(uploads_folder().iterdir()))
+
+
+def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, no_camera, tmp_path):
+    uploads_folder().mkdir(parents=True)
+    for name in ("Monday.mp4", "Tuesday.mp4"):
+        keep_upload(excerpt(KIKKEREN, 9, tmp_path / name), name[0].encode().hex() * 8, UploadNote(name, "libre"))
+    page = visit(no_camera, **PHONE)
+    monday, tuesday = (page.locator(".buttons", has_text=day) for day in ("Monday", "Tuesday"))
+    monday.get_by_role("button", name="Delete").click()
+    page.locator("dialog").get_by_role("button", name="Delete").click()
+    expect(monday).to_have_count(0)
+    tuesday.get_by_role("button", name="Score it").dblclick()
+    expect_scores(page, 1, 0)
+
+
+def test_old_matches_can_be_found(visit, no_camera):
+    store(kikkeren(("Zoë", "Bo")), Origin())
+    for _ in range(60):
+        store(Match(GAMES["libre"], TABLE, Setup(), [Added(0)]), Origin())
+    store(innings("w+ w+ y+", target=(2, 1)), Origin())
+    page = visit(no_camera, "#matches")
+    expect(page.get_by_role("link").first).to_contain_text("Ann 2 of 2 – Bo 1 of 1Draw")
+    page.get_by_role("searchbox").fill("zoe kikk")
+    expect(page.get_by_role("link")).to_have_count(1)
