@@ -15,7 +15,7 @@ def record_rows(record: Record) -> list[tuple[Text, Text]]:
     rows: list[tuple[Text, Text]] = [(Message("page.matches"), str(record.matches))]
     if record.finished:
         rows.append((Message("page.wins"), Message("sheet.out_of", count=record.wins, total=record.finished)))
-    for statistic in (each for each in record.statistics if each.out_of != 0):
+    for statistic in (each for each in record.statistics if not each.is_unknown):
         if statistic.kind == "average":
             rows += [(Message("sheet.points"), str(statistic.count)), (Message("sheet.innings"), str(statistic.out_of))]
         rows.append((statistic.label, statistic.text))
@@ -41,7 +41,7 @@ def standings_rows(table: Sequence[Standing], game: Game, *, as_numbers: bool = 
             "sheet.innings": each.innings,
             "sheet.average": average.thousandths / 1000 if as_numbers else average.text,
             "club.share": "" if each.share is None else int(100 * each.share),
-            "sheet.high_run": each.high_run,
+            "sheet.high_run": "" if Statistic.best("", each.high_run, each.score).is_unknown else each.high_run,
         }
 
     rows: list[list[Text | float]] = [[place, *cells(each).values()] for place, each in enumerate(table, start=1)]

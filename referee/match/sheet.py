@@ -89,6 +89,15 @@ class Statistic:
     out_of: int | None = None
     kind: Literal["sum", "best", "average"] = "sum"
 
+    @staticmethod
+    def best(label: Text, count: int, total: int) -> "Statistic":
+        """The largest of some parts. If it is 0 though they add up to more, nobody wrote it down."""
+        return Statistic(label, count, 0 if total and not count else None, "best")
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.out_of == 0
+
     @property
     def thousandths(self) -> int:
         """An average is cut off at three decimals, as billiard players do."""
@@ -104,10 +113,10 @@ class Statistic:
         return Message("sheet.out_of", count=self.count, total=self.out_of) if self.out_of else "–"
 
     def plus(self, other: "Statistic") -> "Statistic":
-        count = max(self.count, other.count) if self.kind == "best" else self.count + other.count
-        return Statistic(
-            self.label, count, None if self.out_of is None else self.out_of + (other.out_of or 0), self.kind
-        )
+        if self.kind == "best":
+            return max(self, other, key=lambda each: (each.count, each.is_unknown))
+        out_of = None if self.out_of is None else self.out_of + (other.out_of or 0)
+        return Statistic(self.label, self.count + other.count, out_of, self.kind)
 
 
 @dataclass(frozen=True)

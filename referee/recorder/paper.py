@@ -5,7 +5,6 @@ from itertools import chain, zip_longest
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.games.innings.match import INNINGS
 from referee.games.innings.sheet import MatchOver, Run, Total
 from referee.match.entries import Added, Annotation, Shooter
 from referee.match.game import Game
@@ -24,17 +23,11 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
-    if any(each.innings > (setup.count(INNINGS) or LARGEST_COUNT) for each in totals):
-        raise UnusableInputError(Message("paper.beyond"))
-    if not all(map(_is_possible, totals)):
-        raise UnusableInputError(Message("paper.impossible"))
+    for total in totals:
+        if refusal := total.refusal(setup):
+            raise UnusableInputError(refusal)
     turns = [(Shooter(side), total) for side, total in enumerate(totals)]
     return _finished(game, setup, turns, [each.points for each in totals])
-
-
-def _is_possible(total: Total) -> bool:
-    most = total.high_run * total.innings or LARGEST_COUNT
-    return total.innings > 0 and 0 <= total.high_run <= total.points <= most
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], scores: list[int]) -> Match:
@@ -44,7 +37,6 @@ def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]],
     match = Match(
         game, surface_of(game).plain_scene, setup, (Added(float(n), each) for n, each in enumerate(annotations))
     )
-    is_beyond = any(score > (setup.target_of(side) or LARGEST_COUNT) for side, score in enumerate(scores))
-    if is_beyond or list(match.sheet.scores) != scores or any(call.doubts for call in match.calls):
+    if max(scores) > LARGEST_COUNT or list(match.sheet.scores) != scores or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))
     return match

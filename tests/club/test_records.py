@@ -2,14 +2,17 @@ from datetime import date
 
 import pytest
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.cards import cards
 from referee.club.names import meant_by
 from referee.club.round_robin import target_for
+from referee.club.rows import record_rows
 from referee.games import GAMES
 from referee.games.innings.sheet import Total
 from referee.match.setup import Setup
 from referee.recorder.paper import from_runs, from_totals
+from referee.recorder.recorder import Recorder
 from referee.storage.archive import club_matches
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.renaming import rename, undo_renaming
@@ -61,8 +64,32 @@ def test_totals_from_paper_are_won_by_the_share_of_the_target():
     assert (match.sheet.winners, match.as_json()["averages"], match.as_json()["high_runs"]) == (
         (1,),
         [2.0, 1.6],
-        [9, 0],
+        [9, None],
     )
+
+
+def test_a_high_run_that_nobody_wrote_down_is_not_shown_as_0():
+    def enter(*totals):
+        match = from_totals(GAMES["libre"], Setup(("Ann", "Bo")), totals)
+        store(match, Origin())
+        on_cards = [dict(record_rows(card.matches)).get(Message("sheet.high_run")) for card in cards(club_matches())]
+        return [cell.text for cell in match.sheet.panel()[-1].cells], on_cards
+
+    assert enter(Total(0, 20), Total(9, 20)) == (["0", "–"], ["0", None])
+    assert enter(Total(9, 20), Total(9, 20, 4)) == (["–", "4"], [None, "4"])
+
+
+def test_a_total_is_corrected_within_the_limits_of_its_match():
+    setup = Setup(rules={"target": (20, 15), "innings": 25})
+    recorder = Recorder(from_totals(GAMES["libre"], setup, [Total(20, 25), Total(1, 25)]))
+    for total in (Total(15, 26), Total(15, 25, 16), Total(-1, 25)):
+        with pytest.raises(UnusableInputError):
+            recorder.say(1, [total], 2)
+    for points, winners, is_flagged in ((16, (1,), True), (15, (0, 1), False)):
+        recorder.say(1, [Total(points, 25)], 2)
+        assert (recorder.match.sheet.winners, bool(recorder.match.calls[1].doubts)) == (winners, is_flagged)
+    with pytest.raises(UnusableInputError):
+        Recorder(innings("w+")).say(0, [Total(5, 5)], 2)
 
 
 @pytest.mark.parametrize("runs", [[[3], [1, 2]], [[], []], [[9], [1]], [[8, 1], [0, 0]]])

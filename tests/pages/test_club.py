@@ -33,6 +33,19 @@ def test_a_round_robin_from_the_list_of_players_to_its_standings(visit, no_camer
     assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
 
 
+def test_a_mistyped_total_is_corrected(visit, no_camera):
+    page = visit(no_camera, f"#match={played('Ann Bo', (20, 8)).id}", **PHONE)
+    tap(page, "Correct…")
+    expect(page.get_by_label("Innings")).to_have_value("20")
+    page.get_by_label("Points").fill("18")
+    page.get_by_label("High run").fill("")
+    tap(page, "Save")
+    expect_scores(page, 20, 18)
+    expect(page.locator("#standing")).to_contain_text("High run3–")
+    tap(page, "Undo")
+    expect_scores(page, 20, 8)
+
+
 def test_a_second_match_goes_to_another_table_and_one_page_shows_both(visit, no_camera):
     played("Jaap Bo", (20, 8))
     page, hall = visit(no_camera, "#hand", **PHONE), visit(no_camera, "#tables")

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from messages import Message
 from referee.games.innings.ruling import Ruling, ruled, weighed
-from referee.games.innings.sheet import MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
+from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
 from referee.match.checkpoints import Checkpoints
 from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
-from referee.match.setup import Option, Setup
+from referee.match.setup import Setup
 from referee.match.sheet import Choice, Sheet, leaders
 from referee.surfaces.carom.positions import (
     NEAR_THE_SPOT_MM,
@@ -25,7 +25,6 @@ from referee.surfaces.carom.strokes import Carom, stroke_of
 from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 from vision.events import Notice
 
-INNINGS = Option("innings", "count", "option.innings")
 MANY_CUSHIONS = 9  # with which a carom that is no point is tried again, to say why it was none
 LONGEST_WARM_UP_S = 15 * 60
 
@@ -116,6 +115,8 @@ class _Match:
         elif total := play.said(Total):
             self._scores[side] += total.points
             self._due = (side + 1) % len(self._runs)
+            if total.points > (self._setup.target_of(side) or math.inf):
+                doubts, answers = [Message("doubt.beyond_target")], []
         elif run := play.said(Run):
             self._play_run(side, run.points)
         else:

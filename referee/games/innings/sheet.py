@@ -9,12 +9,13 @@ from referee.games.innings.zones import Zone
 from referee.match.checkpoints import Checkpoints
 from referee.match.describe import sentence
 from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
-from referee.match.setup import LARGEST_COUNT
+from referee.match.setup import LARGEST_COUNT, Option, Setup
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, SideTotals, Statistic, Tone
 from referee.surfaces.carom.misses import cushions_taken, why_missed
 from referee.surfaces.carom.strokes import StrokeCall
 from vision.balls.events import WHITE, YELLOW, named
 
+INNINGS = Option("innings", "count", "option.innings")
 BALL_COLOURS = {WHITE: "#f7f3e8", YELLOW: "#ffd23c"}
 
 
@@ -43,6 +44,12 @@ class Total(Annotation):
     points: int
     innings: int
     high_run: int = 0  # if that is known
+
+    def refusal(self, setup: Setup) -> Message | None:
+        if self.innings > (setup.count(INNINGS) or LARGEST_COUNT):
+            return Message("paper.beyond")
+        most = min(self.high_run * self.innings or LARGEST_COUNT, LARGEST_COUNT)
+        return None if self.innings > 0 and 0 <= self.high_run <= self.points <= most else Message("paper.impossible")
 
 
 @dataclass(frozen=True)
@@ -139,7 +146,7 @@ class InningsSheet(Sheet):
         return Statistic(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
 
     def _high_run(self, side: int) -> Statistic:
-        return Statistic(Message("sheet.high_run"), self.totals(side).high_run, kind="best")
+        return Statistic.best(Message("sheet.high_run"), self.totals(side).high_run, self.scores[side])
 
     def _summary(self) -> Rows:
         sides = range(len(self.runs))
@@ -206,6 +213,9 @@ class InningsSheet(Sheet):
         return Choices(sentence(self.notices[0].text), tuple(choices))
 
     def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
+        if isinstance(annotation, Total):
+            is_from_paper = any(call.unit == "total" for call in self.calls[:2])
+            return annotation.refusal(self.setup) if is_from_paper else Message("refusal.not_understood")
         is_no_run = isinstance(annotation, Run) and (in_advance or not 0 <= annotation.points <= LARGEST_COUNT)
         return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
 
@@ -228,5 +238,5 @@ class InningsSheet(Sheet):
             "averages": [
                 self._average(side).thousandths / 1000 if self.totals(side).innings else None for side in sides
             ],
-            "high_runs": [self._high_run(side).count for side in sides],
+            "high_runs": [None if run.is_unknown else run.count for run in map(self._high_run, sides)],
         }

@@ -1,6 +1,6 @@
 // The buttons with which the players have the last word.
 
-/** @import { CallView, MatchView } from "./schema" */
+/** @import { AnnotationData, CallView, MatchView } from "./schema" */
 /** @import { Play } from "./scoreboard.js" */
 import { address, post } from "./api.js";
 import {
@@ -15,14 +15,28 @@ import {
 } from "./changes.js";
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
-import { button, field, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draft, MOST_POINTS, rotated, startMatch, targetsOf } from "./lineup.js";
+import { button, form, go, html, list, submitButton, toast } from "./dom.js";
+import { draft, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { callName, day, dotted, t } from "./text.js";
 
 /** @param {number} side */
 const shooter = (side) => annotation("shooter", { side });
+
+/** The numbers of a run or a total. @param {MatchView} match @param {CallView} call @param {AnnotationData} typed */
+function numbersForm(match, call, { kind, fields = {} }) {
+  const inputs = Object.entries(fields).map(([name, value]) => {
+    const required = name !== "high_run";
+    return numberField(t(`sheet.${name}`), { name, required, value: required || value ? String(value) : null });
+  });
+  /** @param {Record<string, string>} texts */
+  const save = (texts) => {
+    const numbers = Object.entries(texts).map(([name, text]) => [name, Number(text)]);
+    annotate(match, call.number, [annotation(kind, Object.fromEntries(numbers))]);
+  };
+  return form(save, inputs, submitButton(t("round.save")));
+}
 
 /** @param {MatchView} match @param {CallView} call */
 function correct(match, call) {
@@ -43,6 +57,7 @@ function correct(match, call) {
     groups,
     (choice) => annotate(match, call.number, choice.annotations),
     correctBoardButton(match),
+    match.shown?.typed && numbersForm(match, call, match.shown.typed),
   );
 }
 
@@ -87,14 +102,7 @@ function giveTurn(match) {
 function enterRun(match) {
   const run = form(
     ({ points }) => playByHand(match, [annotation("run", { points: Number(points) })]),
-    field(t("page.run_points"), {
-      type: "number",
-      name: "points",
-      min: 0,
-      max: MOST_POINTS,
-      required: true,
-      autofocus: true,
-    }),
+    numberField(t("page.run_points"), { name: "points", autofocus: true }),
     submitButton(t("round.save")),
   );
   showDialog(t("page.run_of", { name: match.next_player }), run);

@@ -108,6 +108,10 @@ export async function withMeantNames(typed, act) {
   askFrom(typed, 0);
 }
 
+/** @param {string} label @param {Parameters<typeof field>[1]} attributes */
+export const numberField = (label, attributes) =>
+  field(label, { type: "number", min: 0, max: MOST_POINTS, required: true, ...attributes });
+
 /** @param {string} label @param {unknown} value @param {(count: number) => unknown} act @param {string} [placeholder] */
 const countField = (label, value, act, placeholder) =>
   field(label, {

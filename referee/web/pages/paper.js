@@ -5,8 +5,8 @@
 /** @import { Child } from "./types" */
 import { post } from "./api.js";
 import { games } from "./config.js";
-import { button, buttonRow, field, fill, go, html, toast } from "./dom.js";
-import { draft, draftOf, lineupForm, MOST_POINTS, usualName } from "./lineup.js";
+import { button, buttonRow, fill, go, html, toast } from "./dom.js";
+import { draft, draftOf, lineupForm, numberField, usualName } from "./lineup.js";
 import { dateField } from "./matches.js";
 import { t, today } from "./text.js";
 
@@ -21,10 +21,6 @@ export function enterForCompetition(id, game, setup) {
   go("paper");
 }
 
-/** @param {string} name @param {string} label */
-const countField = (name, label, required = true) =>
-  field(label, { type: "number", name, min: 0, max: MOST_POINTS, required });
-
 /** @param {number} playerCount */
 function resultFields(playerCount) {
   const place = html("div", { class: "lineup" });
@@ -34,10 +30,10 @@ function resultFields(playerCount) {
     return html("label", { class: "above" }, t("paper.runs_of", { name }), input);
   });
   const totals = names.map((name, side) => [
-    countField(`points${side}`, `${t("sheet.points")}: ${name}`),
-    countField(`high${side}`, `${t("sheet.high_run")}: ${name}`, false),
+    numberField(`${t("sheet.points")}: ${name}`, { name: `points${side}` }),
+    numberField(`${t("sheet.high_run")}: ${name}`, { name: `high${side}`, required: false }),
   ]);
-  const innings = countField("innings", t("sheet.innings"));
+  const innings = numberField(t("sheet.innings"), { name: "innings" });
 
   /** @param {boolean} withRuns */
   function draw(withRuns) {

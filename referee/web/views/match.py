@@ -13,12 +13,14 @@ from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.match_video import MatchWithVideo
+from referee.games.innings.sheet import InningsCall
 from referee.match import describe
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Confirmed, Foul, Redo, Said, Undo
 from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices, Row, Status, Tone
+from referee.storage.codec import as_data
 from referee.storage.matches import StoredMatch
 from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
@@ -103,6 +105,7 @@ class CallDetails(BaseModel):
     number: int
     answers: list[ChoiceView]  # to its doubt
     corrections: list[ChoicesView]
+    typed: AnnotationData | None  # a run or a total, whose numbers can be changed
     has_advice: bool
 
 
@@ -282,6 +285,7 @@ def _call_details(match: Match, call: Call) -> CallDetails:
         number=call.number,
         answers=list(map(ChoiceView.of, [stands, *map(with_score, call.answers())])) if call.doubts else [],
         corrections=list(map(ChoicesView.of, call.corrections())),
+        typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
     )
 
