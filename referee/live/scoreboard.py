@@ -117,12 +117,17 @@ class Scoreboard:
 
     def delete(self, match_id: int) -> None:
         if self.snapshot.match_id == match_id:
-            if self.snapshot.is_counting:
-                raise UnusableInputError(Message("refusal.under_way"))
-            self.close()
-            self._recorder = None
+            self._check_not_counting()
+            self._take_down()
         archive.delete(match_id)
         self._behind.pop(match_id, None)
+
+    def clear(self, *, replacing: int | None) -> None:
+        """Of its match, which stays stored, and of its camera."""
+        self._check_current(replacing)
+        self._check_not_counting()
+        self._take_down()
+        self._worker = self._refusal = None
 
     def read_again(self) -> None:
         """After its names, its date or the place of its video were changed in the archive."""
@@ -199,6 +204,10 @@ class Scoreboard:
         if match_id != self.snapshot.match_id:
             raise UnusableInputError(Message("refusal.other_match"))
 
+    def _check_not_counting(self) -> None:
+        if self.snapshot.is_counting:
+            raise UnusableInputError(Message("refusal.under_way"))
+
     def _recorder_of(self, match_id: int) -> StoredRecorder:
         if self._recorder and self._recorder.stored.id == match_id:
             return self._recorder
@@ -232,10 +241,8 @@ class Scoreboard:
         held = None if stored.origin.files else lock(stored.id)
         if before and self.snapshot.is_counting:
             before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
-        if before and before.is_behind:
-            self._behind[before.stored.id] = before
+        self._take_down()
         self._behind.pop(stored.id, None)
-        self.close()
         if held:
             self._lock.callback(held.release)
         self._recorder, self._is_game_assumed = recorder, False
@@ -245,6 +252,12 @@ class Scoreboard:
             recorder.catch_up()
             if not is_same_video:
                 self._advance_clock(stored.match)
+
+    def _take_down(self) -> None:
+        if self._recorder and self._recorder.is_behind:
+            self._behind[self._recorder.stored.id] = self._recorder
+        self._recorder = None
+        self.close()
 
     def _advance_clock(self, match: Match) -> None:
         """The camera's clock must be past all that the match holds."""

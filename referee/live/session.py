@@ -96,6 +96,12 @@ class Session:
             self.do(Scoreboard.use_camera, worker)
             self._run_camera(worker)
 
+    def clear(self, *, replacing: int | None) -> None:
+        """Leaves the table with no match and no camera."""
+        with self._camera_lock:
+            self.do(Scoreboard.clear, replacing=replacing)
+            self._camera.close()
+
     def _worker_for(self, source: VideoSource) -> CameraWorker:
         return CameraWorker(
             source,

@@ -64,6 +64,10 @@ class Lineup(BaseModel):
         return Setup(checked.players or (), self.rules)
 
 
+class Replacement(BaseModel):
+    current: int | None  # the match that was on the scoreboard
+
+
 class SetupView(BaseModel):
     players: list[Translated]
     rules: Rules

@@ -82,6 +82,9 @@ class Staged(VideoSource):
     def samples(self):
         return [calibrated_on(self.video).picture]
 
+    def close(self):
+        self.is_closed = True
+
     def play_to(self, time_s):
         self._allowed_s = time_s
         until(lambda: self._waiting_s > time_s)

@@ -11,6 +11,7 @@ from messages.errors import UnusableInputError
 from referee.exports.clip import camera_of, encoded_clip
 from referee.live.replay import Replays
 from referee.live.scoreboard import Scoreboard
+from referee.live.snapshot import Snapshot
 from referee.live.worker import COVERED
 from referee.match.setup import Setup
 from referee.scoring.recording import VideoScorer
@@ -38,6 +39,20 @@ def test_live_calls_equal_those_of_score(video, typed):
         play_to(18)
     assert len(scored.calls) >= 2
     assert session.snapshot.stored.match.as_json() | {"warnings": []} == scored.as_json() | {"warnings": []}
+
+
+def test_a_table_is_cleared_of_its_match_and_camera_once_play_has_stopped():
+    with staged_session(CROKINOLE, starts_at_once=True) as (session, play_to):
+        play_to(1)
+        match_id, worker = session.snapshot.match_id, session.snapshot.worker
+        with pytest.raises(UnusableInputError, match="Pause it first"):
+            session.clear(replacing=match_id)
+        session.do(Scoreboard.pause, match_id)
+        with pytest.raises(UnusableInputError):
+            session.clear(replacing=None)
+        session.clear(replacing=match_id)
+        assert (session.snapshot, worker.feed.source.is_closed) == (Snapshot(), True)
+        assert to_resume(None).id == match_id
 
 
 def test_shots_before_the_start_or_in_a_pause_do_not_count_and_the_next_players_need_no_restart():

@@ -59,6 +59,9 @@ def test_a_second_match_goes_to_another_table_and_one_page_shows_both(visit, no_
     expect(hall.locator(".tables a")).to_have_text(
         ["Table 1 · LibreJaap1Player 20", "Table 2 · LibreBo0Player 21", re.compile("another")]
     )
+    tap(hall, "Close table 2", "Close table 2")
+    expect(hall.locator(".tables a")).to_have_count(2)
+    expect(page.locator("#screen")).to_contain_text("Go on with Bo")
 
 
 def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(visit, no_camera):

@@ -1,9 +1,10 @@
 // The club's own page, with its backup, and the page that shows every table.
 
 /** @import { TableView } from "./schema" */
-import { address, get, putFile, sleep } from "./api.js";
-import { games } from "./config.js";
-import { addressAt, buttonRow, changeDetector, fileInput, fill, html, link, toast } from "./dom.js";
+import { address, get, post, putFile, sleep } from "./api.js";
+import { games, isOwner } from "./config.js";
+import { choose } from "./dialog.js";
+import { addressAt, button, buttonRow, changeDetector, fileInput, fill, html, link, toast } from "./dom.js";
 import { isTouching } from "./taps.js";
 import { dotted, t } from "./text.js";
 
@@ -35,13 +36,21 @@ export function showClub(screen) {
 }
 
 /** @param {TableView} table */
-function tableTile({ number, match, trouble }) {
+function closeButton({ number, match }) {
+  const label = t("tables.close", { number });
+  const close = () => post("/page/tables/close", { table: number, body: { current: match?.id ?? null } });
+  return button(label, () => choose(t("tables.close_help"), [[label, close]]), { class: "quiet" });
+}
+
+/** @param {TableView} table */
+function tableTile(table) {
+  const { number, match, trouble } = table;
   const notes = dotted(
     match?.is_paused && t("status.paused"),
     match?.to_check && t("page.to_check", { count: match.to_check }),
     match?.result ?? trouble,
   );
-  return link(
+  const tile = link(
     addressAt(number),
     html("small", {}, dotted(t("tables.table", { number }), match ? games[match.game].title : t("tables.free"))),
     match?.sides.map((name, side) =>
@@ -54,6 +63,7 @@ function tableTile({ number, match, trouble }) {
     ),
     html("small", { class: "question" }, notes),
   );
+  return html("div", {}, tile, isOwner && number > 1 && closeButton(table));
 }
 
 /** @param {HTMLElement} screen */

@@ -13,8 +13,8 @@ from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competition_of, competitions, delete_competition, save_competition
 from referee.web.access import OWNER_ONLY
-from referee.web.dependencies import Shared
-from referee.web.models import Count, GameName
+from referee.web.dependencies import Shared, Table
+from referee.web.models import Count, GameName, Replacement
 from referee.web.views.club import (
     CompetitionTitle,
     CompetitionView,
@@ -40,6 +40,11 @@ class NewCompetition(BaseModel):
 @router.get("/tables")
 def tables(shared: Shared) -> TablesView:
     return tables_view(shared.tables)
+
+
+@router.post("/tables/close", dependencies=OWNER_ONLY)
+def close_table(table: Table, replacement: Replacement) -> None:
+    table.clear(replacing=replacement.current)
 
 
 @router.get("/names")

@@ -23,16 +23,12 @@ from referee.match.sheet import Choices
 from referee.recorder.recorder import Recorder
 from referee.scoring.uploads import renamed
 from referee.web.dependencies import Shared, Table, Work
-from referee.web.models import Annotations, CompetitionId, Lineup, language
+from referee.web.models import Annotations, CompetitionId, Lineup, Replacement, language
 from referee.web.views.board import PhotoView, photo_view
 from referee.web.views.match import AdviceView, ChangeView, ChoicesView, advice_view
 from vision.video.photo import read_photo
 
 router = APIRouter(prefix="/page/matches")
-
-
-class Replacement(BaseModel):
-    current: int | None  # the match that was on the scoreboard
 
 
 class NewMatch(Lineup, Replacement):
