@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 from referee.games.crokinole.annotations import BoardSet, BoardState, Placed
-from referee.games.crokinole.mends import SAME_DISC_MM
-from referee.surfaces.crokinole.discs import Lying
+from referee.games.crokinole.corrections import SAME_DISC_MM
+from referee.surfaces.crokinole.discs import ScoredDisc
 
 
-def board_of(discs: Iterable[Lying], twenties: tuple[int, int]) -> BoardState:
+def board_of(discs: Iterable[ScoredDisc], twenties: tuple[int, int]) -> BoardState:
     return BoardState(
         tuple(Placed(each.disc.id, each.side, each.value, each.disc.place_mm) for each in discs), twenties
     )

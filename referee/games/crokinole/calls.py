@@ -10,7 +10,14 @@ from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Confirmed, Foul, Shooter
 from referee.match.sheet import Choice, Choices, Description, Json, Tone
-from referee.surfaces.crokinole.discs import FlickCall, Lying, colour_name, place_fields, value_doubt, values_in_doubt
+from referee.surfaces.crokinole.discs import (
+    FlickCall,
+    ScoredDisc,
+    colour_name,
+    place_fields,
+    value_doubt,
+    values_in_doubt,
+)
 from vision.events import Point
 
 Pair: TypeAlias = tuple[int, int]  # by side
@@ -88,12 +95,12 @@ class CrokinoleCall(FlickCall):
     def _colour(self, side: int) -> Text:
         return colour_name(name) if (name := self.colours[side]) else self.sides[side]
 
-    def _named(self, lying: Lying) -> Text:
+    def _named(self, lying: ScoredDisc) -> Text:
         where = "hole" if lying.disc.in_hole else "ring" if lying.value else "line"
         return Message(f"call.disc_in_{where}", colour=self._colour(lying.side), value=lying.value)
 
     def fields(self) -> Json:
-        def listed(discs: tuple[Lying, ...]) -> list[Json]:
+        def listed(discs: tuple[ScoredDisc, ...]) -> list[Json]:
             return [
                 {"id": each.disc.id, "side": each.side, "value": each.value, **place_fields(each.disc)}
                 for each in discs
@@ -149,7 +156,7 @@ class CrokinoleCall(FlickCall):
         elif doubt.code != "doubt.part_round":
             yield Choice(Message("choice.was_foul" if self.valid else "choice.was_valid"), (Foul(self.valid),))
 
-    def _near_a_line(self, doubt: Text) -> Lying | None:
+    def _near_a_line(self, doubt: Text) -> ScoredDisc | None:
         return next((each for each in (*self.discs, *self.to_lift) if value_doubt(each.disc) == doubt), None)
 
     def corrections(self) -> list[Choices]:

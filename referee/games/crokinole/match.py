@@ -9,9 +9,9 @@ from messages import Message, Text
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of, merged
 from referee.games.crokinole.calls import CrokinoleCall, Pair
-from referee.games.crokinole.healing import healed
-from referee.games.crokinole.mends import Mends
+from referee.games.crokinole.corrections import BoardCorrections
 from referee.games.crokinole.options import HOUSE_RULES
+from referee.games.crokinole.overlooked import with_overlooked_discs
 from referee.games.crokinole.rounds import OpenRound, Round
 from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule, sight_doubt, validity_doubt
 from referee.games.crokinole.sheet import CrokinoleSheet
@@ -21,7 +21,7 @@ from referee.match.entries import Annotation, Confirmed, Entry, Foul, Play, Seen
 from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Sheet
-from referee.surfaces.crokinole.discs import Lying
+from referee.surfaces.crokinole.discs import ScoredDisc
 from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
 
@@ -38,7 +38,7 @@ def tally(
     early: tuple[
         Annotation, ...
     ] = ()  # what was said of the next shot goes past a sweep, or a hand's work, to that shot
-    plays, questions = healed([play for play in plays if play.start_s >= from_s]), []
+    plays, questions = with_overlooked_discs([play for play in plays if play.start_s >= from_s]), []
     for place, play in enumerate(plays):
         if match.winners:
             break
@@ -78,7 +78,7 @@ class _Match:
         self._calls: list[CrokinoleCall] = []
         self._notices: list[Notice] = []
         self._standings = Standings(setup)
-        self._mends = Mends()
+        self._corrections = BoardCorrections()
         self._looks: tuple[tuple[float, ...], ...] = ((), ())
         self._is_last_confirmed = False
 
@@ -110,7 +110,7 @@ class _Match:
         return is_missing and is_likeliest and (could_be_due(play) or None)
 
     def shoot(self, play: Play, following: Play) -> None:
-        flick = self._mends.applied_to(
+        flick = self._corrections.applied_to(
             play.event if isinstance(play.event, Flick) else self._unseen_flick(play.start_s)
         )
         said, whole = play.said(Shooter), play.said(WholeRound)
@@ -172,14 +172,14 @@ class _Match:
 
     def _unseen_flick(self, time_s: float) -> Flick:
         """A shot that the players added leaves the board as it was, until the camera next reports it."""
-        discs = self._mends.without_added(tuple(lying.disc for lying in self._round.lying))
+        discs = self._corrections.without_added(tuple(lying.disc for lying in self._round.lying))
         return Flick(start_s=time_s, end_s=time_s, before=discs, after=discs)
 
     def _take_up_board(self, flick: Flick, side: int) -> None:
         """As the camera found it before this shot."""
         now = self._round
-        self._mends.dead |= {disc.id for disc in flick.before if not self._mends.worth(disc)}
-        live = {disc.id for disc in flick.before} - self._mends.dead
+        self._corrections.dead |= {disc.id for disc in flick.before if not self._corrections.worth(disc)}
+        live = {disc.id for disc in flick.before} - self._corrections.dead
         if flick.follows_break:
             now.partial |= live != {lying.disc.id for lying in now.lying}
         elif now.turns and now.may_be_complete and not live and side == self._calls[-1].side:
@@ -187,10 +187,12 @@ class _Match:
             self._end_round(self._calls[-1].shot.end_s, is_agreed=False)
 
     def _call(self, play: Play, flick: Flick, side: int) -> None:
-        now, mends = self._round, self._mends
+        now, corrections = self._round, self._corrections
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
-        position = Position(flick, self._sides.colour_of(side), frozenset(mends.dead), self._setup.has(HOUSE_RULES))
-        ruling = rule(position, _reason(play, position), mends.values)
+        position = Position(
+            flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
+        )
+        ruling = rule(position, _reason(play, position), corrections.values)
         player, earlier = self._setup.players[now.seat], now.twenties
         bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
         breach = (bad_start if ruling.reason.valid else None) or (
@@ -199,11 +201,13 @@ class _Match:
         doubts: list[Text | None] = [
             None if play.said(Foul) or play.event is None else breach or validity_doubt(position),
             Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
-            Message("doubt.placed") if ruling.reason is Reason.NO_HIT and position.opposing & mends.unseen else None,
-            sight_doubt(position, ruling, mends.values),
+            Message("doubt.placed")
+            if ruling.reason is Reason.NO_HIT and position.opposing & corrections.unseen
+            else None,
+            sight_doubt(position, ruling, corrections.values),
         ]
         now.count(side, self._twenties(play, ruling, side), tuple(map(self._lying, ruling.staying)))
-        mends.dead |= {disc.id for disc in ruling.to_lift}
+        corrections.dead |= {disc.id for disc in ruling.to_lift}
         self._heed_players(play, flick)
         self._is_last_confirmed = bool(play.said(Confirmed) or play.said(RoundPoints))
         in_play = {lying.disc.id for lying in now.lying}
@@ -237,7 +241,9 @@ class _Match:
                 now.set_points(word.points)
             elif isinstance(word, BoardSet):
                 board = merged(word, board_of(now.lying, now.twenties))
-                discs = self._mends.set_board([(each, self._sides.colour_of(each.side)) for each in board.discs], flick)
+                discs = self._corrections.set_board(
+                    [(each, self._sides.colour_of(each.side)) for each in board.discs], flick
+                )
                 now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), board.twenties, (0, 0)
 
     def _pass_turn_to(self, side: int) -> bool:
@@ -268,11 +274,11 @@ class _Match:
         is_guessed = now.partial and any(self._rounds[-1].awarded) and not (is_agreed or self._is_last_confirmed)
         doubts = (*last.doubts, *filter(None, [Message("doubt.part_round") if is_guessed else miscount]))
         self._calls[-1] = replace(last, scores=self._standings.scores, doubts=doubts, ends_round=True)
-        self._mends.clear_board({lying.disc.id for lying in now.lying})
+        self._corrections.clear_board({lying.disc.id for lying in now.lying})
         self._round = OpenRound(self._setup, now.first_seat + 1)
 
-    def _lying(self, disc: Disc) -> Lying:
-        return Lying(disc, self._sides.side_of(disc.colour), self._mends.worth(disc))
+    def _lying(self, disc: Disc) -> ScoredDisc:
+        return ScoredDisc(disc, self._sides.side_of(disc.colour), self._corrections.worth(disc))
 
 
 def _reason(play: Play, position: Position) -> Reason:

@@ -6,7 +6,7 @@ from messages import Message
 from referee.games.crokinole.calls import Pair, added
 from referee.games.crokinole.options import is_tournament
 from referee.match.setup import Setup
-from referee.surfaces.crokinole.discs import TWENTY, Lying
+from referee.surfaces.crokinole.discs import TWENTY, ScoredDisc
 from vision.discs.events import Flick
 
 DISCS_A_SIDE = 12
@@ -32,7 +32,7 @@ class OpenRound:
     turns: int = 0
     shots: Pair = (0, 0)
     twenties: Pair = (0, 0)
-    lying: tuple[Lying, ...] = ()
+    lying: tuple[ScoredDisc, ...] = ()
     partial: bool = False
     amendment: Pair = (0, 0)  # by which totals that the players typed differed from the board
 
@@ -82,7 +82,7 @@ class OpenRound:
         still_there = {disc.id for disc in flick.before} & {lying.disc.id for lying in self.lying}
         return len(still_there) > max(1, len(self.lying) // 2)
 
-    def count(self, side: int, twenties: Pair, lying: tuple[Lying, ...]) -> None:
+    def count(self, side: int, twenties: Pair, lying: tuple[ScoredDisc, ...]) -> None:
         self.turns += 1
         self.shots = added(self.shots, (1 - side, side))
         self.twenties = added(self.twenties, twenties)

@@ -12,7 +12,7 @@ from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Foul, Shooter
 from referee.match.setup import TARGET, Setup
 from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Statistic
-from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, Lying, colour_name, hex_colour
+from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, ScoredDisc, colour_name, hex_colour
 from vision.discs.events import Flick
 from vision.events import Shot
 
@@ -31,7 +31,7 @@ class CrokinoleSheet(Sheet):
     discs_left: Pair
     discs_a_side: int
     twenties: Pair
-    discs: tuple[Lying, ...]
+    discs: tuple[ScoredDisc, ...]
     round_points: Pair
     partial: bool
     is_stuck: bool  # the side that is due has no disc left

@@ -28,7 +28,7 @@ HEX_COLOURS = {
 
 
 @dataclass(frozen=True)
-class Lying:
+class ScoredDisc:
     """A disc on the board."""
 
     disc: Disc
@@ -42,8 +42,8 @@ class FlickCall(Call):
 
     shot: Flick
     twenties: tuple[int, int]  # by side, that this shot made and that count
-    discs: tuple[Lying, ...]  # that stay in play
-    to_lift: tuple[Lying, ...]  # twenties, and discs that are out but not in the ditch
+    discs: tuple[ScoredDisc, ...]  # that stay in play
+    to_lift: tuple[ScoredDisc, ...]  # twenties, and discs that are out but not in the ditch
 
     def side_of_colour(self, colour: int) -> int | None:
         return None if self.shot.colour is None else self.side ^ (colour != self.shot.colour)

@@ -13,7 +13,7 @@ from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.match.match import Match
 from referee.match.sheet import Call
 from referee.surfaces.calibrating import calibrate
-from referee.surfaces.crokinole.discs import TWENTY, Lying, hex_colour
+from referee.surfaces.crokinole.discs import TWENTY, ScoredDisc, hex_colour
 from referee.surfaces.crokinole.photo_round import round_in
 from referee.surfaces.diagram import diagram
 from referee.surfaces.registry import surface_of
@@ -129,5 +129,5 @@ def _round_view(call: CrokinoleCall) -> RoundView:
     )
 
 
-def _disc_view(resting: Lying, value: int) -> DiscView:
+def _disc_view(resting: ScoredDisc, value: int) -> DiscView:
     return DiscView(id=resting.disc.id, side=resting.side, value=value, place_mm=resting.disc.place_mm)

@@ -10,7 +10,7 @@ from vision.discs.events import Disc, Flick
 SAME_DISC_MM = 150.0  # a disc that was tapped onto a diagram is no better placed than this
 
 
-class Mends:
+class BoardCorrections:
     def __init__(self) -> None:
         self.dead: set[str] = set()
         self.values: dict[str, int] = {}

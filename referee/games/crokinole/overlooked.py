@@ -10,7 +10,7 @@ SAME_PLACE_MM = 8.0
 PATH_END_MM = 60.0
 
 
-def healed(plays: list[Play]) -> list[Play]:
+def with_overlooked_discs(plays: list[Play]) -> list[Play]:
     """The same plays, without the findings. A disc that is found again gets its old name back."""
     done: list[Play] = []
     old_names: dict[str, str] = {}
