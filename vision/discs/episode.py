@@ -1,10 +1,11 @@
 """A stretch of time in which something moves on the board: a shot, or hands tidying up."""
 
+import math
 from dataclasses import dataclass, field
 
 from calibration.arrays import Mask
 from vision.discs.spotting import Snapshot
-from vision.motion.slides import Observation
+from vision.motion.slides import SMEAR_MM, Observation
 
 AT_REST_S = 0.16
 REBOUND_S = 0.1  # more, for a disc to come back from the ditch
@@ -12,6 +13,7 @@ RIM_FROM_MM = 220.0  # from here a hard shot reaches the ditch within a frame
 AT_REST_MM = 3.0
 SEEN_TO_STOP_S = 0.08
 LONGEST_S = 12.0  # a long shot at an eighth of its speed
+MORE_COVER = 1.2
 FIDGET_S = 0.6
 FIDGET_MM = 30.0  # what stirs this near to a hand is fingers, or their shadow
 
@@ -32,7 +34,8 @@ class Episode:
         self.stirred_s.update(dict.fromkeys(stirred, now.time_s))
         # Each place is compared with where it was first seen, since a slow disc hardly moves between frames.
         places_mm = (smear.place_mm for smear in now.smears)
-        arrived_mm = [each for each in places_mm if all(abs(each - old) > AT_REST_MM for old in self._resting_mm)]
+        least_mm = SMEAR_MM if self.seen and self.is_at_rest else AT_REST_MM  # a shadow shifts a smear a little
+        arrived_mm = [each for each in places_mm if all(abs(each - old) > least_mm for old in self._resting_mm)]
         if stirred or not self.seen or any(now.cover_gap_mm(each) > FIDGET_MM for each in arrived_mm):
             self.moving_until_s = now.time_s
             self._ends_at_rim = any(abs(each) > RIM_FROM_MM for each in arrived_mm)
@@ -44,6 +47,12 @@ class Episode:
     @property
     def is_at_rest(self) -> bool:
         return self.seen[-1].time_s - self.moving_until_s >= SEEN_TO_STOP_S
+
+    @property
+    def is_in_clear_view(self) -> bool:
+        """Whether hands cover hardly more now than at any time since all came to rest."""
+        covers = [len(each.cover_mm) for each in self.seen if each.time_s >= self.moving_until_s + SEEN_TO_STOP_S]
+        return len(self.seen[-1].cover_mm) <= MORE_COVER * min(covers, default=math.inf)
 
     @property
     def is_over(self) -> bool:

@@ -18,7 +18,7 @@ from vision.discs.plan import POINTS_MM
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
 from vision.motion.flicks import Evidence, Piece, Story, first_hits, rank, slide_of
-from vision.motion.slides import Meeting, Observation
+from vision.motion.slides import FRAME_S, Meeting, Observation
 
 POSSIBLE, SURE = 0.02, 0.9  # likelihoods
 TOUCHING_MM = 2 * DISC_RADIUS_MM
@@ -55,6 +55,9 @@ def read_flick(
     sunk = (
         [sunk_disc(story.sunk.name, palette.learn(*hole_colours(now), story.sunk.colour), board)] if story.sunk else []
     )
+    rebounds_s = {each.name: each.rebound_s(board.edge_mm) for each in story.slides}
+    for slide, end in story.ends.items():
+        slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
     nudged, grazed = _light_touches(story, changes)
     pieces = [_piece(old, episode) for old in nudged]
     hits = [*story.hits, *first_hits(story.slides, {slide_of(each): each for each in pieces}, TOUCHING_MM)]
@@ -94,9 +97,7 @@ def read_flick(
         moved=moved,
         grazed=tuple(old.disc.id for old in grazed),
         hidden=tuple(each.name for each in story.lost),
-        rebounds=tuple(
-            Rebound(each.name, round(time_s, 4)) for each in story.slides if (time_s := each.rebound_s(board.edge_mm))
-        ),
+        rebounds=tuple(Rebound(disc, round(time_s, 4)) for disc, time_s in rebounds_s.items() if time_s),
         hole_in_doubt=not is_sure(lambda each: each.sunk and each.sunk.colour),
     )
     return flick, landed

@@ -83,6 +83,7 @@ class _Take:
         background.paint_out(state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
+        self._clearest = self._last  # of the frames in which all lay still: players soon reach in
         self._skipped: deque[Snapshot] = deque(maxlen=MOST_SKIPPED)
         self._covered_s = np.where(hands, first.frame.time_s, -np.inf)
         self._disturbed = np.zeros(RADII_MM.shape, bool)
@@ -169,6 +170,8 @@ class _Take:
         self._remember(now, foreground)
         cover_mm = POINTS_MM[::2, ::2][self._covered_s[::2, ::2] > time_s - HAND_MEMORY_S]
         episode.add(Observation(time_s, foreground.smears, cover_mm), [old.disc.id for old in stirred])
+        if episode.is_in_clear_view:
+            self._clearest = self._last
         self._next_look_s = time_s + (
             ALERT_LOOK_S if episode.is_at_rest and not foreground.cover.any() else FLIGHT_LOOK_S
         )
@@ -182,7 +185,7 @@ class _Take:
 
     def _changes(self, episode: Episode) -> Changes:
         """Since the episode's first picture, in which a disc may show that was overlooked, or be missing unnoticed."""
-        (now, foreground), state, before = self._last, self._state, episode.before
+        (now, foreground), state, before = self._clearest, self._state, episode.before
         wood, nowhere = self._background.wood_in(foreground), np.zeros_like(self._disturbed)
         earlier = changes_in(before, wood, state.resting, grown(episode.cover_before, 8), nowhere)
         overlooked = [
@@ -204,7 +207,7 @@ class _Take:
         return replace(changes, new=new, found=found)
 
     def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
-        (now, foreground), state, before_s = self._last, self._state, episode.before.frame.time_s
+        (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
         flick, landed = read_flick(episode, changes, now, state.palette, state.next_name) or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):

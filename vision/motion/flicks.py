@@ -212,7 +212,9 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     by_hand = {
         s: max(evidence.reach[p] * (TAKEN_BACK if p.is_ready else handling), UNEXPLAINED) for s, p in pieces.items()
     }
-    possible_hits = first_hits([shot], pieces, evidence.touching_mm) if shot else []
+    # What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip.
+    targets = {slide: piece for slide, piece in pieces.items() if slide.was_seen or not piece.is_ready}
+    possible_hits = first_hits([shot], targets, evidence.touching_mm) if shot else []
     hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
