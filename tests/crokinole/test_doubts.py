@@ -77,3 +77,11 @@ def test_of_two_unsure_shots_in_one_turn_the_likelier_counts():
         game.entries[-1] = Seen(replace(game.entries[-1].event, is_unsure=True, chance=chance))
     assert len(game.sheet.questions) == 1
     assert [call.shot.disc for call in game.shoot("r2:ditch").sheet.calls] == ["r1", "b2", "r2"]
+
+
+def test_a_foul_whose_disc_is_played_on_is_flagged_and_one_answer_puts_both_calls_right():
+    game = Game().shoot("r1:15").shoot("b1:10", forgetting=True).shoot("r2:10 b1:5", "r2>b1", forgetting=True)
+    foul = game.sheet.calls[1]
+    assert [doubt.code for doubt in foul.doubts] == ["doubt.played_on"]
+    game.entries.append(Said(foul.number, foul.answers()[0].annotations))
+    assert [(call.valid, call.review) for call in game.sheet.calls] == [(True, None)] * 3

@@ -59,3 +59,8 @@ def test_the_light_may_change(lights):
     for play.light in lights:
         play.wait(0.2)
     assert summary(play.wait(1).flick("r1", (0, -150), 230).sheet()) == [(0, True, (0, 0), [10, 15])]
+
+
+def test_discs_are_named_in_the_order_of_their_shots():
+    sheet = Play({"b0": (0, 150)}).wait(0.3).flick("r1", MIDDLE, 240).flick("b1", MIDDLE, 100).sheet()
+    assert [call.shot.disc for call in sheet.calls] == ["disc0", "disc1"]

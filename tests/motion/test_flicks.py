@@ -101,3 +101,8 @@ def test_no_disc_lies_in_the_hole_under_a_leaner():
     places_mm = 1j * (-11 - 260 * np.linspace(1, 0.1, 12) ** 2)
     [story, *_] = rank(filmed(places_mm.tolist(), new=[Piece("0", 0, -11j)], sunk_odds=(5000, 500)), "shot")
     assert (story.sunk, [end.name for end in story.ends.values()]) == (None, ["0"])
+
+
+def test_a_disc_that_lay_ready_and_crosses_the_board_was_shot():
+    ready = Piece("disc", 0, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
+    assert chance_of_a_shot(rank(filmed((1j * np.arange(-240, 300, 55)).tolist(), gone=[ready]), "shot")) > 0.9

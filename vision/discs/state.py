@@ -1,5 +1,7 @@
 """The discs that lie on the board, under names that last."""
 
+import itertools
+
 import numpy as np
 
 from calibration.arrays import Mask
@@ -23,15 +25,8 @@ class BoardState:
         self.resting: list[RestingDisc] = []
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
-        self._named = 0
-
-    @property
-    def next_name(self) -> str:
-        return f"disc{self._named}"
-
-    def take_name(self) -> str:
-        self._named += 1
-        return f"disc{self._named - 1}"
+        self.shots = 0
+        self._spare_names = (f"found{n}" for n in itertools.count())
 
     def cells_of(self, resting: list[RestingDisc], *, shadows: bool = True) -> Mask:
         mask = np.zeros(RADII_MM.shape, bool)
@@ -55,7 +50,7 @@ class BoardState:
         )
         names = {n: missing[old].disc.id for n, old in pairs.items()}
         return [
-            (measured_disc(names.get(n) or self.take_name(), sides[n], spot.outline, board), spot)
+            (measured_disc(names.get(n) or next(self._spare_names), sides[n], spot.outline, board), spot)
             for n, spot in enumerate(spots)
         ]
 

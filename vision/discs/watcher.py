@@ -209,11 +209,11 @@ class _Take:
     def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
         (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
-        flick, landed = read_flick(episode, changes, now, state.palette, state.next_name) or (None, [])
+        flick, landed = read_flick(episode, changes, now, state.palette, f"disc{state.shots}") or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
             events.append(Found(start_s=before_s - FOUND_BEFORE_S, end_s=before_s, discs=found))
         if flick:
-            state.take_name()
+            state.shots += 1
             state.replace(changes.kept, landed, self._view)
             start_seen = flick.start_seen and flick.start_s > self._began_s + ALERT_LOOK_S
             is_unsure = flick.is_unsure or not Look.of(now.frame).is_like(self._look)

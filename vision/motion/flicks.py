@@ -210,7 +210,8 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     fits = follow(slides, evidence.seen, evidence.suits, evidence.edge_mm)
     clutter = sum(surprise * (1 - fits.get(smear, 0) ** 0.5) for smear, surprise in evidence.surprises.items())
     by_hand = {
-        s: max(evidence.reach[p] * (TAKEN_BACK if p.is_ready else handling), UNEXPLAINED) for s, p in pieces.items()
+        slide: max(evidence.reach[piece] * (_taken_back(slide) if piece.is_ready else handling), UNEXPLAINED)
+        for slide, piece in pieces.items()
     }
     # What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip.
     targets = {slide: piece for slide, piece in pieces.items() if slide.was_seen or not piece.is_ready}
@@ -232,6 +233,11 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
             fit *= min(flown_mm / SHORTEST_FLICK_MM + 0.1, 1) ** 4
         lost = [each for each in struck if each not in ends and each.ending_beyond(evidence.edge_mm) < 10 * LOST]
         yield Story(weight * fit, launch, struck, hits, {each: ends[each] for each in struck if each in ends}, lost)
+
+
+def _taken_back(slide: Slide) -> float:
+    """One that slid far in from the line was not."""
+    return TAKEN_BACK * closeness(abs(slide.places_mm[0]) - min(map(abs, slide.places_mm)), SHORTEST_FLICK_MM / 2)
 
 
 def slide_of(piece: Piece, seen: Sequence[Observation] = ()) -> Slide:

@@ -81,6 +81,7 @@ class _Match:
         self._corrections = BoardCorrections()
         self._looks: tuple[tuple[float, ...], ...] = ((), ())
         self._is_last_confirmed = False
+        self._fouled_in: dict[str, int] = {}  # by disc, the call that put it out, if nobody has agreed to that call
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -210,6 +211,9 @@ class _Match:
         corrections.dead |= {disc.id for disc in ruling.to_lift}
         self._heed_players(play, flick)
         self._is_last_confirmed = bool(play.said(Confirmed) or play.said(RoundPoints))
+        self._doubt_fouls_played_on(flick)
+        if not (ruling.reason.valid or play.said(Foul) or self._is_last_confirmed):
+            self._fouled_in |= {disc.id: len(self._calls) for disc in position.played if disc in ruling.to_lift}
         in_play = {lying.disc.id for lying in now.lying}
         self._calls.append(
             CrokinoleCall(
@@ -232,6 +236,12 @@ class _Match:
                 is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
             )
         )
+
+    def _doubt_fouls_played_on(self, flick: Flick) -> None:
+        """Players who leave a fouled disc and play on it may have seen a hit that the camera missed."""
+        for index in {self._fouled_in[name] for name in flick.moved if name in self._fouled_in}:
+            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.played_on")))
+            self._calls[index] = replace(self._calls[index], doubts=tuple(doubts))
 
     def _heed_players(self, play: Play, flick: Flick) -> None:
         """Of a board and totals for the same round, whichever was given last stands."""
