@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 
+BAND_BYTES = 200_000  # of several pictures at once fit in the processor's cache
 SLIGHT_SHRINKING = 0.8  # needs no averaging, which takes ten times as long
 FAITHFUL = 92  # a JPEG of this quality keeps edges well enough to follow a camera by them
 
@@ -39,8 +40,15 @@ def within(pixels: Array, size: tuple[int, int], margin_px: float = 0.0) -> Arra
 
 def median_picture(pictures: list[Picture]) -> Picture:
     """The scene without whatever passes through it."""
-    layers = list(pictures)
-    # An odd-even sorting network on whole pictures is many times faster than NumPy's median.
+    median = np.empty_like(pictures[0])
+    rows = BAND_BYTES // median[0].nbytes + 1
+    for top in range(0, len(median), rows):
+        median[top : top + rows] = _median([picture[top : top + rows] for picture in pictures])
+    return median
+
+
+def _median(layers: list[Picture]) -> Picture:
+    # An odd-even sorting network is many times faster than NumPy's median.
     for sweep in range(len(layers)):
         for i in range(sweep % 2, len(layers) - 1, 2):
             layers[i], layers[i + 1] = cv2.min(layers[i], layers[i + 1]), cv2.max(layers[i], layers[i + 1])

@@ -35,7 +35,7 @@ class Blindness(StrEnum):
 
 
 @dataclass(frozen=True)
-class BlindSpell:
+class BlindInterval:
     cause: Blindness
     since_s: float
 
@@ -74,7 +74,7 @@ class WarmUp:
 
 
 class GapFinder:
-    """Passes frames on, and puts a spell wherever play went on without them.
+    """Passes frames on, and puts an interval wherever play went on without them.
 
     Compression makes a quiet room as still as a frozen picture. So a freeze shows only as it ends: things are
     suddenly elsewhere, and do not move on. To see that, the frames after any long stillness are held for a moment.
@@ -86,12 +86,12 @@ class GapFinder:
         self._still_s = self._looked_s = 0.0
         self._held: list[Frame] = []
 
-    def sifted(self, frame: Frame) -> list[Frame | BlindSpell]:
+    def filtered(self, frame: Frame) -> list[Frame | BlindInterval]:
         last_s, self._last_s = self._last_s, frame.time_s
         if frame.time_s > last_s + LONGEST_STEP_S:
             self._still = None
-            # This frame is left out too, so that a run of such steps is one spell.
-            return [*self.released(), BlindSpell(Blindness.MISSING, last_s)]
+            # This frame is left out too, so that a run of such steps is one interval.
+            return [*self.released(), BlindInterval(Blindness.MISSING, last_s)]
         if self._held:
             self._held.append(frame)
             return self.released() if frame.time_s >= self._held[0].time_s + LOOK_AHEAD_S else []
@@ -108,18 +108,18 @@ class GapFinder:
         self._still, self._still_s = now, frame.time_s
         return [frame]
 
-    def released(self) -> list[Frame | BlindSpell]:
+    def released(self) -> list[Frame | BlindInterval]:
         held, self._held = self._held, []
         if not held or self._still is None:
             return list(held)
         first, last = thumbnail(held[0]), thumbnail(held[-1])
         was_frozen = first.shape == last.shape and _has_leapt(self._still, first, last)
-        spells = [BlindSpell(Blindness.FROZEN, self._still_s)] * was_frozen
+        intervals = [BlindInterval(Blindness.FROZEN, self._still_s)] * was_frozen
         # A key frame stirs every pixel a little, which does not end the stillness.
         if first.shape != last.shape or cv2.norm(self._still, last, cv2.NORM_INF) > OTHER_LEVELS:
             self._still_s = held[-1].time_s
         self._still = last
-        return [*spells, *held]
+        return [*intervals, *held]
 
 
 def _has_leapt(before: Array, first: Array, later: Array) -> bool:

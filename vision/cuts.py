@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, Blindness, BlindSpell, changed, is_relit, thumbnail
+from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, BlindInterval, Blindness, changed, is_relit, thumbnail
 from vision.scene import Scene
 from vision.video.frames import Frame
 
@@ -31,9 +31,9 @@ class CutFinder:
         self._changes: deque[tuple[float, int]] = deque()  # when, and of how many pixels
         self._held: list[Frame] = []
 
-    def sifted(self, frame: Frame | BlindSpell) -> list[Frame | BlindSpell]:
+    def filtered(self, frame: Frame | BlindInterval) -> list[Frame | BlindInterval]:
         """Passes frames on. Those after a sudden change are held for a moment, to see whether it goes on."""
-        if isinstance(frame, BlindSpell) or (now := thumbnail(frame)).shape != self._last.shape:
+        if isinstance(frame, BlindInterval) or (now := thumbnail(frame)).shape != self._last.shape:
             self._changes.clear()
             return [*self.released(), frame]
         change = self._change(self._last, now)
@@ -42,7 +42,7 @@ class CutFinder:
             self._held.append(frame)
             if frame.time_s < self._held[0].time_s + LOOK_AHEAD_S:
                 return []
-            return [BlindSpell(Blindness.CUT, self._held[0].time_s), *self.released()]
+            return [BlindInterval(Blindness.CUT, self._held[0].time_s), *self.released()]
         while len(self._changes) > 1 and self._changes[1][0] < frame.time_s - LATELY_S:
             self._changes.popleft()
         is_sudden = bool(self._changes) and count > SUDDEN * max(each for _, each in self._changes)

@@ -8,8 +8,9 @@ from calibration.camera import Camera
 from messages import Message
 from messages.errors import UnusableInputError
 from vision.banding import Debander
-from vision.blindness import Blindness, BlindSpell, GapFinder, LightMeter, WarmUp
+from vision.blindness import BlindInterval, Blindness, GapFinder, LightMeter, WarmUp
 from vision.cuts import CutFinder
+from vision.detection.network import release_networks
 from vision.events import Event, Notice
 from vision.following import Follower
 from vision.scene import Scene, Watcher
@@ -26,6 +27,7 @@ BUSY_REPEAT_S, IDLE_REPEAT_S = 1 / 30, 0.33
 class Pipeline:
     def __init__(self, scene: Scene, picture: Picture, watcher: Watcher | None = None) -> None:
         """`picture` shows the scene as it was calibrated. `watcher` takes the place of the scene's own."""
+        release_networks()  # watching shows them far smaller views than calibrating did
         calibrated_on = Frame.from_picture(picture)
         self._scene = scene
         self._watcher = watcher or scene.watcher()
@@ -33,7 +35,7 @@ class Pipeline:
         self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
         self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene)
         self.stillness = Stillness(calibrated_on, scene)
-        self._blind: BlindSpell | None = None
+        self._blind: BlindInterval | None = None
         self._retry_s = 0.0
         self._watching = False
         self._time_s = 0.0
@@ -57,12 +59,13 @@ class Pipeline:
 
     def see(self, frame: Frame) -> list[Event | Notice]:
         self._time_s = frame.time_s
-        return [each for shown in self._repeated(frame) for each in self._taken(self._uncut(self._gaps.sifted(shown)))]
+        uncut = (self._uncut(self._gaps.filtered(shown)) for shown in self._repeated(frame))
+        return [each for frames in uncut for each in self._taken(frames)]
 
     def finish(self) -> list[Event | Notice]:
         """The footage ends or breaks off. More frames may follow."""
         held = [*self._uncut(self._gaps.released()), *self._cuts.released()]
-        return [*self._taken(held), *self._stop_watching(), *self._end_of_spell()]
+        return [*self._taken(held), *self._stop_watching(), *self._end_of_blindness()]
 
     def _repeated(self, frame: Frame) -> Iterator[Frame]:
         """One that lasts is shown again and again, since the watchers wait for things to have been seen at rest."""
@@ -72,35 +75,35 @@ class Pipeline:
             time_s = min(time_s + (BUSY_REPEAT_S if self.busy else IDLE_REPEAT_S), last_s)
             yield replace(frame, time_s=time_s)
 
-    def _uncut(self, sifted: list[Frame | BlindSpell]) -> list[Frame | BlindSpell]:
-        return [each for frame in sifted for each in self._cuts.sifted(frame)]
+    def _uncut(self, filtered: list[Frame | BlindInterval]) -> list[Frame | BlindInterval]:
+        return [each for frame in filtered for each in self._cuts.filtered(frame)]
 
-    def _taken(self, sifted: list[Frame | BlindSpell]) -> list[Event | Notice]:
+    def _taken(self, filtered: list[Frame | BlindInterval]) -> list[Event | Notice]:
         happened: list[Event | Notice] = []
-        for each in sifted:
-            happened += self._go_blind(each) if isinstance(each, BlindSpell) else self._see(each)
+        for each in filtered:
+            happened += self._go_blind(each) if isinstance(each, BlindInterval) else self._see(each)
         return happened
 
     def _see(self, frame: Frame) -> list[Event | Notice]:
         self._time_s = frame.time_s
         if fault := self._light.fault(frame):
-            return [*self._go_blind(BlindSpell(fault, frame.time_s))]
+            return [*self._go_blind(BlindInterval(fault, frame.time_s))]
         if not (self._watching or self._warm_up.is_over(frame)):
-            return [*self._go_blind(BlindSpell(Blindness.ADJUSTING, frame.time_s))]
+            return [*self._go_blind(BlindInterval(Blindness.ADJUSTING, frame.time_s))]
         frame = self._debander.evened(frame)
         happened: list[Event | Notice] = []
         if not self._follower.follow(frame):
-            self._blind = spell = self._blind or BlindSpell(Blindness.OUT_OF_VIEW, frame.time_s)
-            if self._watching and frame.time_s < spell.since_s + PATIENCE_S:
+            self._blind = interval = self._blind or BlindInterval(Blindness.OUT_OF_VIEW, frame.time_s)
+            if self._watching and frame.time_s < interval.since_s + PATIENCE_S:
                 return []
             happened += self._stop_watching()
-            if not self._refit(frame, lost_for_s=frame.time_s - spell.since_s):
+            if not self._refit(frame, lost_for_s=frame.time_s - interval.since_s):
                 return happened
         self._watching = True
-        return [*happened, *self._end_of_spell(), *self._watcher.see(frame, self.camera)]
+        return [*happened, *self._end_of_blindness(), *self._watcher.see(frame, self.camera)]
 
-    def _go_blind(self, spell: BlindSpell) -> list[Event | Notice]:
-        self._blind = self._blind or spell
+    def _go_blind(self, interval: BlindInterval) -> list[Event | Notice]:
+        self._blind = self._blind or interval
         return self._stop_watching()
 
     def _stop_watching(self) -> list[Event | Notice]:
@@ -118,9 +121,11 @@ class Pipeline:
         self._follower = Follower(frame, camera, self._scene.lines_mm())
         return True
 
-    def _end_of_spell(self) -> list[Notice]:
-        spell, self._blind, self._retry_s = self._blind, None, 0.0
-        if spell is None or (self._time_s - spell.since_s < WORTH_A_WARNING_S and spell.cause is not Blindness.CUT):
+    def _end_of_blindness(self) -> list[Notice]:
+        interval, self._blind, self._retry_s = self._blind, None, 0.0
+        if interval is None:
             return []
-        text = Message(f"blind.{spell.cause}", seconds=round(self._time_s - spell.since_s))
-        return [Notice("skipped", spell.since_s, text)]
+        if self._time_s - interval.since_s < WORTH_A_WARNING_S and interval.cause is not Blindness.CUT:
+            return []
+        text = Message(f"blind.{interval.cause}", seconds=round(self._time_s - interval.since_s))
+        return [Notice("skipped", interval.since_s, text)]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from calibration.arrays import Array
 from messages import Message, Text, joined
@@ -50,8 +49,8 @@ def suggestion_for(stroke: Stroke, is_wanted: Callable[[Carom], bool]) -> Sugges
 
 def _nearest(scores: Array) -> tuple[int, slice] | None:
     """A speed, and a range of aims that score at it. A single aim would be luck, and no stroke to learn."""
-    runs = ndimage.find_objects(ndimage.label(scores, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0])
-    wide = [(speeds.start, aims) for speeds, aims in runs if aims.stop - aims.start > 1]
+    edges = np.argwhere(np.diff(scores, prepend=False, append=False)).reshape(-1, 4).tolist()
+    wide = [(speed, slice(start, stop)) for speed, start, _, stop in edges if stop - start > 1]
     return min(wide, key=lambda run: np.hypot(np.log(SPEED_SHARES[run[0]]), 1.5 * AIMS[run[1]].mean()), default=None)
 
 
