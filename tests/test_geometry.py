@@ -10,8 +10,9 @@ from calibration.board.model import directions, full_turn
 from calibration.board.rings import feet_on_circles
 from calibration.camera import Lens
 from calibration.fitting import refine_camera
+from calibration.table.table import BALL_RADIUS_MM
 from tests.drawing import looking_at_origin
-from vision.balls.outline import RADIUS_MM, Silhouette
+from vision.balls.outline import Silhouette
 
 POSITIONS_MM = [(60, -150, 2700), (300, -2400, 1500), (-2900, 200, 1100)]
 PLACES_MM = np.array([(0, 0), (1100, 540), (-1100, 300), (400, -540)], float)
@@ -60,7 +61,7 @@ def test_a_skewed_lens_locates_what_it_projects():
 def test_a_silhouette_is_the_outline_of_a_projected_sphere(position_mm, place_mm):
     camera = looking_at_origin(Lens.ordinary((1280, 720)), position_mm)
     ways = np.random.default_rng(0).normal(size=(20_000, 3))
-    sphere_mm = (*place_mm, RADIUS_MM) + RADIUS_MM * ways / np.linalg.norm(ways, axis=1, keepdims=True)
+    sphere_mm = (*place_mm, BALL_RADIUS_MM) + BALL_RADIUS_MM * ways / np.linalg.norm(ways, axis=1, keepdims=True)
     outline = cv2.convexHull(by_opencv(camera, sphere_mm).astype(np.float32))[:, 0]
     silhouette = Silhouette.at(camera, place_mm)
     radii = np.linalg.norm((outline - silhouette.pixel) @ np.linalg.inv(silhouette.to_px).T, axis=1)

@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.table.table import BALL_RADIUS_MM
 from messages.errors import UnusableInputError
 from referee.exports.formats import Format, save
 from referee.exports.match_video import MatchWithVideo
@@ -16,7 +17,6 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.surfaces.calibrating import calibrate
 from tests.exports.matches import CAMERA, SAMPLE, kikkeren, stroke
-from vision.balls.outline import RADIUS_MM
 from vision.video.recording import Recording
 
 SIZE = (640, 360)
@@ -91,7 +91,7 @@ def test_the_colours_are_those_of_the_recording(tmp_path, view):
 
 def test_a_trail_stays_on_the_table_when_the_camera_moves(tmp_path, view):
     picture = pictures_of(refereed(view, film(tmp_path / "in.mkv", view, drift_px_s=10)))[1.5]
-    x, y = view.scene.camera.project((100, 0), RADIUS_MM)
+    x, y = view.scene.camera.project((100, 0), BALL_RADIUS_MM)
     redness = picture[round(y) - 30 : round(y) + 30, round(x) - 5 : round(x) + 5, 0].mean(axis=1)
     assert redness.argmax() - 30 == pytest.approx(15, abs=1)
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.camera import Lens
-from calibration.table.table import Table
+from calibration.table.table import BALL_RADIUS_MM, Table
 from tests.drawing import fill, looking_at_origin, scene_in
-from vision.balls.outline import RADIUS_MM, Silhouette
+from vision.balls.outline import Silhouette
 from vision.events import Shot
 from vision.pipeline import Pipeline
 from vision.video.frames import Frame
@@ -121,7 +121,7 @@ class Play:
             for axis in (0, 1):
                 if (
                     self.cushions
-                    and abs(at[axis]) > self.table.half_mm[axis] - RADIUS_MM
+                    and abs(at[axis]) > self.table.half_mm[axis] - BALL_RADIUS_MM
                     and at[axis] * velocity[axis] > 0
                 ):
                     velocity[axis] *= -0.75
@@ -130,7 +130,7 @@ class Play:
                 apart = self.balls[other] - at
                 distance_mm = np.hypot(*apart)
                 closing = (velocity - self.velocities[other]) @ apart / distance_mm
-                if distance_mm < 2 * RADIUS_MM and closing > 0:
+                if distance_mm < 2 * BALL_RADIUS_MM and closing > 0:
                     kick = 0.97 * closing * apart / distance_mm
                     velocity -= kick
                     self.velocities[other] += kick

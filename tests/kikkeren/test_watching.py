@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.kikkeren.scenes import OPENING, Play
+from tests.kikkeren.scenes import COLOURS, OPENING, Play
 
 
 def touches(shot):
@@ -32,6 +32,17 @@ def test_the_struck_ball_is_found_even_if_both_leave_between_two_frames():
     [shot] = Play(balls, rate=10).wait(0.51).strike("white", (110, 0), 900).wait(4).shots()
     assert shot.cue_ball == "white"
     assert touches(shot)[0] == {"white", "yellow"}
+
+
+def test_a_rolling_ball_is_followed_while_it_has_the_colour_of_another(monkeypatch):
+    play = Play(OPENING).wait(0.5).strike("yellow", (575, 400), 900).wait(0.1)
+    with monkeypatch.context() as blurred:
+        blurred.setitem(COLOURS, "yellow", COLOURS["white"])
+        play.wait(0.6)
+    [shot] = play.wait(1).shots()
+    [trail] = (each for each in shot.trails if each.piece == "yellow")
+    assert shot.cue_ball == "yellow"
+    assert any(0.8 < time_s < 1.1 for time_s in trail.times_s)
 
 
 def test_a_near_miss_is_no_contact_and_has_its_margin():

@@ -12,7 +12,7 @@ from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_st
 from vision.motion.ranking import rank
 from vision.motion.sightings import Sighting, Track
 from vision.motion.state import BRAKING, CONSTANTS, Bed
-from vision.motion.stories import Incident, Kind, Version, likeliest
+from vision.motion.stories import Explanation, Incident, Kind, likeliest
 
 
 def judged(stroke):
@@ -99,6 +99,6 @@ def test_a_second_that_was_lost_in_mid_shot_is_flagged():
 
 def test_a_story_that_is_left_out_adds_to_the_one_that_begins_like_it():
     strike, hit, cushion = Incident(Kind.STRIKE, 0), Incident(Kind.BALL, 0, 1), Incident(Kind.CUSHION, 0, 2)
-    plots = {(strike, cushion): 0.5, (strike, hit): 0.3, (strike, hit, cushion): 0.2}
-    kept = likeliest((Version.of(likelihood, plot) for plot, likelihood in plots.items()), most=2)
-    assert {each.plot: each.likelihood for each in kept} == {(strike, cushion): 0.5, (strike, hit): 0.5}
+    timelines = {(strike, cushion): 0.5, (strike, hit): 0.3, (strike, hit, cushion): 0.2}
+    kept = likeliest((Explanation.of(likelihood, timeline) for timeline, likelihood in timelines.items()), most=2)
+    assert {each.timeline: each.likelihood for each in kept} == {(strike, cushion): 0.5, (strike, hit): 0.5}

@@ -11,6 +11,7 @@ from vision.balls.colours import Colour, as_colour
 from vision.video.frames import Frame
 
 PLACES = np.stack(np.meshgrid(np.linspace(-0.92, 0.92, 24), np.linspace(-0.86, 0.86, 12)), -1)
+NOISE_LEVELS = 6.5
 POWERS = np.array([(0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2), (2, 2), (3, 0), (4, 0)])
 
 
@@ -28,7 +29,7 @@ class Cloth:
         basis, misses = _basis(PLACES.reshape(-1, 2)), colours - usual
         in_view = within(pixels, frame.size).ravel()
         # Players, balls and their shadows count for less in each round.
-        for tolerance in (25, 12, 7):
+        for tolerance in (4 * NOISE_LEVELS, 2 * NOISE_LEVELS, NOISE_LEVELS):
             weighted = basis.T * in_view / (1 + np.square(misses / tolerance).sum(1)) ** 2
             terms = np.linalg.solve(weighted @ basis + 0.1 * np.eye(len(POWERS)), weighted @ (colours - usual))
             misses = colours - usual - basis @ terms

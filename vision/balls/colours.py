@@ -16,9 +16,9 @@ CHROMA_WEIGHT = np.array([1, 1.6, 1.6], np.float32)  # shading and highlights di
 PLACE_VALUES = np.array([[1 << 12, 1 << 6, 1]], np.float32)
 FAINTEST_SHARE = 0.15
 DARKEST_SHADOW = 0.4  # of the cloth's usual light
-BRIGHTEST_CLOTH = 1.3
+LIGHT_RANGE = (0.28, 1.25)  # likewise, in which a colour is still recognised
 UNLIKE_CLOTH = 0.27
-SAME_BALL = 0.25  # of its colour's strength: about what the classifier forgives
+SAME_BALL = 0.22  # of its colour's strength
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def light(colours: Array | Colour) -> Array:
 def unlikeness(colours: Array, cloth: Colour) -> Array:
     """How far colours are from the cloth in any likely light, as a share of the cloth's own strength."""
     seen, usual = light(colours), light(cloth)
-    gain = np.clip(seen @ usual / (usual @ usual + 1), 0.25, BRIGHTEST_CLOTH)
+    gain = np.clip(seen @ usual / (usual @ usual + 1), *LIGHT_RANGE)
     rest = seen - gain[..., None] * usual
     return np.asarray(np.sqrt(np.einsum("...i,...i->...", rest, rest)) / (np.linalg.norm(usual) + 20))
 
@@ -78,8 +78,8 @@ class Classifier:
         seen, cloth = np.ascontiguousarray(light(colours).T), light(self.palette.cloth)
         strength = np.sqrt(np.square(seen).sum(0))
         labels = np.full(len(colours), OTHER, np.uint8)
-        shares = (unlikeness(colours, self.palette.cloth) > 0.13).astype(np.float32)
-        least_misfit = np.square(12 + 0.22 * strength)
+        shares = (unlikeness(colours, self.palette.cloth) > UNLIKE_CLOTH / 2).astype(np.float32)
+        least_misfit = np.square(12 + SAME_BALL * strength)
         for label, ball in enumerate(self.palette.balls):
             misfit, share = _as_mixture(seen, light(ball), cloth)
             better = misfit < least_misfit
@@ -100,4 +100,4 @@ def _as_mixture(seen: Array, ball: Array, cloth: Array) -> tuple[Array, Array]:
     alone = np.maximum(wanted / np.diag(overlap)[:, None], 0)
     parts = np.where(parts[::-1] < 0, alone, np.maximum(parts, 0))
     gain = parts.sum(0) + 1e-6
-    return np.square(seen - sources.T @ (parts * np.clip(gain, 0.3, 1.2) / gain)).sum(0), parts[0] / gain
+    return np.square(seen - sources.T @ (parts * np.clip(gain, *LIGHT_RANGE) / gain)).sum(0), parts[0] / gain

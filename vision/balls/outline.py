@@ -9,15 +9,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, NOSE_HEIGHT_MM, Table
-from vision.balls.colours import CLOTH, DARK, OTHER
+from vision.balls.colours import CLOTH, DARK, FAINTEST_SHARE, OTHER
 from vision.video.frames import Frame
 
-RADIUS_MM = BALL_RADIUS_MM
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 STEP = 0.1  # lengths in this module are in ball radii
@@ -27,11 +27,14 @@ RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
 TERMS = np.column_stack([DIRECTIONS, np.ones(len(ANGLES)), np.cos(2 * ANGLES), np.sin(2 * ANGLES)])
 NO_RAYS = np.zeros(len(ANGLES), bool)
 IN_OWN_SHADOW = DIRECTIONS[:, 1] < -0.2  # seen from the side, a ball stands on its shadow
-RAY_SIGMA = 0.05
+RAY_SIGMA = STEP / 2
+ON_THE_EDGE = 0.17  # a ray that ends this near the fitted edge agrees with it
+MOSTLY_SEEN, WELL_SEEN = 0.6, 0.7  # shares of an outline
+PAST_THE_NOSE_MM = 15.0  # a ball's centre may seem to lie this far out, where the table's fit is loose
 LONG_BLUR = 0.25  # the ball's own smear then reaches the rays' ends
 FEWEST_RAYS = 7
 FRINGE = 2.0  # steps
-FILLING = np.clip((np.arange(256) / 255 - 0.15) / 0.6, 0, 1).astype(np.float32)
+FILLING = np.clip((np.arange(256) / 255 - FAINTEST_SHARE) / 0.6, 0, 1).astype(np.float32)
 
 Classify: TypeAlias = Callable[[Array], tuple[Array, Array]]
 
@@ -49,15 +52,18 @@ class Silhouette:
     def at(cls, camera: Camera, point_mm: Array) -> "Silhouette":
         x, y, z = camera.position_mm.tolist()
         away_x, away_y = float(point_mm[0]) - x + 1e-6, float(point_mm[1]) - y
-        level = math.hypot(away_x, away_y)
-        stretch = math.hypot(level, z - RADIUS_MM) / (z - RADIUS_MM)
-        axes = np.array([(0, 0), (away_y, -away_x), (away_x * stretch, away_y * stretch)]) * (RADIUS_MM / level)
-        pixels = camera.project(point_mm + 0.01 * axes, RADIUS_MM)
+        level, height = math.hypot(away_x, away_y), z - BALL_RADIUS_MM
+        stretch = math.hypot(level, height) / height
+        axes = np.array([(0, 0), (away_y, -away_x), (away_x * stretch, away_y * stretch)]) * (BALL_RADIUS_MM / level)
+        pixels = camera.project(point_mm + 0.01 * axes, BALL_RADIUS_MM)
         return cls(point_mm, axes[1:].T, pixels[0], 100 * (pixels[1:] - pixels[0]).T)
 
     def in_radii(self, point_mm: Array) -> Array:
         """Where another ball appears from here: sideways, and away from the camera."""
         return np.asarray((point_mm - self.point_mm) @ self.to_mm / np.square(self.to_mm).sum(0))
+
+    def colours_at(self, frame: Frame, offsets: Array) -> Array:
+        return frame.colours_at(cv2.transform(offsets, np.column_stack([self.to_px, self.pixel])))
 
     @property
     def radius_px(self) -> float:
@@ -102,10 +108,9 @@ def find_outline(
     """
     for _ in range(4):
         silhouette = Silhouette.at(table.camera, guess_mm)
-        pixels = RAYS @ silhouette.to_px.T.astype(np.float32) + silhouette.pixel.astype(np.float32)
-        labels, shares = classify(frame.colours_at(pixels))
+        labels, shares = classify(silhouette.colours_at(frame, RAYS))
         own = labels == label
-        if np.count_nonzero(own) < 15:
+        if np.count_nonzero(own) < 2 * FEWEST_RAYS:
             return None
         filled = FILLING.take(shares)
         hidden, on_rail = _at_cushions(table, silhouette)
@@ -131,10 +136,25 @@ def find_outline(
         if np.count_nonzero(usable) < FEWEST_RAYS or votes[label] < 0.6 * votes.max():
             return None
         outline = _fitted(silhouette, lengths, usable, radius, blur, blocked, hidden)
-        if outline.offset @ outline.offset < 0.17**2:
+        if outline.offset @ outline.offset < ON_THE_EDGE**2:
             return outline if outline.seen else None
         guess_mm = outline.point_mm
     return None
+
+
+def robust_fit(terms: Array, edges: Array, weights: Array, prior: Array) -> tuple[Array, Array, Array]:
+    """Least squares in which rays that disagree count for less: the solution, its covariance and the last weights.
+
+    `weights` and `prior` are inverse variances, of the edges and of the solution.
+    """
+    trust = weights
+    for cutoff_sigmas in (4, 2, None):
+        weighted = terms.T * trust
+        covariance = cv2.invert(weighted @ terms + prior, flags=cv2.DECOMP_CHOLESKY)[1]
+        solution = covariance @ (weighted @ edges)
+        if cutoff_sigmas:
+            trust = weights / (1 + np.square(np.square((edges - terms @ solution) / cutoff_sigmas) * weights))
+    return solution, covariance, trust
 
 
 def _fitted(
@@ -148,26 +168,18 @@ def _fitted(
 ) -> BallOutline:
     stretch = 0.025 + 0.4 * blur
     priors = np.diag(1 / np.square([1.0, 1.0, radius[1] + 0.3 * blur, stretch, stretch]))
-    lengths, weights = lengths - radius[0], usable / RAY_SIGMA**2
-    for tolerance in (0.2, 0.11, None):
-        weighted = TERMS.T * weights
-        covariance = np.linalg.inv(weighted @ TERMS + priors)
-        terms = covariance @ (weighted @ lengths)
-        misses = lengths - TERMS @ terms
-        if tolerance:
-            weights = usable / RAY_SIGMA**2 / (1 + (misses / tolerance) ** 4)
-    fitting = usable & (np.abs(misses) < 0.17)
-    roughness = math.sqrt(weights @ misses**2 / weights.sum())
-    seen = fitting.sum() / max((~hidden).sum(), len(ANGLES) / 2) * (fitting.sum() >= FEWEST_RAYS)
+    terms, covariance, weights = robust_fit(TERMS, lengths - radius[0], usable / RAY_SIGMA**2, priors)
+    misses = lengths - radius[0] - TERMS @ terms
+    fitting = int(np.count_nonzero(usable & (np.abs(misses) < ON_THE_EDGE)))
     return BallOutline(
         silhouette,
-        terms[:2],
-        covariance[:2, :2],
-        radius[0] + float(terms[2]),
-        float(seen),
-        float(fitting.mean()),
-        float(blocked.mean()),
-        roughness,
+        offset=terms[:2],
+        covariance=covariance[:2, :2],
+        radius=radius[0] + float(terms[2]),
+        seen=fitting / max(int(np.count_nonzero(~hidden)), len(ANGLES) / 2) * (fitting >= FEWEST_RAYS),
+        found=fitting / len(ANGLES),
+        crowded=int(np.count_nonzero(blocked)) / len(ANGLES),
+        roughness=math.sqrt(weights @ misses**2 / weights.sum()),
     )
 
 
@@ -178,6 +190,7 @@ def _at_cushions(table: Table, silhouette: Silhouette) -> tuple[Array, Array]:
         return NO_RAYS, NO_RAYS
     camera_mm = table.camera.position_mm
     points_mm = silhouette.point_mm + np.multiply.outer((1, REACHES[-1]), DIRECTIONS @ silhouette.to_mm.T)
-    rim_mm, end_mm = points_mm + (camera_mm[:2] - points_mm) * (NOSE_HEIGHT_MM - RADIUS_MM) / (camera_mm[2] - RADIUS_MM)
+    rise = (NOSE_HEIGHT_MM - BALL_RADIUS_MM) / (camera_mm[2] - BALL_RADIUS_MM)
+    rim_mm, end_mm = points_mm + (camera_mm[:2] - points_mm) * rise
     hidden = (rim_mm * np.sign(camera_mm[:2]) > table.half_mm + 2) & (np.abs(camera_mm[:2]) > table.half_mm)
     return np.asarray(hidden.any(1)), np.asarray((np.abs(end_mm) > table.half_mm - 10).any(1))

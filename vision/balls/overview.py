@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.table.table import Table
+from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import CLOTH, Classifier
-from vision.balls.outline import RADIUS_MM, Silhouette
+from vision.balls.outline import PAST_THE_NOSE_MM, Silhouette
 from vision.video.frames import Frame
 
 CELL_MM = 10.0
 COARSE = 8  # cells; the projection is smooth enough to be interpolated between these
-BALL_CELLS = np.pi * (RADIUS_MM / CELL_MM) ** 2
+BALL_CELLS = np.pi * (BALL_RADIUS_MM / CELL_MM) ** 2
 THICKER_THAN_A_CUE = np.ones((3, 3), np.uint8)
 
 
@@ -45,7 +45,7 @@ class Blob:
     @property
     def sigma(self) -> float:
         """Of its centre, in radii."""
-        return 0.08 + 0.08 * self.smear + 0.5 * self.crowded + 0.4 * max(0.8 - self.amount, 0)
+        return 0.08 * (1 + self.smear) + (self.crowded + max(0.8 - self.amount, 0)) / 2
 
 
 class Grid:
@@ -53,15 +53,15 @@ class Grid:
 
     def __init__(self, table: Table, cloth: Cloth) -> None:
         self.table, self.cloth = table, cloth
-        columns, rows = np.ceil(2 * (table.half_mm + 25) / CELL_MM / COARSE).astype(int) + 1
+        columns, rows = np.ceil(2 * (table.half_mm + PAST_THE_NOSE_MM + CELL_MM) / CELL_MM / COARSE).astype(int) + 1
         self.shape = (int(columns) * COARSE, int(rows) * COARSE)
         self.origin_mm = -(np.array(self.shape) - 1) / 2 * CELL_MM
         cells = (np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), -1) + 0.5) * COARSE - 0.5
         points_mm = self.origin_mm + cells * CELL_MM
-        self.pixels = cv2.resize(table.camera.project(points_mm, RADIUS_MM).astype(np.float32), self.shape)
+        self.pixels = cv2.resize(table.camera.project(points_mm, BALL_RADIUS_MM).astype(np.float32), self.shape)
         self.excess = cv2.resize(cloth.excess_at(points_mm), self.shape).astype(np.int16)
         self.on_table = np.zeros(self.shape[::-1], np.uint8)
-        corners = np.rint((np.outer((-1, 1), table.half_mm + 15) - self.origin_mm) / CELL_MM).astype(int)
+        corners = np.rint((np.outer((-1, 1), table.half_mm + PAST_THE_NOSE_MM) - self.origin_mm) / CELL_MM).astype(int)
         cv2.rectangle(self.on_table, corners[0].tolist(), corners[1].tolist(), 1, cv2.FILLED)
 
 
@@ -86,9 +86,8 @@ class Overview:
 
     def cover_near(self, point_mm: Array, reach_mm: float) -> float:
         """How much that is not cloth lies near this point, in balls."""
-        low, high = np.maximum((point_mm + np.c_[[-reach_mm, reach_mm]] - self._grid.origin_mm) / CELL_MM, 0).astype(
-            int
-        )
+        box_mm = point_mm + np.c_[[-reach_mm, reach_mm]]
+        low, high = np.maximum((box_mm - self._grid.origin_mm) / CELL_MM, 0).astype(int)
         near = self._covered[low[1] : high[1] + 1, low[0] : high[0] + 1]
         return float(cv2.erode(near, THICKER_THAN_A_CUE).sum() / BALL_CELLS) if near.size else 0.0
 

@@ -11,16 +11,16 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette
+from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette, robust_fit
 from vision.motion.sightings import Sighting
 from vision.video.frames import BLACK, Frame
 
 REACHES, STEP = np.linspace(0.7, 1.3, 15, retstep=True)  # lengths in this module are in ball radii
-RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
+RAYS = DIRECTIONS[:, None] * REACHES[:, None]
 SMOOTHING = cv2.GaussianBlur(np.eye(len(REACHES), dtype=np.float32), (1, 11), 1.2, borderType=cv2.BORDER_REPLICATE)
 FARTHEST = 0.4
 LEAST_NOISE = 0.2  # of the outline's error
-CLEARER = 0.7
+CLEARER = 0.7  # a sighting is plainly better than another, if its error is this share of that one's
 NOISE_LEVELS = 1.5
 UNLIKE = 0.12  # of the contrast along a ray
 RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
@@ -30,7 +30,8 @@ class Patch:
     def __init__(self, frame: Frame, camera: Camera, sighting: Sighting) -> None:
         self.sighting = replace(sighting, patch=object(), noise=LEAST_NOISE**2 * sighting.covariance)
         self.shift = np.zeros(2)
-        self._colours = _colours(frame, Silhouette.at(camera, sighting.point_mm), self.shift)
+        self._camera, self._silhouette = camera, Silhouette.at(camera, sighting.point_mm)
+        self._colours = _colours(frame, self._silhouette, self.shift)
         self._unit = self._colours / np.linalg.norm(self._colours, axis=1, keepdims=True)
         slopes = np.gradient(self._colours.reshape(*RAYS.shape[:2], -1), STEP, axis=1)
         self._slopes = self._unlit(slopes.reshape(len(RAYS), -1))
@@ -40,7 +41,9 @@ class Patch:
 
     def find(self, frame: Frame, camera: Camera, neighbours_mm: Sequence[Array], shake_px: float) -> Sighting | None:
         """None if the ball has left, or too little of its edge is as it was."""
-        silhouette, shift = Silhouette.at(camera, self.sighting.point_mm), self.shift
+        if camera is not self._camera:
+            self._camera, self._silhouette = camera, Silhouette.at(camera, self.sighting.point_mm)
+        silhouette, shift = self._silhouette, self.shift
         is_clear = np.ones(len(RAYS), bool)
         for other_mm in neighbours_mm:
             is_clear &= np.square(RAYS[:, -1] + shift - silhouette.in_radii(other_mm)).sum(1) > 1.15**2
@@ -52,7 +55,8 @@ class Patch:
             if is_alike.sum() < FEWEST_RAYS:
                 return None
             variances = (left + NOISE_LEVELS**2) * len(REACHES) / self._sharpness
-            step, covariance = _fitted(moves, is_alike / (variances + (RAY_SIGMA_PX / silhouette.radius_px) ** 2))
+            weights = is_alike / (variances + (RAY_SIGMA_PX / silhouette.radius_px) ** 2)
+            step, covariance, _ = robust_fit(DIRECTIONS, moves, weights, np.eye(2))
             shift = shift + step
             if step @ step < (STEP / 3) ** 2:
                 break
@@ -80,15 +84,4 @@ class Patch:
 
 def _colours(frame: Frame, silhouette: Silhouette, shift: Array) -> Array:
     """A row for each ray."""
-    pixels = RAYS @ silhouette.to_px.T + (silhouette.pixel + silhouette.to_px @ shift)
-    return np.asarray(SMOOTHING @ (frame.colours_at(pixels) - BLACK + 0.1)).reshape(len(RAYS), -1)
-
-
-def _fitted(moves: Array, weights: Array) -> tuple[Array, Array]:
-    """The shift that moves each ray's edge as it did, and its covariance. Rays that disagree count for less."""
-    trust = weights
-    for _ in range(3):
-        covariance = np.linalg.inv(DIRECTIONS.T * trust @ DIRECTIONS + np.eye(2))
-        shift = covariance @ (DIRECTIONS.T * trust @ moves)
-        trust = weights / (1 + np.square(moves - DIRECTIONS @ shift) * weights / 4)
-    return shift, covariance
+    return np.asarray(SMOOTHING @ (silhouette.colours_at(frame, RAYS + shift) - BLACK + 0.1)).reshape(len(RAYS), -1)

@@ -10,16 +10,15 @@ from calibration.arrays import Array
 from calibration.table.table import BALL_RADIUS_MM, LENGTHS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import CLOTH, DARK, DARKEST_SHADOW, UNLIKE_CLOTH, Colour, as_colour, unlikeness
-from vision.balls.outline import find_outline
+from vision.balls.outline import WELL_SEEN, find_outline
 from vision.detection.balls import BallDetection
 from vision.detection.chances import softmax
 from vision.video.frames import BLACK, Frame
 
 TYPICAL_CUSHION_MM = 51.0
 CUSHION_SPREAD = 0.06
-HALO_PX = 0.25  # blur and coarse chroma make a ball look this much larger
-BALL_SPREAD, BALL_SPREAD_PX = 0.02, 0.2  # the error of a ball's radius, as a share and in pixels
-CLEAR_OUTLINE = 0.7  # the share of it that lies against cloth
+HALO_PX = 0.25  # blur and coarse chroma make a ball look this much larger, give or take as much
+BALL_SPREAD = 0.02  # the error of a ball's radius, as a share
 SURE_LENGTH = 0.9
 
 Measure: TypeAlias = tuple[float, float]  # a value and its standard error
@@ -31,10 +30,10 @@ def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, col
     here = as_colour(cloth.colour_at(point_mm))
     classify = partial(_against_cloth, here, float(unlikeness(np.array(colour), here)))
     outline = find_outline(frame, table, classify, 0, point_mm, (ball.size, 0.15), is_trimmed=False)
-    if outline is None or outline.found - outline.crowded < CLEAR_OUTLINE:
+    if outline is None or outline.found - outline.crowded < WELL_SEEN:
         return None
     radius_px = outline.silhouette.radius_px
-    return outline.radius - HALO_PX / radius_px, float(np.hypot(BALL_SPREAD, BALL_SPREAD_PX / radius_px))
+    return outline.radius - HALO_PX / radius_px, float(np.hypot(BALL_SPREAD, HALO_PX / radius_px))
 
 
 def sized(table: Table, ball_sizes: list[Measure]) -> Table:

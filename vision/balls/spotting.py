@@ -11,12 +11,11 @@ from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
 from vision.balls.events import BALLS, WHITE, YELLOW
-from vision.balls.outline import RAYS, Silhouette
+from vision.balls.outline import PAST_THE_NOSE_MM, RAYS, Silhouette
 from vision.balls.size import Measure, ball_size
 from vision.detection.balls import KINDS, BallDetection, detect_balls
 from vision.video.frames import BLACK, Frame
 
-PAST_THE_NOSE_MM = 20.0  # a ball's centre may seem to lie this far out, where the fit is loose
 LEAST_ODDS = 0.2  # a ball is missing if nothing is as likely as this to be it
 LIKELY, SURE = 0.5, 0.75  # chances
 HALF_HIDDEN = 0.3
@@ -100,13 +99,12 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
         point_mm = table.camera.locate(detection.pixel, BALL_RADIUS_MM)
         if (np.abs(point_mm) < table.half_mm + PAST_THE_NOSE_MM).all():
             silhouette = Silhouette.at(table.camera, point_mm)
-            inside = frame.colours_at(RAYS[:, :5] * 0.85 @ silhouette.to_px.T + silhouette.pixel)
+            inside = silhouette.colours_at(frame, RAYS[:, :4])
             colour = as_colour(np.median(inside, axis=(0, 1)))
             if not _has_cloth_beside(frame, silhouette, as_colour(cloth.colour_at(point_mm))):
                 detection = replace(detection, chance=detection.chance * OFF_THE_CLOTH)
-            spots.append(
-                BallSpot(detection, silhouette.radius_px, colour, ball_size(frame, table, cloth, detection, colour))
-            )
+            size = ball_size(frame, table, cloth, detection, colour)
+            spots.append(BallSpot(detection, silhouette.radius_px, colour, size))
     spots = _told_apart([_among(spot, spots, table) for spot in spots])
     # A thing that is surely a ball must be one of the three, even if its colour is odd.
     beliefs = [
@@ -142,7 +140,7 @@ def _told_apart(spots: list[BallSpot]) -> list[BallSpot]:
 
 def _has_cloth_beside(frame: Frame, silhouette: Silhouette, cloth: Colour) -> bool:
     """A ball lies on the cloth, and its picture on a broadcast's score bar does not."""
-    around = frame.colours_at(RAYS[:, -3:] @ silhouette.to_px.T + silhouette.pixel)
+    around = silhouette.colours_at(frame, RAYS[:, -3:])
     is_lit = light(around)[..., 0] > DARKEST_SHADOW * light(cloth)[0]
     return bool((is_lit & (unlikeness(around, cloth) < UNLIKE_CLOTH)).mean() > LEAST_CLOTH)
 

@@ -13,59 +13,60 @@ from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
 from vision.motion.steps import LONGEST_STEP_S
-from vision.motion.stories import Incident, Kind, Plot, Version, likeliest
+from vision.motion.stories import Explanation, Incident, Kind, Timeline, likeliest
 
-WORTH_ASKING, SURE = 0.2, 0.8  # likelihoods that there was a stroke at all
-MOST_STORIES, RAREST = 12, 0.001
+WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there was none
+MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
     first_s = min(float(track.times_s.min(initial=math.inf)) for track in tracks)
-    told = [(_split(story.plot, first_s), story.likelihood) for story in ranking.stories]
+    told = [(_split(story.timeline, first_s), story.likelihood) for story in ranking.stories]
     own = next((strokes for strokes, _ in told if strokes), [])  # the likeliest story that has any
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
-    cuts_s = [each.time_s for each in ranking.stories[0].plot if each.kind is Kind.CUT]
+    cuts_s = [each.time_s for each in ranking.stories[0].timeline if each.kind is Kind.CUT]
     for n, (from_s, to_s) in enumerate(pairwise([-math.inf, *middles_s, math.inf]) if own else ()):
         start_s = own[n][0].time_s
-        versions = [
-            (min(within, key=lambda plot: abs(plot[0].time_s - start_s)), likelihood)
+        candidates = [
+            (min(within, key=lambda timeline: abs(timeline[0].time_s - start_s)), likelihood)
             for strokes, likelihood in told
-            if (within := [plot for plot in strokes if from_s < plot[0].time_s <= to_s])
+            if (within := [timeline for timeline in strokes if from_s < timeline[0].time_s <= to_s])
         ]
-        if (total := sum(likelihood for _, likelihood in versions)) > WORTH_ASKING:
-            kept = likeliest((Version.of(each / total, plot) for plot, each in versions), MOST_STORIES)
-            stories = {story.plot: story.likelihood for story in kept}
+        if (total := sum(likelihood for _, likelihood in candidates)) > WORTH_ASKING:
+            kept = likeliest((Explanation.of(each / total, timeline) for timeline, each in candidates), MOST_TOLD)
+            stories = {story.timeline: story.likelihood for story in kept}
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
-            end_s = min([last_s, cut_s, *(plot[0].time_s for plot in own[n + 1 :])])
-            yield replace(_stroke(stories, tracks, ranking, end_s), is_unsure=total < SURE, end_seen=end_s != cut_s)
+            end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
+            stroke = _stroke(stories, tracks, ranking, end_s)
+            yield replace(stroke, is_unsure=total < 1 - WORTH_ASKING, end_seen=end_s != cut_s)
 
 
-def _split(plot: Plot, first_s: float) -> list[Plot]:
+def _split(timeline: Timeline, first_s: float) -> list[Timeline]:
     """Each part runs from a strike, or from balls that were already rolling, to the next strike or a cut.
 
     If the balls were not seen at rest before it, and end in someone's hands, they are only being gathered.
     """
-    starts = [n for n, each in enumerate(plot) if each.kind is Kind.CUT or each.kind is Kind.STRIKE]
+    starts = [n for n, each in enumerate(timeline) if each.kind is Kind.CUT or each.kind is Kind.STRIKE]
     parts = []
-    for start, end in pairwise(sorted({0, *starts, len(plot)})):
-        part = plot[start + (plot[start].kind is Kind.CUT) : end]
+    for start, end in pairwise(sorted({0, *starts, len(timeline)})):
+        part = timeline[start + (timeline[start].kind is Kind.CUT) : end]
         follows_rest = start == 0 and part and part[0].kind is Kind.STRIKE and part[0].time_s > first_s + LONGEST_STEP_S
-        is_played = follows_rest or not _balls_with(Kind.HAND, plot[start:])
+        is_played = follows_rest or not _balls_with(Kind.HAND, timeline[start:])
         parts += [part] if part and part[0].kind in (Kind.STRIKE, Kind.ROLLING) and is_played else []
     return parts
 
 
-def _stroke(stories: dict[Plot, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:
+def _stroke(stories: dict[Timeline, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:
     own, *others = stories
     first, contacts = own[0], _contacts(own)
     start_s = min([first.time_s, *(each.time_s - 0.001 for each in contacts)])
     end_s = max([end_s, start_s, *(each.time_s for each in contacts)])
     unseen = [ball for ball, track in zip(BALLS, tracks, strict=True) if not track.sightings]
     seen = {ball: track for ball, track in zip(BALLS, tracks, strict=True) if track.sightings}
-    told = [_story(plot, stories[plot], *_difference(plot, own)) for plot in others if stories[plot] > RAREST]
+    told = [_story(each, stories[each], *_difference(each, own)) for each in others if stories[each] > RAREST_TOLD]
     x, y = ranking.bed.half_mm.round(1).tolist()
     return Stroke(
         start_s=start_s,
@@ -83,39 +84,38 @@ def _stroke(stories: dict[Plot, float], tracks: Sequence[Track], ranking: Rankin
     )
 
 
-def _story(plot: Plot, likelihood: float, text: Message, time_s: float) -> Story:
+def _story(timeline: Timeline, likelihood: float, text: Message, time_s: float) -> Story:
     return Story(
         likelihood=round(likelihood, 4),
         text=text,
         time_s=time_s,
-        cue_ball=BALLS[plot[0].ball],
-        contacts=_contacts(plot),
-        moved_by_hand=_balls_with(Kind.HAND, plot),
-        still_rolling=_still_rolling(plot[0]),
+        cue_ball=BALLS[timeline[0].ball],
+        contacts=_contacts(timeline),
+        moved_by_hand=_balls_with(Kind.HAND, timeline),
+        still_rolling=_still_rolling(timeline[0]),
     )
 
 
-def _if_jolts_were_contacts(plot: Plot, likelihood: float) -> Iterator[Story]:
+def _if_jolts_were_contacts(timeline: Timeline, likelihood: float) -> Iterator[Story]:
     """Where the model fails, a contact may have been missed."""
-    jolts = [(n, each) for n, each in enumerate(plot) if each.kind is Kind.JOLT]
+    jolts = [(n, each) for n, each in enumerate(timeline) if each.kind is Kind.JOLT]
     for n, jolt in jolts[:1]:
         text = Message("doubt.changed_course", piece=named(BALLS[jolt.ball]))
         for other in range(len(BALLS)):
             kind = Kind.CUSHION if other == jolt.ball else Kind.BALL
             contact = Incident(kind, jolt.ball, other, jolt.time_s, jolt.sigma_s)
-            yield _story((*plot[:n], contact, *plot[n:]), JOLT_WAS_A_CONTACT * likelihood, text, jolt.time_s)
+            yield _story((*timeline[:n], contact, *timeline[n:]), JOLT_WAS_A_CONTACT * likelihood, text, jolt.time_s)
 
 
-def _difference(plot: Plot, own: Plot) -> tuple[Message, float]:
+def _difference(timeline: Timeline, own: Timeline) -> tuple[Message, float]:
     """The first thing in which a story differs from the likeliest, going by the cue ball if that will do."""
-    if plot[0] != own[0] and plot[0].ball != own[0].ball:
-        return Message("doubt.may_be_struck", piece=named(BALLS[plot[0].ball])), plot[0].time_s
-    if handled := [each for each in plot if each.kind is Kind.HAND and each not in own]:
-        return Message("doubt.seems", foul=Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))), handled[
-            0
-        ].time_s
+    if timeline[0] != own[0] and timeline[0].ball != own[0].ball:
+        return Message("doubt.may_be_struck", piece=named(BALLS[timeline[0].ball])), timeline[0].time_s
+    if handled := [each for each in timeline if each.kind is Kind.HAND and each not in own]:
+        foul = Message("foul.by_hand", ball=named(BALLS[handled[0].ball]))
+        return Message("doubt.seems", foul=foul), handled[0].time_s
     for balls in ({BALLS[own[0].ball]}, set(BALLS)):
-        theirs, ours = ([each for each in _contacts(told) if balls & {each.piece, each.other}] for told in (plot, own))
+        theirs, ours = ([each for each in told if balls & _pair(each)] for told in map(_contacts, (timeline, own)))
         same = sum(takewhile(bool, (_pair(one) == _pair(other) for one, other in zip(theirs, ours, strict=False))))
         extra = Counter(map(_pair, theirs))
         extra.subtract(map(_pair, ours))
@@ -129,22 +129,22 @@ def _difference(plot: Plot, own: Plot) -> tuple[Message, float]:
     return Message("doubt.strike_unseen"), own[0].time_s
 
 
-def _contacts(plot: Plot) -> tuple[Contact, ...]:
-    """In the plot's order, even where two times are too close to show it."""
+def _contacts(timeline: Timeline) -> tuple[Contact, ...]:
+    """In the timeline's order, even where two times are too close to show it."""
     contacts: list[Contact] = []
-    for each in plot:
+    for each in timeline:
         if each.kind in (Kind.BALL, Kind.CUSHION):
             time_s = max([each.time_s, *(last.time_s + 0.001 for last in contacts[-1:])])
             pieces = BALLS[each.ball], BALLS[each.other] if each.kind is Kind.BALL else CUSHION
-            own = int(pieces[1] == BALLS[plot[0].ball])  # the cue ball is named first
+            own = int(pieces[1] == BALLS[timeline[0].ball])  # the cue ball is named first
             place_mm = round(each.places_mm[own].real, 1), round(each.places_mm[own].imag, 1)
             sigma_s = math.hypot(each.sigma_s, LEAST_SIGMA_S)
             contacts.append(Contact(round(time_s, 4), round(sigma_s, 4), pieces[own], pieces[1 - own], place_mm))
     return tuple(contacts)
 
 
-def _balls_with(kind: Kind, plot: Sequence[Incident]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(BALLS[each.ball] for each in plot if each.kind is kind))
+def _balls_with(kind: Kind, timeline: Sequence[Incident]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(BALLS[each.ball] for each in timeline if each.kind is kind))
 
 
 def _still_rolling(strike: Incident) -> tuple[str, ...]:

@@ -7,17 +7,19 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
+from calibration.table.table import BALL_RADIUS_MM
+from vision.balls.outline import WELL_SEEN, BallOutline, Silhouette
 from vision.balls.patch import Patch
+from vision.motion.rebound import CUSHION_REBOUND
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 CREEPING_MM_S = 25.0
 TRUSTED_MOTION_S = 0.35  # how long a ball's last velocity is worth extrapolating
-STILL_S = 0.3
+STILL_S = 0.3  # a ball or a camera that has not moved for this long is at rest
 RECHECK_S = 1.0  # a resting ball is measured this often, even if its pixels do not change
 CHANGED_LEVELS = 14
-CUSHION_RETURN = 0.75
+IN_A_CROWD = 0.12  # of its surroundings
 CENTRE_SIGMA_PX = 0.1
 SHAKE_SIGMA_PX = 0.35
 
@@ -45,7 +47,7 @@ class BallTrack:
             return self.last.point_mm
         free_mm = self.last.point_mm + self.velocity * min(self.unseen_s(time_s), TRUSTED_MOTION_S)
         inside_mm = np.minimum(np.maximum(free_mm, -limit_mm), limit_mm)
-        return np.asarray(inside_mm + CUSHION_RETURN * (inside_mm - free_mm))
+        return np.asarray(inside_mm + CUSHION_REBOUND[0] * (inside_mm - free_mm))
 
     def undisturbed(self, frame: Frame, camera_moved_s: float) -> bool:
         """Whether the pixels round a resting ball are as they were when it was measured."""
@@ -59,9 +61,10 @@ class BallTrack:
         self._snapshot = None
         return False
 
-    def remember(self, frame: Frame, silhouette: Silhouette) -> None:
+    def remember(self, frame: Frame, camera: Camera, point_mm: Array) -> None:
         """The pixels round a ball that may be at rest."""
         if self.last and self.speed_mm_s < CREEPING_MM_S:
+            silhouette = Silhouette.at(camera, point_mm)
             reach_px = 1.2 * np.abs(silhouette.to_px).max()
             (left, top), (right, bottom) = np.maximum(silhouette.pixel + np.array([[-reach_px], [reach_px]]), 0) // 2
             window = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
@@ -71,7 +74,7 @@ class BallTrack:
         silhouette, point_mm = outline.silhouette, outline.point_mm
         if outline.found > 0.9 and self.speed_mm_s < 500:
             self.radius += 0.2 * (outline.radius - self.radius)
-        if outline.seen > 0.7 and outline.crowded < 0.1:
+        if outline.seen > WELL_SEEN and outline.crowded < IN_A_CROWD:
             self.home_mm = point_mm if self.speed_mm_s < CREEPING_MM_S else None
         # Rays err together, the more so when they are rough, all on one side, or next to a hand.
         mistrust = 0.6 + outline.roughness / 0.06 + 3 * (1 - outline.found) + 10 * max(outline.crowded - 0.05, 0)
@@ -86,7 +89,7 @@ class BallTrack:
         self.outlined_s = frame.time_s
         if outlined is None or self.last is None:
             return compared or outlined
-        if self.patch and math.dist(outlined.point_mm, self.patch.sighting.point_mm) > RADIUS_MM and not compared:
+        if self.patch and math.dist(outlined.point_mm, self.patch.sighting.point_mm) > BALL_RADIUS_MM and not compared:
             self.patch = None
         is_still = frame.time_s > self.moved_s + STILL_S and bool(compared or not outlined.is_apart_from(self.last))
         if is_still and (self.patch is None or self.patch.is_outdone_by(outlined, is_lost=compared is None)):

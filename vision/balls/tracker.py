@@ -1,19 +1,30 @@
 """Following the three balls from frame to frame, looking only where and when it matters."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.table.table import Table
+from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.colours import BallColours
-from vision.balls.outline import RADIUS_MM, BallOutline, Silhouette
+from vision.balls.outline import MOSTLY_SEEN, BallOutline, Silhouette
 from vision.balls.overview import Blob
-from vision.balls.track import CREEPING_MM_S, RECHECK_S, SHAKE_SIGMA_PX, TRUSTED_MOTION_S, BallTrack
+from vision.balls.track import (
+    CREEPING_MM_S,
+    IN_A_CROWD,
+    RECHECK_S,
+    SHAKE_SIGMA_PX,
+    STILL_S,
+    TRUSTED_MOTION_S,
+    BallTrack,
+)
 from vision.balls.view import View
 from vision.detection.balls import ball_chance, hand_chance
+from vision.motion.players import GRIP_S
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
@@ -21,13 +32,8 @@ FASTEST_MM_S = 9000.0
 USUAL_EXPOSURE_S = 0.012
 LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the open
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
-CLOSE_LOOK_S = (0.015, 0.03)  # but no more, and no less, often than this
+CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
-LONGEST_REPEAT_S = 0.11
-SHAKE_LASTS_S = 0.3
-MOSTLY_SEEN = 0.6
-IN_A_CROWD = 0.12
-HAND_LOOK_S = 0.15
 LIKE_A_BALL = 0.3  # by the finder
 
 
@@ -35,7 +41,7 @@ class Tracker:
     def __init__(self, table: Table, palette: BallColours, frame: Frame) -> None:
         self.view = View(table, palette, frame)
         self._tracks = [BallTrack() for _ in palette.balls]
-        self._limit_mm = table.half_mm - RADIUS_MM
+        self._limit_mm = table.half_mm - BALL_RADIUS_MM
         self._began_s = frame.time_s
 
     def see(self, frame: Frame, camera: Camera) -> list[Sighting | None]:
@@ -53,7 +59,7 @@ class Tracker:
     def _with_hand(self, sighting: Sighting, track: BallTrack) -> Sighting:
         if sighting.crowded < IN_A_CROWD or not (track.last and sighting.is_apart_from(track.last)):
             return sighting
-        if sighting.time_s > track.hand_s + HAND_LOOK_S:
+        if sighting.time_s > track.hand_s + GRIP_S:
             track.hand, track.hand_s = hand_chance(self.view.frame, self.view.table, sighting.point_mm), sighting.time_s
         return replace(sighting, hand=track.hand)
 
@@ -69,12 +75,12 @@ class Tracker:
         if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
             sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, camera)
         if sighting:
-            track.remember(frame, Silhouette.at(camera, sighting.point_mm))
+            track.remember(frame, camera, sighting.point_mm)
         return sighting
 
     @property
     def _is_shaken(self) -> bool:
-        return self.view.frame.time_s < self.view.camera_moved_s + SHAKE_LASTS_S
+        return self.view.frame.time_s < self.view.camera_moved_s + STILL_S
 
     def _outlined(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         outline = self._where_expected(label, track, frame.time_s)
@@ -82,7 +88,7 @@ class Tracker:
             track.searched_s = frame.time_s
             if found := self._searched(frame, label, track, partly_seen=outline is not None):
                 return found
-        return self._measured(frame, track, outline) if outline else None
+        return track.sighting(frame, outline, shaken=self._is_shaken) if outline else None
 
     def _is_due(self, track: BallTrack, time_s: float) -> bool:
         unseen_s = track.unseen_s(time_s)
@@ -91,11 +97,11 @@ class Tracker:
         # On a common beat, so that the frames between tell nothing of any ball.
         if track.last is None or time_s // LOOK_AGAIN_S != track.last.time_s // LOOK_AGAIN_S:
             return True
-        if unseen_s < CLOSE_LOOK_S[0]:
+        if unseen_s < CLOSE_LOOK_S / 2:
             return False
         if not track.steady:
             return True
-        close_look = unseen_s > CLOSE_LOOK_S[1] or track.speed_mm_s * unseen_s > CLOSE_LOOK_MM
+        close_look = unseen_s > CLOSE_LOOK_S or track.speed_mm_s * unseen_s > CLOSE_LOOK_MM
         return close_look and not self._in_the_open(track)
 
     def _in_the_open(self, track: BallTrack) -> bool:
@@ -104,11 +110,11 @@ class Tracker:
             return False  # it may be struck at any moment
         place_mm = track.last.point_mm.tolist()
         for place, velocity, limit in zip(place_mm, track.velocity.tolist(), self._limit_mm.tolist(), strict=True):
-            if limit - abs(place) < 10 + abs(velocity) * IN_THE_OPEN_S:
+            if limit - abs(place) < CLOSE_LOOK_MM + abs(velocity) * IN_THE_OPEN_S:
                 return False
         return all(
-            math.dist(place_mm, other.last.point_mm) - 2 * RADIUS_MM
-            > 10 + (track.speed_mm_s + other.speed_mm_s) * IN_THE_OPEN_S
+            math.dist(place_mm, other.last.point_mm) - 2 * BALL_RADIUS_MM
+            > CLOSE_LOOK_MM + (track.speed_mm_s + other.speed_mm_s) * IN_THE_OPEN_S
             for other in self._tracks
             if other is not track and other.last
         )
@@ -116,12 +122,12 @@ class Tracker:
     def _where_expected(self, label: int, track: BallTrack, time_s: float) -> BallOutline | None:
         if track.last is None:
             return None
-        ahead_mm = track.speed_mm_s * min(track.unseen_s(time_s), 0.1)
-        guesses = [(track.expected_mm(time_s, self._limit_mm), 0.4 + 0.2 * ahead_mm / RADIUS_MM)]
+        ahead_mm = track.speed_mm_s * min(track.unseen_s(time_s), LOOK_AGAIN_S)
+        guesses = [(track.expected_mm(time_s, self._limit_mm), 0.4 + 0.2 * ahead_mm / BALL_RADIUS_MM)]
         if track.home_mm is not None and track.home_mm is not guesses[0][0]:
             guesses.append((track.home_mm, 0.25))
         for guess_mm, leeway in guesses:
-            outline = self._outline(label, track, guess_mm, track.speed_mm_s * USUAL_EXPOSURE_S / 2 / RADIUS_MM)
+            outline = self._outline(label, track, guess_mm, track.speed_mm_s * USUAL_EXPOSURE_S / 2 / BALL_RADIUS_MM)
             # A sliver of the right colour is believed only where the ball was expected.
             if outline and (outline.seen >= MOSTLY_SEEN or outline.radii_from(guess_mm) < leeway):
                 return outline
@@ -138,39 +144,47 @@ class Tracker:
             if other != label
             and each.last
             and (each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S or each.home_mm is not None)
-            and math.dist(each.last.point_mm, guess_mm) < 15 * RADIUS_MM
+            and math.dist(each.last.point_mm, guess_mm) < 15 * BALL_RADIUS_MM
         ]
-
-    def _measured(self, frame: Frame, track: BallTrack, outline: BallOutline) -> Sighting:
-        return track.sighting(frame, outline, shaken=self._is_shaken)
 
     def _searched(self, frame: Frame, label: int, track: BallTrack, *, partly_seen: bool) -> Sighting | None:
         overview, unseen_s = self.view.overview, track.unseen_s(frame.time_s)
         expected_mm = track.expected_mm(frame.time_s, self._limit_mm) if track.last else None
         # While something covers the place where a ball lay, only a perfect ball is believed elsewhere.
-        covered = expected_mm is not None and (partly_seen or overview.cover_near(expected_mm, RADIUS_MM) > 0.3)
+        covered = expected_mm is not None and (partly_seen or overview.cover_near(expected_mm, BALL_RADIUS_MM) > 0.3)
         wary = track.last is not None and (unseen_s > TRUSTED_MOTION_S or (covered and track.home_mm is not None))
 
         def distance_mm(blob: Blob) -> float:
             return 0.0 if expected_mm is None else math.dist(blob.point_mm, expected_mm)
 
         blobs = overview.blobs(label, in_flight=track.last is None)  # footage may begin in mid-shot
-        in_reach = (blob for blob in blobs if distance_mm(blob) < FASTEST_MM_S * unseen_s + 2 * RADIUS_MM)
-        for blob in sorted(in_reach, key=lambda blob: blob.oddness + distance_mm(blob) / 1500):
+        ranked = sorted(blobs, key=lambda blob: blob.oddness + distance_mm(blob) / 1500)
+        has_just_left = track.last is not None and not (partly_seen or wary)
+        for blob in chain(ranked, self._spare_blobs(label) if has_just_left else ()):
+            if distance_mm(blob) > FASTEST_MM_S * unseen_s + 2 * BALL_RADIUS_MM:
+                continue
             outline = self._outline(label, track, blob.point_mm, blob.smear / 2) if blob.smear < 0.6 else None
             is_streak = blob.smear > 0.3 and blob.crowded < IN_A_CROWD
             is_round = outline is not None and outline.seen > (0.8 if wary else MOSTLY_SEEN)
             is_plain = blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary))
             if (is_round or is_plain) and self._is_a_ball(blob, track):
                 if outline and is_round:
-                    return self._measured(frame, track, outline)
+                    return track.sighting(frame, outline, shaken=self._is_shaken)
                 to_mm = Silhouette.at(self.view.table.camera, blob.point_mm).to_mm
                 return Sighting(frame.time_s, blob.point_mm, blob.sigma**2 * to_mm @ to_mm.T, blob.crowded)
         return None
 
+    def _spare_blobs(self, label: int) -> Iterator[Blob]:
+        """Second blobs of the other balls' colours, in the clear. Blurred yellow on blue cloth looks white."""
+        for other, track in enumerate(self._tracks):
+            if other != label and track.unseen_s(self.view.frame.time_s) < TRUSTED_MOTION_S:
+                own_mm = track.expected_mm(self.view.frame.time_s, self._limit_mm)
+                blobs = sorted(self.view.overview.blobs(other), key=lambda blob: math.dist(blob.point_mm, own_mm))
+                yield from (blob for blob in blobs[1:] if blob.crowded < IN_A_CROWD)
+
     def _is_a_ball(self, blob: Blob, track: BallTrack) -> bool:
         """The finder must vouch for a still thing that turns up by a hand or a rail, away from where the ball was."""
-        is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * RADIUS_MM
+        is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * BALL_RADIUS_MM
         is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
         if is_near or is_in_the_clear or blob.smear > 1:
             return True
@@ -185,5 +199,5 @@ class Tracker:
                 due_mm = track.speed_mm_s * elapsed_s
                 if math.dist(sighting.point_mm, track.last.point_mm) > 0.03 * due_mm + 0.7 * sighting.sigma_mm:
                     return False
-                overdue |= elapsed_s < LONGEST_REPEAT_S and due_mm > 5 * sighting.sigma_mm
+                overdue |= elapsed_s < LOOK_AGAIN_S and due_mm > 5 * sighting.sigma_mm
         return overdue

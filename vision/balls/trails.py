@@ -9,13 +9,13 @@ from calibration.arrays import Array
 from vision.balls.events import CUSHION, NearMiss
 from vision.events import Contact, Trail
 from vision.motion.rebound import cushion_gaps_mm
-from vision.motion.sightings import Track
+from vision.motion.sightings import LEAST_MOVE_MM, Track
 from vision.motion.state import Bed
+from vision.motion.stories import SAME_TOUCH_S
 
 TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 NEAR_MISS_MM = 30.0
-CLOSING_MM = 3.0  # less may be noise
-SAME_PASS_S = 0.2
+CLOSING_MM = 2 * LEAST_MOVE_MM  # less may be noise
 SAMPLE_S = 0.004
 
 
@@ -38,10 +38,12 @@ def near_misses(
     times_s = np.arange(from_s, to_s, SAMPLE_S)
     found = []
     for ball, other, gaps_mm in _gaps_mm(tracks, bed, times_s):
+        if not (gaps_mm < NEAR_MISS_MM).any():
+            continue
         touched_s = np.array([each.time_s for each in contacts if each.partner_of(ball) == other])
         for nearest in _closest_approaches(gaps_mm):
             time_s, balls = float(times_s[nearest]), [tracks[each] for each in (ball, other) if each in tracks]
-            if gaps_mm[nearest] < NEAR_MISS_MM and not (np.abs(touched_s - time_s) < SAME_PASS_S).any():
+            if gaps_mm[nearest] < NEAR_MISS_MM and not (np.abs(touched_s - time_s) < SAME_TOUCH_S).any():
                 sigmas_mm = [each.sightings[each.count_until(time_s) - 1].sigma_mm for each in balls]
                 sigma_mm = np.linalg.norm([*sigmas_mm, bed.sigmas[0 if other == CUSHION else 4]])
                 found.append(NearMiss(time_s, ball, other, float(gaps_mm[nearest]), float(sigma_mm)))

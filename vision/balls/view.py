@@ -12,7 +12,7 @@ from calibration.camera import Camera
 from calibration.table.table import Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import BallColours, Classifier, light
-from vision.balls.outline import BallOutline, find_outline
+from vision.balls.outline import PAST_THE_NOSE_MM, BallOutline, find_outline
 from vision.balls.overview import Grid, Overview
 from vision.video.frames import Frame
 
@@ -69,5 +69,4 @@ class View:
         )
         if found is None or not 0.7 < found.radius < 1.45:
             return None
-        x, y = found.point_mm.tolist()
-        return found if abs(x) < self.table.length_mm / 2 + 10 and abs(y) < self.table.width_mm / 2 + 10 else None
+        return found if (np.abs(found.point_mm) < self.table.half_mm + PAST_THE_NOSE_MM).all() else None

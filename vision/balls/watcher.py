@@ -5,15 +5,16 @@ from collections import deque
 from dataclasses import replace
 
 from calibration.camera import Camera
-from calibration.table.table import Table
+from calibration.table.table import BALL_RADIUS_MM, Table
 from messages import Message
 from vision.balls.colours import BallColours
 from vision.balls.events import BALLS, Stroke, named
-from vision.balls.outline import RADIUS_MM
+from vision.balls.patch import CLEARER
 from vision.balls.spotting import layout_in
 from vision.balls.strokes import strokes_in
+from vision.balls.track import RECHECK_S, STILL_S
 from vision.balls.tracker import Tracker
-from vision.balls.view import View
+from vision.balls.view import QUICKEST_RELIGHT_S, View
 from vision.events import Event, Notice
 from vision.look import Look
 from vision.motion.ranking import rank
@@ -23,15 +24,12 @@ from vision.motion.steps import LEAD_IN_S
 from vision.motion.stories import Kind
 from vision.video.frames import Frame
 
-SETTLED_S = 0.3
 LONGEST_HIDDEN_S = 5.0
 JUMPING_MM_S = 400.0
 HIDING_REACH_MM = 800.0
 SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
-MOVED_MM = 30.0
-CHECK_S, MISSING_S = 0.25, 1.0
 ASK_AGAIN_S = 3.0  # about a ball that stays missing; the finder takes as long as several frames
-LONGEST_SPELL_S = 45.0  # no shot lasts this long, and memory must stay bounded
+LONGEST_EPISODE_S = 45.0  # no shot lasts this long, and memory must stay bounded
 
 
 class _Ball:
@@ -46,7 +44,7 @@ class _Ball:
             self.anchor = sighting
         elif sighting.is_apart_from(self.anchor):
             self.anchor, self.moved_s = sighting, sighting.time_s
-        elif sighting.sigma_mm < 0.6 * self.anchor.sigma_mm:
+        elif sighting.sigma_mm < CLEARER * self.anchor.sigma_mm:
             self.anchor = sighting
 
     def may_be_moving(self, time_s: float) -> bool:
@@ -55,7 +53,7 @@ class _Ball:
             return False
         seen_s = self.sightings[-1].time_s
         # The coarser the view, the longer a slow ball takes to show that it moves.
-        settled_s = SETTLED_S * min(max(math.sqrt(self.anchor.sigma_mm / 0.7), 1), 3)
+        settled_s = STILL_S * min(max(math.sqrt(self.anchor.sigma_mm / 0.7), 1), 3)
         return seen_s < self.moved_s + settled_s and time_s < seen_s + LONGEST_HIDDEN_S
 
     def has_left(self, view: View) -> bool:
@@ -77,7 +75,7 @@ class _Ball:
 class BallWatcher:
     def __init__(self, table: Table, palette: BallColours) -> None:
         self._table, self._palette = table, palette
-        self._bed = Bed(table.half_mm, RADIUS_MM)
+        self._bed = Bed(table.half_mm, BALL_RADIUS_MM)
         self._tracker: Tracker | None = None
         self._balls = {name: _Ball() for name in BALLS}
         self._began_s = 0.0
@@ -100,11 +98,11 @@ class BallWatcher:
             if sighting:
                 ball.add(sighting)
                 if (left := self._left_as.pop(name, None)) and frame.time_s > self._cut_short_s + SAME_SHOT_S:
-                    self._has_missed_play |= math.dist(left.point_mm, sighting.point_mm) > MOVED_MM
+                    self._has_missed_play |= math.dist(left.point_mm, sighting.point_mm) > BALL_RADIUS_MM
         moving = any(ball.may_be_moving(frame.time_s) for ball in self._balls.values())
         if moving and self._busy_since_s is None:
             self._busy_since_s = frame.time_s
-        if self._busy_since_s is not None and moving and frame.time_s < self._busy_since_s + LONGEST_SPELL_S:
+        if self._busy_since_s is not None and moving and frame.time_s < self._busy_since_s + LONGEST_EPISODE_S:
             return []
         shots = self._shots(frame) if self.busy else []
         for ball in self._balls.values():
@@ -119,10 +117,10 @@ class BallWatcher:
             return
         look, view = Look.of(frame), self._tracker.view
         seen = {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
-        seen = {name: each for name, each in seen.items() if each.time_s > frame.time_s - MISSING_S}
+        seen = {name: each for name, each in seen.items() if each.time_s > frame.time_s - RECHECK_S}
         has_changed = self._look is not None and not look.is_like(self._look)
-        self._next_check_s = frame.time_s + CHECK_S
-        if not has_changed and (len(seen) == len(BALLS) or frame.time_s < self._began_s + MISSING_S):
+        self._next_check_s = frame.time_s + QUICKEST_RELIGHT_S
+        if not has_changed and (len(seen) == len(BALLS) or frame.time_s < self._began_s + RECHECK_S):
             self._look = self._look or look
             return
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
@@ -145,19 +143,19 @@ class BallWatcher:
         self._busy_since_s = None
         tracks = [Track(ball.sightings) for ball in self._balls.values()]
         ranking = rank(tracks, self._bed, self._began_s)
-        plot, shots = ranking.stories[0].plot, list(strokes_in(ranking, tracks))
-        if (kinds := {incident.kind for incident in plot}) <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
+        timeline, shots = ranking.stories[0].timeline, list(strokes_in(ranking, tracks))
+        if (kinds := {incident.kind for incident in timeline}) <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
             self._bed = ranking.bed
         elif Kind.JOLT in kinds:  # what was learnt may be why the model failed
-            self._bed = Bed(self._bed.half_mm, RADIUS_MM, self._bed.constants)
+            self._bed = Bed(self._bed.half_mm, BALL_RADIUS_MM, self._bed.constants)
         if shots and last_frame:
             shots[-1] = self._with_lost_balls(shots[-1])
         elif shots and not ranking.ends_at_rest:
             shots[-1] = replace(shots[-1], end_seen=False)
-        timeline: list[tuple[float, Stroke | None]] = [(each.time_s, None) for each in plot if each.kind is Kind.CUT]
-        timeline += [(shot.start_s, shot) for shot in shots]
-        timeline.sort(key=lambda each: each[0])
-        return [self._after_any_break(shot) if shot else self._cut(time_s) for time_s, shot in timeline]
+        events: list[tuple[float, Stroke | None]] = [(each.time_s, None) for each in timeline if each.kind is Kind.CUT]
+        events += [(shot.start_s, shot) for shot in shots]
+        events.sort(key=lambda each: each[0])
+        return [self._after_any_break(shot) if shot else self._cut(time_s) for time_s, shot in events]
 
     def _cut(self, time_s: float) -> Notice:
         self._has_missed_play, self._cut_short_s = True, time_s

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.motion.state import BALL_COUNT, BIAS, PLACE, SIZE, SLIP, TIMES, VELOCITY
+from vision.motion.state import AT_REST_MM_S, BALL_COUNT, BIAS, PLACE, SIZE, SLIP, TIMES, VELOCITY
 from vision.motion.stories import History, pooled
 
 WIDTH = 16  # hypotheses
+CANDIDATES = 4 * WIDTH  # before those that are alike are merged
 DEPTH = 12.0  # log odds against the likeliest
 ALIKE = 4.0  # squared standard errors
 # What sightings can tell hypotheses apart by: where the balls seem to be, and their velocities.
-SHOWN = np.vstack([np.eye(SIZE)[PLACE.ravel()] + np.eye(SIZE)[BIAS.ravel()], np.eye(SIZE)[VELOCITY.ravel()]]).T
-RESOLUTION = np.repeat([0.1, 3.0], PLACE.size)  # in millimetres, and millimetres a second
+OBSERVED = np.vstack([np.eye(SIZE)[PLACE.ravel()] + np.eye(SIZE)[BIAS.ravel()], np.eye(SIZE)[VELOCITY.ravel()]]).T
+RESOLUTION = np.repeat([0.1, AT_REST_MM_S], PLACE.size)  # in millimetres, and millimetres a second
 
 
 @dataclass(eq=False)
@@ -73,29 +74,29 @@ class Beam:
     def timed_history(self, n: int) -> History:
         return self.histories[n].timed(self.means[n, TIMES], self.covariances[n, TIMES, TIMES])
 
-    def narrowed(self, outlooks: Array) -> "Beam":
+    def pruned(self, future_costs: Array) -> "Beam":
         """The most promising few, with those that can no longer be told apart made one.
 
-        `outlooks` is what later sightings are already known to cost each.
+        `future_costs` is what later sightings are already known to cost each.
         """
-        promise = self.log_weights + outlooks
-        order = np.argsort(-promise)[: min(4 * WIDTH, int((promise > promise.max() - DEPTH).sum()))]
+        scores = self.log_weights + future_costs
+        order = np.argsort(-scores)[: min(CANDIDATES, int((scores > scores.max() - DEPTH).sum()))]
         beam = self[order]
-        beam.log_weights -= promise.max()
+        beam.log_weights -= scores.max()
         if len(beam) == 1:
             return beam
         leaders = beam._leaders()
         kept = np.unique(leaders)
         for leader in np.flatnonzero(np.bincount(leaders) > 1).tolist():
             beam._merge(np.flatnonzero(leaders == leader))
-        return beam[kept[np.argsort(-(beam.log_weights + outlooks[order])[kept])[:WIDTH]]]
+        return beam[kept[np.argsort(-(beam.log_weights + future_costs[order])[kept])[:WIDTH]]]
 
     def _leaders(self) -> Array:
         """For each, the likeliest hypothesis that is like it."""
         kinds: dict[object, int] = {}
         kind = np.array([kinds.setdefault((each.recent, each.held), len(kinds)) for each in self.histories])
         own, other = np.nonzero(np.tril(kind[:, None] == kind, -1))
-        means, variances = self.means @ SHOWN, ((self.covariances @ SHOWN) * SHOWN).sum(1) + RESOLUTION**2
+        means, variances = self.means @ OBSERVED, ((self.covariances @ OBSERVED) * OBSERVED).sum(1) + RESOLUTION**2
         apart = np.square(means[own] - means[other]) / (variances[own] + variances[other])
         alike = (apart + np.square(np.log(variances[own] / variances[other])) / 4).sum(1) < ALIKE
         leaders = list(range(len(self)))

@@ -5,14 +5,14 @@ import numpy as np
 from calibration.arrays import Array, Mask
 from vision.motion.beam import Beam
 from vision.motion.rebound import BALLS_IN, ONE, OTHER, OUTWARD, approaches, cushion_gaps_mm, play
-from vision.motion.rolling import rolled
+from vision.motion.rolling import predicted
 from vision.motion.sampling import FAR_SCALE, FAR_SHARE, Samples, branches
-from vision.motion.state import CLEARANCE, FAINTEST_MM_S, PLACE, SIZE, SLIP, VELOCITY, Bed, vectors
+from vision.motion.state import AT_REST_MM_S, CLEARANCE, PLACE, SIZE, SLIP, VELOCITY, Bed, vectors
 from vision.motion.steps import Step
+from vision.motion.stories import RAREST
 
 SAMPLES = 256
 REACH_SIGMAS = 2 * FAR_SCALE
-LEAST_CHANCE = 1e-4  # that a ball passes where every sample touches
 
 
 def with_contacts(beam: Beam, expected: Beam, step: Step, bed: Bed) -> Beam:
@@ -28,12 +28,12 @@ def with_contacts(beam: Beam, expected: Beam, step: Step, bed: Bed) -> Beam:
     if not (touches := closes.any(1)).any():
         return expected
     touching = Samples(*(each[touches] for each in samples))
-    playout = play(touching.states, spans_s[touches], soon_s[touches], in_hand[touches], touching.draws, bed)
-    touched = branches(beam, expected, touching, playout, step.from_s + playout.after_s)
+    rollout = play(touching.states, spans_s[touches], soon_s[touches], in_hand[touches], touching.draws, bed)
+    touched = branches(beam, expected, touching, rollout, step.from_s + rollout.after_s)
     is_at_risk = closes.reshape(len(near), SAMPLES, -1).any(1, keepdims=True)
     gaps_mm = np.where(is_at_risk, least_mm.reshape(len(near), SAMPLES, -1), bed.half_mm[0]).min(2)
     _keep_clear(beam, near, samples, gaps_mm, ~touches.reshape(gaps_mm.shape))
-    return Beam.joined([rolled(beam, step), touched])
+    return Beam.joined([predicted(beam, step), touched])
 
 
 def _may_touch(beam: Beam, expected: Beam, span_s: float, bed: Bed) -> Mask:
@@ -42,7 +42,7 @@ def _may_touch(beam: Beam, expected: Beam, span_s: float, bed: Bed) -> Mask:
     reach_mm = REACH_SIGMAS * sigmas[:, PLACE].max(-1)
     clearances_mm = beam.means[:, CLEARANCE] - REACH_SIGMAS * sigmas[:, CLEARANCE]
     speed_sigmas = np.sqrt(np.abs(beam.variances[:, VELOCITY] + beam.variances[:, SLIP]).max(-1))
-    move, unsure_mm = end - start, span_s * (2 * speed_sigmas - FAINTEST_MM_S)
+    move, unsure_mm = end - start, span_s * (2 * speed_sigmas - AT_REST_MM_S)
 
     closes = (move[..., None] * OUTWARD.conj()).real > -unsure_mm[..., None]
     at_cushion = closes & (cushion_gaps_mm(end, bed, clearances_mm[:, None, :4]) < reach_mm[..., None])
@@ -56,7 +56,7 @@ def _may_touch(beam: Beam, expected: Beam, span_s: float, bed: Bed) -> Mask:
 def _keep_clear(beam: Beam, near: Array, samples: Samples, gaps_mm: Array, is_clear: Mask) -> None:
     """That nothing was touched tells how wide the narrowest gap was, and through that, all that goes with it."""
     weights = samples.weights.reshape(is_clear.shape)
-    given = weights * (is_clear + LEAST_CHANCE)
+    given = weights * (is_clear + RAREST)  # a ball may yet pass where every sample touches
     beam.log_weights[near] += np.log(given.sum(1))
     given /= given.sum(1, keepdims=True)
     gaps_mm = gaps_mm - (weights * gaps_mm).sum(1, keepdims=True)

@@ -12,11 +12,12 @@ from vision.motion.steps import FAR_MM, HAND_IF_HIDDEN, LONGEST_STEP_S, Step
 from vision.motion.stories import Kind
 
 STRIKES_PER_S, RELEASES_PER_S = 0.03, 1.5  # of one ball
-ODD, UNUSUAL = 0.01, 0.1  # how much rarer a thing is out of its turn
+UNUSUAL = 0.1  # how much rarer a thing is out of its turn
+ODD = UNUSUAL**2
 PAUSE_S = 1.5  # between one thing and the next strike
 GRIP_S = 0.15  # no hand lets go sooner, and the finder errs alike for as long
-ROLLING_MM_S, BRISK_MM_S = 40.0, 1500.0
-HIDDEN_PATH_MM = 600.0  # that a ball rolls behind a player
+ROLLING_MM_S, FAST_MM_S = 40.0, 1500.0
+ACROSS_MM = 600.0  # how far a ball typically gets while it is not seen
 
 
 def rolling_ball(beam: Beam) -> Array:
@@ -28,13 +29,13 @@ def rolling_ball(beam: Beam) -> Array:
 def strike_rates(beam: Beam, step: Step) -> Array:
     """(hypothesis, ball), in a second. It takes a cue, no hand on the ball, and a table that has been left at rest."""
     speeds = np.abs(vectors(beam.means)[1]).max(1)
-    oddities = (speeds > ROLLING_MM_S) * (1 + np.minimum(speeds / BRISK_MM_S, 1))
+    anomalies = (speeds > ROLLING_MM_S) * (1 + np.minimum(speeds / FAST_MM_S, 1))
     for n, history in enumerate(beam.histories):
         if cause := history.cause:
-            oddities[n] = max(oddities[n], step.to_s < cause.time_s + PAUSE_S) + (cause.kind is Kind.HAND)
-    oddities += beam.variances[:, PLACE].max((1, 2)) > FAR_MM**2  # a ball has not been seen since it was moved
-    rates = STRIKES_PER_S * np.where(step.has_company, 1, UNUSUAL) * (1.01 - step.hands)
-    return np.asarray(ODD ** (oddities[:, None] + 2 * beam.held) * rates)
+            anomalies[n] = max(anomalies[n], step.to_s < cause.time_s + PAUSE_S) + (cause.kind is Kind.HAND)
+    anomalies += beam.variances[:, PLACE].max((1, 2)) > FAR_MM**2  # a ball has not been seen since it was moved
+    rates = STRIKES_PER_S * np.where(step.may_have_cue, 1, UNUSUAL) * (1 + ODD - step.hands)
+    return np.asarray(ODD ** (anomalies[:, None] + 2 * beam.held) * rates)
 
 
 def hand_odds(beam: Beam, ball: int, step: Step) -> Array:
@@ -49,10 +50,10 @@ def weigh_hands(beam: Beam, step: Step) -> None:
     held, log_odds = beam.held, np.log(np.minimum(step.hands / HAND_IF_HIDDEN, 1))
     is_unseen = (step.unseen_s > LONGEST_STEP_S) & ~step.seen & ~held
     unseen_mm = (np.abs(vectors(beam.means)[1]) * is_unseen).sum(1) * step.span_s
-    beam.log_weights += held @ log_odds * step.span_s / GRIP_S - unseen_mm / HIDDEN_PATH_MM
+    beam.log_weights += held @ log_odds * step.span_s / GRIP_S - unseen_mm / ACROSS_MM
 
 
-def outlooks(beam: Beam, step: Step) -> Array:
+def future_costs(beam: Beam, step: Step) -> Array:
     """A hypothesis in which a hidden ball still rests has yet to pay for moving it to where it is next seen."""
     is_owing = step.turns_up_elsewhere & (np.abs(vectors(beam.means)[1]) < ROLLING_MM_S) & ~beam.held
     return np.asarray(is_owing.any(1) * np.log(STRIKES_PER_S * step.span_s))

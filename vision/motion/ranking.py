@@ -1,8 +1,8 @@
 """The likeliest stories of an episode, from all its sightings.
 
-Hypotheses are followed from frame to frame. Each branches wherever a ball may be struck, touch something or be upset,
-and is weighed by how well it foresaw the sightings. So a story's likelihood is that of all the sightings under it,
-times how common such a story is.
+Hypotheses are followed from frame to frame. Each branches wherever a ball may be struck, touch something or be
+disturbed, and is weighed by how well it foresaw the sightings. So a story's likelihood is that of all the sightings
+under it, times how common such a story is.
 """
 
 from collections.abc import Sequence
@@ -12,22 +12,22 @@ import numpy as np
 
 from vision.motion.beam import Beam
 from vision.motion.contacts import with_contacts
-from vision.motion.observing import observe, with_new_bias
-from vision.motion.players import ROLLING_MM_S, outlooks, releases, weigh_hands
-from vision.motion.rolling import rolled
+from vision.motion.disturbances import disturbances
+from vision.motion.likelihood import observe, predict_bias
+from vision.motion.players import ROLLING_MM_S, future_costs, releases, weigh_hands
+from vision.motion.rolling import predicted
 from vision.motion.sightings import Track
 from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed
 from vision.motion.steps import steps
-from vision.motion.stories import History, Version, likeliest
+from vision.motion.stories import Explanation, History, likeliest
 from vision.motion.strikes import strikes
-from vision.motion.upsets import upsets
 
 TIMED_FOR_S = 0.35  # later sightings say little of an incident's time
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    stories: tuple[Version, ...]  # likeliest first
+    stories: tuple[Explanation, ...]  # likeliest first
     bed: Bed  # with what this episode showed of it
     ends_at_rest: bool
 
@@ -37,15 +37,15 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
     beam = _at_rest(tracks, bed)
     for step in steps(tracks, began_s):
         beam = Beam.joined([beam, *releases(beam, step)])
-        with_new_bias(beam, step)
-        expected = rolled(beam, step)
+        predict_bias(beam, step)
+        expected = predicted(beam, step)
         struck = list(strikes(beam, expected, step, tracks, bed))
         beam = with_contacts(beam, expected, step, bed)
-        beam = Beam.joined([beam, *struck, *upsets(beam, step, tracks, bed)])
+        beam = Beam.joined([beam, *struck, *disturbances(beam, step, tracks, bed)])
         weigh_hands(beam, step)
         if step.seen.any():
             observe(beam, step)
-        beam = beam.narrowed(outlooks(beam, step))
+        beam = beam.pruned(future_costs(beam, step))
         _settle(beam, step.to_s - TIMED_FOR_S)
     _settle(beam, np.inf)
     shares = np.exp(beam.log_weights) / np.exp(beam.log_weights).sum()
@@ -55,7 +55,7 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         for past in history.pasts
     ]
     ends_at_rest = bool(beam.reach(VELOCITY)[0].max() < ROLLING_MM_S)
-    return Ranking(likeliest(stories), bed.having_learnt(beam.means[0], beam.covariances[0]), ends_at_rest)
+    return Ranking(likeliest(stories), bed.updated(beam.means[0], beam.covariances[0]), ends_at_rest)
 
 
 def _at_rest(tracks: Sequence[Track], bed: Bed) -> Beam:

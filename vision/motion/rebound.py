@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from calibration.arrays import Array
-from vision.motion.rolling import roll
-from vision.motion.state import BALL_COUNT, CLEARANCE, FAINTEST_MM_S, Bed, vectors
+from vision.motion.rolling import SPIN_SPREAD, roll
+from vision.motion.state import AT_REST_MM_S, BALL_COUNT, CLEARANCE, Bed, vectors
 from vision.motion.stories import Incident, Kind
 
 OUTWARD = np.array([-1j, 1, 1j, -1])  # by side
@@ -19,17 +19,16 @@ BALLS_IN = np.array([(each.balls[0], each.balls[-1]) for each in CONTACTS])
 MOST_CONTACTS = 4  # in one step
 SLIP_SHARE = 2 / 7  # of a kick, which a solid ball gives back as it starts to roll
 # Each is a mean and a standard deviation.
-BALL_REBOUND = (0.96, 0.04)  # each ball's kick, over the closing speed
+BALL_REBOUND = (0.96, 0.04)  # each ball's kick, over the closing speed. It is as unsure sideways
 CUSHION_REBOUND = (0.82, 0.1)  # speed off, over speed in
 CUSHION_DRAG = (0.15, 0.12)  # share of the speed along it that is lost
 CUSHION_SLIP = (0.6, 0.45)  # of what a ball with no spin would have
-THROW, CUSHION_THROW = 0.04, 0.22  # sideways, by side spin, as shares of the closing speed
-SPIN_SPREAD = 0.3  # of the slip after a contact
+CUSHION_THROW = 0.22  # sideways, by side spin, as a share of the closing speed
 DRAWS = 6  # standard normal numbers for each contact
 
 
 @dataclass(frozen=True, eq=False)
-class Playout:
+class Rollout:
     """The contacts that each state had, in order: (state, MOST_CONTACTS)."""
 
     contacts: Array  # indices into CONTACTS, and then -1
@@ -63,13 +62,13 @@ def approaches(states: Array, spans_s: Array, bed: Bed) -> tuple[Array, Array]:
     least_mm = np.hstack([last_gaps, nearest_mm])
     closing_mm = np.hstack([closed_mm, moved_mm * ahead.real / touching_mm])
     shares = np.hstack([gaps / np.maximum(closed_mm, 1e-9), free_mm / moved_mm])
-    return least_mm, np.where((least_mm < 0) & (closing_mm > FAINTEST_MM_S * span_s), shares * span_s, np.inf)
+    return least_mm, np.where((least_mm < 0) & (closing_mm > AT_REST_MM_S * span_s), shares * span_s, np.inf)
 
 
-def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Array, bed: Bed) -> Playout:
+def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Array, bed: Bed) -> Rollout:
     """Moves the states on, in place. `soon_s` is from `approaches`. A ball in a hand touches nothing."""
     shape = len(states), MOST_CONTACTS
-    playout = Playout(np.full(shape, -1), np.zeros(shape), np.zeros((*shape, 2), complex))
+    rollout = Rollout(np.full(shape, -1), np.zeros(shape), np.zeros((*shape, 2), complex))
     left_s, going = spans_s.copy(), np.arange(len(states))
     is_off = np.asarray(in_hand[:, BALLS_IN].any(2))
     for turn in range(MOST_CONTACTS):
@@ -84,12 +83,12 @@ def play(states: Array, spans_s: Array, soon_s: Array, in_hand: Array, draws: Ar
         roll(own, wait_s)
         _kick(own, contact, np.roll(draws[going], turn, axis=1))
         states[going], left_s[going] = own, left_s[going] - wait_s
-        playout.contacts[going, turn], playout.after_s[going, turn] = contact, (spans_s - left_s)[going]
-        playout.places_mm[going, turn] = np.take_along_axis(vectors(own)[0], BALLS_IN[contact], 1)
+        rollout.contacts[going, turn], rollout.after_s[going, turn] = contact, (spans_s - left_s)[going]
+        rollout.places_mm[going, turn] = np.take_along_axis(vectors(own)[0], BALLS_IN[contact], 1)
         soon_s = approaches(own, left_s[going], bed)[1]
         soon_s[np.arange(len(own)), contact] = np.inf
     roll(states, left_s)
-    return playout
+    return rollout
 
 
 def _kick(states: Array, contact: Array, draws: Array) -> None:
@@ -99,10 +98,10 @@ def _kick(states: Array, contact: Array, draws: Array) -> None:
     normal = np.where(is_ball, apart / (np.abs(apart) + 1e-9), OUTWARD[contact % len(OUTWARD)])
     # From here on, the real part is along the normal and the imaginary part across it.
     coming = (velocity[row, one] - is_ball * velocity[row, other]) * normal.conj()
-    closing = np.maximum(coming.real, FAINTEST_MM_S)
+    closing = np.maximum(coming.real, AT_REST_MM_S)
     rebound, throw, drag, grip, *spin = draws.T
 
-    ball_kick = -closing * (_drawn(BALL_REBOUND, rebound) + 1j * THROW * throw)
+    ball_kick = -closing * (_drawn(BALL_REBOUND, rebound) + 1j * BALL_REBOUND[1] * throw)
     dragged = np.clip(coming.imag, -2 * closing, 2 * closing) * _drawn(CUSHION_DRAG, drag)
     leaving = closing * np.maximum(_drawn(CUSHION_REBOUND, rebound), 0.1)
     cushion_kick = -closing - leaving + 1j * (CUSHION_THROW * closing * throw - dragged)

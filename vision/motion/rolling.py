@@ -11,7 +11,7 @@ SLIDING_MM_S2 = 2000.0
 LEAST_BRAKING_MM_S2 = 5.0  # as in slow motion
 # Velocity wanders as a random walk: by this much in a second, plus a share of the speed.
 WANDER_MM_S, WANDER_SHARE = 8.0, 0.025
-SLIDING_SPREAD = 0.33  # of what sliding does
+SPIN_SPREAD = 0.3  # how unsure a ball's slip is after a contact, and what the cloth makes of it
 HAND_WANDER_MM_S, HAND_STEADIES_S = 900.0, 0.4
 CUSHION_WANDER = 0.1  # millimetres for the root of each millimetre travelled: a lens bows the cushions
 
@@ -32,7 +32,7 @@ def roll(states: Array, spans_s: Array) -> None:
     slip *= 1 - gripped
 
 
-def rolled(beam: Beam, step: Step) -> Beam:
+def predicted(beam: Beam, step: Step) -> Beam:
     """What each hypothesis expects after this step, if nothing is touched."""
     span_s, count, held = step.span_s, len(beam), beam.held
     # Friction wears down two vectors, velocity and slip. Arrays are (hypothesis, which of those, ball).
@@ -54,15 +54,15 @@ def rolled(beam: Beam, step: Step) -> Beam:
     slopes[:, : MOVING.size, BRAKING] = (changes[:, :, 0] * ((spent < 1) / rates)[:, :1, :, None]).reshape(count, -1)
     covariances = slopes @ beam.covariances @ slopes.swapaxes(1, 2)
 
-    speeds, unsure = sizes[:, 0], np.square(SLIDING_SPREAD * spent[:, 1] * sizes[:, 1])
+    speeds, unsure = sizes[:, 0], np.square(SPIN_SPREAD * spent[:, 1] * sizes[:, 1])
     wander = np.minimum(speeds / 2, WANDER_MM_S) + WANDER_SHARE * speeds + held * HAND_WANDER_MM_S
-    jostle(covariances, np.square(wander) * span_s + unsure, unsure, span_s)
+    add_process_noise(covariances, np.square(wander) * span_s + unsure, unsure, span_s)
     covariances[:, CLEARANCE[:4], CLEARANCE[:4]] += CUSHION_WANDER**2 * span_s * speeds.max(1, keepdims=True)
     expected = Beam(beam.log_weights.copy(), means, covariances, list(beam.histories))
     return mistimed(expected, step.clock_sigma_s) if step.clock_sigma_s else expected
 
 
-def jostle(covariances: Array, velocities: Array, slips: Array, span_s: float) -> None:
+def add_process_noise(covariances: Array, velocities: Array, slips: Array, span_s: float) -> None:
     """Adds a change of velocity and slip at some time in the span. Their variances are by hypothesis and ball."""
     kick = np.array([[span_s**2 / 3, span_s / 2, 0], [span_s / 2, 1, 0], [0, 0, 0]])
     added = velocities[:, None, None] * kick[..., None]

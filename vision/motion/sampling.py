@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.motion.beam import DEPTH, Beam
-from vision.motion.rebound import CONTACTS, DRAWS, Playout
+from vision.motion.beam import CANDIDATES, DEPTH, Beam
+from vision.motion.rebound import CONTACTS, DRAWS, Rollout
 from vision.motion.state import BALL_PARTS, BIAS, CLEARANCE, CONSTANTS, SIZE, TIMED_EVENTS, TIMES
-from vision.motion.stories import Incident, Kind, Plot
+from vision.motion.stories import Incident, Kind, Timeline
 
 FAR_SCALE, FAR_SHARE = 2.5, 0.03  # real errors have long tails, so a quarter of the samples stand for those
-MOST_BRANCHES = 50
 FEW_SAMPLES = 4.0  # a branch with no more than these leans on its parent
 UNSURE_SHARE, UNSURE_S = 0.3, 0.01  # what one sample leaves open: of what its contacts did, and of their times
 IS_KICKED = ~np.isin(np.arange(SIZE), [*BIAS.flat, *CONSTANTS])
@@ -51,13 +50,13 @@ def branches(
     beam: Beam,
     expected: Beam,
     samples: Samples,
-    playout: Playout,
+    rollout: Rollout,
     times_s: Array,
-    first: Plot = (),
-    manners: Array | int = 0,
+    first: Timeline = (),
+    modes: Array | int = 0,
 ) -> Beam:
-    """`times_s` are of the incidents that come `first` and of the playout's. Other `manners` are kept apart."""
-    labels = np.vstack([playout.contacts.T, np.broadcast_to(manners, len(times_s)), samples.parents])
+    """`times_s` are of the incidents that come `first` and of the rollout's. Other `modes` are kept apart."""
+    labels = np.vstack([rollout.contacts.T, np.broadcast_to(modes, len(times_s)), samples.parents])
     order = np.lexsort(labels)
     starts = np.flatnonzero(np.diff(labels[:, order], prepend=-2).any(0))
     ends, parents = np.append(starts[1:], len(order)), samples.parents[order[starts]]
@@ -68,10 +67,10 @@ def branches(
         times_s[order],
     )
     mean_times_s = np.add.reduceat(shares[:, None] * times_s, starts).tolist()
-    places_mm = np.add.reduceat(shares[:, None, None] * playout.places_mm[order], starts).tolist()
+    places_mm = np.add.reduceat(shares[:, None, None] * rollout.places_mm[order], starts).tolist()
 
     log_weights = beam.log_weights[parents] + np.log(totals)
-    kept = np.argsort(-log_weights)[: min(MOST_BRANCHES, int((log_weights > -DEPTH).sum()))]
+    kept = np.argsort(-log_weights)[: min(CANDIDATES, int((log_weights > -DEPTH).sum()))]
     found = expected[parents[kept]]
     found.log_weights = log_weights[kept]
     means, spreads = np.zeros_like(found.means), np.zeros_like(found.covariances)
@@ -79,7 +78,7 @@ def branches(
     timed = {parent: beam.timed_history(parent) for parent in set(parents[kept].tolist())}
     for n, group in enumerate(kept.tolist()):
         members, history = slice(starts[group], ends[group]), timed[parents[group]]
-        told = [*first, *(CONTACTS[each] for each in playout.contacts[order[members.start]].tolist() if each >= 0)]
+        told = [*first, *(CONTACTS[each] for each in rollout.contacts[order[members.start]].tolist() if each >= 0)]
         details = zip(told, mean_times_s[group], [each.places_mm for each in first] + places_mm[group], strict=False)
         own, own_times_s = states[members], times_s[members]
         for turn, (each, time_s, places) in enumerate(details):

@@ -84,11 +84,8 @@ class Track:
         doubt_mm = sum(each.sightings[each.count_until(nearest_s) - 1].sigma_mm for each in (self, other))
         gave_way = ((self.at(until_s) - self.at(times_s[0])) * apart_mm[nearest].conj()).real > 0
         has_passed = nearest_s < until_s - LOOK_AHEAD_S
-        return (
-            nearest_s
-            if gave_way and has_passed and gaps_mm[nearest] < min(2 * doubt_mm, gaps_mm[0] - doubt_mm)
-            else None
-        )
+        was_near = gaps_mm[nearest] < min(2 * doubt_mm, gaps_mm[0] - doubt_mm)
+        return nearest_s if gave_way and has_passed and was_near else None
 
     def may_set_off(self, from_s: float, to_s: float) -> bool:
         """Whether it is elsewhere soon after this span, or when it is next seen."""

@@ -8,7 +8,7 @@ from calibration.arrays import Array
 
 BALL_COUNT = 3
 TIMED_EVENTS = 4
-FAINTEST_MM_S = 4.0  # a slower ball is at rest, and touches nothing
+AT_REST_MM_S = 4.0  # a slower ball is at rest, and touches nothing
 # Each of these is (ball, axis). Slip is the velocity that the cloth will yet add, until the ball rolls without sliding.
 # Bias is how far the ball's sightings are off.
 PLACE, VELOCITY, SLIP, BIAS = BALL_PARTS = np.arange(8 * BALL_COUNT).reshape(4, BALL_COUNT, 2)
@@ -21,7 +21,7 @@ SIZE = int(TIMES[-1]) + 1
 
 USUAL_CONSTANTS = np.array([0, 0, 0, 0, 0, 80.0])
 FIRST_SIGMAS = np.array([12, 12, 12, 12, 1.5, 60.0])  # a far or hidden nose can be fitted a ball's width out
-LEAST_SIGMAS = np.array([3, 3, 3, 3, 0.6, 15.0])  # they differ from place to place
+LEAST_SIGMAS = FIRST_SIGMAS / 3  # they differ from place to place
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Bed:
     constants: Array = field(default_factory=USUAL_CONSTANTS.copy)
     sigmas: Array = field(default_factory=FIRST_SIGMAS.copy)
 
-    def having_learnt(self, mean: Array, covariance: Array) -> "Bed":
+    def updated(self, mean: Array, covariance: Array) -> "Bed":
         sigmas = np.minimum(np.sqrt(covariance[CONSTANTS, CONSTANTS] + LEAST_SIGMAS**2), FIRST_SIGMAS)
         return Bed(self.half_mm, self.radius_mm, mean[CONSTANTS], sigmas)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.motion.sightings import LOOK_AHEAD_S, Track
+from vision.motion.sightings import LOOK_AHEAD_S, Sighting, Track
 
 LONGEST_STEP_S = 0.15
 STRAIGHT_MM = 0.3
@@ -35,7 +35,7 @@ class Step:
     is_compared: Mask  # with the same patch as the last sighting
     unseen_s: Array  # since the last sighting
     hands: Array  # the chance that a hand is on it
-    has_company: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
+    may_have_cue: Mask  # something, such as a cue, is at the ball about now, or it cannot be seen
     turns_up_elsewhere: Mask  # it is not seen now, and far away when it next is
 
     @property
@@ -48,17 +48,15 @@ def steps(tracks: Sequence[Track], began_s: float) -> Iterator[Step]:
     moments_s, clock_sigma_s = _moments_s(seen), _clock_sigma_s(seen)
     firsts_s = np.array([track.times_s.min(initial=np.inf) for track in tracks])
     firsts_s[firsts_s > began_s + LEAD_IN_S] = -np.inf
-    shown = {n: _shown(track, moments_s) for n, track in enumerate(tracks) if track.sightings}
-    never = [np.zeros_like(each) for each in next(iter(shown.values()))]
-    never[2:5] = [each + fill for each, fill in zip(never[2:5], (np.eye(2), np.eye(2), 1.0), strict=True)]
-    never[7] += HAND_IF_CLEAR
-    by_step = (np.stack(each, 1) for each in zip(*(shown.get(n, never) for n in range(len(tracks))), strict=True))
+    by_step = (np.stack(each, 1) for each in zip(*(_observations(track, moments_s) for track in tracks), strict=True))
     for from_s, to_s, *arrays in zip(moments_s[:-1].tolist(), moments_s[1:].tolist(), *by_step, strict=True):
         yield Step(from_s, to_s, clock_sigma_s, firsts_s, *arrays)
 
 
-def _shown(track: Track, moments_s: Array) -> list[Array]:
+def _observations(track: Track, moments_s: Array) -> list[Array]:
     """A step's arrays for one ball, for each step."""
+    if not track.sightings:  # as if it were seen once, too late to count
+        track = Track([Sighting(moments_s[-1] + 1, np.zeros(2), np.eye(2))])
     times_s, points_mm, ends_s = track.times_s, track.points_mm, moments_s[1:]
     now = np.maximum(times_s.searchsorted(ends_s, "right") - 1, 0)
     seen = times_s[now] == ends_s
@@ -79,21 +77,11 @@ def _shown(track: Track, moments_s: Array) -> list[Array]:
     hands = np.maximum(hands[before], np.where(seen, hands[now], HAND_IF_HIDDEN * (unseen_s > LONGEST_STEP_S)))
     first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     crowds = np.append(0, np.cumsum(crowded))
-    has_company = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
+    may_have_cue = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
     elsewhere = ~seen & (np.abs(points_mm[np.minimum(now + 1, len(times_s) - 1)] - points_mm[now]) > FAR_MM)
     errors, noises = np.array([(each.covariance, each.jitter) for each in track.sightings])[now].swapaxes(0, 1)
-    return [
-        seen,
-        points_mm[now, None].view(float),
-        errors,
-        noises,
-        persistence,
-        is_compared,
-        unseen_s,
-        hands,
-        has_company,
-        elsewhere,
-    ]
+    places_mm = points_mm[now, None].view(float)
+    return [seen, places_mm, errors, noises, persistence, is_compared, unseen_s, hands, may_have_cue, elsewhere]
 
 
 def _moments_s(tracks: Sequence[Track]) -> Array:

@@ -46,27 +46,29 @@ class Incident:
         return (self.ball, self.other) if self.kind is Kind.BALL else (self.ball,)
 
 
-Plot: TypeAlias = tuple[Incident, ...]  # in time order
+Timeline: TypeAlias = tuple[Incident, ...]  # in time order
 
 
-class Version(NamedTuple):
+class Explanation(NamedTuple):
     """One story of a whole episode, which may hold several strokes or none."""
 
     likelihood: float
-    plot: Plot
-    gist: str  # a letter for each incident, by which plots are quickly compared
+    timeline: Timeline
+    key: str  # a letter for each incident, by which timelines are quickly compared
 
     @classmethod
-    def of(cls, likelihood: float, plot: Plot) -> "Version":
-        return cls(likelihood, plot, "".join(chr(64 * each.kind + 8 * each.ball + each.other) for each in plot))
+    def of(cls, likelihood: float, timeline: Timeline) -> "Explanation":
+        return cls(likelihood, timeline, "".join(chr(64 * each.kind + 8 * each.ball + each.other) for each in timeline))
 
 
 @dataclass(frozen=True, eq=False)
 class History:
     """How a hypothesis came about. Stories that differ only in the past share one, and are followed as one."""
 
-    pasts: tuple[Version, ...] = (Version(1.0, (), ""),)  # whose likelihoods are their shares of this hypothesis
-    recent: Plot = ()  # still being timed
+    pasts: tuple[Explanation, ...] = (
+        Explanation(1.0, (), ""),
+    )  # whose likelihoods are their shares of this hypothesis
+    recent: Timeline = ()  # still being timed
     held: frozenset[int] = frozenset()  # balls that are in a hand
     cause: Incident | None = None  # the last thing that set balls moving
     cut_s: float = -math.inf
@@ -81,8 +83,8 @@ class History:
 
     def settled(self, count: int) -> "History":
         """With so many of the recent incidents taken as past."""
-        _, plot, gist = Version.of(1.0, self.recent[:count])
-        pasts = tuple(Version(each.likelihood, each.plot + plot, each.gist + gist) for each in self.pasts)
+        _, timeline, key = Explanation.of(1.0, self.recent[:count])
+        pasts = tuple(Explanation(each.likelihood, each.timeline + timeline, each.key + key) for each in self.pasts)
         return History(pasts, self.recent[count:], self.held, self.cause, self.cut_s)
 
     def is_repeated_by(self, incident: Incident) -> bool:
@@ -96,20 +98,20 @@ class History:
         cut_s = incident.time_s if incident.kind is Kind.CUT else self.cut_s
         return History(self.pasts, (*self.recent, incident), held, cause, cut_s)
 
-    def having_missed(self, contact: Incident) -> "History":
+    def with_missed_contact(self, contact: Incident) -> "History":
         """With an earlier contact in its place, unless that was already told."""
 
-        def amended(past: Plot) -> Plot:
+        def amended(past: Timeline) -> Timeline:
             is_told = any(each == contact and each.time_s > contact.time_s - SAME_PASS_S for each in past)
             place = sum(each.time_s < contact.time_s for each in past)
             return past if is_told else (*past[:place], contact, *past[place:])
 
         settled = self.settled(len(self.recent))
         return replace(
-            settled, pasts=likeliest(Version.of(each.likelihood, amended(each.plot)) for each in settled.pasts)
+            settled, pasts=likeliest(Explanation.of(each.likelihood, amended(each.timeline)) for each in settled.pasts)
         )
 
-    def upset_by(self, incident: Incident) -> "History":
+    def disturbed_by(self, incident: Incident) -> "History":
         """It is not timed further, and nor is what came before."""
         return self.followed_by(incident).settled(len(self.recent) + 1)
 
@@ -120,28 +122,26 @@ def pooled(histories: Sequence[History], shares: Sequence[float]) -> History:
     if all(each.pasts is first.pasts for each in histories):
         return first
     pasts = (
-        Version(share * past.likelihood, past.plot, past.gist)
+        Explanation(share * past.likelihood, past.timeline, past.key)
         for each, share in zip(histories, shares, strict=True)
         for past in each.pasts
     )
     return replace(first, pasts=likeliest(pasts))
 
 
-def likeliest(stories: Iterable[Version], most: int = MOST_STORIES) -> tuple[Version, ...]:
+def likeliest(stories: Iterable[Explanation], most: int = MOST_STORIES) -> tuple[Explanation, ...]:
     """Likeliest first, each only once. One that is left out adds to the one that begins most like it."""
-    plots: dict[str, Plot] = {}
+    timelines: dict[str, Timeline] = {}
     likelihoods: dict[str, float] = defaultdict(float)
-    for likelihood, plot, gist in sorted(stories, key=lambda story: -story.likelihood):
-        plots.setdefault(gist, plot)
-        likelihoods[gist] += likelihood
-    ranked = sorted((gist for gist in plots if likelihoods[gist] > RAREST), key=lambda gist: -likelihoods[gist])
+    for likelihood, timeline, key in sorted(stories, key=lambda story: -story.likelihood):
+        timelines.setdefault(key, timeline)
+        likelihoods[key] += likelihood
+    ranked = sorted((key for key in timelines if likelihoods[key] > RAREST), key=lambda key: -likelihoods[key])
     kept = sorted(ranked[:most])
-    for gist in ranked[most:]:
-        place = bisect(kept, gist)
-        heir = max(
-            kept[max(place - 1, 0) : place + 1], key=lambda other: sum(takewhile(bool, map(str.__eq__, gist, other)))
-        )
-        likelihoods[heir] += likelihoods[gist]
-    return tuple(
-        Version(likelihoods[gist], plots[gist], gist) for gist in sorted(kept, key=lambda gist: -likelihoods[gist])
-    )
+    for key in ranked[most:]:
+        place = bisect(kept, key)
+        neighbours = kept[max(place - 1, 0) : place + 1]
+        heir = max(neighbours, key=lambda other: sum(takewhile(bool, map(str.__eq__, key, other))))
+        likelihoods[heir] += likelihoods[key]
+    kept.sort(key=lambda key: -likelihoods[key])
+    return tuple(Explanation(likelihoods[key], timelines[key], key) for key in kept)

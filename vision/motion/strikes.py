@@ -6,24 +6,24 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.beam import DEPTH, Beam
-from vision.motion.players import ODD, rolling_ball, strike_rates
+from vision.motion.players import ODD, ROLLING_MM_S, rolling_ball, strike_rates
 from vision.motion.rebound import AT_CUSHIONS, SLIP_SHARE, approaches, play
 from vision.motion.rolling import roll
 from vision.motion.sampling import Samples, branches
 from vision.motion.sightings import Track
 from vision.motion.state import BALL_COUNT, BRAKING, Bed, vectors
-from vision.motion.steps import LONGEST_STEP_S, Step
+from vision.motion.steps import FAR_MM, LONGEST_STEP_S, Step
 from vision.motion.stories import Incident, Kind
 
 SAMPLES = 1024
 # Six numbers for each sample, which cover their ranges more evenly than chance would.
 MOMENT, POWER, CHOICE, AIM, FOLLOW, SIDE = np.outer(np.sqrt([2, 3, 5, 7, 11, 13]), np.arange(1, SAMPLES + 1)) % 1
-SPEEDS_MM_S = np.geomspace(45.0, 6000.0, 6)  # bound the bands by which strikes are split, which are equally common
+SPEEDS_MM_S = np.geomspace(
+    ROLLING_MM_S, 6000.0, 6
+)  # bound the bands by which strikes are split, which are equally common
 SECTORS = 8
 PLAIN_STEP_MM = 12.0  # a strike that goes this far in a step is split by its direction too
 AIMED_SHARE = 0.6  # of strikes, at another ball
-RUN_UP_MM = 100.0  # the nearer a cushion is than this, the less often players strike into it
-STUN_MM = 25.0  # from this near, a cue ball can send another off and hardly move itself
 
 IS_AIMED, TARGET = CHOICE < AIMED_SHARE, 1 + (CHOICE < AIMED_SHARE / 2)
 DIRECTION = np.where(IS_AIMED, SECTORS + 2 * (TARGET - 1) + (AIM < 0.5), AIM * SECTORS).astype(int)
@@ -36,11 +36,12 @@ def strikes(beam: Beam, expected: Beam, step: Step, tracks: Sequence[Track], bed
         return
     log_rates = beam.log_weights[:, None] + np.log(strike_rates(beam, step))
     parent = int(log_rates.max(1).argmax())
-    stirs = np.array([is_quiet[parent] and track.may_set_off(step.from_s, step.to_s) for track in tracks])
+    sets_off = np.array([is_quiet[parent] and track.may_set_off(step.from_s, step.to_s) for track in tracks])
     place = vectors(beam.means)[0][parent]
-    is_near = np.abs(place[:, None] - place) < 2 * bed.radius_mm + STUN_MM
+    # From within a radius, a cue ball can send another off and hardly move itself.
+    is_near = np.abs(place[:, None] - place) < 3 * bed.radius_mm
     is_near[step.unseen_s > 2 * LONGEST_STEP_S] = True
-    for ball in np.flatnonzero((is_near & stirs).any(1) & (log_rates[parent] > -DEPTH)).tolist():
+    for ball in np.flatnonzero((is_near & sets_off).any(1) & (log_rates[parent] > -DEPTH)).tolist():
         samples = Samples.of(beam, np.array([parent]), SAMPLES)
         struck = _struck(beam, expected, samples, ball, tracks[ball].least_speed_mm_s(step.from_s), step, bed)
         struck.log_weights += log_rates[parent, ball] - beam.log_weights[parent] + np.log(step.span_s)
@@ -57,13 +58,14 @@ def _struck(beam: Beam, expected: Beam, samples: Samples, ball: int, least_mm_s:
     samples.weights[:] *= (1 - too_soft) * _set_off(samples.states, ball, speeds, bed)
 
     soon_s = approaches(samples.states, spans_s, bed)[1]
-    playout = play(samples.states, spans_s, soon_s, beam.held[samples.parents], samples.draws, bed)
-    is_at_cushion = (playout.contacts[:, 0] >= 0) & (playout.contacts[:, 0] < AT_CUSHIONS)
-    samples.weights[is_at_cushion] *= np.clip(speeds * playout.after_s[:, 0] / RUN_UP_MM, ODD, 1)[is_at_cushion]
+    rollout = play(samples.states, spans_s, soon_s, beam.held[samples.parents], samples.draws, bed)
+    # Players seldom strike into a cushion that is close by.
+    is_at_cushion = (rollout.contacts[:, 0] >= 0) & (rollout.contacts[:, 0] < AT_CUSHIONS)
+    samples.weights[is_at_cushion] *= np.clip(speeds * rollout.after_s[:, 0] / FAR_MM, ODD, 1)[is_at_cushion]
     bands = np.clip(SPEEDS_MM_S.searchsorted(speeds) - 1, 0, len(SPEEDS_MM_S) - 2)
-    manners = bands + len(SPEEDS_MM_S) * DIRECTION * (SPEEDS_MM_S[bands] * step.span_s > PLAIN_STEP_MM)
-    times_s = step.from_s + np.column_stack([waits_s, waits_s[:, None] + playout.after_s])
-    return branches(beam, expected, samples, playout, times_s, (Incident(Kind.STRIKE, ball),), manners)
+    modes = bands + len(SPEEDS_MM_S) * DIRECTION * (SPEEDS_MM_S[bands] * step.span_s > PLAIN_STEP_MM)
+    times_s = step.from_s + np.column_stack([waits_s, waits_s[:, None] + rollout.after_s])
+    return branches(beam, expected, samples, rollout, times_s, (Incident(Kind.STRIKE, ball),), modes)
 
 
 def _set_off(states: Array, ball: int, speeds: Array, bed: Bed) -> Array:

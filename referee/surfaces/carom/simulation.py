@@ -87,14 +87,14 @@ class Simulation:
         for step in range(steps):
             soon_s = approaches(states, spans_s, bed)[1]
             ball = FIRST_BALL[soon_s.argmin(1)]
-            playout = play(
+            rollout = play(
                 states, spans_s, soon_s, in_hand, draws[rows, ball, np.minimum(counts[rows, ball], MOST_CONTACTS)], bed
             )
-            for row, turn in zip(*np.nonzero(playout.contacts >= 0), strict=True):
-                kind, at_mm = playout.contacts[row, turn], playout.places_mm[row, turn, 0]
+            for row, turn in zip(*np.nonzero(rollout.contacts >= 0), strict=True):
+                kind, at_mm = rollout.contacts[row, turn], rollout.places_mm[row, turn, 0]
                 counts[row, FIRST_BALL[kind]] += 1
                 other = BALLS[LAST_BALL[kind]] if kind >= AT_CUSHIONS else CUSHION
-                time_s = self.stroke.start_s + step * STEP_S + playout.after_s[row, turn]
+                time_s = self.stroke.start_s + step * STEP_S + rollout.after_s[row, turn]
                 contacts[row].append(Contact(time_s, 0.0, BALLS[FIRST_BALL[kind]], other, (at_mm.real, at_mm.imag)))
             places_mm.append(vectors(states)[0].copy())
         return Outcomes(np.array(places_mm), contacts)

@@ -10,7 +10,7 @@ from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from calibration.pictures import median_picture
 from calibration.table.find import find_table, fit_table
-from calibration.table.table import CORNERS, LENGTHS_MM, NOSE_HEIGHT_MM, Table
+from calibration.table.table import BALL_RADIUS_MM, CORNERS, LENGTHS_MM, NOSE_HEIGHT_MM, Table
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.surfaces.carom.inspection import inspect_table
@@ -19,7 +19,6 @@ from referee.surfaces.diagram import Layout, Piece, shape
 from referee.surfaces.surface import Inspection, Splice
 from vision.balls.colours import UNLIKE_CLOTH, BallColours, Colour, as_colour, unlikeness
 from vision.balls.events import BALLS, RED, WHITE, YELLOW, named
-from vision.balls.outline import RADIUS_MM
 from vision.balls.scene import USUAL_COLOURS, TableScene, scene_on
 from vision.detection.rails import detect_rails
 from vision.events import Contact
@@ -60,9 +59,9 @@ class CaromTable:
         return {ball: _css(colour) for ball, colour in zip(BALLS, scene.palette.balls, strict=True)}
 
     def with_colour(self, scene: TableScene, piece: str, frame: Frame, pixel: tuple[float, float]) -> TableScene:
-        around_mm = scene.camera.locate(pixel, RADIUS_MM) + TAP_GRID * FINGER_MM
+        around_mm = scene.camera.locate(pixel, BALL_RADIUS_MM) + TAP_GRID * FINGER_MM
         on_table = (np.abs(around_mm) < scene.table.half_mm).all(-1)
-        colours = frame.colours_at(scene.camera.project(around_mm, RADIUS_MM))[on_table]
+        colours = frame.colours_at(scene.camera.project(around_mm, BALL_RADIUS_MM))[on_table]
         on_ball = colours[unlikeness(colours, scene.palette.cloth) > UNLIKE_CLOTH]
         if not len(on_ball):
             raise UnusableInputError(Message("fit.no_ball_there"))
@@ -104,7 +103,7 @@ class CaromTable:
         places_mm += [(sign * (x + out_mm), n * y / 2) for n in range(-2, 3) for sign in (-1, 1)]
         diamonds = shape("g", *(shape("circle", cx=cx, cy=cy, r=9) for cx, cy in places_mm), fill="#e8dcc4")
         turn_deg = 180 * round(scene.camera.right_bearing_deg / 180)
-        return Layout([*boxes, diamonds], (x + RAIL_MM, y + RAIL_MM), turn_deg, RADIUS_MM, RADIUS_MM)
+        return Layout([*boxes, diamonds], (x + RAIL_MM, y + RAIL_MM), turn_deg, BALL_RADIUS_MM, BALL_RADIUS_MM)
 
     def pieces(self, call: StrokeCall | None, scene: TableScene, side_colours: Sequence[str]) -> list[Piece]:
         if call is None:

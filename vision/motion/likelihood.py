@@ -7,19 +7,19 @@ from vision.motion.beam import Beam
 from vision.motion.state import BALL_COUNT, BIAS, PLACE, VELOCITY
 from vision.motion.steps import Step
 
+PLACES, BIASES = (slice(part.min(), part.max() + 1) for part in (PLACE, BIAS))
 BLUR_S = 0.0007  # a moving ball is out by its speed times this
 # Now and then a sighting is far worse than it claims, or is of something else.
-MISTAKE_SIGMAS = np.array([0.0, 1.5, 5.0, 40.0])
-MISTAKES_BY_HAND = 10.0  # times as many, where a hand is
-MISTAKE_CHANCES = np.array([1.0, 0.03, 0.01, 0.0005])
+OUTLIER_SIGMAS = np.array([0.0, 1.5, 5.0, 40.0])
+OUTLIERS_BY_HAND = 10.0  # times as many, where a hand is
+OUTLIER_CHANCES = np.array([1.0, 0.03, 0.01, 0.0005])
 
 
-def with_new_bias(beam: Beam, step: Step) -> None:
+def predict_bias(beam: Beam, step: Step) -> None:
     kept = step.persistence.repeat(2)
-    part = slice(BIAS.min(), BIAS.max() + 1)
-    beam.means[:, part] *= kept
-    beam.covariances[:, part] *= kept[:, None]
-    beam.covariances[..., part] *= kept
+    beam.means[:, BIASES] *= kept
+    beam.covariances[:, BIASES] *= kept[:, None]
+    beam.covariances[..., BIASES] *= kept
     beam.covariances[:, BIAS[..., None], BIAS[:, None]] += (1 - step.persistence**2)[:, None, None] * step.errors
 
 
@@ -31,17 +31,17 @@ def surprise(beam: Beam, step: Step) -> Array:
 
 def observe(beam: Beam, step: Step) -> None:
     misses, spreads, noise = _misses(beam, step)
-    mistakes = MISTAKE_SIGMAS[:, None, None, None, None] ** 2 * step.errors
-    # A sighting that is like the last is no new mistake.
-    is_new = np.maximum(1.01 - step.persistence, step.is_compared / 10) + MISTAKES_BY_HAND * step.hands**2
-    chances = MISTAKE_CHANCES[:, None] * np.where(MISTAKE_SIGMAS[:, None], is_new, 1)
-    densities = np.exp(np.maximum(_log_density(misses, spreads + mistakes), -60)) * chances[:, None]
+    outliers = OUTLIER_SIGMAS[:, None, None, None, None] ** 2 * step.errors
+    # A sighting that is like the last is no new outlier.
+    is_new = np.maximum(1.01 - step.persistence, step.is_compared / 10) + OUTLIERS_BY_HAND * step.hands**2
+    chances = OUTLIER_CHANCES[:, None] * np.where(OUTLIER_SIGMAS[:, None], is_new, 1)
+    densities = np.exp(np.maximum(_log_density(misses, spreads + outliers), -60)) * chances[:, None]
     density = densities.sum(0)
-    scale = np.expm1(np.log1p(MISTAKE_SIGMAS**2) @ (densities / density).swapaxes(0, 1))
-    mistake = scale[..., None, None] * step.errors * step.seen[:, None, None]
-    # A mistake in an outline lasts as its other errors do. A patch that stays shifted has moved.
-    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += mistake * ~step.is_compared[:, None, None]
-    noise += mistake * step.is_compared[:, None, None]
+    scale = np.expm1(np.log1p(OUTLIER_SIGMAS**2) @ (densities / density).swapaxes(0, 1))
+    outlier = scale[..., None, None] * step.errors * step.seen[:, None, None]
+    # An outlier in an outline lasts as its other errors do. A patch that stays shifted has moved.
+    beam.covariances[:, BIAS[..., None], BIAS[:, None]] += outlier * ~step.is_compared[:, None, None]
+    noise += outlier * step.is_compared[:, None, None]
 
     places, biases, count = PLACE[step.seen].ravel(), BIAS[step.seen].ravel(), int(step.seen.sum())
     shared = beam.covariances[:, places] + beam.covariances[:, biases]
@@ -56,13 +56,13 @@ def observe(beam: Beam, step: Step) -> None:
     beam.covariances = (beam.covariances + beam.covariances.swapaxes(1, 2)) / 2
     # The balls are weighed together, with the long tails that each has alone.
     together = -((miss * (inverse @ miss)).sum((1, 2)) + np.linalg.slogdet(joint)[1]) / 2
-    beam.log_weights += together + ((np.log(density) - _log_density(misses, spreads + mistake)) * step.seen).sum(1)
+    beam.log_weights += together + ((np.log(density) - _log_density(misses, spreads + outlier)) * step.seen).sum(1)
 
 
 def _misses(beam: Beam, step: Step) -> tuple[Array, Array, Array]:
     """By hypothesis and ball: how far the sighting is from the expected one, that miss's covariance, and its noise."""
-    shared = beam.covariances[:, PLACE.ravel()] + beam.covariances[:, BIAS.ravel()]
-    joint = (shared[..., PLACE.ravel()] + shared[..., BIAS.ravel()]).reshape(-1, BALL_COUNT, 2, BALL_COUNT, 2)
+    shared = beam.covariances[:, PLACES] + beam.covariances[:, BIASES]
+    joint = (shared[..., PLACES] + shared[..., BIASES]).reshape(-1, BALL_COUNT, 2, BALL_COUNT, 2)
     blur = np.square(BLUR_S * beam.means[:, VELOCITY]).sum(-1)
     noise = step.noises + blur[..., None, None] * np.eye(2)
     misses = step.points_mm - beam.means[:, PLACE] - beam.means[:, BIAS]
