@@ -83,6 +83,7 @@ class BallWatcher:
         self._left_as: dict[str, Sighting] = {}  # at the last break, until each ball is seen again
         self._has_missed_play = False
         self._look: Look | None = None  # of the picture in which the colours were last known to hold
+        self._checked_palette = palette  # as they were lit then
         self._next_check_s = -math.inf
         self._cut_short_s = -math.inf  # when a break last came while balls moved
 
@@ -118,13 +119,16 @@ class BallWatcher:
         look, view = Look.of(frame), self._tracker.view
         seen = {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
         seen = {name: each for name, each in seen.items() if each.time_s > frame.time_s - RECHECK_S}
+        if self._look and view.palette is self._checked_palette:  # the cloth is as it was, so a new cast is a shirt's
+            look = replace(look, cast=self._look.cast)
         has_changed = self._look is not None and not look.is_like(self._look)
         self._next_check_s = frame.time_s + QUICKEST_RELIGHT_S
         if not has_changed and (len(seen) == len(BALLS) or frame.time_s < self._began_s + RECHECK_S):
-            self._look = self._look or look
+            if self._look is None:
+                self._look, self._checked_palette = look, view.palette
             return
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
-        layout, self._look = layout_in(frame, view.table), look
+        layout, self._look, self._checked_palette = layout_in(frame, view.table), Look.of(frame), view.palette
         palette = layout.corrected(self._palette)
         if not palette.is_like(view.palette):
             self._palette = palette
