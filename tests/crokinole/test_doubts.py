@@ -85,3 +85,24 @@ def test_a_foul_whose_disc_is_played_on_is_flagged_and_one_answer_puts_both_call
     assert [doubt.code for doubt in foul.doubts] == ["doubt.played_on"]
     game.entries.append(Said(foul.number, foul.answers()[0].annotations))
     assert [(call.valid, call.review) for call in game.sheet.calls] == [(True, None)] * 3
+
+
+def made_unsure(game, *places, chance=0.85):
+    for place in places:
+        game.entries[place] = Seen(replace(game.entries[place].event, is_unsure=True, chance=chance))
+    return game.sheet
+
+
+@pytest.mark.parametrize(("chance", "calls", "questions"), [(0.85, 6, 0), (0.5, 4, 1), (0.1, 4, 0)])
+def test_two_unsure_shots_in_a_row_are_weighed_together(chance, calls, questions):
+    sheet = made_unsure(Game().miss(2).shoot("r1:hole").shoot("b1:ditch").miss(2), 2, 3, chance=chance)
+    assert (len(sheet.calls), len(sheet.questions)) == (calls, questions)
+
+
+def test_an_unsure_last_shot_counts_though_the_same_side_starts_the_next_round():
+    sheet = made_unsure(Game().miss(23).shoot("b1:hole").shoot("b2:ditch").shoot("r2:ditch"), 23)
+    assert ([each.points for each in sheet.rounds], sheet.questions) == ([(0, 20)], ())
+
+
+def test_an_unsure_first_shot_is_asked_about_since_it_decides_whose_colour_is_whose():
+    assert len(made_unsure(Game().miss(4), 0).questions) == 1

@@ -17,6 +17,7 @@ from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule
 from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.games.crokinole.sides import Sides
 from referee.games.crokinole.standings import Standings
+from referee.games.crokinole.turns import WORTH_ASKING, was_a_shot
 from referee.match.entries import Annotation, Confirmed, Entry, Foul, Play, Seen, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
@@ -26,7 +27,6 @@ from vision.discs.events import Disc, Flick, Sweep
 from vision.events import Notice
 
 MOST_AHEAD = 20  # plays
-WORTH_ASKING = 0.2  # what is less likely to have been a shot counts only if the turns show that one is missing
 OVERRULING = (BoardSet, RoundPoints, Twenties)  # a foul that the players called or allowed says so itself
 
 
@@ -45,21 +45,17 @@ def tally(
         ahead = plays[place + 1 : place + MOST_AHEAD]
         rivals = list(takewhile(lambda each: each.is_unsure, ahead))
         following = next(iter(ahead[len(rivals) :]), coming)
-        was_a_shot = match.was_a_shot(play, following, rivals) if play.is_unsure else True
-        if was_a_shot is None and _chance(play) > WORTH_ASKING:
+        counts = match.was_a_shot([play, *rivals], following) if play.is_unsure else True
+        if counts is None and isinstance(play.event, Flick) and play.event.chance > WORTH_ASKING:
             questions.append(play)
-        if not was_a_shot or isinstance(play.event, Sweep):
-            if was_a_shot:
+        if not counts or isinstance(play.event, Sweep):
+            if counts:
                 match.sweep(play)
             early += tuple(word for word in play.annotations if isinstance(word, Shooter | Foul))
         else:
             match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
     return replace(match.sheet(replace(coming, annotations=early + coming.annotations)), questions=tuple(questions))
-
-
-def _chance(play: Play) -> float:
-    return play.event.chance if isinstance(play.event, Flick) else 1.0
 
 
 def _without_presumed_side(entry: Entry) -> Entry:
@@ -87,28 +83,9 @@ class _Match:
     def winners(self) -> tuple[int, ...]:
         return self._standings.winners
 
-    def was_a_shot(self, play: Play, following: Play, rivals: Sequence[Play]) -> bool | None:
-        """What the turns say of something that the camera could not tell. None if they leave it open."""
-        now, unsure, after = self._round, play.event, following.event
-        assert isinstance(unsure, Flick)
-        due = now.seat % 2
-        if not now.turns or unsure.follows_break:
-            return None if unsure.after or now.turns else False
-        if not now.discs_left[due] and not now.partial:
-            return False
-        if isinstance(after, Flick) and after.colour is not None and not after.follows_break:
-            is_missing = self._sides.side_of(after.colour) != due
-        elif isinstance(after, Sweep) and not now.partial:
-            is_missing = sum(now.discs_left) == 1
-        else:
-            return None
-
-        def could_be_due(each: Play) -> bool:
-            colour = each.event.colour if isinstance(each.event, Flick) else None
-            return colour is None or self._sides.side_of(colour) == due
-
-        is_likeliest = all(_chance(each) <= unsure.chance for each in filter(could_be_due, rivals))
-        return is_missing and is_likeliest and (could_be_due(play) or None)
+    def was_a_shot(self, unsure: Sequence[Play], following: Play) -> bool | None:
+        flicks = [each.event for each in unsure if isinstance(each.event, Flick)]
+        return was_a_shot(flicks, following.event, self._round, self._sides)
 
     def shoot(self, play: Play, following: Play) -> None:
         flick = self._corrections.applied_to(

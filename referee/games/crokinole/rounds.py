@@ -41,6 +41,11 @@ class OpenRound:
         """Whose turn it is."""
         return (self.first_seat + self.turns) % len(self.setup.players)
 
+    def side_due_after(self, shots: int) -> int:
+        """Once this round is shot out, the next seat starts the next."""
+        beyond = shots - sum(self.discs_left)
+        return (self.seat + shots if beyond < 0 or self.partial else self.first_seat + 1 + beyond) % 2
+
     @property
     def discs_a_side(self) -> int:
         return TOURNAMENT_SINGLES_DISCS if is_tournament(self.setup) and not self.setup.in_teams else DISCS_A_SIDE

@@ -14,6 +14,10 @@ class Sides:
         self._quadrants: dict[int, list[int]] = {}  # from which each seat has lately shot
 
     @property
+    def are_known(self) -> bool:
+        return self._first_colour is not None
+
+    @property
     def colour_names(self) -> Colours:
         names: list[str | None] = [*self._names, None, None]
         return names[self.colour_of(0)] or None, names[self.colour_of(1)] or None
