@@ -11,7 +11,7 @@ from vision.scene import Scene
 from vision.video.frames import Frame
 
 DIMMEST_LUMA = 50  # of the brightest tenth of the picture; black is 16
-LOWEST_VIEW_DEG = 25.0
+LOWEST_VIEW_DEG = 20.0
 FEWEST_FPS = 22.0
 LEAST_SPAN_PX = 330  # of the playing surface
 LOOSEST_FIT_MM = 12.0

@@ -139,7 +139,7 @@ def test_a_warning_is_in_the_terminal_and_under_the_picture(tmp_path):
 def test_a_doubt_about_a_disc_is_under_the_picture_too(tmp_path):
     clean = InspectedPhoto.of(SAMPLES / "crokinole-board.jpg", Settings())
     clean.save_picture(tmp_path / "clean.png")
-    remarks = [Message("photo.hole_colour", colour="red")]
+    remarks = [Message("photo.seems_sunk", colour="red")]
     replace(clean, inspection=replace(clean.inspection, remarks=remarks)).save_picture(tmp_path / "doubted.png")
     assert Image.open(tmp_path / "doubted.png").height > Image.open(tmp_path / "clean.png").height == 720
 

@@ -28,7 +28,7 @@ def test_advice_on_the_camera(light, rate_fps, expected):
     ("position_mm", "expected"),
     [
         ((0, -1000, 3000), []),
-        ((0, -3400, 1000), ["Mount it 60 cm higher"]),
+        ((0, -3400, 1000), ["Mount it 25 cm higher"]),
         ((0, -300, 1500), ["out of view"]),
         ((0, -1000, 9000), ["small in the picture"]),
     ],

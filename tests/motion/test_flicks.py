@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from referee.games.crokinole.match import WORTH_ASKING
+from referee.games.crokinole.turns import WORTH_ASKING
 from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
 from vision.motion.flicks import Piece, rank
 from vision.motion.slides import Observation, Slide, Smear
@@ -106,3 +106,16 @@ def test_no_disc_lies_in_the_hole_under_a_leaner():
 def test_a_disc_that_lay_ready_and_crosses_the_board_was_shot():
     ready = Piece("disc", 0, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
     assert chance_of_a_shot(rank(filmed((1j * np.arange(-240, 300, 55)).tolist(), gone=[ready]), "shot")) > 0.9
+
+
+@pytest.mark.parametrize(("frames", "count"), [(60, 3), (120, 20)])
+def test_noise_is_no_sure_shot(frames, count):
+    rng = np.random.default_rng(0)
+    for _ in range(60 // count // 3):
+        places_mm = 300 * rng.random((frames, count)) ** 0.5 * np.exp(2j * np.pi * rng.random((frames, count)))
+        seen = [
+            Observation(n / 30, [Smear(at, np.zeros(3)) for at in row], NOWHERE)
+            for n, row in enumerate(places_mm.tolist())
+        ]
+        suits = {smear: (1.0, 0.3) for now in seen for smear in now.smears}
+        assert chance_of_a_shot(rank(evidence(seen, suits, NOWHERE), "shot")) < 0.5

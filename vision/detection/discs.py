@@ -75,20 +75,30 @@ class BoardDetections:
     chances: Array
     sunk_chance: float  # that a disc lies flat in the hole
     hands: Array  # a map of chances
+    own_colours: Array  # a map of (luma, blueness, redness), which holds only where a disc is
 
     def hand_chances(self, places_mm: Array) -> Array:
         """For a grid (rows, columns, 2) of places."""
         return sample(self.hands, self.plan.cells(places_mm))
 
+    def colour_at(self, place_mm: Array) -> Array:
+        return np.asarray(sample(self.own_colours, self.plan.cells(place_mm[None, None]))[0, 0])
+
 
 def detect_on_board(frame: Frame, board: Board, *, twice: bool = False) -> BoardDetections:
     """`twice` looks at the mirror image too. What is no disc seldom deceives the network both ways."""
     plan = BoardPlan(board)
-    maps = expit(run_network("discs", view := plan.of(frame)))
+    maps = _maps_of(view := plan.of(frame))
     if twice:
         mirrored = NetworkInput(view.colours[:, ::-1], view.geometry, view.usual_luma)  # whose geometry is the same
-        maps = (maps + expit(run_network("discs", mirrored))[..., ::-1]) / 2
+        maps = (maps + _maps_of(mirrored)[..., ::-1]) / 2
     discs = peaks_in(maps[DISC], SIGMA_CELLS, LEAST_CHANCE)
     middle = slice(SIDE_PX // STRIDE // 2 - 2, SIDE_PX // STRIDE // 2 + 2)
     sunk_chance = float(maps[SUNK, middle, middle].mean())
-    return BoardDetections(plan, plan.places_mm(discs.cells), discs.chances, sunk_chance, maps[HAND])
+    colours = view.unscaled(np.dstack(list(maps[COLOUR])))
+    return BoardDetections(plan, plan.places_mm(discs.cells), discs.chances, sunk_chance, maps[HAND], colours)
+
+
+def _maps_of(view: NetworkInput) -> Array:
+    maps = run_network("discs", view)
+    return np.concatenate([expit(maps[: COLOUR.start]), maps[COLOUR]])

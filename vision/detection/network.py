@@ -36,8 +36,18 @@ class NetworkInput:
 
     def scaled(self, colours: Array) -> Array:
         """From the surface's brightness, and nearly free of the exposure."""
-        gain = np.float32(2 / (max(self.usual_luma - BLACK[0], 0) + 40))
-        return np.asarray((colours - np.array([self.usual_luma, *BLACK[1:]], np.float32)) * gain)
+        return np.asarray((colours - self._usual) * self._gain)
+
+    def unscaled(self, colours: Array) -> Array:
+        return np.asarray(colours / self._gain + self._usual)
+
+    @property
+    def _usual(self) -> Array:
+        return np.array([self.usual_luma, *BLACK[1:]], np.float32)
+
+    @property
+    def _gain(self) -> np.float32:
+        return np.float32(2 / (max(self.usual_luma - BLACK[0], 0) + 40))
 
 
 def resampled(frame: Frame, pixels: Array) -> Array:

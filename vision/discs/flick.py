@@ -110,6 +110,8 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         smears = [s for s in each.smears if all(abs(s.place_mm - other) > DISC_RADIUS_MM for other in unmoved_mm)]
         if not (seen and (each := replace(each, smears=smears)).repeats(seen[-1])):
             seen.append(replace(each, smears=smears))
+    # Skin may be too like the wood to count as cover.
+    seen[-1] = replace(seen[-1], cover_mm=np.append(seen[-1].cover_mm, POINTS_MM[now.hands]))
     new = [
         Piece(
             str(n),

@@ -13,15 +13,15 @@ from vision.discs.events import Disc
 from vision.discs.hole import hole_colours
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.plan import CELL_MM, RADII_MM, PlanView, wood_of
-from vision.discs.sides import PhotoSides, appearance
-from vision.discs.spotting import Snapshot, body_colour, find_spots
+from vision.discs.plan import CELL_MM, RADII_MM, PlanView, cell_of, grown, wood_of
+from vision.discs.sides import OTHER_SIDE, PhotoSides, appearance
+from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
 from vision.video.frames import Frame
 
 FINEST_PX_PER_MM = 1.6  # more detail than this is only grain
-POSSIBLE, SURE = 0.25, 0.7  # chances
+POSSIBLE, SURE, CLEAR = 0.25, 0.7, 0.9  # chances
 TWENTIES_RARER_BY = 0.1  # than in the drawn scenes: players take them out
-THIRD_COLOUR_ODDS = 0.1
+NEW_COLOUR_ODDS, SAME_COLOUR_ODDS = 0.33, 2.0
 SHOOTING_REACH_MM = 70.0  # a hand that is about to flick reaches this far inside the starting line
 
 
@@ -32,7 +32,6 @@ class BoardPhoto:
     looks: tuple[tuple[float, ...], ...]  # by which each colour is known again in another photo
     unsure: frozenset[str]  # the ids of those that may be something else
     possible: tuple[Disc, ...]  # what was not counted, and may be a disc all the same
-    hole_colour: int | None  # of the discs that the hole looks like, if it is taken for empty all the same
     are_sides_unsure: bool
     is_covered: bool  # by hands, so far that a disc could be hidden
 
@@ -42,9 +41,15 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
     found = find_spots(seen, wood_of(PlanView(seen.board.camera).of(seen.frame), seen.board), least=POSSIBLE)
+    fingers = grown(seen.hands, DISC_RADIUS_MM)
+    found = [
+        spot
+        for spot in _weighed_by_colour(found, seen)
+        if spot.chance >= (LIKELY if fingers[cell_of(spot.place_mm)] else POSSIBLE)
+    ]
     spots = sorted((spot for spot in found if spot.is_likely), key=lambda spot: float(length(spot.place_mm)))
     palette = DiscColours()
-    sides = PhotoSides.among([appearance(body_colour(seen.frame, spot), spot.wood) for spot in spots])
+    sides = PhotoSides.among([appearance(body_colour(seen, spot), spot.wood) for spot in spots])
     for side, spot in sorted(zip(sides.of_each, spots, strict=True), key=lambda pair: pair[0]):
         palette.learn(spot.contrast, spot.wood, side)
     discs = [measured_disc(f"disc{n}", sides.of_each[n], spot.outline, board) for n, spot in enumerate(spots)]
@@ -53,7 +58,9 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
 
     hole, wood = hole_colours(seen)
     hole_colour = sides.like(appearance(hole + wood, wood))
-    chance = _twenty_chance(seen.detections.sunk_chance, has_a_sides_colour=hole_colour is not None, sides=sides)
+    # From straight above, many an empty hole looks just like a disc, so what else is known counts too.
+    colour_odds = 1 if hole_colour is not None else NEW_COLOUR_ODDS ** max(len(sides.typical), 1)
+    chance = _given(seen.detections.sunk_chance, TWENTIES_RARER_BY * colour_odds)
     if chance >= LIKELY:
         owner = len(sides.typical) if hole_colour is None and len(sides.typical) < 2 else hole_colour
         discs.insert(0, sunk_disc(f"disc{len(discs)}", palette.learn(hole, wood, owner), board))
@@ -63,15 +70,21 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     hands = seen.hands[board.starting_line.radius_mm - SHOOTING_REACH_MM > RADII_MM]
     is_covered = np.count_nonzero(hands) * CELL_MM**2 > (4 * DISC_RADIUS_MM) ** 2
     looks = tuple(tuple(each.round(3).tolist()) for each in sides.typical)
-    mistaken_for = hole_colour if chance < LIKELY else None
-    return BoardPhoto(
-        tuple(discs), palette.names, looks, unsure, tuple(possible), mistaken_for, sides.is_unsure, bool(is_covered)
-    )
+    return BoardPhoto(tuple(discs), palette.names, looks, unsure, tuple(possible), sides.is_unsure, bool(is_covered))
 
 
-def _twenty_chance(by_its_look: float, *, has_a_sides_colour: bool, sides: PhotoSides) -> float:
-    """From straight above, many an empty hole looks just like a disc, so what else is known counts too."""
-    odds = by_its_look / (1.001 - by_its_look) * TWENTIES_RARER_BY
-    if not has_a_sides_colour and len(sides.typical) == 2:
-        odds *= THIRD_COLOUR_ODDS
-    return odds / (1 + odds)
+def _weighed_by_colour(spots: list[DiscSpot], seen: Snapshot) -> list[DiscSpot]:
+    """A doubtful disc is likelier if it looks like a clear one. A knot or a fingertip seldom does."""
+    looks = {spot: appearance(body_colour(seen, spot), spot.wood) for spot in spots}
+    clear = [look for spot, look in looks.items() if spot.chance >= CLEAR]
+
+    def weighed(spot: DiscSpot) -> DiscSpot:
+        apart = min((float(np.linalg.norm(looks[spot] - other)) for other in clear), default=np.inf)
+        odds = NEW_COLOUR_ODDS + SAME_COLOUR_ODDS * np.exp(-((2 * apart / OTHER_SIDE) ** 2))
+        return replace(spot, chance=_given(spot.chance, float(odds)))
+
+    return [spot if spot.chance >= CLEAR else weighed(spot) for spot in spots]
+
+
+def _given(chance: float, odds: float) -> float:
+    return chance * odds / (chance * odds + 1.001 - chance)

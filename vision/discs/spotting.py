@@ -11,9 +11,17 @@ from calibration.arrays import Array, Mask
 from calibration.board.model import Board, directions, full_turn
 from calibration.camera import Camera
 from vision.detection.discs import LIKELY, BoardDetections, detect_on_board
-from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM, DiscOutline, colours, fit_outline, length
+from vision.discs.outline import (
+    CHANNEL_WEIGHTS,
+    DISC_HEIGHT_MM,
+    DISC_RADIUS_MM,
+    DiscOutline,
+    colours,
+    fit_outline,
+    length,
+)
 from vision.discs.plan import PLACES_MM, RADII_MM, colour_at
-from vision.video.frames import Frame
+from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
@@ -95,7 +103,8 @@ def spot_at(frame: Frame, camera: Camera, wood: Array, place_mm: Array) -> DiscS
     return DiscSpot(camera, outline, np.sort(face, axis=0)[len(face) // 2], here / luma, luma)
 
 
-def body_colour(frame: Frame, spot: DiscSpot) -> Array:
-    """Of all that shows of it. From low down that is mostly its side, which glare spares."""
+def body_colour(snapshot: Snapshot, spot: DiscSpot) -> Array:
+    """Half as measured on its side, which glare spares, and half as the finder says, which sees past other discs."""
     pixels = np.array([spot.camera.project(spot.place_mm + TOP_FACE_MM, height_mm) for height_mm in BODY_HEIGHTS_MM])
-    return np.asarray(np.median(colours(frame, pixels), axis=(0, 1)) / spot.light)
+    recognised = (snapshot.detections.colour_at(spot.place_mm) - BLACK) * CHANNEL_WEIGHTS
+    return np.asarray((np.median(colours(snapshot.frame, pixels), axis=(0, 1)) + recognised) / (2 * spot.light))

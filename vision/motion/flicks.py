@@ -4,6 +4,7 @@ A story says whether a disc was flicked, from where and in which colour, what se
 ended. Its weight is how common each of those is, times how well the smears and the places of rest fit it.
 """
 
+import cmath
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +32,7 @@ FINGERS_MM = 35.0  # beyond what shows of a hand
 SPEEDS_MM_S = 300.0, 9000.0  # of a flick
 SHORTEST_FLICK_MM = 110.0  # that touches nothing
 MOST_LAUNCHES = 3
+MOST_SLIDING = 6  # among more smears than this, some line up by chance
 # How common each thing is, where hands that do nothing count 1.
 FLICK = 0.05
 UNSEEN = 0.1  # of a flick's flight, or of the hand that made it
@@ -101,12 +103,12 @@ class Evidence:
     def coasting(self) -> set[Smear]:
         """Those that are where two earlier ones foretold."""
         found = set()
-        smeared = [now for now in self.seen if now.smears]
+        smeared = [now for now in self.seen if 0 < len(now.smears) <= MOST_SLIDING]
         for early, then, now in zip(smeared, smeared[1:], smeared[2:], strict=False):
             onwards = (now.time_s - then.time_s) / (then.time_s - early.time_s)
             for first, second, third in product(early.smears, then.smears, now.smears):
                 step_mm = (second.place_mm - first.place_mm) * onwards
-                if abs(second.place_mm + step_mm - third.place_mm) < abs(step_mm) / 3 - SMEAR_MM / 5:
+                if abs(second.place_mm + step_mm - third.place_mm) < min(abs(step_mm) / 3 - SMEAR_MM / 5, SMEAR_MM):
                     found.add(third)
         return found
 
@@ -172,6 +174,9 @@ def _seen_launches(evidence: Evidence) -> Iterator[Launch]:
             )
             weight = launch.weight * closeness(flown_mm - 3 * FRAME_S * speed_mm_s, UNSEEN_MM / 2)
             weight *= closeness(abs(first.place_mm) - line_mm, 2 * SMEAR_MM) * min(2 * half_chord_mm / line_mm, 1) ** 2
+            # A cuff or a fingertip moves as fast as a disc, but stays with its hand.
+            hand_gap_mm = min(now.cover_gap_mm(first.place_mm), later.cover_gap_mm(second.place_mm))
+            weight *= max(1 - closeness(hand_gap_mm, FINGERS_MM), UNSEEN)
             if weight > FLICK * UNSEEN**2:
                 found_s = now.time_s if weight > FLICK / 2 and first in evidence.surprises else found_s
                 yield launch._replace(weight=weight, velocity=velocity)
@@ -190,7 +195,7 @@ def _unseen_launch(evidence: Evidence) -> Launch:
     ready_mm = [each.place_mm for each in evidence.gone if each.is_ready]
     places_mm = next((each for each in (ready_mm, evidence.hands_mm, now.cover_mm) if len(each)), [0j])
     tip_mm = complex(min(places_mm, key=abs))
-    launch = _launch(evidence, max(time_s - 2 * FRAME_S, 0), evidence.line_mm * tip_mm / (abs(tip_mm) + 1e-6))
+    launch = _launch(evidence, max(time_s - 2 * FRAME_S, 0), cmath.rect(evidence.line_mm, cmath.phase(tip_mm)))
     return launch._replace(weight=UNSEEN * launch.weight * closeness(evidence.line_mm - abs(tip_mm), UNSEEN_MM))
 
 
@@ -219,7 +224,8 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
-    weight *= math.prod(1 - (1 - COASTING) * evidence.surprises.get(s, 0) for s in evidence.coasting - fits.keys())
+    coasting = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())
+    weight *= max(COASTING**coasting, UNEXPLAINED)
     weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
     hole_free = math.prod(
         1 - each.chance for each in evidence.new if abs(each.place_mm) < evidence.touching_mm - SMEAR_MM

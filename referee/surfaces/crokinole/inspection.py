@@ -86,9 +86,4 @@ def _lines(photo: BoardPhoto) -> list[Text]:
 
 
 def _remarks(photo: BoardPhoto) -> list[Text]:
-    remarks: list[Text] = []
-    if photo.hole_colour is not None:
-        remarks.append(Message("photo.hole_colour", colour=colour_name(photo.colour_names[photo.hole_colour])))
-    return remarks + [
-        Message("call.please_check", doubt=doubt) for disc in photo.discs if (doubt := doubt_about(disc, photo))
-    ]
+    return [Message("call.please_check", doubt=doubt) for disc in photo.discs if (doubt := doubt_about(disc, photo))]
