@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from skimage.feature import peak_local_max
 
 from calibration.arrays import Array, Picture
 from calibration.camera import Camera
@@ -14,7 +13,7 @@ from training.drawing.chance import Chance
 from training.drawing.solids import ROUND
 from training.examples.example import UNJUDGED, Example, bumps, gaps_to
 from vision.detection.discs import HAND, SAMPLED_AT_MM, SIDE_PX, SIGMA_CELLS, BoardPlan
-from vision.detection.network import STRIDE, NetworkInput
+from vision.detection.network import STRIDE, NetworkInput, local_maxima
 from vision.video.frames import Frame
 
 LEAST_SEEN = 0.3  # of a disc that must be found
@@ -56,7 +55,7 @@ def _lookalikes(view: NetworkInput, discs: Array, count: int) -> Array:
     colours = cv2.resize(view.colours, None, fx=1 / STRIDE, fy=1 / STRIDE, interpolation=cv2.INTER_AREA).astype(float)
     blobs = np.linalg.norm(cv2.GaussianBlur(colours, (0, 0), 2.2) - cv2.GaussianBlur(colours, (0, 0), 4.4), axis=-1)
     blobs[view.geometry[::STRIDE, ::STRIDE, -1] > 0.7] = 0
-    peaks = peak_local_max(blobs, min_distance=5, num_peaks=len(discs) + 3 * count)[:, ::-1]
+    peaks = local_maxima(blobs, 5)[: len(discs) + 3 * count, ::-1]
     return np.asarray(peaks[np.linalg.norm(peaks[:, None] - discs, axis=-1).min(1, initial=np.inf) > 7][:count])
 
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from calibration.arrays import Array
 from calibration.board.model import STARTING_LINE_MM, Board
 from calibration.pictures import sample, within
+from vision.detection.chances import sigmoid
 from vision.detection.network import FINENESS, STRIDE, NetworkInput, peaks_in, resampled, run_network
 from vision.video.frames import Frame
 
@@ -101,4 +101,4 @@ def detect_on_board(frame: Frame, board: Board, *, twice: bool = False) -> Board
 
 def _maps_of(view: NetworkInput) -> Array:
     maps = run_network("discs", view)
-    return np.concatenate([expit(maps[: COLOUR.start]), maps[COLOUR]])
+    return np.concatenate([sigmoid(maps[: COLOUR.start]), maps[COLOUR]])

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from skimage.feature import peak_local_max
 
 from calibration.arrays import Array
 from vision.video.frames import BLACK, Frame
@@ -87,6 +86,12 @@ class Peaks:
     chances: Array  # that something is there
 
 
+def local_maxima(heat: Array, reach: int, least: float = 0.0) -> Array:
+    """(row, column) of each cell that none within this reach exceeds, the highest first."""
+    tops = np.argwhere((heat > least) & (heat == cv2.dilate(heat, np.ones((2 * reach + 1,) * 2, np.uint8))))
+    return np.asarray(tops[np.argsort(-heat[*tops.T])])
+
+
 def peaks_in(heat: Array, sigma_cells: float, least_chance: float) -> Peaks:
     """The likeliest first.
 
@@ -94,10 +99,9 @@ def peaks_in(heat: Array, sigma_cells: float, least_chance: float) -> Peaks:
     volume, so the volume is the chance that the thing exists.
     """
     reach = round(2.4 * sigma_cells)
-    least_top, apart = least_chance / 3, np.ones((max(2 * reach - 1, 3),) * 2)
-    if heat.max() <= least_top:
+    tops = local_maxima(heat, max(reach - 1, 1), least_chance / 3)[:MOST_PEAKS]
+    if not len(tops):
         return Peaks(np.empty((0, 2)), np.empty(0))
-    tops = peak_local_max(heat, footprint=apart, threshold_abs=least_top, exclude_border=False, num_peaks=MOST_PEAKS)
     steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
     around = tops[:, None] + steps
     # Neighbours share out the cells between them.

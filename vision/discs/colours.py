@@ -1,5 +1,7 @@
 """Telling the two sides' discs apart by colour."""
 
+from itertools import combinations
+
 import numpy as np
 
 from calibration.arrays import Array
@@ -16,6 +18,12 @@ HUES_DEG = {"blue": 0, "purple": 55, "red": 105, "orange": 140, "yellow": 175, "
 def tint(contrast: Array) -> Array:
     """The direction in which a disc's colour lies from the wood's. Glare and shadow change only the distance."""
     return np.asarray(contrast / (length(contrast)[..., None] + FAINT_CONTRAST))
+
+
+def typical_pair(looks: Array) -> list[int]:
+    """The two rows that between them are most like all the others, or the only one."""
+    apart = np.linalg.norm(looks[:, None] - looks, axis=-1)
+    return list(min(combinations(range(len(looks)), 2), key=lambda pair: apart[pair, :].min(0).sum(), default=[0]))
 
 
 class DiscColours:
@@ -65,10 +73,7 @@ class DiscColours:
         """For the discs of one picture. The most typical of each side goes first, so that an odd one founds no side."""
         if not contrasts:
             return []
-        tints = tint(np.array(contrasts))
-        apart = length(tints[:, None] - tints)
-        cost = np.minimum(apart[:, None], apart).sum(-1)
-        typical = sorted({int(n) for n in np.unravel_index(cost.argmin(), cost.shape)}, key=lambda n: contrasts[n][0])
+        typical = sorted(typical_pair(tint(np.array(contrasts))), key=lambda n: contrasts[n][0])
         order = typical + [n for n in range(len(contrasts)) if n not in typical]
         sides = {n: self.learn(contrasts[n], woods[n]) for n in order}
         return [sides[n] for n in range(len(contrasts))]

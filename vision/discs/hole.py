@@ -1,7 +1,6 @@
 """What lies in the hole."""
 
 import numpy as np
-from scipy.special import logit
 
 from calibration.arrays import Array
 from calibration.board.model import HOLE_DEPTH_MM, directions, full_turn
@@ -25,7 +24,8 @@ def hole_colours(snapshot: Snapshot) -> tuple[Array, Array]:
 
 def sinking_odds(before: Snapshot, after: Snapshot) -> float:
     """From straight above a painted hole looks like a disc, even to the finder, so the hole is compared with itself."""
-    then, now = logit(np.clip([each.detections.sunk_chance for each in (before, after)], 1 - SUREST, SUREST))
+    chances = np.clip([each.detections.sunk_chance for each in (before, after)], 1 - SUREST, SUREST)
+    then, now = chances / (1 - chances)
     change = float(length(hole_colours(after)[0] - hole_colours(before)[0])) / USUAL_CHANGE
     has_leaner = any(each.chance_near(np.zeros(2), DISC_RADIUS_MM + 2) > POSSIBLE for each in (before, after))
-    return float(np.exp((now - then) / 2) * (1 if has_leaner else min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1])))
+    return float(np.sqrt(now / then) * (1 if has_leaner else min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1])))

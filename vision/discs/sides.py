@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
 
 from calibration.arrays import Array
-from vision.discs.colours import tint
+from vision.discs.colours import tint, typical_pair
 
 OTHER_SIDE = 0.33  # appearances as far apart as this belong to different sides
 MAY_BE_EITHER = 0.05  # either way from that
@@ -30,7 +29,10 @@ class PhotoSides:
         if len(appearances) < 2:
             return cls([0] * len(appearances), appearances, False)
         all_of_them = np.array(appearances)
-        groups = cut_tree(linkage(all_of_them, "ward"), 2)[:, 0] if len(appearances) > 2 else np.arange(2)
+        groups = np.linalg.norm(all_of_them[:, None] - all_of_them[pair := typical_pair(all_of_them)], axis=-1).argmin(
+            1
+        )
+        groups[pair] = 0, 1
         typical = sorted((all_of_them[groups == group].mean(0) for group in (0, 1)), key=lambda each: each[0])
         apart = float(np.linalg.norm(typical[0] - typical[1]))
         is_close = abs(apart - OTHER_SIDE) < MAY_BE_EITHER

@@ -6,7 +6,6 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array
 
@@ -156,6 +155,8 @@ class Slide:
 
 def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
     """Columns by row, for the greatest product of gains. A pair that gains nothing is left out."""
+    from scipy.optimize import linear_sum_assignment  # half a second and 35 MB, which photos and carom are spared
+
     logs = np.log(np.maximum(np.atleast_2d(gains), 1))
     rows, columns = linear_sum_assignment(logs, maximize=True)
     return {row: column for row, column in zip(rows.tolist(), columns.tolist(), strict=True) if logs[row, column]}
