@@ -82,7 +82,7 @@ def _arcs(mask: Mask) -> Iterator[Array]:
             continue
         corners = cv2.approxPolyDP(contour, 1.3, True)[:, 0].astype(np.float32)
         steps = corners[1:] - corners[:-1]
-        reached = np.append(0, np.hypot(*steps.T).cumsum())
+        reached = np.append(np.zeros(1), np.hypot(*steps.T).cumsum())
         turns = (np.diff(np.arctan2(steps[:, 1], steps[:, 0])) + np.pi) % (2 * np.pi) - np.pi
         # A contour runs along each edge there and back, so turns to one side are enough to find every arc.
         breaks = [-1, *np.flatnonzero((turns < 0) | (turns > SHARPEST_TURN)).tolist(), len(turns)]

@@ -154,7 +154,7 @@ def test_a_fit_made_on_a_bad_first_picture_is_made_again_but_a_sound_one_stays()
         feed.latest = Frame.from_picture(picture)
         calibrator.attempt()
         calibrator.keep()
-    assert [each.picture is sharp for each in adopted] == [False, True]
+    assert [np.array_equal(each.picture, sharp) for each in adopted] == [False, True]
 
 
 def test_a_fit_that_is_under_way_when_the_match_starts_does_not_replace_the_matchs_own():

@@ -177,7 +177,7 @@ def test_a_figure_waits_for_the_real_shot_after_something_that_may_have_been_a_h
 
 def test_an_entry_that_cannot_be_scored_is_not_stored_and_holds_up_no_other():
     recorder = new_recorder(CROKINOLE)
-    with pytest.raises(AssertionError):
+    with pytest.raises(IndexError):
         recorder.saw(shot("", 10, is_unsure=True))  # no flick
     recorder.saw(Game().shoot("r1:15").entries[0].event)
     assert len(load(recorder.stored.id).match.entries) == 1
