@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from vision.events import Event, Point, Shot
 
 PEG = "peg"
+SURE = 0.9  # the likelihood at which a flick, or a reading of it, is taken for fact
 
 
 @dataclass(frozen=True, kw_only=True)

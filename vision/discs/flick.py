@@ -10,7 +10,7 @@ from calibration.board.model import PEG_RADIUS_MM
 from vision.discs.changes import Changes, RestingDisc
 from vision.discs.colours import FAINT_CONTRAST, DiscColours
 from vision.discs.episode import Episode
-from vision.discs.events import PEG, Disc, Flick, Rebound
+from vision.discs.events import PEG, SURE, Disc, Flick, Rebound
 from vision.discs.hole import hole_colours, sinking_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
@@ -20,7 +20,7 @@ from vision.events import Contact, Point, Trail
 from vision.motion.flicks import Evidence, Piece, Story, first_hits, rank, slide_of
 from vision.motion.slides import FRAME_S, Meeting, Observation
 
-POSSIBLE, SURE = 0.02, 0.9  # likelihoods
+POSSIBLE = 0.02  # the least likelihood of a flick that is reported
 TOUCHING_MM = 2 * DISC_RADIUS_MM
 PEG_REACH_MM = DISC_RADIUS_MM + PEG_RADIUS_MM
 QUADRANT_DOUBT_DEG = 4.0
@@ -108,8 +108,9 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
     seen: list[Observation] = []
     for each in episode.seen:  # without discs that only seemed to stir, as under a shadow, or frames that are repeated
         smears = [s for s in each.smears if all(abs(s.place_mm - other) > DISC_RADIUS_MM for other in unmoved_mm)]
-        if not (seen and (each := replace(each, smears=smears)).repeats(seen[-1])):
-            seen.append(replace(each, smears=smears))
+        moving = replace(each, smears=smears)
+        if not (seen and moving.repeats(seen[-1])):
+            seen.append(moving)
     # Skin may be too like the wood to count as cover.
     seen[-1] = replace(seen[-1], cover_mm=np.append(seen[-1].cover_mm, POINTS_MM[now.hands]))
     new = [
@@ -123,6 +124,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         for n, s in enumerate(changes.new)
     ]
     smears = [smear for each in seen for smear in each.smears]
+    sunk_odds = sinking_odds(episode.before, now)
     return Evidence(
         seen,
         {smear: palette.suits(smear.contrast) for smear in smears},
@@ -130,7 +132,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         POINTS_MM[episode.before.hands],
         [_piece(old, episode) for old in changes.gone],
         new,
-        [sinking_odds(episode.before, now) * suits for suits in palette.suits(hole_colours(now)[0])],
+        [sunk_odds * suits for suits in palette.suits(hole_colours(now)[0])],
         line_mm,
         now.board.edge_mm,
         TOUCHING_MM,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Picture
+from calibration.arrays import Array, Picture
 from calibration.board.model import Board
 from calibration.pictures import shrunk, size_of
 from vision.detection.discs import LIKELY
@@ -12,7 +12,7 @@ from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.hole import hole_colours
 from vision.discs.margins import measured_disc, sunk_disc
-from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
 from vision.discs.plan import CELL_MM, RADII_MM, PlanView, cell_of, grown, wood_of
 from vision.discs.sides import OTHER_SIDE, PhotoSides, appearance
 from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
@@ -41,15 +41,16 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
     found = find_spots(seen, wood_of(PlanView(seen.board.camera).of(seen.frame), seen.board), least=POSSIBLE)
+    appearances = {spot.outline: appearance(body_colour(seen, spot), spot.wood) for spot in found}
     fingers = grown(seen.hands, DISC_RADIUS_MM)
     found = [
         spot
-        for spot in _weighed_by_colour(found, seen)
+        for spot in _weighed_by_colour(found, appearances)
         if spot.chance >= (LIKELY if fingers[cell_of(spot.place_mm)] else POSSIBLE)
     ]
     spots = sorted((spot for spot in found if spot.is_likely), key=lambda spot: float(length(spot.place_mm)))
     palette = DiscColours()
-    sides = PhotoSides.among([appearance(body_colour(seen, spot), spot.wood) for spot in spots])
+    sides = PhotoSides.among([appearances[spot.outline] for spot in spots])
     for side, spot in sorted(zip(sides.of_each, spots, strict=True), key=lambda pair: pair[0]):
         palette.learn(spot.contrast, spot.wood, side)
     discs = [measured_disc(f"disc{n}", sides.of_each[n], spot.outline, board) for n, spot in enumerate(spots)]
@@ -73,13 +74,12 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     return BoardPhoto(tuple(discs), palette.names, looks, unsure, tuple(possible), sides.is_unsure, bool(is_covered))
 
 
-def _weighed_by_colour(spots: list[DiscSpot], seen: Snapshot) -> list[DiscSpot]:
+def _weighed_by_colour(spots: list[DiscSpot], appearances: dict[DiscOutline, Array]) -> list[DiscSpot]:
     """A doubtful disc is likelier if it looks like a clear one. A knot or a fingertip seldom does."""
-    looks = {spot: appearance(body_colour(seen, spot), spot.wood) for spot in spots}
-    clear = [look for spot, look in looks.items() if spot.chance >= CLEAR]
+    clear = [appearances[spot.outline] for spot in spots if spot.chance >= CLEAR]
 
     def weighed(spot: DiscSpot) -> DiscSpot:
-        apart = min((float(np.linalg.norm(looks[spot] - other)) for other in clear), default=np.inf)
+        apart = min((float(np.linalg.norm(appearances[spot.outline] - other)) for other in clear), default=np.inf)
         odds = NEW_COLOUR_ODDS + SAME_COLOUR_ODDS * np.exp(-((2 * apart / OTHER_SIDE) ** 2))
         return replace(spot, chance=_given(spot.chance, float(odds)))
 

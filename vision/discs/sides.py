@@ -29,9 +29,8 @@ class PhotoSides:
         if len(appearances) < 2:
             return cls([0] * len(appearances), appearances, False)
         all_of_them = np.array(appearances)
-        groups = np.linalg.norm(all_of_them[:, None] - all_of_them[pair := typical_pair(all_of_them)], axis=-1).argmin(
-            1
-        )
+        pair = typical_pair(all_of_them)
+        groups = np.linalg.norm(all_of_them[:, None] - all_of_them[pair], axis=-1).argmin(1)
         groups[pair] = 0, 1
         typical = sorted((all_of_them[groups == group].mean(0) for group in (0, 1)), key=lambda each: each[0])
         apart = float(np.linalg.norm(typical[0] - typical[1]))

@@ -35,9 +35,8 @@ def tally(
 ) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
     match = _Match(setup)
-    early: tuple[
-        Annotation, ...
-    ] = ()  # what was said of the next shot goes past a sweep, or a hand's work, to that shot
+    # What was said of the next shot goes past a sweep, or a hand's work, to that shot.
+    early: tuple[Annotation, ...] = ()
     plays, questions = with_overlooked_discs([play for play in plays if play.start_s >= from_s]), []
     for place, play in enumerate(plays):
         if match.winners:

@@ -5,16 +5,11 @@ from collections.abc import Sequence
 
 from referee.games.crokinole.rounds import OpenRound
 from referee.games.crokinole.sides import Sides
-from vision.discs.events import Flick, Sweep
+from vision.discs.events import SURE, Flick, Sweep
 from vision.events import Event
 
 WORTH_ASKING = 0.2  # the chance of a shot, or of none, below which nobody is asked
 OUT_OF_TURN = 0.004  # how common that is, or a shot of which nothing at all was seen
-
-
-def chance_of(flick: Flick) -> float:
-    """One that is unsure for another reason than its stories, such as a change of light, is as likely as not."""
-    return flick.chance if flick.chance < 0.9 else 0.5
 
 
 def was_a_shot(unsure: Sequence[Flick], following: Event | None, now: OpenRound, sides: Sides) -> bool | None:
@@ -46,4 +41,5 @@ def was_a_shot(unsure: Sequence[Flick], following: Event | None, now: OpenRound,
 
 
 def _odds(flick: Flick) -> float:
-    return chance_of(flick) / (1 - chance_of(flick))
+    """One that is unsure for another reason than its stories, such as a change of light, is as likely as not."""
+    return flick.chance / (1 - flick.chance) if flick.chance < SURE else 1.0
