@@ -125,7 +125,7 @@ class Uploads:
 
     def get(self, upload_id: str) -> Upload:
         if (found := next((each for each in self._latest.copy() if each.id == upload_id), None)) is None:
-            raise UnusableInputError(Message("refusal.not_understood"))
+            raise UnusableInputError(Message("upload.forgotten"))
         return found
 
     def take_up(self, upload_id: str) -> Upload:

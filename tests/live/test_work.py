@@ -59,6 +59,7 @@ def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path
     (own := uploads_folder() / "notes.txt").write_text("not the referee's")
     (other := uploads_folder() / ("0" * 16)).write_text("of a database that was moved aside")
     with without_a_camera() as (_, client):
+        assert "closed meanwhile" in client.get(f"/page/uploads/{upload_id}").json()["refusal"]
         assert [each["name"] for each in client.get("/page/unscored").json()] == [other.name, "Zoë.mp4"]
         assert [client.post(f"/page/unscored/{upload_id}/score").status_code for _ in range(2)] == [200, 409]
         until(lambda: client.get(f"/page/uploads/{upload_id}").json()["matches"])

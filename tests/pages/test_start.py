@@ -69,12 +69,14 @@ def test_a_recording_lands_in_review_with_its_downloads_and_goes_with_its_match(
     assert list(uploads_folder().iterdir()) == []
 
 
-def test_a_cancelled_recording_leaves_nothing(visit, no_camera):
+def test_a_recording_is_awaited_through_a_lost_request_and_a_reload_and_leaves_nothing_if_cancelled(visit, no_camera):
     no_camera.work.submit(lambda stop: stop.wait(), is_long=True)  # so that the video is not scored first
     page = visit(no_camera, "#video")
     page.locator("input[type=file]").set_input_files(KIKKEREN)
     tap(page, "Score it")
     expect(page.locator("#screen")).to_contain_text("Scoring")
+    page.route("**/page/uploads/*", lambda route: route.abort(), times=1)
+    page.wait_for_event("requestfailed")
     page.reload()
     tap(page, "Cancel")
     expect(page.locator("#screen .question")).to_contain_text("Cancelled")

@@ -43,7 +43,7 @@ async function waitForScore(screen, video) {
   for (;;) {
     await sleep(POLL_MS);
     const progress = await get("/page/uploads/{upload_id}", { upload_id: video.id });
-    if (!progress) return finish(screen, t("page.unreachable"));
+    if (!progress) continue; // the scoring goes on, though a request is lost
     if (progress.refusal || progress.matches.length) return finish(screen, progress.refusal, progress.matches);
     bar.value = progress.share;
   }

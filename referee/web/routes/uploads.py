@@ -56,7 +56,11 @@ async def receive_upload(request: Request, table: Table, shared: Shared, upload_
 
 @router.get("/uploads/{upload_id}")
 def progress(shared: Shared, upload_id: str) -> ProgressView:
-    upload = shared.uploads.get(upload_id)
+    """A page waits until it gets matches or a refusal, so it gets one too for a video from before a restart."""
+    try:
+        upload = shared.uploads.get(upload_id)
+    except UnusableInputError as unknown:
+        return ProgressView(share=0, matches=[], refusal=unknown.text)
     return ProgressView(share=upload.share_done, matches=upload.match_ids, refusal=upload.refusal)
 
 
