@@ -15,11 +15,15 @@ def control(page, name):
     return within.get_by_role("button", name=name).first
 
 
+def wait_for_answers(page):
+    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+
+
 def tap(page, *names):
     """Through the keyboard, which need not wait for the guard against double taps."""
     for name in names:
         control(page, name).press("Enter")
-        expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+        wait_for_answers(page)
 
 
 def double_tap(page, name):
@@ -31,6 +35,7 @@ def double_tap(page, name):
             browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": time_s})
         page.wait_for_timeout(1000 * BETWEEN_TAPS_S)
     page.wait_for_timeout(DOUBLE_TAP_MS)
+    wait_for_answers(page)
 
 
 def expect_scores(page, *scores):

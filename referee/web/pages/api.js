@@ -43,13 +43,16 @@ async function send(route, values, request) {
   return null;
 }
 
+let unanswered = 0;
+
 /** @param {string} route @param {Values} options */
 async function sendJson(route, { body, ...values } = {}) {
+  unanswered++;
   document.body.ariaBusy = "true";
   const headers = { "content-type": "application/json" };
   const answer = await send(route, values, { method: "POST", headers, body: JSON.stringify(body) });
   await refresh();
-  document.body.ariaBusy = "false";
+  document.body.ariaBusy = String(--unanswered > 0);
   return answer;
 }
 
