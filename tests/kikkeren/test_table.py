@@ -1,5 +1,7 @@
 """Finding the table and the balls in one drawn picture."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from referee.surfaces.calibrating import calibrate
 from tests.drawing import fill, inspected, scene_in
 from tests.kikkeren.scenes import GREEN, OPENING, picture_of, table_from
 from vision.balls.scene import UNSURE_SIZE
+from vision.balls.size import sized
 from vision.detection.rails import detect_rails
 
 VIEWS = {
@@ -50,6 +53,11 @@ def test_any_cloth_with_a_player_over_a_corner(cloth):
 def test_the_balls_give_the_size(length_mm):
     table = table_from((60, -150, 1.15 * length_mm), length_mm=length_mm)
     assert scene_in(picture_of(table, OPENING)).table.length_mm == length_mm
+
+
+def test_balls_that_glow_do_not_make_the_table_smaller():
+    table = sized(replace(VIEWS["side"].resized(2840), cushion_mm=51.0), [1.17, 1.13, 1.01])
+    assert (table.length_mm, table.is_length_sure) == (2840, True)
 
 
 def test_rough_corners_snap_to_the_noses():

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from statistics import median_low
+from statistics import median, median_low
 
 import cv2
 import numpy as np
@@ -97,12 +97,11 @@ def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> Tabl
         raise UnusableInputError(Message("table.no_colour"))
     layouts = [layout_in(frame, table) for frame in frames]
     _check_set(layouts)
-    colours = [
-        _typical([each.balls[ball] for each in layouts if ball in each.balls]) or usual
-        for ball, usual in zip(BALLS, USUAL_COLOURS, strict=True)
-    ]
+    by_ball = [[each.balls[ball] for each in layouts if ball in each.balls] for ball in BALLS]
+    colours = [_typical(spots) or usual for spots, usual in zip(by_ball, USUAL_COLOURS, strict=True)]
     palette = BallColours(as_colour(np.median([each.cloth for each in layouts], axis=0)), tuple(colours))
-    measured = sized(table, [ball.size for each in layouts for ball in _clear(list(each.balls.values())) if ball.size])
+    sizes = ([spot.size for spot in _clear(spots) if spot.size] for spots in by_ball)
+    measured = sized(table, [median(own) for own in sizes if own])
     if not size_known:
         return TableScene(measured, palette)
     is_far_off = measured.is_length_sure and abs(math.log(measured.length_mm / table.length_mm)) > WRONG_LENGTH

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -17,14 +16,12 @@ from vision.video.frames import BLACK, Frame
 
 TYPICAL_CUSHION_MM = 51.0
 CUSHION_SPREAD = 0.06
-HALO_PX = 0.25  # blur and coarse chroma make a ball look this much larger, give or take as much
-BALL_SPREAD = 0.02  # the error of a ball's radius, as a share
+HALO_PX = 0.1  # blur and coarse chroma make a ball look this much larger
+BALL_SPREAD = 0.06  # the error of one ball's radius, as a share
 SURE_LENGTH = 0.9
 
-Measure: TypeAlias = tuple[float, float]  # a value and its standard error
 
-
-def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, colour: Colour) -> Measure | None:
+def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, colour: Colour) -> float | None:
     """Its radius as a share of a ball's, if the table's length were right. None if no round outline shows."""
     point_mm = table.camera.locate(ball.pixel, BALL_RADIUS_MM)
     here = as_colour(cloth.colour_at(point_mm))
@@ -32,19 +29,16 @@ def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, col
     outline = find_outline(frame, table, classify, 0, point_mm, (ball.size, 0.15), is_trimmed=False)
     if outline is None or outline.found - outline.crowded < WELL_SEEN:
         return None
-    radius_px = outline.silhouette.radius_px
-    return outline.radius - HALO_PX / radius_px, float(np.hypot(BALL_SPREAD, HALO_PX / radius_px))
+    return outline.radius - HALO_PX / outline.silhouette.radius_px
 
 
-def sized(table: Table, ball_sizes: list[Measure]) -> Table:
-    """Balls are the same size on every table, and cushions nearly so."""
-    scales, sigmas = [np.log(TYPICAL_CUSHION_MM / table.cushion_mm)], [CUSHION_SPREAD]
-    if ball_sizes:
-        sizes, errors = np.transpose(ball_sizes)
-        scales.append(-np.log(np.median(sizes)))
-        # More balls do not help, since they share the blur. One alone may be an odd one.
-        sigmas.append(float(np.hypot(np.median(errors), np.std(sizes) + BALL_SPREAD / len(sizes))))
-    weights = np.power(sigmas, -2.0)
+def sized(table: Table, ball_sizes: list[float]) -> Table:
+    """Balls are the same size on every table, and cushions nearly so.
+
+    Glow and shadow swell an outline, and nothing shrinks it, so the ball that looks smallest is the truest.
+    """
+    scales = np.log([TYPICAL_CUSHION_MM / table.cushion_mm, 1 / min(ball_sizes, default=1)])
+    weights = np.array([CUSHION_SPREAD**-2, len(ball_sizes) * BALL_SPREAD**-2])
     misses = np.log(np.divide(LENGTHS_MM, table.length_mm)) - np.average(scales, weights=weights)
     chances = softmax(-0.5 * misses**2 * weights.sum())
     is_sure = bool(ball_sizes and chances.max() > SURE_LENGTH)

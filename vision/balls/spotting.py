@@ -12,7 +12,7 @@ from vision.balls.cloth import Cloth
 from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
 from vision.balls.events import BALLS, WHITE, YELLOW
 from vision.balls.outline import PAST_THE_NOSE_MM, RAYS, Silhouette
-from vision.balls.size import Measure, ball_size
+from vision.balls.size import ball_size
 from vision.detection.balls import KINDS, BallDetection, detect_balls
 from vision.video.frames import BLACK, Frame
 
@@ -32,7 +32,7 @@ class BallSpot:
     detection: BallDetection
     radius_px: float
     colour: Colour
-    size: Measure | None  # by its outline, if that lies clear on the cloth
+    size: float | None  # by its outline, if that lies clear on the cloth
 
     @property
     def pixel(self) -> tuple[float, float]:
