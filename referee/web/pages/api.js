@@ -44,16 +44,18 @@ async function send(route, values, request) {
 }
 
 let unanswered = 0;
+export const isBusy = () => unanswered > 0;
+
+/** Shows the page as busy until this is done. @template T @param {Promise<T>} work */
+export function whileBusy(work) {
+  document.body.ariaBusy = String(++unanswered > 0);
+  return work.finally(() => (document.body.ariaBusy = String(--unanswered > 0)));
+}
 
 /** @param {string} route @param {Values} options */
-async function sendJson(route, { body, ...values } = {}) {
-  unanswered++;
-  document.body.ariaBusy = "true";
-  const headers = { "content-type": "application/json" };
-  const answer = await send(route, values, { method: "POST", headers, body: JSON.stringify(body) });
-  await refresh();
-  document.body.ariaBusy = String(--unanswered > 0);
-  return answer;
+function sendJson(route, { body, ...values } = {}) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  return whileBusy(send(route, values, request).finally(refresh));
 }
 
 export const address = /** @type {Address} */ (url);

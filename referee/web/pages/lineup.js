@@ -3,7 +3,7 @@
 /** @import { NewMatch, Option, SetupView, StateView } from "./schema" */
 /** @import { Child } from "./types" */
 /** @typedef {SetupView & { game: string | null }} Lineup */
-import { get, post, state } from "./api.js";
+import { get, isBusy, post, state, whileBusy } from "./api.js";
 import { config, games, table } from "./config.js";
 import { choose } from "./dialog.js";
 import { addressAt, button, buttonRow, checkbox, field, fill, form, go, html, select, toast } from "./dom.js";
@@ -50,7 +50,7 @@ export function startMatch(match, { current, is_taken } = state) {
  * @param {Omit<NewMatch, "current">} match
  */
 export async function startAtFreeTable(match) {
-  const { tables = [], spare } = (await get("/page/tables")) ?? {};
+  const { tables = [], spare } = (await whileBusy(get("/page/tables"))) ?? {};
   const unused = [table, spare].flatMap((number) =>
     number && !tables.some((each) => each.number === number) ? { number, surface: null, match: null } : [],
   );
@@ -89,10 +89,8 @@ export function namePicker(known, act) {
  * @param {string[]} typed @param {(names: string[]) => unknown} act
  */
 export async function withMeantNames(typed, act) {
-  if (document.body.ariaBusy === "true") return;
-  document.body.ariaBusy = "true";
-  const meant = (await get("/page/names", { typed }))?.meant ?? [];
-  document.body.ariaBusy = "false";
+  if (isBusy()) return;
+  const meant = (await whileBusy(get("/page/names", { typed })))?.meant ?? [];
 
   /** @param {string[]} names @param {number} seat @returns {unknown} */
   function askFrom(names, seat) {
