@@ -27,7 +27,7 @@ def shrunk(picture: Picture, long_side_px: int) -> Picture:
 
 def sample(picture: Array, pixels: Array) -> Array:
     """Interpolated values at a grid (rows, columns, 2) of pixels. The border repeats outside the picture."""
-    grid = np.clip(pixels, -1e4, 3e4).astype(np.float32, copy=False)
+    grid = pixels.astype(np.float32, copy=False)
     # The stubs want a second map, but OpenCV 5 misreads the grid if it gets even an empty one.
     no_map: Any = None
     return cv2.remap(picture, grid, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -1,5 +1,6 @@
 """The one pipeline for files and cameras: frames in, events out."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -38,7 +39,7 @@ class Pipeline:
         self._blind: BlindInterval | None = None
         self._retry_s = 0.0
         self._watching = False
-        self._time_s = 0.0
+        self._time_s, self._shown_s = 0.0, -math.inf
 
     @property
     def camera(self) -> Camera:
@@ -58,7 +59,9 @@ class Pipeline:
         return self._blind.cause if self._blind else None
 
     def see(self, frame: Frame) -> list[Event | Notice]:
-        self._time_s = frame.time_s
+        if 0 <= frame.time_s - self._shown_s < self._scene.least_step_s and not frame.lasts_s:
+            return []
+        self._time_s = self._shown_s = frame.time_s
         uncut = (self._uncut(self._gaps.filtered(shown)) for shown in self._repeated(frame))
         return [each for frames in uncut for each in self._taken(frames)]
 

@@ -39,6 +39,10 @@ class Scene(Protocol):
         """In less than this, nobody can come, shoot, and leave all looking as it did."""
 
     @property
+    def least_step_s(self) -> float:
+        """A frame that comes sooner after the last tells nothing more, and is passed over."""
+
+    @property
     def error_mm(self) -> float:
         """The likely distance from a fitted line to the true one."""
 

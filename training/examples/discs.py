@@ -54,7 +54,7 @@ def _lookalikes(view: NetworkInput, discs: Array, count: int) -> Array:
     """The cells of the surface, away from discs, that stand out most at a disc's size."""
     colours = cv2.resize(view.colours, None, fx=1 / STRIDE, fy=1 / STRIDE, interpolation=cv2.INTER_AREA).astype(float)
     blobs = np.linalg.norm(cv2.GaussianBlur(colours, (0, 0), 2.2) - cv2.GaussianBlur(colours, (0, 0), 4.4), axis=-1)
-    blobs[view.geometry[::STRIDE, ::STRIDE, -1] > 0.7] = 0
+    blobs[view.geometry[-1][::STRIDE, ::STRIDE] > 0.7] = 0
     peaks = local_maxima(blobs, 5)[: len(discs) + 3 * count, ::-1]
     return np.asarray(peaks[np.linalg.norm(peaks[:, None] - discs, axis=-1).min(1, initial=np.inf) > 7][:count])
 

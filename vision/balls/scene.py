@@ -49,6 +49,10 @@ class TableScene:
         return 2.1
 
     @property
+    def least_step_s(self) -> float:
+        return 0.01
+
+    @property
     def error_mm(self) -> float:
         return self.table.error_mm
 

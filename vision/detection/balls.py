@@ -81,7 +81,7 @@ class TableCrop:
         geometry = np.log(radii / FARTHEST_RADIUS_PX), np.clip(beyond_mm / 100 + 0.5, 0, 1.5)
         bed = colours[2::4, 2::4, 0][beyond_mm <= max(beyond_mm.min(), 0)]
         whole = [cv2.resize(each.astype(np.float32), size.tolist()) for each in geometry]
-        return NetworkInput(colours, np.dstack(whole), float(np.median(bed)))
+        return NetworkInput(colours, whole, float(np.median(bed)))
 
 
 @dataclass(frozen=True, eq=False)

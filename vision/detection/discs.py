@@ -65,7 +65,7 @@ class BoardPlan:
         )
         colours[~within(pixels[::8, ::8], frame.size, -4).repeat(4, 0).repeat(4, 1)] = (16, 128, 128)
         wood = colours[::4, ::4, 0][radii_mm[::4, ::4] < STARTING_LINE_MM]
-        return NetworkInput(colours, np.dstack(geometry), float(np.median(wood)))
+        return NetworkInput(colours, geometry, float(np.median(wood)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Running one of the small networks, and reading its maps. docs/training.md says how they are made."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,14 +25,15 @@ class NetworkInput:
     """Part of a frame, resampled so that what is sought has a known size."""
 
     colours: Array  # rows × columns × (luma, blueness, redness), 8 bits
-    geometry: Array  # rows × columns × whatever the camera says of each pixel, within about ±1
+    geometry: Sequence[Array]  # planes with whatever the camera says of each pixel, within about ±1
     usual_luma: float  # of the wood or cloth
 
     def channels(self) -> Array:
         """Channels × rows × columns."""
-        return np.ascontiguousarray(
-            np.dstack([self.scaled(self.colours), self.geometry]).transpose(2, 0, 1), np.float32
-        )
+        channels = np.array([*cv2.split(self.colours), *self.geometry], np.float32)
+        channels[:3] -= self._usual[:, None, None]
+        channels[:3] *= self._gain
+        return channels
 
     def scaled(self, colours: Array) -> Array:
         """From the surface's brightness, and nearly free of the exposure."""

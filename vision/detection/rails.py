@@ -70,7 +70,7 @@ class Strip:
         detail = area / (np.linalg.norm(along, axis=-1) + 1e-6) / (4 * STRIDE)  # pixels of the frame for each row
         geometry = spread(np.arcsinh(lean) / 1.5), spread(np.log(np.clip(detail, 0.05, 1.5)) / 2), ~in_view
         bed = colours[:16, :, 0][in_view[:16]]
-        return NetworkInput(colours, np.dstack(geometry), float(np.median(bed)) if bed.size else 100.0)
+        return NetworkInput(colours, geometry, float(np.median(bed)) if bed.size else 100.0)
 
 
 def detect_rails(picture: Picture, table: Table) -> Rails:

@@ -1,6 +1,5 @@
 """Watching a crokinole board: frames in, flicks and sweeps out."""
 
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -25,8 +24,6 @@ from vision.video.frames import Frame
 # Frames between looks are kept, and gone back to if something turns out to have moved.
 IDLE_LOOK_S = 0.16
 ALERT_LOOK_S = 0.06  # while a hand is at the board; no shot is over so soon
-FLIGHT_LOOK_S = 0.025  # every other frame at 50 or 60 a second
-MOST_SKIPPED = 12
 DRIFT_S = 0.5
 RECHECK_S = 0.15
 FOLLOWED_S = 1.0  # a change of light that takes longer is followed by the background
@@ -84,7 +81,7 @@ class _Take:
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
         self._clearest = self._last  # of the frames in which all lay still: players soon reach in
-        self._skipped: deque[Snapshot] = deque(maxlen=MOST_SKIPPED)
+        self._skipped: list[Snapshot] = []
         self._covered_s = np.where(hands, first.frame.time_s, -np.inf)
         self._disturbed = np.zeros(RADII_MM.shape, bool)
         self._next_look_s = self._next_drift_s = 0.0
@@ -172,9 +169,7 @@ class _Take:
         episode.add(Observation(time_s, foreground.smears, cover_mm), [old.disc.id for old in stirred])
         if episode.is_in_clear_view:
             self._clearest = self._last
-        self._next_look_s = time_s + (
-            ALERT_LOOK_S if episode.is_at_rest and not foreground.cover.any() else FLIGHT_LOOK_S
-        )
+        self._next_look_s = time_s + ALERT_LOOK_S * (episode.is_at_rest and not foreground.cover.any())
         if not episode.is_over:
             return []
         changes = self._changes(episode)

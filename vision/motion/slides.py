@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from lap import lapjv
 
 from calibration.arrays import Array
 
@@ -155,11 +156,9 @@ class Slide:
 
 def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
     """Columns by row, for the greatest product of gains. A pair that gains nothing is left out."""
-    from scipy.optimize import linear_sum_assignment  # half a second and 35 MB, which photos and carom are spared
-
     logs = np.log(np.maximum(np.atleast_2d(gains), 1))
-    rows, columns = linear_sum_assignment(logs, maximize=True)
-    return {row: column for row, column in zip(rows.tolist(), columns.tolist(), strict=True) if logs[row, column]}
+    columns = lapjv(-logs, extend_cost=True)[1].tolist() if logs.any() else []
+    return {row: column for row, column in enumerate(columns) if column >= 0 and logs[row, column]}
 
 
 def follow(

@@ -15,7 +15,7 @@ from vision.video.frames import Frame
 from vision.video.recording import Recording
 from vision.video.stillness import Stillness
 
-READ_AHEAD_PIXELS = 25_000_000
+READ_AHEAD_PIXELS = 17_000_000
 
 
 class Footage:

@@ -58,5 +58,6 @@ class Frame:
     def colours_at(self, pixels: Array) -> Array:
         """(luma, blueness, redness), 8 bits each, at a grid (rows, columns, 2) of pixels."""
         pixels = pixels.astype(np.float32, copy=False)
-        halves = pixels * np.float32(0.5) - np.float32(0.25)
+        halves = pixels * np.float32(0.5)
+        halves -= np.float32(0.25)
         return cv2.merge([sample(self.luma, pixels), sample(self.blueness, halves), sample(self.redness, halves)])
