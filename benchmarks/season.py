@@ -25,7 +25,7 @@ SCREENS = {
     "matches": ".row",
     "players": "article",
     "competition=a": ".standings",
-    "new-competition": "[aria-pressed]",
+    "plan-competition": "[aria-pressed]",
     "hand": ".row button",
 }
 TIME_TO_SHOW = """([screen, shows]) => new Promise((resolve) => {

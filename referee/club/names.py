@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.club.matches import ClubMatch
 from referee.match.names import LONGEST_NAME, simplified, tidy_name
 
 UNNAMED = re.compile(r"(Player|Speler) \d")
@@ -26,10 +25,10 @@ def checked_name(name: str) -> str:
     return name
 
 
-def known_names(matches: Iterable[ClubMatch]) -> list[str]:
-    """Each as it is written in the first of these matches, and in their order."""
+def known_names(used: Iterable[str]) -> list[str]:
+    """Each once, as it is first written, and in this order."""
     names: dict[str, str] = {}
-    for name in (name for match in matches for name in match.setup.players if not UNNAMED.fullmatch(name)):
+    for name in (name for name in used if not UNNAMED.fullmatch(name)):
         names.setdefault(key_of(name), name)
     return list(names.values())
 

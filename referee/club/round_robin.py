@@ -10,7 +10,7 @@ from referee.club.matches import ClubMatch
 from referee.club.names import checked_name, key_of
 from referee.games.crokinole import CROKINOLE
 from referee.match.setup import LARGEST_COUNT, TARGET, Rules, Setup
-from referee.match.sheet import Statistic
+from referee.match.sheet import Statistic, Status
 
 MOST_ENTRANTS = 40
 
@@ -40,6 +40,10 @@ class Fixture:
     @property
     def is_played(self) -> bool:
         return bool(self.match and self.match.counts)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return bool(self.match and self.match.result.status == Status.PLAYING)
 
 
 @dataclass(frozen=True)
@@ -73,12 +77,17 @@ def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixt
     """In rounds, so that nobody plays twice before the others have played."""
     own = (match for match in matches if (match.filing.competition, match.game) == (competition.id, competition.game))
     by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda each: (each.counts, each.id))}
-    found = []
-    for first, second in _pairings(competition.entrants):
-        targets = (first.target, second.target) if first.target and second.target else ()
-        setup = Setup((first.name, second.name), competition.rules).choosing(TARGET, targets)
-        found.append(Fixture(setup, by_pair.get(_keys(setup.players))))
-    return found
+    setups = (_setup(competition, pair) for pair in _pairings(competition.entrants))
+    return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
+
+
+def fixture_of(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture:
+    """With these two in this order of play. Each has their own target."""
+    found = next((each for each in fixtures(competition, matches) if _keys(each.setup.players) == _keys(players)), None)
+    if found is None:
+        raise UnusableInputError(Message("refusal.stale"))
+    entrants = {key_of(each.name): each for each in competition.entrants}
+    return replace(found, setup=_setup(competition, [entrants[key_of(name)] for name in players]))
 
 
 def standings(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Standing]:
@@ -116,6 +125,11 @@ def _standing(player: str, competition: RoundRobin, matches: Iterable[ClubMatch]
         twenties=sum(each.twenties for each in totals),
         share=Fraction(score, target) if target else None,
     )
+
+
+def _setup(competition: RoundRobin, pair: Sequence[Entrant]) -> Setup:
+    targets = tuple(each.target for each in pair if each.target)
+    return Setup(tuple(each.name for each in pair), competition.rules).choosing(TARGET, targets)
 
 
 def _keys(players: Iterable[str]) -> frozenset[str]:

@@ -39,7 +39,7 @@ def standings_rows(table: Sequence[Standing], game: Game, *, as_numbers: bool = 
         return found | {
             "club.caroms": each.score,
             "sheet.innings": each.innings,
-            "sheet.average": average.thousandths / 1000 if as_numbers else average.text,
+            "sheet.average": average.thousandths / 1000 if as_numbers and each.innings else average.text,
             "club.share": "" if each.share is None else int(100 * each.share),
             "sheet.high_run": "" if Statistic.best("", each.high_run, each.score).is_unknown else each.high_run,
         }

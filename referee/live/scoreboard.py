@@ -130,8 +130,12 @@ class Scoreboard:
         self._worker = self._refusal = None
 
     def read_again(self) -> None:
-        """After its names, its date or the place of its video were changed in the archive."""
-        if (recorder := self._recorder) and not is_up_to_date(recorder.stored):
+        """After its names, its date or the place of its video were changed in the archive, or a backup was taken in."""
+        if not (recorder := self._recorder):
+            return
+        if archive.has_better_version(recorder.stored) and not self.snapshot.is_counting:
+            self._take_down()
+        elif not is_up_to_date(recorder.stored):
             recorder.stored = load(recorder.stored.id)
             recorder.match = recorder.stored.match
 

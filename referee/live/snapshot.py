@@ -31,12 +31,17 @@ class Snapshot:
         return self.worker
 
     @property
+    def surface(self) -> str | None:
+        """That the camera has found."""
+        found = self.worker.calibrator.calibration if self.worker else None
+        return found.game.surface if found else None
+
+    @property
     def is_refereeing(self) -> bool:
         """Whether the camera's shots can go to the match on the scoreboard."""
         if not (self.worker and self.stored and self.stored.origin.source is not None):
             return False
-        found = self.worker.calibrator.calibration
-        return found is None or found.game.surface == self.stored.match.game.surface
+        return self.surface in (None, self.stored.match.game.surface)
 
     @property
     def is_under_way(self) -> bool:
@@ -49,11 +54,7 @@ class Snapshot:
     @property
     def is_taken(self) -> bool:
         """Whether another match would stop one that is being played, with a camera or by hand."""
-        stored = self.stored
-        is_begun = (
-            stored is not None and not stored.origin.files and not stored.match.is_over and bool(stored.match.calls)
-        )
-        return self.is_counting or is_begun
+        return self.stored is not None and not self.stored.origin.files and not self.stored.match.is_over
 
     @property
     def is_counting(self) -> bool:

@@ -49,9 +49,12 @@ class Tables:
                 self._sessions.append(self._added.enter_context(Session(None, Plan(), self._sessions[0].work)))
             return self._sessions[number - 1]
 
+    def number_of(self, match_id: int) -> int | None:
+        """Of the table that has this match on its scoreboard."""
+        return next((number for number, each in enumerate(self, start=1) if each.snapshot.match_id == match_id), None)
+
     def showing(self, match_id: int) -> Session | None:
-        """The table that has this match on its scoreboard."""
-        return next((session for session in self if session.snapshot.match_id == match_id), None)
+        return self.number(number) if (number := self.number_of(match_id)) else None
 
     def run(self, on_tick: Callable[[], None]) -> None:
         """Does the chores on the main thread, until the first table's session is over."""

@@ -19,7 +19,17 @@ from referee.storage.clips import remove_clips
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
 from referee.storage.locks import check_unlocked, is_locked
-from referee.storage.matches import LARGEST_ID, Origin, StoredMatch, filing_in, fingerprint, load, log_key, move_video
+from referee.storage.matches import (
+    LARGEST_ID,
+    VERSIONS,
+    Origin,
+    StoredMatch,
+    filing_in,
+    fingerprint,
+    load,
+    log_key,
+    move_video,
+)
 from referee.storage.uploads import remove_upload
 
 LISTED = "is_current AND NOT is_deleted"
@@ -99,6 +109,13 @@ def lately_unfinished() -> list[Listing]:
     played = map(with_whole_result, _listings("AND recording IS NULL AND changed > ? ORDER BY changed DESC", since))
     begun = (each for each in played if each.result.status == Status.PLAYING and each.result.span_s)
     return [each for each in begun if not is_locked(each.id)]
+
+
+def has_better_version(stored: StoredMatch) -> bool:
+    """Whether a backup has brought one that is listed in its place."""
+    query = f"SELECT 1 FROM matches WHERE {VERSIONS} AND log != ? AND {LISTED}"
+    with transaction(writes=False) as database:
+        return database.execute(query, (stored.id, stored.log_id)).fetchone() is not None
 
 
 def unlist(log_ids: Iterable[int]) -> None:

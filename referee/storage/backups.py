@@ -10,8 +10,11 @@ from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.match.records import Result
+from referee.match.sheet import Status
 from referee.storage import data_folder
 from referee.storage.archive import LISTED
+from referee.storage.codec import decoded
 from referee.storage.competitions import SAVING
 from referee.storage.database import StorageError, database_file, transaction
 from referee.storage.files import whole_file
@@ -57,7 +60,7 @@ def keep_rolling_copy() -> None:
 
 
 def restore_backup(path: Path) -> int:
-    """Adds what is not here yet, and gives the number of such matches. Of two versions, the later one is listed."""
+    """Adds what is not here yet, and gives the number of such matches. Of two versions, the better is listed."""
     with scratch_folder() as folder:
         try:
             with zipfile.ZipFile(path) as backup:
@@ -97,12 +100,12 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     entries, versions = _entries(theirs, first["id"]), _versions(first, ours)
     if any(_entries(ours, each["id"])[: len(entries)] == entries for each in versions):
         return 0
-    is_latest = all((first["changed"] or "") > (each["changed"] or "") for each in versions)
-    if is_latest:
+    is_best = all(_merit(first) > _merit(each) for each in versions)
+    if is_best:
         ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
     log_id, listed = None, 0
     for row in _matches(theirs, first["id"]):
-        is_current = bool(row["is_current"]) and is_latest
+        is_current = bool(row["is_current"]) and is_best
         values = {name: row[name] for name in _columns(ours)} | {"id": None, "log": log_id, "is_current": is_current}
         added = ours.execute(f"INSERT INTO matches VALUES ({', '.join('?' * len(values))})", [*values.values()])
         log_id, listed = log_id or added.lastrowid, listed + (is_current and not row["is_deleted"])
@@ -111,6 +114,11 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
         ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
     return listed
+
+
+def _merit(version: sqlite3.Row) -> tuple[bool, str]:
+    """A finished match goes before one that was changed later."""
+    return decoded(version["result"], Result).status != Status.PLAYING, version["changed"] or ""
 
 
 def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> list[int]:

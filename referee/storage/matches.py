@@ -27,6 +27,7 @@ from vision.video.files import check_readable
 
 FINGERPRINT_BYTES = 1_000_000
 LARGEST_ID = 2**63 - 1
+VERSIONS = "started = (SELECT started FROM matches WHERE id = ?)"  # of one log, which backups may have brought
 
 
 @dataclass(frozen=True)
@@ -223,9 +224,7 @@ def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMa
     """Gives each match in the log its row. Live, what is played after the end is no match: nobody began one."""
     matches = stored.match.all_in_log if stored.origin.files else [stored.match]
     known = dict(database.execute("SELECT part, id FROM matches WHERE log = ?", (stored.log_id,)).fetchall())
-    # A backup may have brought another version of this log.
-    versions = "started = (SELECT started FROM matches WHERE id = ?)"
-    database.execute(f"UPDATE matches SET is_current = 0 WHERE {versions}", (stored.log_id,))
+    database.execute(f"UPDATE matches SET is_current = 0 WHERE {VERSIONS}", (stored.log_id,))
     for match in matches:
         if (part := match.first_number) not in known:
             shared = "started, changed, game, setup, scene, origin, recording, log, played"

@@ -18,7 +18,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
-from messages import Message
+from messages import LANGUAGES, Message, translated
 from messages.errors import UnusableInputError
 from referee.scoring.uploads import MOST_VIDEO_BYTES
 from referee.storage.backups import MOST_BACKUP_BYTES
@@ -94,7 +94,8 @@ class AccessControl:
         if request.headers.get("origin", own_origin) != own_origin:
             return PlainTextResponse("Another site's page may not use the referee.", 403)
         if request.scope["role"] is None:
-            return PlainTextResponse("Scan the QR code that the referee shows, or type its whole address.", 401)
+            texts = (translated(Message("refusal.no_token"), language) for language in LANGUAGES)
+            return PlainTextResponse("\n\n".join(texts), 401)
         limits = (most for path, most in MOST_UPLOAD_BYTES.items() if request.scope["path"].startswith(path))
         most = next(limits, MOST_REQUEST_BYTES) if request.scope["method"] == "PUT" else MOST_REQUEST_BYTES
         if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > most:

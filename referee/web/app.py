@@ -16,6 +16,7 @@ from messages.errors import UnusableInputError
 from referee.live.tables import Tables
 from referee.web.access import ForbiddenError, check_owner
 from referee.web.dependencies import Services, Shared, Table
+from referee.web.idempotency import Idempotent
 from referee.web.models import Refusal, language
 from referee.web.phones import Invite
 from referee.web.routes import archive, camera, club, matches, setup, state, uploads
@@ -29,11 +30,12 @@ def create_app(tables: Tables, invite: Invite) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and browsers then refuse the modules
     api = _api()
     api.state.services = Services(tables, invite)
+    once = Idempotent(api)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         asked = HTTPConnection(scope).query_params.get("language", "")
         language.set(asked if asked in LANGUAGES else LANGUAGES[0])
-        await api(scope, receive, send)
+        await once(scope, receive, send)
 
     return app
 

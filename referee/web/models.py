@@ -8,8 +8,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, GetPydan
 
 from messages import LANGUAGES, Text, translated
 from referee.games import GAMES
+from referee.games.innings.sheet import Total
 from referee.match.entries import Annotation
+from referee.match.game import Game
+from referee.match.match import Match
 from referee.match.setup import LARGEST_COUNT, Rules, Setup
+from referee.recorder.paper import from_runs, from_totals
 from referee.scoring.settings import Settings
 from referee.storage.codec import as_data, from_data
 
@@ -62,6 +66,17 @@ class Lineup(BaseModel):
     def setup(self) -> Setup:
         checked = Settings(players=self.players, game=self.game, rules=self.rules)
         return Setup(checked.players or (), self.rules)
+
+
+class PaperSheet(BaseModel):
+    """By side, either the runs or the totals."""
+
+    played: Day
+    runs: tuple[list[Count], ...] = ()
+    totals: tuple[Total, ...] = ()
+
+    def match(self, game: Game, setup: Setup) -> Match:
+        return from_runs(game, setup, self.runs) if self.runs else from_totals(game, setup, self.totals)
 
 
 class Replacement(BaseModel):

@@ -101,7 +101,7 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
         "matches/1/delete",
         *(f"matches/{other}/{name}" for name in ("delete", "annotate", "play-on")),
         *("setup/save", "setup/remove", "paper", "players/rename", "competitions/a/delete", "matches/1/details"),
-        "tables/close",
+        *("tables/close", f"tables/play-on/{other}", "competitions", "competitions/a/paper"),
     ):
         assert phone.post(f"/page/{path}", json=FOUL | {"current": 1, "name": "a", "replace": True}).status_code == 403
     assert phone.put(f"/page/matches/{other}/photo").status_code == 403

@@ -49,9 +49,9 @@ def test_a_round_whose_last_shot_went_unseen_is_put_right(visit):
     expect(page.locator(".now td")).to_have_text(["0", "0", "0", "0", "12", "12"])
 
     tap(page, "Round 1")
-    page.get_by_text("Type the round's totals").click()
+    tap(page, "Type the round's totals")
     page.get_by_role("spinbutton", name="Ann").fill("65")
-    tap(page, "Use these totals")
+    tap(page, "Save")
     expect_scores(page, 35, 0)
 
 

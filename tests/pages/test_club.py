@@ -4,7 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
+from referee.club.round_robin import Entrant, RoundRobin
+from referee.games.innings.sheet import Run
+from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings
+from referee.storage.competitions import competition_of, save_competition
+from referee.storage.matches import Origin, load, store
+from tests.carom.notation import innings
 from tests.club.season import played
 from tests.pages.browsing import PHONE, expect_scores, tap
 
@@ -31,6 +37,44 @@ def test_a_round_robin_from_the_list_of_players_to_its_standings(visit, no_camer
         go(page, "CSV")
     assert '"\'=Cy"' in download.value.path().read_text(encoding="utf-8-sig")
     assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
+
+
+def test_a_pairs_targets_stay_their_own_whoever_started(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 10), Entrant("Bo", 60))))
+    page = visit(no_camera, "#competition=a", **PHONE)
+    tap(page, "Type in")
+    page.get_by_label("Who started").select_option(label="Bo")
+    for label, number in {"Points: Ann": "9", "Points: Bo": "10", "Innings": "20"}.items():
+        page.get_by_label(label).fill(number)
+    tap(page, "Save")
+    expect(page.locator(".standings tr").nth(1)).to_have_text("1Ann129200.45090")
+    assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (60, 10))
+
+
+def test_a_late_entrant_joins_and_every_screen_shows_it(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 20), Entrant("Bo", 20)), {"innings": 30}, 3))
+    played("Ann Bo", (20, 8), competition="a")
+    page, hall = visit(no_camera, "#competition=a", **PHONE), visit(no_camera, "#competition=a")
+    tap(page, "Change")
+    page.get_by_label("Another player").fill("Cy")
+    tap(page, "Add")
+    page.get_by_label("Points to make: Cy").fill("15")
+    tap(page, "Save")
+    expect(hall.get_by_role("button", name="Cy (15)")).to_have_count(2)
+    expect(hall.locator(".standings tr").nth(1)).to_contain_text("1Ann13")
+    assert competition_of("a").rules["innings"] == 30
+
+
+def test_after_a_restart_every_table_goes_on(visit, no_camera):
+    for players in (("Ann", "Bo"), ("Cy", "Di")):
+        StoredRecorder(store(innings("", players=players), Origin())).play_by_hand([Run(3)], 1)
+    page = visit(no_camera, **PHONE)
+    tap(page, "Go on with Ann")
+    expect_scores(page, 3, 0)
+    tap(page, "Menu", "New match", "Go on with Cy")
+    expect(page.locator("#title")).to_contain_text("Table 2")
+    expect(page.locator("#scores h2")).to_have_text(["Cy", "Di"])
+    assert no_camera.snapshot.match_id == 1
 
 
 def test_a_mistyped_total_is_corrected(visit, no_camera):

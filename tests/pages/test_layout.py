@@ -67,6 +67,7 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
     check("setup", "setup", shows="#adjusting button")
     for screen, shows in SHEETS.items():
         check(screen, screen, shows=f"#screen {shows}")
+    check("a pair's paper", "competition=a", "competition.paper", shows=".standings")
     page.evaluate("location.hash = 'hand'")
     tap(page, catalogue(language)["lineup.start"])
     tap(page, catalogue(language)["lineup.start"])
@@ -83,7 +84,7 @@ SHEETS = {
     "club": ".choices",
     "paper": "[name=played]",
     "competitions": "a",
-    "new-competition": "[aria-pressed]",
+    "plan-competition": "[aria-pressed]",
     "competition=a": ".standings",
     "tables": ".tables a",
 }

@@ -57,7 +57,7 @@ def test_a_game_and_its_options_are_chosen_and_finding_again_keeps_it(visit, run
     page = visit(session)
     play_to(2)
     page.get_by_label("Game").select_option("libre")
-    page.get_by_label("Points to make: Player 1").fill("20")
+    page.get_by_label("Points to make: Ann").fill("20")
     expect(page.locator("#measures")).to_contain_text("Lines placed")
     tap(page, "Find it again")
     assert session.snapshot.worker.calibrator.calibration.game.name == "libre"

@@ -18,7 +18,7 @@ from tests.crokinole.notation import Game
 from tests.exports.matches import TABLE
 from tests.kikkeren.notation import played
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, new_recorder, staged_session, until
-from tests.pages.browsing import PHONE, control, expect_scores, tap
+from tests.pages.browsing import PHONE, control, expect_scores, is_on_screen, tap
 
 
 @pytest.fixture
@@ -106,6 +106,13 @@ def test_quick_taps_all_count_and_a_run_can_be_typed(visit, slow_referee):
     expect(page.locator(".side.active")).to_contain_text("Ann")
 
 
+def test_a_notice_takes_no_tap(visit):
+    page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
+    page.evaluate("import('/pages/dom.js').then(({ toast }) => toast('A long notice. '.repeat(9), 1e6))")
+    expect(page.locator("#by-hand button")).to_have_count(3)
+    assert all(is_on_screen(page, each) for each in page.locator("#by-hand button, #actions button, .menu").all())
+
+
 def test_figures_that_are_tapped_quickly_in_review_go_to_one_shot_each(visit, slow_referee):
     match = Match(GAMES["kikkeren"], TABLE, ANN_AND_BO, played([(None, "red white")] * 3))
     page = visit(Session(None, Plan(resumed=store(match, Origin.recorded([KIKKEREN])))), **PHONE)
@@ -122,8 +129,8 @@ def test_targets_go_with_their_players_when_lots_are_drawn(visit, no_camera):
     for label, value in {
         "Player 1": "Ann",
         "Player 2": "Bo",
-        "Points to make: Player 1": "20",
-        "Points to make: Player 2": "5",
+        "Points to make: Ann": "20",
+        "Points to make: Bo": "5",
     }.items():
         page.get_by_label(label, exact=True).fill(value)
     page.evaluate("Math.random = () => 0.9")

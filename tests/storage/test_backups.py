@@ -6,6 +6,10 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.club.round_robin import Entrant, RoundRobin
+from referee.games.innings.sheet import Run
+from referee.live.plan import Plan
+from referee.live.scoreboard import Scoreboard
+from referee.live.session import Session
 from referee.match.entries import Foul
 from referee.recorder.stored import StoredRecorder
 from referee.storage import clips
@@ -45,6 +49,21 @@ def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
     assert [restore_backup(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
     assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
     assert load(2).filing.competition == autumn.id
+
+
+def test_a_finished_match_is_not_hidden_by_a_version_that_was_left_unfinished(at, tmp_path):
+    store(innings("w+", target=(3,)), Origin())
+    back_up(path := tmp_path / "backup.zip")
+    at("other")
+    restore_backup(path)
+    StoredRecorder(load(1)).play_by_hand([Run(2)], 9), StoredRecorder(load(1)).play_by_hand([Run(1)], 10)
+    back_up(path)
+    at("home")
+    with Session(None, Plan(resumed=load(1))) as table:
+        table.do(Scoreboard.change, 1, lambda recorder, time_s: recorder.play_by_hand([Run(0)], time_s))
+        restore_backup(path)
+        table.do(Scoreboard.read_again)
+        assert (scores(), table.snapshot.stored) == ([(3, 1)], None)
 
 
 def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):

@@ -16,7 +16,7 @@ import {
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draft, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
+import { draft, goToTable, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { callName, day, dotted, t } from "./text.js";
@@ -122,8 +122,12 @@ function showDownloads({ id, downloads }) {
 function playOn({ id }, { current, is_taken }) {
   const act = async () =>
     (await post("/page/matches/{match_id}/play-on", { match_id: id, body: { current } })) && go("");
-  if (is_taken && id !== current) choose(t("lineup.under_way"), [[t("page.play_on"), act]]);
-  else act();
+  const elsewhere = async () => goToTable(await post("/page/tables/play-on/{match_id}", { match_id: id }));
+  if (!is_taken || id === current) return act();
+  choose(t("lineup.under_way"), [
+    [t("page.play_on"), act],
+    [t("tables.another"), elsewhere],
+  ]);
 }
 
 /** The next player starts. @param {MatchView} match @param {Play} play */
@@ -143,10 +147,11 @@ export function handButtons(match) {
   if (match.board) return [photoButton(match, match.board), enterRoundButton(match, match.board)];
   const needsFigure = match.panel.some(({ announces }) => announces.length) && !match.upcoming;
   const waiting = html("b");
+  const showWaiting = () => (waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "");
   const buttons = match.by_hand.map(({ label, annotations }) => {
     const play = () => {
-      enqueue(match, (latest) => playByHand(latest, annotations));
-      waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "";
+      enqueue(match, (latest) => playByHand(latest, annotations)).then(showWaiting);
+      showWaiting();
     };
     return button(label, play, { "data-repeats": label });
   });

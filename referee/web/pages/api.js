@@ -3,16 +3,21 @@
 /** @import { Address, Get, GetFile, Post, PutFile, State } from "./types" */
 /** @typedef {Record<string, unknown>} Values for the route's path and its query */
 import { language, table } from "./config.js";
-import { toast } from "./dom.js";
+import { changeDetector, toast } from "./dom.js";
+import { askOnce, askUntilAnswered, sleep } from "./network.js";
 import { isTouching, spendTap } from "./taps.js";
 import { t } from "./text.js";
 
 const POLL_MS = 200;
+const SCREEN_POLL_MS = 1000;
 const TIMEOUT_MS = 5000;
 const TOUCH_POLL_MS = 30;
-
-/** @param {number} ms */
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const TRYING_TOAST_MS = 1500;
+/** @type {Map<number | undefined, string>} */
+const TROUBLES = new Map([
+  [401, "refusal.no_token"],
+  [413, "page.too_large"],
+]);
 
 /** @param {string} route @param {Values} values */
 function url(route, values = {}) {
@@ -24,22 +29,27 @@ function url(route, values = {}) {
   return `${route.replaceAll(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(values[name])))}?${query}`;
 }
 
-/** @param {string} route @param {Values} [values] @param {"json" | "blob"} form */
-async function read(route, values, form = "json") {
-  const response = await fetch(url(route, values)).catch(() => null);
-  return response?.ok ? response[form]().catch(() => null) : null;
+/** @param {string} route @param {Values} [values] */
+async function read(route, values) {
+  const { ok, content } = await askUntilAnswered(url(route, values));
+  return ok ? content : null;
 }
 
-/** @param {string} route @param {Values} [values] @param {RequestInit} [request] */
-async function send(route, values, request) {
+/** @param {string} route @param {Values} [values] */
+async function readFile(route, values) {
+  const response = await fetch(url(route, values)).catch(() => null);
+  return response?.ok ? response.blob().catch(() => null) : null;
+}
+
+/** Of a request that the routes never got. @param {{ status: number } | null} answer */
+const troubleWith = (answer) => t(TROUBLES.get(answer?.status) ?? "page.unreachable");
+
+/** @param {ReturnType<typeof askOnce>} asking */
+async function withRefusalShown(asking) {
   spendTap();
-  try {
-    const response = await fetch(url(route, values), request);
-    if (response.ok) return (await response.json()) ?? true;
-    toast(response.status === 413 ? t("page.too_large") : (await response.json()).error);
-  } catch {
-    toast(t("page.unreachable"));
-  }
+  const answer = await asking.catch(() => null);
+  if (answer?.ok) return answer.content ?? true;
+  toast(answer?.content.error ?? troubleWith(answer));
   return null;
 }
 
@@ -52,23 +62,37 @@ export function whileBusy(work) {
   return work.finally(() => (document.body.ariaBusy = String(--unanswered > 0)));
 }
 
+/** By address and body: a second tap on Save, for want of an answer, is no second request. @type {Map<string, Promise<unknown>>} */
+const posting = new Map();
+
 /** @param {string} route @param {Values} options */
 function sendJson(route, { body, ...values } = {}) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  return whileBusy(send(route, values, request).finally(refresh));
+  const [to, json] = [url(route, values), JSON.stringify(body)];
+  const earlier = posting.get(to + json);
+  if (earlier) return earlier;
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-"); // randomUUID needs HTTPS
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json", "idempotency-key": key },
+    body: json,
+  };
+  const asking = askUntilAnswered(to, request, () => toast(t("page.trying_again"), TRYING_TOAST_MS));
+  const answer = whileBusy(withRefusalShown(asking).finally(refresh)).finally(() => posting.delete(to + json));
+  posting.set(to + json, answer);
+  return answer;
 }
 
 export const address = /** @type {Address} */ (url);
 
-// These answer null if there is no answer, or a refusal.
+// These try until the referee answers, and give null for a refusal. A post shows that, and gives true for no content.
 export const get = /** @type {Get} */ (read);
-export const getFile = /** @type {GetFile} */ ((route, values) => read(route, values, "blob"));
-
-// So do these, after telling the players why. An answer with no content is true.
-export const ask = /** @type {Get} */ (send);
 export const post = /** @type {Post} */ (sendJson);
+
+// Slow work is asked for once, and gives null if no answer comes. The last two say why.
+export const getFile = /** @type {GetFile} */ (readFile);
+export const ask = /** @type {Get} */ ((route, values) => withRefusalShown(askOnce(url(route, values))));
 export const putFile = /** @type {PutFile} */ (
-  (route, { body, ...values }) => send(route, values, { method: "PUT", body })
+  (route, { body, ...values }) => withRefusalShown(askOnce(url(route, values), { method: "PUT", body }))
 );
 
 /**
@@ -100,16 +124,13 @@ let [asked, answered] = [0, 0];
 /** @returns {Promise<Partial<State>>} */
 async function fetchState() {
   const { match, version } = state;
-  try {
-    const options = { signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const response = await fetch(address("/page/state", { ...selection, have: version }), options);
-    /** @type {import("./schema").StateView | import("./schema").Refusal} */
-    const answer = await response.json();
-    if ("error" in answer) return { isConnected: true, refusal: answer.error };
-    return { ...answer, match: answer.version === version ? match : answer.match, isConnected: true, refusal: null };
-  } catch {
-    return { isConnected: false };
-  }
+  const options = { signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const answer = await askOnce(address("/page/state", { ...selection, have: version }), options).catch(() => null);
+  if (answer?.content.error) return { isConnected: true, refusal: answer.content.error };
+  if (!answer?.ok) return { isConnected: false, trouble: troubleWith(answer) };
+  /** @type {import("./schema").StateView} */
+  const news = answer.content;
+  return { ...news, match: news.version === version ? match : news.match, isConnected: true, refusal: null };
 }
 
 export async function refresh() {
@@ -120,6 +141,21 @@ export async function refresh() {
   const before = state;
   [answered, state] = [turn, { ...state, ...news }];
   onState(before);
+}
+
+/**
+ * Draws what `load` gives whenever that changes, for as long as `place` is on the screen.
+ * @template View @param {HTMLElement} place @param {() => Promise<View>} load @param {(view: View) => unknown} draw
+ */
+export async function keepDrawn(place, load, draw) {
+  const hasChanged = changeDetector();
+  for (;;) {
+    const view = await load();
+    while (isTouching()) await sleep(TOUCH_POLL_MS);
+    if (!place.isConnected || place.closest("[hidden]")) return;
+    if (hasChanged(view)) draw(view);
+    await sleep(SCREEN_POLL_MS);
+  }
 }
 
 /** Calls back several times a second, with the state as it was before. @param {typeof onState} callback */

@@ -4,7 +4,8 @@
 import { follow, refresh, selection, state } from "./api.js";
 import { keepAwake } from "./awake.js";
 import { showClub, showTables } from "./club.js";
-import { showCompetition, showCompetitions, showNewCompetition } from "./competitions.js";
+import { showCompetitionForm } from "./competition-form.js";
+import { showCompetition, showCompetitions } from "./competitions.js";
 import { config, games, isOwner, language, switchLanguage, table } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, byId, changeDetector, fill, go, html, list, toast } from "./dom.js";
@@ -34,7 +35,7 @@ const SCREENS = {
     club: showClub,
     players: showPlayers,
     paper: showPaper,
-    "new-competition": showNewCompetition,
+    "plan-competition": showCompetitionForm,
   }),
 };
 const [hasMenuChanged, haveHintsChanged] = [changeDetector(), changeDetector()];
@@ -119,7 +120,7 @@ function drawAlerts(screen) {
   const trouble = state.trouble ?? (screen === "setup" || state.is_refereeing ? camera?.trouble : null);
   const isPaused = state.is_refereeing && state.is_paused && match?.id === state.current && match.status === "playing";
   [byId("status").className, byId("status").textContent] = status(state);
-  byId("trouble").textContent = state.isConnected ? (trouble ?? "") : t("page.unreachable");
+  byId("trouble").textContent = trouble ?? "";
   byId("pause").textContent = isPaused ? t("page.paused") : "";
 }
 

@@ -2,12 +2,13 @@
 
 /** @import { CalibrationView } from "./schema" */
 /** @import { Point } from "./types" */
-import { get, getFile, post, sleep } from "./api.js";
+import { get, getFile, post } from "./api.js";
 import { config, games, isOwner, language } from "./config.js";
 import { closeDialog, deleteButton, showDialog } from "./dialog.js";
 import { button, buttonRow, byId, changeDetector, checkbox, fill, find, html, list, pointIn, select } from "./dom.js";
 import { drawHandles } from "./handles.js";
 import { draft } from "./lineup.js";
+import { sleep } from "./network.js";
 import { drawAdvice, drawFit, pictureLayer } from "./picture.js";
 import { capitalised, dotted, t } from "./text.js";
 

@@ -1,14 +1,11 @@
 // The club's own page, with its backup, and the page that shows every table.
 
 /** @import { TableView } from "./schema" */
-import { address, get, post, putFile, sleep } from "./api.js";
+import { address, get, keepDrawn, post, putFile } from "./api.js";
 import { games, isOwner } from "./config.js";
 import { choose } from "./dialog.js";
-import { addressAt, button, buttonRow, changeDetector, fileInput, fill, html, link, toast } from "./dom.js";
-import { isTouching } from "./taps.js";
+import { addressAt, button, buttonRow, fileInput, fill, html, link, toast } from "./dom.js";
 import { dotted, t } from "./text.js";
-
-const TABLES_POLL_MS = 1000;
 
 /** @param {HTMLElement} screen */
 export function showClub(screen) {
@@ -67,14 +64,17 @@ function tableTile(table) {
 }
 
 /** @param {HTMLElement} screen */
-export async function showTables(screen) {
-  const [tiles, hasChanged] = [html("div", { class: ["list", "tables"] }), changeDetector()];
+export function showTables(screen) {
+  const tiles = html("div", { class: ["list", "tables"] });
   fill(screen, html("h2", {}, t("page.tables")), tiles);
-  while (tiles.isConnected && !screen.hidden) {
-    const view = await get("/page/tables");
-    if (view && !isTouching() && hasChanged(view)) {
-      fill(tiles, view.tables.map(tableTile), view.spare && link(addressAt(view.spare, "start"), t("tables.another")));
-    }
-    await sleep(TABLES_POLL_MS);
-  }
+  keepDrawn(
+    tiles,
+    () => get("/page/tables"),
+    (view) =>
+      fill(
+        tiles,
+        view?.tables.map(tableTile),
+        view?.spare ? link(addressAt(view.spare, "start"), t("tables.another")) : null,
+      ),
+  );
 }

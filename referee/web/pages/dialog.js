@@ -7,8 +7,8 @@ import { t } from "./text.js";
 
 export const dialog = find("#dialog", HTMLDialogElement);
 
-/** A stray tap or a refusal must not throw away a board that is being edited. */
-export const isEditing = () => Boolean(dialog.querySelector(".editor"));
+/** A stray tap or a refusal must not throw away a board that is being edited, or a result that is being typed. */
+export const isEditing = () => Boolean(dialog.querySelector(".editor, .typed"));
 
 export const closeDialog = () => dialog.close();
 

@@ -67,7 +67,7 @@ export const notice = (text) => html("p", { class: "question" }, text);
 /** @param {string | null} href @param {Child[]} children */
 export const link = (href, ...children) => html("a", { href }, children);
 
-/** @param {string} label @param {Attributes<HTMLInputElement>} attributes */
+/** @param {Child} label @param {Attributes<HTMLInputElement>} attributes */
 export const field = (label, attributes) => html("label", {}, label, html("input", attributes));
 
 /** @param {string} label @param {boolean} checked @param {(isOn: boolean) => unknown} act */
@@ -142,7 +142,7 @@ export function changeDetector() {
 let toastTimer = 0;
 
 /** @param {string} text */
-export function toast(text) {
+export function toast(text, forMs = TOAST_MS) {
   const element = byId("toast");
   element.textContent = text;
   element.togglePopover?.(false); // so that it comes above a dialog that has opened since
@@ -151,7 +151,7 @@ export function toast(text) {
   toastTimer = setTimeout(() => {
     element.togglePopover?.(false);
     element.replaceChildren();
-  }, TOAST_MS);
+  }, forMs);
 }
 
 /** @param {SVGGraphicsElement} layer @param {MouseEvent} event @returns {Point} */

@@ -20,49 +20,44 @@ export const targetsOf = ({ rules }) => (Array.isArray(rules.target) ? rules.tar
 /** @template Item @param {Item[]} items @param {number} first */
 export const rotated = (items, first) => [...items.slice(first), ...items.slice(0, first)];
 
-/** A target of 0 is one that was left empty. @param {string | null} game @param {SetupView} setup */
-export const draftOf = (game, setup) => ({
-  game: game ?? "",
-  players: setup.players.map((name) => name.replace(USUAL_NAMES, "")),
-  rules: { ...setup.rules },
-  targets: [...targetsOf(setup)],
-});
-
-export const draft = draftOf(config.game, config.setup);
+/** A target of 0 is one that was left empty. */
+export const draft = {
+  game: config.game ?? "",
+  players: config.setup.players.map((name) => name.replace(USUAL_NAMES, "")),
+  rules: { ...config.setup.rules },
+  targets: [...targetsOf(config.setup)],
+};
 
 /** @param {number} seat */
-export const usualName = (seat) => t("lineup.player", { number: seat + 1 });
+const usualName = (seat) => t("lineup.player", { number: seat + 1 });
 
 const draftNames = () => draft.players.map((name, seat) => name.trim() || usualName(seat));
 
+/** A label whose name follows what is typed for that seat. @param {string} label @param {number} seat */
+export const withSeatName = (label, seat) =>
+  html("span", {}, `${label}: `, html("span", { "data-seat": seat }, draftNames()[seat]));
+
+function showSeatNames() {
+  for (const each of document.querySelectorAll("[data-seat]")) {
+    each.textContent = draftNames()[Number(each.getAttribute("data-seat"))];
+  }
+}
+
+/** @param {number | null} number that the referee has found for a match */
+export function goToTable(number, screen = "") {
+  if (number) location.href = number === table ? `#${screen}` : addressAt(number, screen);
+}
+
 /** @param {Omit<NewMatch, "current">} match @param {Pick<StateView, "current" | "is_taken">} seen */
 export function startMatch(match, { current, is_taken } = state) {
+  const { game } = match;
   const start = async () => (await post("/page/matches", { body: { ...match, current } })) && go("");
+  const startElsewhere = async () => game && goToTable(await post("/page/tables/start", { body: { ...match, game } }));
   if (!is_taken) return start();
   choose(t("lineup.under_way"), [
     [t("lineup.start"), start],
-    [t("tables.another"), () => startAtFreeTable(match)],
+    [t("tables.another"), startElsewhere],
   ]);
-}
-
-/**
- * At one whose camera sees the game's surface, or else by hand. This table comes first.
- * @param {Omit<NewMatch, "current">} match
- */
-export async function startAtFreeTable(match) {
-  const { tables = [], spare } = (await whileBusy(get("/page/tables"))) ?? {};
-  const unused = [table, spare].flatMap((number) =>
-    number && !tables.some((each) => each.number === number) ? { number, surface: null, match: null } : [],
-  );
-  const free = [...tables.filter(({ is_free }) => is_free), ...unused];
-  free.sort((one, other) => Number(other.number === table) - Number(one.number === table));
-  const watched = !match.by_hand && free.find(({ surface }) => match.game && surface === games[match.game].surface);
-  const chosen = watched || (free.find(({ surface }) => !surface) ?? free[0]);
-  if (!chosen) return toast(t("tables.none_free"));
-  const body = { ...match, by_hand: !watched, current: chosen.match?.id ?? null };
-  if (await post("/page/matches", { table: chosen.number, body })) {
-    location.href = chosen.number === table ? "#" : addressAt(chosen.number);
-  }
 }
 
 export const knownNames = async () => (await get("/page/names"))?.known ?? [];
@@ -106,11 +101,11 @@ export async function withMeantNames(typed, act) {
   askFrom(typed, 0);
 }
 
-/** @param {string} label @param {Parameters<typeof field>[1]} attributes */
+/** @param {Child} label @param {Parameters<typeof field>[1]} attributes */
 export const numberField = (label, attributes) =>
   field(label, { type: "number", min: 0, max: MOST_POINTS, required: true, ...attributes });
 
-/** @param {string} label @param {unknown} value @param {(count: number) => unknown} act @param {string} [placeholder] */
+/** @param {Child} label @param {unknown} value @param {(count: number) => unknown} act @param {string} [placeholder] */
 const countField = (label, value, act, placeholder) =>
   field(label, {
     type: "number",
@@ -121,14 +116,13 @@ const countField = (label, value, act, placeholder) =>
     oninput: (event) => act(Number(event.currentTarget.value)),
   });
 
-/** @param {Option} option */
-export function optionFields({ name, kind, label }) {
-  const { rules } = draft;
+/** @param {Option} option @param {SetupView["rules"]} rules that it changes */
+export function optionFields({ name, kind, label }, rules) {
   if (kind === "switch") return checkbox(t(label), Boolean(rules[name]), (isOn) => (rules[name] = isOn));
   if (kind === "count") return countField(t(label), rules[name], (count) => (rules[name] = count || null));
   return draft.players.map((_, side) =>
     countField(
-      `${t(label)}: ${usualName(side)}`,
+      withSeatName(t(label), side),
       draft.targets[side],
       (count) => (draft.targets[side] = count),
       side ? t("lineup.same") : undefined,
@@ -137,7 +131,7 @@ export function optionFields({ name, kind, label }) {
 }
 
 /** @param {string} game @returns {SetupView["rules"]} */
-export function chosenRules(game) {
+function chosenRules(game) {
   const [first = 0, ...others] = draft.targets.slice(0, draft.players.length);
   const targets = first || others[0] ? [first, ...others.filter(Boolean)] : []; // a first of 0 is refused
   const options = games[game]?.options ?? [];
@@ -189,7 +183,10 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
   /** @param {string} value @param {number} seat */
   function nameRow(value, seat) {
     /** @param {string} name */
-    const setName = (name) => draft.players.splice(seat, 1, name);
+    function setName(name) {
+      draft.players[seat] = name;
+      showSeatNames();
+    }
     const input = html("input", {
       value,
       autocomplete: "off",
@@ -235,12 +232,13 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
         playerCount > 1 &&
           html("small", {}, playerCount === PLAYERS_IN_TEAMS ? t("lineup.team_order") : t("lineup.order")),
         playerCount > 1 && !resultFields && button(t("lineup.lots"), redrawing(drawLots), { class: "quiet" }),
-        games[game]?.options.map(optionFields),
+        games[game]?.options.map((option) => optionFields(option, draft.rules)),
         resultFields?.(playerCount),
         html("button", { class: "main", disabled: !isReady }, label),
         footer,
       ),
     );
+    showSeatNames();
   }
 
   draw();

@@ -1,37 +1,27 @@
 // Typing in a match that was written on paper: its runs, or only its totals.
 
 /** @import { Lineup } from "./lineup.js" */
-/** @import { SetupView } from "./schema" */
 /** @import { Child } from "./types" */
 import { post } from "./api.js";
 import { games } from "./config.js";
-import { button, buttonRow, fill, go, html, toast } from "./dom.js";
-import { draft, draftOf, lineupForm, numberField, usualName } from "./lineup.js";
+import { closeDialog, showDialog } from "./dialog.js";
+import { button, buttonRow, fill, form, go, html, select, submitButton, toast } from "./dom.js";
+import { lineupForm, numberField, rotated, withSeatName } from "./lineup.js";
 import { dateField } from "./matches.js";
 import { t, today } from "./text.js";
 
 let hasRuns = false;
-/** That the next form is for. @type {string | null} */
-let nextCompetition = null;
 
-/** @param {string} id @param {string} game @param {SetupView} setup */
-export function enterForCompetition(id, game, setup) {
-  Object.assign(draft, draftOf(game, setup));
-  nextCompetition = id;
-  go("paper");
-}
-
-/** @param {number} playerCount */
-function resultFields(playerCount) {
-  const place = html("div", { class: "lineup" });
-  const names = Array.from({ length: playerCount }, (_, side) => usualName(side));
-  const runs = names.map((name, side) => {
+/** @param {number} playerCount @param {(label: string, side: number) => Child} withName */
+function resultFields(playerCount, withName) {
+  const [place, sides] = [html("div", { class: "lineup" }), [...Array(playerCount).keys()]];
+  const runs = sides.map((side) => {
     const input = html("input", { name: `runs${side}`, required: true, placeholder: "3 0 5 1" });
-    return html("label", { class: "above" }, t("paper.runs_of", { name }), input);
+    return html("label", { class: "above" }, withName(t("paper.runs_by_inning"), side), input);
   });
-  const totals = names.map((name, side) => [
-    numberField(`${t("sheet.points")}: ${name}`, { name: `points${side}` }),
-    numberField(`${t("sheet.high_run")}: ${name}`, { name: `high${side}`, required: false }),
+  const totals = sides.map((side) => [
+    numberField(withName(t("sheet.points"), side), { name: `points${side}` }),
+    numberField(withName(t("sheet.high_run"), side), { name: `high${side}`, required: false }),
   ]);
   const innings = numberField(t("sheet.innings"), { name: "innings" });
 
@@ -51,34 +41,59 @@ function resultFields(playerCount) {
 /** Score sheets have a dash for an inning with no point. @param {string} text */
 const parseRuns = (text) => (text.match(/[^\s,;.]+/g) ?? []).map((run) => (run === "-" ? 0 : Number(run)));
 
-/** @param {Lineup} lineup @param {Record<string, string>} fields @param {string | null} competition */
-async function save({ game, players, rules }, fields, competition) {
-  const sides = [...players.keys()];
+/** Null if it cannot be read. @param {number[]} sides in order of play @param {Record<string, string>} fields */
+function resultIn(sides, fields) {
   const runs = hasRuns ? sides.map((side) => parseRuns(fields[`runs${side}`])) : [];
   const totals = (hasRuns ? [] : sides).map((side) => ({
     points: Number(fields[`points${side}`]),
     high_run: Number(fields[`high${side}`]),
     innings: Number(fields.innings),
   }));
-  if (!runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return toast(t("paper.no_runs"));
-  const id =
-    game &&
-    (await post("/page/paper", { body: { game, players, rules, runs, totals, played: fields.played, competition } }));
-  if (id) go(competition ? `competition=${competition}` : `match=${id}`);
+  if (runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return { runs, totals, played: fields.played };
+  toast(t("paper.no_runs"));
+  return null;
+}
+
+/** The targets are the competition's. @param {string} competition_id @param {string[]} players @param {string} title */
+export function enterForCompetition(competition_id, players, title) {
+  let first = 0;
+  /** @param {Record<string, string>} fields */
+  async function save(fields) {
+    const result = resultIn(rotated([0, 1], first), fields);
+    const body = result && { ...result, players: rotated(players, first) };
+    if (body && (await post("/page/competitions/{competition_id}/paper", { competition_id, body }))) closeDialog();
+  }
+  const paperForm = form(
+    save,
+    select(
+      t("paper.who_started"),
+      [0, 1],
+      (side) => players[side],
+      first,
+      (side) => (first = side),
+    ),
+    resultFields(players.length, (label, side) => `${label}: ${players[side]}`),
+    submitButton(t("round.save")),
+  );
+  showDialog(title, html("div", { class: ["lineup", "typed"] }, paperForm));
+}
+
+/** @param {Lineup} lineup @param {Record<string, string>} fields */
+async function save({ game, players, rules }, fields) {
+  const result = resultIn([...players.keys()], fields);
+  const id = game && result && (await post("/page/paper", { body: { game, players, rules, ...result } }));
+  if (id) go(`match=${id}`);
 }
 
 /** @param {HTMLElement} screen */
 export function showPaper(screen) {
-  const competition = nextCompetition;
-  nextCompetition = null;
-  if (competition) addEventListener("hashchange", () => (draft.targets = []), { once: true });
   /** By the number of players, so that picking a name loses nothing. @type {Child[]} */
   const typed = [];
   const paperForm = lineupForm({
-    offered: competition ? [draft.game] : Object.keys(games).filter((name) => games[name].in_innings),
+    offered: Object.keys(games).filter((name) => games[name].in_innings),
     label: t("round.save"),
-    act: (lineup, fields) => save(lineup, fields, competition),
-    resultFields: (count) => (typed[count] ??= resultFields(count)),
+    act: save,
+    resultFields: (count) => (typed[count] ??= resultFields(count, withSeatName)),
   });
   fill(screen, html("h2", {}, t("start.paper")), paperForm);
 }

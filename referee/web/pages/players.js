@@ -5,7 +5,7 @@ import { get, post } from "./api.js";
 import { games, language } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, field, fill, form, html, list, submitButton, svg } from "./dom.js";
-import { knownNames, LONGEST_NAME, namePicker } from "./lineup.js";
+import { draft, knownNames, LONGEST_NAME, namePicker } from "./lineup.js";
 import { day, t } from "./text.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 80, 8];
@@ -42,6 +42,7 @@ function askNewName(old, onDone, value = old) {
   const renaming = form(
     async ({ name }) => {
       if (!(await post("/page/players/rename", { body: { old, new: name } }))) return;
+      draft.players = draft.players.map((each) => (each === old ? name : each));
       closeDialog();
       onDone();
     },

@@ -7,19 +7,22 @@ import { putFile } from "./api.js";
 import { BoardEditor } from "./board-editor.js";
 import { annotate, annotation, playByHand } from "./changes.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { button, field, fileInput, form, html, notice } from "./dom.js";
+import { button, field, fileInput, form, html, notice, submitButton } from "./dom.js";
 import { t } from "./text.js";
 
-/** @param {MatchView} match @param {Enter} enter @param {number[]} points */
-function totalsForm({ sides }, enter, points = []) {
+/**
+ * The totals take the editor's place, so that there is no doubt about what is saved.
+ * @param {string} title @param {MatchView} match @param {Enter} enter @param {number[]} points
+ */
+function totalsButton(title, { sides }, enter, points = []) {
   const totals = form(
     (fields) => enter(annotation("round_points", { points: Object.values(fields).map(Number) })),
     sides.map(({ name }, side) =>
       field(name, { type: "number", name: `side${side}`, min: 0, step: 5, required: true, value: points[side] }),
     ),
-    html("button", {}, t("round.use_totals")),
+    submitButton(t("round.save")),
   );
-  return html("details", {}, html("summary", {}, t("round.type_totals")), totals);
+  return button(t("round.type_totals"), () => showDialog(title, totals), { class: "quiet" });
 }
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
@@ -49,13 +52,8 @@ export function correctBoard(match, round) {
       ...(whole ? [annotation("whole_round", whole)] : []),
     ]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
-  showEditor(
-    t("sheet.round", { number: round.round_number }),
-    editor,
-    enter,
-    swap,
-    totalsForm(match, enter, round.points),
-  );
+  const title = t("sheet.round", { number: round.round_number });
+  showEditor(title, editor, enter, swap, totalsButton(title, match, enter, round.points));
 }
 
 /** For the shot that is shown. @param {MatchView} match @param {Attributes} [attributes] */
@@ -70,8 +68,9 @@ const roundTitle = ({ panel }) =>
 export function enterRoundButton(match, board) {
   /** @type {Enter} */
   const enter = (said) => playByHand(match, [annotation("whole_round"), said]);
+  const title = roundTitle(match);
   return button(t("round.by_hand"), () =>
-    showEditor(roundTitle(match), new BoardEditor(match, board, board.now), enter, totalsForm(match, enter)),
+    showEditor(title, new BoardEditor(match, board, board.now), enter, totalsButton(title, match, enter)),
   );
 }
 

@@ -1,7 +1,8 @@
 // Sending a camera's stream to the referee, as a series of recordings in small chunks.
 
 /** @typedef {{ beganS: number, sentBytes: number, isDropped?: boolean }} Recording */
-import { address, sleep } from "./api.js";
+import { address } from "./api.js";
+import { sleep } from "./network.js";
 import { t } from "./text.js";
 
 // The first that the browser has. Phones encode H.264 in hardware; Safari's VP8 is software, and can lose the rotation.

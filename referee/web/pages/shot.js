@@ -118,13 +118,15 @@ async function showMoment(match, { number }) {
   dialog.addEventListener("close", () => URL.revokeObjectURL(src), { once: true });
 }
 
-/** Whether some movement was a shot, or else about the match as a whole. @param {MatchView} match */
+/** About the match as a whole, and whether some movement was a shot. In live play that comes first. @param {MatchView} match */
 export function showQuestion(match) {
   const { prompt } = match;
   const question = match.questions.at(match.is_recorded ? 0 : -1);
-  if (!question) return fill(byId("question"), prompt && [notice(prompt.title), answerButtons(match, prompt.choices)]);
+  const aboutTheMatch = prompt && [notice(prompt.title), answerButtons(match, prompt.choices)];
+  if (!question) return fill(byId("question"), aboutTheMatch);
   fill(
     byId("question"),
+    match.is_recorded && aboutTheMatch,
     notice(t("question.text", { time: clock(question.start_s) })),
     button(t("question.was_shot"), () => annotate(match, question.number, [annotation("played")]), { class: "unsure" }),
     button(t("page.no_shot"), () => annotate(match, question.number, [annotation("dismissed")]), { class: "unsure" }),

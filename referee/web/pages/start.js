@@ -2,10 +2,10 @@
 
 /** @import { ListingView } from "./schema" */
 import { get, post, state } from "./api.js";
-import { games, isOwner } from "./config.js";
+import { games, isOwner, table } from "./config.js";
 import { choose } from "./dialog.js";
 import { button, fill, go, html, list, toast } from "./dom.js";
-import { lineupForm, startMatch } from "./lineup.js";
+import { goToTable, lineupForm, startMatch } from "./lineup.js";
 import { t } from "./text.js";
 import { unscoredVideos } from "./upload.js";
 
@@ -29,11 +29,12 @@ function unfinishedMatches() {
 
   /** @param {ListingView} match */
   async function playOn({ id, by_camera }) {
-    if (!(await post("/page/matches/{match_id}/play-on", { match_id: id, body: { current: state.current } }))) return;
-    if (!by_camera || state.camera) return go("");
-    toast(t("start.camera_again"));
+    const number = await post("/page/tables/play-on/{match_id}", { match_id: id });
+    const needsCamera = by_camera && !(number === table && state.camera);
+    if (!number) return;
+    if (needsCamera) toast(t("start.camera_again"));
     place.remove();
-    go("start");
+    goToTable(number, needsCamera ? "start" : "");
   }
 
   /** @param {ListingView} match */
@@ -41,7 +42,7 @@ function unfinishedMatches() {
     button([t("start.go_on", match), html("small", {}, games[match.game]?.title)], () => playOn(match), {
       class: "main",
     });
-  if (isOwner && state.current == null) get("/page/unfinished").then((matches) => fill(place, matches?.map(offer)));
+  if (isOwner) get("/page/unfinished").then((matches) => fill(place, matches?.map(offer)));
   return place;
 }
 

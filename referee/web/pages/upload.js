@@ -2,11 +2,12 @@
 
 /** @import { Lineup } from "./lineup.js" */
 /** @import { UploadView } from "./schema" */
-import { address, get, post, sleep } from "./api.js";
+import { address, get, post } from "./api.js";
 import { games, isOwner } from "./config.js";
 import { deleteButton } from "./dialog.js";
 import { button, fileInput, fill, go, html, list, notice, toast } from "./dom.js";
 import { lineupForm } from "./lineup.js";
+import { sleep } from "./network.js";
 import { t } from "./text.js";
 
 const POLL_MS = 400;
@@ -43,7 +44,7 @@ async function waitForScore(screen, video) {
   for (;;) {
     await sleep(POLL_MS);
     const progress = await get("/page/uploads/{upload_id}", { upload_id: video.id });
-    if (!progress) continue; // the scoring goes on, though a request is lost
+    if (!progress) continue;
     if (progress.refusal || progress.matches.length) return finish(screen, progress.refusal, progress.matches);
     bar.value = progress.share;
   }

@@ -11,17 +11,15 @@ from messages import Message
 from referee.club.cards import cards
 from referee.club.names import checked_name
 from referee.games import GAMES
-from referee.games.innings.sheet import Total
 from referee.live.scoreboard import Scoreboard
 from referee.live.tables import Tables
-from referee.recorder.paper import from_runs, from_totals
 from referee.storage.archive import club_matches, find_video, lately_unfinished, listings
 from referee.storage.backups import back_up, restore_backup
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.renaming import last_renaming, rename, undo_renaming
 from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, Work
-from referee.web.models import CompetitionId, Count, Day, GameName, Lineup, localised
+from referee.web.models import Day, GameName, Lineup, PaperSheet, localised
 from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
 
 MOST_UNFINISHED = 6
@@ -38,12 +36,8 @@ class VideoPath(BaseModel):
     path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
 
 
-class PaperResult(Lineup):
+class PaperResult(Lineup, PaperSheet):
     game: GameName
-    played: Day
-    runs: tuple[list[Count], ...] = ()
-    totals: tuple[Total, ...] = ()
-    competition: CompetitionId | None = None
 
 
 @router.get("/matches")
@@ -76,9 +70,7 @@ def set_video(shared: Shared, match_id: int, video: VideoPath) -> None:
 @router.post("/paper")
 def enter_paper_result(paper: PaperResult) -> int:
     """Answers with the match's id."""
-    game, setup = GAMES[paper.game], paper.setup()
-    match = from_runs(game, setup, paper.runs) if paper.runs else from_totals(game, setup, paper.totals)
-    return store(match, Origin(), played=paper.played, competition=paper.competition).id
+    return store(paper.match(GAMES[paper.game], paper.setup()), Origin(), played=paper.played).id
 
 
 @router.get("/players")
@@ -106,8 +98,13 @@ async def download_backup(work: Work) -> Response:
 
 
 @router.put("/backup")
-async def upload_backup(work: Work) -> str:
-    return localised(Message("backup.restored", count=await work.on_body(restore_backup)))
+async def upload_backup(shared: Shared, work: Work) -> str:
+    def restore(path: Path) -> str:
+        count = restore_backup(path)
+        _reload(shared.tables)
+        return localised(Message("backup.restored", count=count))
+
+    return await work.on_body(restore)
 
 
 def _reload(tables: Tables) -> None:

@@ -7,16 +7,18 @@ from pydantic import BaseModel, Field
 
 from referee.club.cards import cards
 from referee.club.names import known_names, meant_by
-from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, target_for
+from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, fixture_of, target_for
+from referee.games import GAMES
+from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table
 from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
 from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competition_of, competitions, delete_competition, save_competition
+from referee.storage.matches import Origin, store
 from referee.web.access import OWNER_ONLY
-from referee.web.dependencies import Shared, Table
-from referee.web.models import Count, GameName, Replacement
+from referee.web.dependencies import Shared, Table, TableNumber
+from referee.web.models import CompetitionId, Count, GameName, Lineup, PaperSheet, Replacement
 from referee.web.views.club import (
-    CompetitionTitle,
     CompetitionView,
     NamesView,
     TablesView,
@@ -28,7 +30,8 @@ from referee.web.views.club import (
 router = APIRouter(prefix="/page")
 
 
-class NewCompetition(BaseModel):
+class CompetitionPlan(BaseModel):
+    id: CompetitionId = ""  # of the one that it changes
     name: Annotated[str, Field(min_length=1, max_length=60)]
     game: GameName
     entrants: Annotated[list[Entrant], Field(max_length=MOST_ENTRANTS)]
@@ -37,9 +40,33 @@ class NewCompetition(BaseModel):
     draw_points: Count
 
 
+class Pair(BaseModel):
+    players: Annotated[list[str], Field(min_length=2, max_length=2)]  # in order of play
+
+
+class PairsResult(Pair, PaperSheet):
+    pass
+
+
+class MatchToSeat(Lineup):
+    game: GameName
+    by_hand: bool = False
+
+
 @router.get("/tables")
 def tables(shared: Shared) -> TablesView:
     return tables_view(shared.tables)
+
+
+@router.post("/tables/start")
+def start_at_any_table(shared: Shared, asking: TableNumber, new: MatchToSeat) -> int:
+    """Like the other routes that find a table, it answers with its number."""
+    return start_at_free_table(shared.tables, asking, new.setup(), GAMES[new.game], by_hand=new.by_hand)
+
+
+@router.post("/tables/play-on/{match_id}")
+def play_on_at_any_table(shared: Shared, asking: TableNumber, match_id: int) -> int:
+    return play_on_at_free_table(shared.tables, asking, match_id)
 
 
 @router.post("/tables/close", dependencies=OWNER_ONLY)
@@ -49,20 +76,22 @@ def close_table(table: Table, replacement: Replacement) -> None:
 
 @router.get("/names")
 def names(typed: Annotated[tuple[str, ...], Query(max_length=MOST_PLAYERS)] = ()) -> NamesView:
-    known = known_names(club_matches())
+    entrants = (each.name for competition in competitions() for each in competition.entrants)
+    known = known_names([*(name for match in club_matches() for name in match.setup.players), *entrants])
     return NamesView(known=[*known], meant=[meant_by(name, known) for name in typed])
 
 
 @router.get("/competitions")
-def list_competitions() -> list[CompetitionTitle]:
-    return [CompetitionTitle(id=each.id, name=each.name, game=each.game) for each in competitions()]
+def list_competitions() -> list[RoundRobin]:
+    return competitions()
 
 
 @router.post("/competitions", dependencies=OWNER_ONLY)
-def create_competition(new: NewCompetition) -> str:
+def plan_competition(plan: CompetitionPlan) -> str:
     """Answers with its id."""
-    rules, entrants = Settings(rules=new.rules).rules, checked_entrants(new.entrants)
-    return save_competition(RoundRobin("", new.name, new.game, entrants, rules, new.win_points, new.draw_points)).id
+    rules, entrants = Settings(rules=plan.rules).rules, checked_entrants(plan.entrants)
+    whole = RoundRobin(plan.id, plan.name, plan.game, entrants, rules, plan.win_points, plan.draw_points)
+    return save_competition(whole).id
 
 
 @router.get("/competitions/targets", dependencies=OWNER_ONLY)
@@ -74,6 +103,18 @@ def usual_targets(game: GameName, innings: Annotated[int, Query(ge=1, le=LARGEST
 @router.get("/competitions/{competition_id}")
 def competition(shared: Shared, competition_id: str) -> CompetitionView:
     return competition_view(competition_of(competition_id), club_matches(), shared.tables)
+
+
+@router.post("/competitions/{competition_id}/play")
+def play_pair(shared: Shared, asking: TableNumber, competition_id: str, pair: Pair) -> int:
+    return play_fixture(shared.tables, asking, competition_of(competition_id), pair.players)
+
+
+@router.post("/competitions/{competition_id}/paper", dependencies=OWNER_ONLY)
+def enter_pairs_result(competition_id: str, paper: PairsResult) -> None:
+    found = competition_of(competition_id)
+    match = paper.match(GAMES[found.game], fixture_of(found, paper.players, ()).setup)
+    store(match, Origin(), played=paper.played, competition=found.id)
 
 
 @router.get("/competitions/{competition_id}/csv")

@@ -1,6 +1,6 @@
 """Playing and correcting one match, and seeing its shots again.
 
-A request names its match and the revision that the page saw, so none is carried out twice or late.
+A request names its match and the revision that the page saw, so none is carried out late.
 """
 
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from referee.match.sheet import Choices
 from referee.recorder.recorder import Recorder
 from referee.scoring.uploads import renamed
 from referee.web.dependencies import Shared, Table, Work
-from referee.web.models import Annotations, CompetitionId, Lineup, Replacement, language
+from referee.web.models import Annotations, Lineup, Replacement, language
 from referee.web.views.board import PhotoView, photo_view
 from referee.web.views.match import AdviceView, ChangeView, ChoicesView, advice_view
 from vision.video.photo import read_photo
@@ -33,7 +33,6 @@ router = APIRouter(prefix="/page/matches")
 
 class NewMatch(Lineup, Replacement):
     by_hand: bool = False
-    competition: CompetitionId | None = None
 
 
 class Change(BaseModel):
@@ -56,9 +55,9 @@ class NewShot(Change):
 def start(table: Table, new: NewMatch) -> None:
     setup, game = new.setup(), GAMES.get(new.game or "")
     if not new.by_hand:
-        table.do(Scoreboard.start, setup, game, replacing=new.current, competition=new.competition)
+        table.do(Scoreboard.start, setup, game, replacing=new.current)
     elif game:
-        table.do(Scoreboard.start_by_hand, setup, game, replacing=new.current, competition=new.competition)
+        table.do(Scoreboard.start_by_hand, setup, game, replacing=new.current)
     else:
         raise UnusableInputError(Message("refusal.not_understood"))
 

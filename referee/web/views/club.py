@@ -32,8 +32,6 @@ class TableMatchView(ScoreView):
 
 class TableView(BaseModel):
     number: int
-    is_free: bool
-    surface: str | None  # that its camera sees
     trouble: Translated | None
     match: TableMatchView | None
 
@@ -48,20 +46,16 @@ class NamesView(BaseModel):
     meant: list[Translated | None]  # for each name that was typed, a known one that is nearly the same
 
 
-class CompetitionTitle(BaseModel):
-    id: str
-    name: str
-    game: str
-
-
 class FixtureView(BaseModel):
     setup: SetupView
     is_played: bool
+    is_unfinished: bool
     match: ScoreView | None  # once it has begun
     table: int | None  # that has the match on its scoreboard
 
 
-class CompetitionView(CompetitionTitle):
+class CompetitionView(BaseModel):
+    plan: RoundRobin
     standings: list[list[str]]  # the first row holds the headings
     fixtures: list[FixtureView]
 
@@ -77,22 +71,19 @@ def tables_view(tables: Tables) -> TablesView:
 
 
 def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tables: Tables) -> CompetitionView:
-    table_of = {table.snapshot.match_id: number for number, table in enumerate(tables, start=1)}
-
     def fixture_view(fixture: Fixture) -> FixtureView:
         match = fixture.match
         return FixtureView(
             setup=SetupView.of(fixture.setup),
             is_played=fixture.is_played,
+            is_unfinished=fixture.is_unfinished,
             match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
-            table=table_of.get(match.id) if match else None,
+            table=tables.number_of(match.id) if match else None,
         )
 
     rows = standings_rows(standings(competition, matches), GAMES[competition.game])
     return CompetitionView(
-        id=competition.id,
-        name=competition.name,
-        game=competition.game,
+        plan=competition,
         standings=[list(map(localised, row)) for row in rows],
         fixtures=list(map(fixture_view, fixtures(competition, matches))),
     )
@@ -105,11 +96,8 @@ def standings_csv(competition: RoundRobin, matches: Sequence[ClubMatch]) -> byte
 
 def _table_view(number: int, snapshot: Snapshot) -> TableView:
     stored, worker = snapshot.stored, snapshot.worker
-    found = worker.calibrator.calibration if worker else None
     return TableView(
         number=number,
-        is_free=not stored or stored.match.is_over or bool(stored.origin.files),
-        surface=found.game.surface if found else None,
         trouble=snapshot.trouble or (worker.trouble if worker else None),
         match=_table_match_view(stored) if stored else None,
     )

@@ -1,0 +1,62 @@
+"""Finding a table for a match. Each of these gives its number, and tries the table that asks first."""
+
+import threading
+from collections.abc import Sequence
+
+from messages import Message
+from messages.errors import UnusableInputError
+from referee.club.round_robin import RoundRobin, fixture_of
+from referee.games import GAMES
+from referee.live.scoreboard import Scoreboard
+from referee.live.tables import MOST_TABLES, Tables
+from referee.match.game import Game
+from referee.match.setup import Setup
+from referee.storage.archive import club_matches
+from referee.storage.matches import load
+
+_one_at_a_time = threading.RLock()  # or two screens would get one table, or start one pair twice
+
+
+def start_at_free_table(
+    tables: Tables, asking: int, setup: Setup, game: Game, *, by_hand: bool = False, competition: str | None = None
+) -> int:
+    """With a camera that sees the game's surface, or else by hand."""
+    with _one_at_a_time:
+        table = tables.number(number := _free_table(tables, asking, None if by_hand else game.surface))
+        snapshot = table.snapshot
+        start = Scoreboard.start if snapshot.surface == game.surface and not by_hand else Scoreboard.start_by_hand
+        table.do(start, setup, game, replacing=snapshot.match_id, competition=competition)
+        return number
+
+
+def play_on_at_free_table(tables: Tables, asking: int, match_id: int) -> int:
+    """One that is on a scoreboard stays there."""
+    with _one_at_a_time:
+        if number := tables.number_of(match_id):
+            return number
+        stored = load(match_id)
+        surface = stored.match.game.surface if stored.origin.source else None
+        table = tables.number(number := _free_table(tables, asking, surface))
+        table.do(Scoreboard.play_on, match_id, replacing=table.snapshot.match_id)
+        return number
+
+
+def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: Sequence[str]) -> int:
+    """A pair that has begun goes on with that match."""
+    with _one_at_a_time:
+        fixture = fixture_of(competition, players, club_matches())
+        if fixture.is_played:
+            raise UnusableInputError(Message("refusal.stale"))
+        if fixture.match and fixture.is_unfinished:
+            return play_on_at_free_table(tables, asking, fixture.match.id)
+        return start_at_free_table(tables, asking, fixture.setup, GAMES[competition.game], competition=competition.id)
+
+
+def _free_table(tables: Tables, asking: int, surface: str | None) -> int:
+    """One whose camera sees this surface, or else one that leaves the cameras to others."""
+    snapshots = {number: table.snapshot for number, table in enumerate(tables, start=1)}
+    seen = {number: each.surface for number, each in snapshots.items()}
+    free = [n for n in range(1, MOST_TABLES + 1) if n not in snapshots or not snapshots[n].is_taken]
+    if not free:
+        raise UnusableInputError(Message("tables.none_free"))
+    return min(free, key=lambda n: (seen.get(n) != surface, seen.get(n) is not None, n != asking))

@@ -1,0 +1,52 @@
+"""Which table a match goes to."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from messages.errors import UnusableInputError
+from referee.club.round_robin import Entrant, RoundRobin
+from referee.games import GAMES
+from referee.live.plan import Plan
+from referee.live.seating import play_fixture, start_at_free_table
+from referee.live.session import Session
+from referee.live.tables import MOST_TABLES, Tables
+from tests.club.season import played
+from tests.live.staging import ANN_AND_BO, KIKKEREN, staged_session, until
+
+CUP = RoundRobin("a", "Cup", "libre", tuple(map(Entrant, ("Ann", "Bo", "Cy"))))
+
+
+@pytest.fixture
+def tables():
+    with Session(None, Plan()) as first, Tables(first) as tables:
+        yield tables
+
+
+def test_a_match_holds_its_table_before_its_first_shot(tables):
+    numbers = [start_at_free_table(tables, 3, ANN_AND_BO, GAMES["libre"]) for _ in range(MOST_TABLES)]
+    assert numbers == [3, 1, 2, 4, 5, 6, 7, 8]
+    with pytest.raises(UnusableInputError, match="No table is free"):
+        start_at_free_table(tables, 1, ANN_AND_BO, GAMES["libre"])
+
+
+def test_a_camera_is_kept_for_a_game_on_its_surface():
+    with staged_session(KIKKEREN) as (first, _), Tables(first) as tables:
+        until(lambda: first.snapshot.surface)
+        assert start_at_free_table(tables, 1, ANN_AND_BO, GAMES["crokinole"]) == 2
+        assert start_at_free_table(tables, 3, ANN_AND_BO, GAMES["libre"]) == 1
+        assert first.snapshot.is_refereeing
+
+
+def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tables):
+    with ThreadPoolExecutor() as screens:
+        assert set(screens.map(lambda _: play_fixture(tables, 1, CUP, ["Ann", "Bo"]), range(4))) == {1}
+    tables.number(1).clear(replacing=1)
+    assert (play_fixture(tables, 2, CUP, ["Ann", "Bo"]), tables.number_of(1)) == (2, 2)
+
+
+@pytest.mark.parametrize("pair", [["Ann", "Bo"], ["Ann", "Di"], ["Ann", "Ann"]])
+def test_only_a_pair_that_has_yet_to_play_is_started(tables, pair):
+    played("Bo Ann", (20, 8), competition="a")
+    with pytest.raises(UnusableInputError, match="nothing was done"):
+        play_fixture(tables, 1, CUP, pair)
