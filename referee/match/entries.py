@@ -40,6 +40,11 @@ class Foul(Annotation):
 class Confirmed(Annotation):
     """The players have looked at a flagged call, and it stands."""
 
+    was_good: bool | None = None  # a point, or valid. The shot that follows does not turn it round
+
+    def allows(self, is_good: bool) -> bool:
+        return self.was_good in (None, is_good)
+
     @property
     def label(self) -> Text:
         return Message("page.call_stands")

@@ -2,13 +2,14 @@ import pytest
 
 from referee.games import GAMES, ignored_options, other_games
 from referee.games.innings.sheet import POINT, Run
-from referee.match.corrections import after_choice
+from referee.match.corrections import after_choice, said_about
 from referee.match.describe import summary
-from referee.match.entries import Added, Said, Seen
+from referee.match.entries import Added, Confirmed, Said, Seen
 from referee.match.match import Match
 from referee.match.setup import Setup
 from tests.carom.notation import innings, struck
 from tests.exports.matches import TABLE
+from vision.balls.events import Story
 from vision.events import Trail
 
 
@@ -103,6 +104,20 @@ def test_one_answer_settles_a_shot_that_was_out_of_turn(shots, label, runs):
     (choice,) = (each for each in match.calls[1].answers() if str(each.label) == label)
     settled = after_choice(match, choice, 1)
     assert (settled.as_json()["innings"], any(call.review for call in settled.calls)) == (runs, False)
+
+
+@pytest.mark.parametrize(
+    ("following", "is_confirmed", "points", "flags"),
+    [("y", False, 0, [False, False]), ("w", False, 1, [False, False]), ("w", True, 0, [False, True])],
+)
+def test_who_shoots_next_settles_a_close_miss_unless_the_players_have(following, is_confirmed, points, flags):
+    point = Story(likelihood=0.45, text="?", time_s=1, cue_ball="white", contacts=struck("w", "red other").contacts)
+    match = innings("").extended(Seen(struck("w", "red", stories=(point,))))
+    assert match.calls[0].doubts
+    if is_confirmed:
+        match = match.extended(said_about(match, 0, [Confirmed()]))
+    calls = match.extended(Seen(struck(following, "red", 20))).calls
+    assert (calls[0].points, [bool(call.doubts) for call in calls]) == (points, flags)
 
 
 def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():

@@ -6,11 +6,12 @@ import pytest
 
 from referee.games import GAMES
 from referee.match.corrections import after_choice
-from referee.match.entries import Played, Said, Seen
+from referee.match.entries import Confirmed, Played, Said, Seen
 from referee.match.match import Match
 from tests.crokinole.notation import Game, disc
 from tests.exports.matches import TABLE
 from vision.discs.events import Found
+from vision.events import Trail
 
 
 def with_an_unsure_black():
@@ -45,6 +46,25 @@ def test_a_disc_that_was_wrongly_dropped_is_put_back_and_the_shots_between_are_r
     find(game, "r9", "15")
     assert [call.valid for call in game.sheet.calls] == [True, False, False, False]
     assert game.lying == {"r1": 15}
+
+
+@pytest.mark.parametrize(("last_seen_mm", "lying"), [(230, {"r1": 5}), (305, {})])
+def test_a_disc_that_turns_up_is_not_one_that_was_seen_to_go_out(last_seen_mm, lying):
+    path = Trail("r1", (10.0, 10.3), ((50.0, 0.0), (last_seen_mm, 0.0)))
+    game = Game().shoot("r1:15").shoot("b1:ditch r1:ditch", "b1>r1", trails=(path,))
+    find(game, "r9", "5")
+    assert game.lying == lying
+
+
+@pytest.mark.parametrize(
+    ("is_left", "is_confirmed", "valid"), [(True, False, True), (False, False, False), (True, True, False)]
+)
+def test_a_disc_that_is_left_for_the_next_shot_settles_a_close_foul(is_left, is_confirmed, valid):
+    game = Game().shoot("r1:15").shoot("b1:10", forgetting=is_left, grazed=("r1",))
+    if is_confirmed:
+        game.say(game.last.corrected_by(Confirmed()))
+    close = game.shoot("r2:ditch").sheet.calls[1]
+    assert (close.valid, bool(close.doubts), "b1" in game.lying) == (valid, not is_confirmed, valid)
 
 
 def test_a_fouled_disc_that_is_found_again_stays_out():

@@ -120,6 +120,8 @@ class CrokinoleCall(FlickCall):
         return [self.round_index + 1, int(self.valid), str(self.reason.message), *self.twenties, *self.round_points]
 
     def corrected_by(self, word: Annotation) -> Annotation:
+        if isinstance(word, Confirmed):
+            return Confirmed(self.valid)
         return replace(word, was=board_of(self.discs, self.round_twenties)) if isinstance(word, BoardSet) else word
 
     def answers(self) -> list[Choice]:

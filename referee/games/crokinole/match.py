@@ -13,7 +13,7 @@ from referee.games.crokinole.corrections import BoardCorrections
 from referee.games.crokinole.options import HOUSE_RULES
 from referee.games.crokinole.overlooked import with_overlooked_discs
 from referee.games.crokinole.rounds import OpenRound, Round
-from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule, sight_doubt, validity_doubt
+from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule, sight_doubt, validity_doubt, weighed
 from referee.games.crokinole.sheet import CrokinoleSheet
 from referee.games.crokinole.sides import Sides
 from referee.games.crokinole.standings import Standings
@@ -101,7 +101,7 @@ class _Match:
             self._take_up_board(flick, side)
         if self.winners:
             return
-        self._call(play, flick, said.side if said else side)
+        self._call(play, flick, said.side if said else side, following)
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
         if word := RoundOver() if whole else play.said(RoundOver):
             if word.over:
@@ -163,13 +163,14 @@ class _Match:
             # An empty board needs no sweep, but in singles whoever ends one round starts the next.
             self._end_round(self._calls[-1].shot.end_s, is_agreed=False)
 
-    def _call(self, play: Play, flick: Flick, side: int) -> None:
+    def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
         )
-        ruling = rule(position, _reason(play, position), corrections.values)
+        reason = _reason(play, position, following if self._setup.edition > 1 else None)
+        ruling = rule(position, reason, corrections.values)
         player, earlier = self._setup.players[now.seat], now.twenties
         bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
         breach = (bad_start if ruling.reason.valid else None) or (
@@ -267,9 +268,12 @@ class _Match:
         return ScoredDisc(disc, self._sides.side_of(disc.colour), self._corrections.worth(disc))
 
 
-def _reason(play: Play, position: Position) -> Reason:
+def _reason(play: Play, position: Position, following: Play | None) -> Reason:
     """The players have the last word."""
     seen, said = judge(position) if play.event else Reason.ALLOWED, play.said(Foul)
-    if said is None or said.called != seen.valid:
-        return seen
-    return Reason.CALLED if said.called else Reason.ALLOWED
+    if said:
+        return seen if said.called != seen.valid else Reason.CALLED if said.called else Reason.ALLOWED
+    if play.event and following and isinstance(following.event, Flick):
+        likelier = weighed(position, following.event)
+        return likelier if (play.said(Confirmed) or Confirmed()).allows(likelier.valid) else seen
+    return seen

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from referee.match.entries import Play
 from vision.discs.events import Disc, Flick, Found, Sweep
+from vision.events import Point
 
 SAME_PLACE_MM = 8.0
 PATH_END_MM = 60.0
@@ -47,9 +48,15 @@ def _name_in(flick: Flick, disc: Disc) -> str | None:
     colours = {each.id: each.colour for each in flick.before} | {flick.disc: flick.colour}
     for trail in flick.trails:
         is_lost = trail.piece not in ended and colours[trail.piece] in (None, disc.colour)
-        if is_lost and (trail.piece in flick.hidden or math.dist(trail.points_mm[-1], disc.place_mm) < PATH_END_MM):
+        if is_lost and (trail.piece in flick.hidden or _may_have_come_from(disc, trail.points_mm[-1])):
             return trail.piece
     return None
+
+
+def _may_have_come_from(disc: Disc, last_seen_mm: Point) -> bool:
+    """One that was last seen at the starting line or beyond is out, whatever turns up near by."""
+    line_mm = math.hypot(*disc.place_mm) + disc.inside_mm[2]
+    return math.dist(last_seen_mm, disc.place_mm) < PATH_END_MM and math.hypot(*last_seen_mm) < line_mm
 
 
 def _ending_with(flick: Flick, disc: Disc) -> Flick:

@@ -107,16 +107,28 @@ def rule(position: Position, reason: Reason, values: Mapping[str, int]) -> Rulin
     )
 
 
-def validity_doubt(position: Position) -> Message | None:
-    """Why the call of valid or foul might go the other way."""
-    flick = position.flick
+def close_call(position: Position) -> Message | None:
+    """Why valid or foul is too near to tell."""
     give_mm = max((doubt_mm(disc) for disc in position.played), default=0.0)
     if judge(position, give_mm) != judge(position, -give_mm):
         return Message("doubt.near_15")
-    hits = position.opposing & position.fairly_struck
-    if position.opposing & set(flick.grazed) and hits <= set(flick.grazed):
-        return Message("doubt.graze")
-    if position.dead & set(flick.moved):
+    grazed, hits = set(position.flick.grazed), position.opposing & position.fairly_struck
+    return Message("doubt.graze") if position.opposing & grazed and hits <= grazed else None
+
+
+def weighed(position: Position, following: Flick) -> Reason:
+    """Players who leave the shot disc for the next shot have settled a close call."""
+    seen, is_left = judge(position), any(disc.id == position.flick.disc for disc in following.before)
+    if seen in (Reason.NO_HIT, Reason.SHORT) and is_left and close_call(position):
+        return Reason.HIT if position.opposing else Reason.MIDDLE
+    return seen
+
+
+def validity_doubt(position: Position) -> Message | None:
+    """Why the call of valid or foul might go the other way."""
+    if doubt := close_call(position):
+        return doubt
+    if position.dead & set(position.flick.moved):
         return Message("doubt.dead_hit")
     return Message("doubt.late_hit") if _turns_on_a_late_hit(position) else None
 

@@ -194,7 +194,8 @@ class _Match:
         next_side, target = self._next_side(stroke, following), self._setup.target_of(side)
         if next_side is None or not is_new or target == self._scores[side] + 1:  # the last point ends the inning too
             return ruling
-        return weighed(ruling, self._setup.players[side], plays_on=next_side == side)
+        likelier = weighed(ruling, self._setup.players[side], plays_on=next_side == side)
+        return likelier if (play.said(Confirmed) or Confirmed()).allows(likelier.scored) else ruling
 
     def _next_side(self, stroke: Stroke, following: Play | None) -> int | None:
         """As far as the ball that was struck next shows it."""

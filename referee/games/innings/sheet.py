@@ -108,6 +108,9 @@ class InningsCall(StrokeCall):
         code, annotations = ("choice.miss_before", MISS) if self.points else ("choice.point_before", POINT)
         return Choice(Message(code), annotations, about=self.number)
 
+    def corrected_by(self, annotation: Annotation) -> Annotation:
+        return Confirmed(self.points > 0) if isinstance(annotation, Confirmed) else annotation
+
     def answers(self) -> list[Choice]:
         return list(self.others)
 
