@@ -1,3 +1,4 @@
+import ast
 import re
 from pathlib import Path
 
@@ -32,6 +33,22 @@ def test_no_language_lacks_a_message_or_a_value(language):
 def test_every_code_in_the_source_is_in_the_catalogues():
     used = set(re.findall(rf"""["']((?:{GROUPS})\.(?!html|json|css|sqlite)\w+)["']""", SOURCE))
     assert used - CODES == set()
+
+
+def test_a_message_is_given_the_same_values_everywhere_and_all_that_it_shows():
+    """Which also catches one code that has come to mean two things."""
+    trees = (ast.parse(path.read_bytes()) for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    given = [
+        (code.value, {keyword.arg for keyword in call.keywords})
+        for call in calls
+        if getattr(call.func, "id", "") == "Message"
+        for code in ast.walk(call.args[0])
+        if getattr(code, "value", None) in catalogue("en")
+    ]
+    shown = {code: {name for name, _ in PLACEHOLDER.findall(text)} for code, text in catalogue("en").items()}
+    usual = dict(given)
+    assert [code for code, values in given if None not in values and not shown[code] <= values == usual[code]] == []
 
 
 def test_no_message_is_unused():

@@ -102,7 +102,7 @@ def test_of_two_unsure_shots_in_one_turn_the_likelier_counts():
 def test_a_foul_whose_disc_is_played_on_is_flagged_and_one_answer_puts_both_calls_right():
     game = Game().shoot("r1:15").shoot("b1:10", forgetting=True).shoot("r2:10 b1:5", "r2>b1", forgetting=True)
     foul = game.sheet.calls[1]
-    assert [doubt.code for doubt in foul.doubts] == ["doubt.played_on"]
+    assert [doubt.code for doubt in foul.doubts] == ["doubt.disc_played_on"]
     game.entries.append(Said(foul.number, foul.answers()[0].annotations))
     assert [(call.valid, call.review) for call in game.sheet.calls] == [(True, None)] * 3
 

@@ -217,7 +217,7 @@ class _Match:
     def _doubt_fouls_played_on(self, flick: Flick) -> None:
         """Players who leave a fouled disc and play on it may have seen a hit that the camera missed."""
         for index in {self._fouled_in[name] for name in flick.moved if name in self._fouled_in}:
-            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.played_on")))
+            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.disc_played_on")))
             self._calls[index] = replace(self._calls[index], doubts=tuple(doubts))
 
     def _heed_players(self, play: Play, flick: Flick) -> None:
