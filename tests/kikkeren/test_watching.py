@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.kikkeren.scenes import COLOURS, OPENING, Play
+from vision.motion.ranking import rank
 
 
 def touches(shot):
@@ -43,6 +44,14 @@ def test_a_rolling_ball_is_followed_while_it_has_the_colour_of_another(monkeypat
     [trail] = (each for each in shot.trails if each.piece == "yellow")
     assert shot.cue_ball == "yellow"
     assert any(0.8 < time_s < 1.1 for time_s in trail.times_s)
+
+
+def test_sightings_that_one_stroke_has_explained_are_no_evidence_for_the_next(monkeypatch):
+    episodes = []
+    monkeypatch.setattr("vision.balls.watcher.rank", lambda *given: episodes.append(given[0]) or rank(*given))
+    play = Play(OPENING).wait(0.5).strike("yellow", (0, 0), 100).wait(0.9).strike("white", (0, 0), 100).wait(1.5)
+    assert [shot.cue_ball for shot in play.shots()] == ["yellow", "white"]
+    assert all(later.times_s[0] >= earlier.times_s[-1] for earlier, later in zip(*episodes, strict=True))
 
 
 def test_a_near_miss_is_no_contact_and_has_its_margin():

@@ -64,6 +64,10 @@ class _Ball:
         was_fast = math.dist(before.point_mm, last.point_mm) > JUMPING_MM_S * (last.time_s - before.time_s)
         return was_fast and view.overview.cover_near(last.point_mm, HIDING_REACH_MM) < 2
 
+    def forget_all_but_last(self) -> None:
+        """Once they have been explained, or the end of a slow roll would be told again as the next stroke."""
+        self.sightings = deque(list(self.sightings)[-1:])
+
     def forget_before(self, time_s: float) -> None:
         """Keeps enough to show where a hidden ball was resting, but not the end of a roll: that looks like a stroke."""
         while self.sightings and self.sightings[0].time_s < max(
@@ -156,6 +160,8 @@ class BallWatcher:
             shots[-1] = self._with_lost_balls(shots[-1])
         elif shots and not ranking.ends_at_rest:
             shots[-1] = replace(shots[-1], end_seen=False)
+        for ball in self._balls.values() if timeline else ():
+            ball.forget_all_but_last()
         events: list[tuple[float, Stroke | None]] = [(each.time_s, None) for each in timeline if each.kind is Kind.CUT]
         events += [(shot.start_s, shot) for shot in shots]
         events.sort(key=lambda each: each[0])
