@@ -3,6 +3,7 @@
 import pytest
 
 from tests.crokinole.scenes import OVERHEAD, TRIPOD, Play, camera_at
+from vision.discs.background import BackgroundModel
 
 MIDDLE = (0, 0)
 
@@ -24,6 +25,16 @@ def test_a_twenty_a_disc_in_the_middle_and_a_take_out(position_mm):
     assert (sheet.colours, reviews(sheet)) == (("red", "black"), [])
     [hit] = sheet.calls[2].shot.contacts
     assert (hit.piece, hit.other) == (sheet.calls[2].shot.disc, sheet.calls[1].shot.disc)
+
+
+def test_a_shot_goes_on_while_a_disc_slides_that_leaves_no_smear(monkeypatch):
+    def far_out(*given):
+        return [smear for smear in smears(*given) if abs(smear.place_mm) > 200]
+
+    smears = BackgroundModel._smears
+    monkeypatch.setattr(BackgroundModel, "_smears", far_out)
+    sheet = Play().wait(0.3).flick("r1", (11, 0), 260).sheet()
+    assert (summary(sheet), sheet.questions) == ([(0, True, (0, 0), [15])], ())
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():

@@ -58,6 +58,11 @@ def test_a_disc_that_is_put_on_the_line_is_no_shot():
     assert chance_of_a_shot(rank(filmed([-310j, -305j], new=[ready]), "shot")) < 0.02
 
 
+def test_a_disc_that_turns_out_to_lie_a_little_further_on_is_no_shot():
+    noted = Piece("disc", 0, 120 + 150j, stirred_s=1.0)
+    assert chance_of_a_shot(rank(filmed([125 + 156j] * 5, gone=[noted], new=[Piece("0", 0, 126 + 160j)]), "s")) < 0.2
+
+
 def test_a_shot_that_the_hand_hid_shows_by_the_disc_that_it_drove_on():
     struck, shot = Piece("disc", 1, -120j, stirred_s=1.0), Piece("0", 0, -150j)
     [story, *_] = stories = rank(filmed([], gone=[struck], new=[shot, Piece("1", 1, 40j)]), "shot")

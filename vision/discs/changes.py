@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Array, Mask
 from vision.discs.colours import OTHER_SIDE, tint
 from vision.discs.events import Disc
-from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.outline import DISC_RADIUS_MM, fit_outline, length
 from vision.discs.plan import PlanView
 from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
 
@@ -69,6 +69,13 @@ def changes_in(now: Snapshot, wood: Array, known: list[RestingDisc], cover: Mask
         [old for old in known if old not in left],
         find_spots(now, wood, [spot.place_mm for spot in left.values()], POSSIBLE),
     )
+
+
+def has_slid(spot: DiscSpot, earlier: Snapshot) -> bool:
+    """Since a look a moment ago."""
+    then = fit_outline(earlier.frame, earlier.board.camera, spot.place_mm, spot.light)
+    was_there = then.edged.sum() >= SAME_EDGE * spot.outline.edged.sum()
+    return spot.is_likely and not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)
 
 
 def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:

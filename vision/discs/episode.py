@@ -60,4 +60,8 @@ class Episode:
         # What stirs at a hand may be a flick that is just beginning.
         patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
         patience_s += REBOUND_S * self._ends_at_rim
-        return now_s - self.moving_until_s >= patience_s or now_s - self.seen[0].time_s > LONGEST_S
+        return now_s - self.moving_until_s >= patience_s or self.is_overdue
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.seen[-1].time_s - self.seen[0].time_s > LONGEST_S

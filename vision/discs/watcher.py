@@ -8,7 +8,7 @@ from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
 from vision.detection.discs import LIKELY
 from vision.discs.background import BackgroundModel, Foreground
-from vision.discs.changes import Changes, RestingDisc, changes_in
+from vision.discs.changes import Changes, RestingDisc, changes_in, has_slid
 from vision.discs.episode import Episode
 from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
@@ -158,7 +158,7 @@ class _Take:
 
     def _watch(self, now: Snapshot) -> list[Event]:
         episode = self.episode = self.episode or Episode(self._last[0], self._last[1].cover)
-        foreground, time_s = self._foreground(now), now.frame.time_s
+        foreground, time_s, earlier = self._foreground(now), now.frame.time_s, self._last[0]
         if stirred := self._stirred(foreground):
             others = [old for old in self._state.resting if old not in stirred and old.disc.id not in episode.stirred_s]
             self._background.lift(self._state.cells_of(stirred) & ~self._state.cells_of(others, shadows=False))
@@ -173,6 +173,10 @@ class _Take:
         if not episode.is_over:
             return []
         changes = self._changes(episode)
+        is_sliding = self._clearest is self._last and any(has_slid(each, earlier) for each in changes.new)
+        if is_sliding and not episode.is_overdue:
+            episode.moving_until_s = time_s  # discs in a cluster, or like the wood, slide on with no smear
+            return []
         if episode.patience_s < TEETER_S and any(length(spot.place_mm) < HOLE_RADIUS_MM for spot in changes.new):
             episode.patience_s = TEETER_S
             return []

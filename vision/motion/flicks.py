@@ -39,6 +39,7 @@ UNSEEN = 0.1  # of a flick's flight, or of the hand that made it
 HANDLED, HANDLED_IN_A_SHOT = 0.5, 0.02  # a disc in play
 TAKEN_BACK = 0.2  # one that lay ready
 PUT_IN_PLAY = 0.02
+MISPLACED = 0.03  # a disc that was noted a little off, as when compression holds back the end of its slide
 LOST = 0.005  # a disc that ends on the surface and is not found
 COASTING = 0.2  # a smear that is no disc, and keeps its course and speed as if it were one
 UNEXPLAINED = 0.001
@@ -88,6 +89,10 @@ class Evidence:
         """How well a hand could have been at this place."""
         gaps_mm = (now.cover_gap_mm(place_mm) for now in self.seen if now.time_s <= until_s)
         return closeness(min(gaps_mm, default=math.inf), FINGERS_MM)
+
+    def is_close(self, one: Piece, other: Piece) -> bool:
+        """Whether these may be one disc that has hardly moved."""
+        return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
 
     @cached_property
     def surprises(self) -> dict[Smear, float]:
@@ -218,6 +223,12 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
         slide: max(evidence.reach[piece] * (_taken_back(slide) if piece.is_ready else handling), UNEXPLAINED)
         for slide, piece in pieces.items()
     }
+    if not launch:
+        by_hand |= {
+            slide: max(by_hand[slide], MISPLACED)
+            for slide, piece in pieces.items()
+            if any(evidence.is_close(piece, each) for each in evidence.new)
+        }
     # What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip.
     targets = {slide: piece for slide, piece in pieces.items() if slide.was_seen or not piece.is_ready}
     possible_hits = first_hits([shot], targets, evidence.touching_mm) if shot else []
@@ -288,6 +299,8 @@ def _ends(
     def arrival(slide: Slide, end: Piece, near: float) -> float:
         if slide in struck:
             return slide.ending_near(end.place_mm)
+        if not struck and end.name and evidence.is_close(Piece("", slide.colour, slide.places_mm[0]), end):
+            return 1.0
         return max(slide.ending_near(end.place_mm) * slide.was_seen, near) * (1 if end.is_ready else 2 * PUT_IN_PLAY)
 
     gains = [
