@@ -13,11 +13,12 @@ from referee.scoring.rescoring import store_scoring
 
 
 class Commentary:
-    """Tells each call and milestone once."""
+    """Tells each call and milestone once, and a call again if the next shot changes it."""
 
     def __init__(self) -> None:
         self._from_s: float | None = None
         self._calls = self._milestones = 0
+        self._last_line: Text | None = None
 
     def update(self, match: Match) -> None:
         if match.from_s != self._from_s:
@@ -25,8 +26,12 @@ class Commentary:
                 say(Message("terminal.new_match", result=describe.result(match.earlier.sheet)))
             self._from_s, self._calls, self._milestones = match.from_s, 0, 0
         milestones = match.sheet.milestones()
-        say(*map(describe.call_line, match.calls[self._calls :]), *milestones[self._milestones :])
+        lines = list(map(describe.call_line, match.calls[max(self._calls - 1, 0) :]))
+        if self._calls and lines and (earlier := lines.pop(0)) != self._last_line:
+            say(Message("terminal.revised", line=earlier))
+        say(*lines, *milestones[self._milestones :])
         self._calls, self._milestones = len(match.calls), len(milestones)
+        self._last_line = describe.call_line(match.calls[-1]) if match.calls else None
 
 
 def score_one(job: Job) -> None:

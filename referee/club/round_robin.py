@@ -81,10 +81,10 @@ def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixt
     return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
 
 
-def fixture_of(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture:
+def fixture_to_play(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture:
     """With these two in this order of play. Each has their own target."""
     found = next((each for each in fixtures(competition, matches) if _keys(each.setup.players) == _keys(players)), None)
-    if found is None:
+    if found is None or found.is_played:
         raise UnusableInputError(Message("refusal.stale"))
     entrants = {key_of(each.name): each for each in competition.entrants}
     return replace(found, setup=_setup(competition, [entrants[key_of(name)] for name in players]))

@@ -1,11 +1,11 @@
-"""Finding a table for a match. Each of these gives its number, and tries the table that asks first."""
+"""Finding a table for a match, by its number. The table that asks is tried first."""
 
 import threading
 from collections.abc import Sequence
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.club.round_robin import RoundRobin, fixture_of
+from referee.club.round_robin import Fixture, RoundRobin, fixture_to_play
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.tables import MOST_TABLES, Tables
@@ -44,12 +44,18 @@ def play_on_at_free_table(tables: Tables, asking: int, match_id: int) -> int:
 def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: Sequence[str]) -> int:
     """A pair that has begun goes on with that match."""
     with _one_at_a_time:
-        fixture = fixture_of(competition, players, club_matches())
-        if fixture.is_played:
-            raise UnusableInputError(Message("refusal.stale"))
+        fixture = fixture_to_play(competition, players, club_matches())
         if fixture.match and fixture.is_unfinished:
             return play_on_at_free_table(tables, asking, fixture.match.id)
         return start_at_free_table(tables, asking, fixture.setup, GAMES[competition.game], competition=competition.id)
+
+
+def waiting_fixture(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
+    """Refuses one that is being played."""
+    fixture = fixture_to_play(competition, players, club_matches())
+    if fixture.match and fixture.is_unfinished and (number := tables.number_of(fixture.match.id)):
+        raise UnusableInputError(Message("refusal.pair_playing", number=number))
+    return fixture
 
 
 def _free_table(tables: Tables, asking: int, surface: str | None) -> int:

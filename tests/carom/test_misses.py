@@ -30,3 +30,8 @@ def test_why_a_stroke_missed(shot, why):
 def test_the_cushions_are_named():
     cushions = (Contact(1, 0, "white", "cushion", at_mm) for at_mm in ((1000, 544), (1119, 400), (0, -544)))
     assert str(cushions_taken(stroke(900, (500, 99), *cushions))) == "cushions: long, short, long"
+
+
+def test_cushions_after_the_second_ball_are_not():
+    contacts = Contact(1, 0, "white", "red"), Contact(2, 0, "white", "cushion", (1119, 400))
+    assert cushions_taken(stroke(900, (500, 0), *contacts)) is None

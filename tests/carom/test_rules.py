@@ -1,5 +1,7 @@
 import pytest
 
+from messages import Message
+from referee.cli.commentary import Commentary
 from referee.games import GAMES, ignored_options, other_games
 from referee.games.innings.sheet import POINT, Run
 from referee.match.corrections import after_choice, said_about
@@ -118,6 +120,25 @@ def test_who_shoots_next_settles_a_close_miss_unless_the_players_have(following,
         match = match.extended(said_about(match, 0, [Confirmed()]))
     calls = match.extended(Seen(struck(following, "red", 20))).calls
     assert (calls[0].points, [bool(call.doubts) for call in calls]) == (points, flags)
+
+
+@pytest.mark.parametrize(
+    ("touches", "hand", "label"),
+    [("red", (), "White did not touch yellow: miss"), ("red other", ("red",), "Red was moved by hand: foul")],
+)
+def test_an_answer_states_the_other_story(touches, hand, label):
+    text, contacts = Message("doubt.may_not_touch", piece="white", other="yellow"), struck("w", touches).contacts
+    other = Story(likelihood=0.3, text=text, time_s=1, cue_ball="white", contacts=contacts, moved_by_hand=hand)
+    (call,) = innings("").extended(Seen(struck("w", "red other", stories=(other,)))).calls
+    assert [str(each.label) for each in call.answers()] == [label]
+
+
+def test_the_terminal_tells_a_call_again_that_the_next_shot_has_changed(capsys):
+    commentary = Commentary()
+    for shots in ("w-", "w- w+", "w- w+ w+"):
+        commentary.update(innings(shots))
+    told = [line[:13] for line in capsys.readouterr().out.splitlines() if "Ann:" in line]
+    assert told == ["0:00 Ann: red", "Changed: 0:00", "0:10 Ann: red", "0:20 Ann: red"]
 
 
 def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():

@@ -12,6 +12,7 @@ from referee.games.crokinole.annotations import (
 )
 from referee.games.crokinole.match import tally
 from referee.games.crokinole.ruling import Reason
+from referee.games.crokinole.standings import Standings
 from referee.match.entries import Added, Confirmed, Foul, Said
 from referee.match.setup import Setup
 from referee.match.sheet import Status
@@ -257,3 +258,11 @@ def test_a_disc_that_was_added_by_hand_is_no_ghost(is_found, points, is_flagged)
         game.board["r9"] = disc("r9", "10")
     game.shoot(*(("b1:hole r9:ditch", "b1>r9") if is_found else ("b1:hole",)))
     assert (game.sheet.round_points, bool(game.last.review)) == (points, is_flagged)
+
+
+def test_a_tournament_with_targets_ends_after_four_rounds_and_goes_by_their_shares():
+    standings = Standings(Setup(rules={"tournament": True, "target": (100, 50)}))
+    for points in ((2, 0), (2, 0), (1, 1), (0, 2)):
+        assert not standings.winners
+        standings.award(points)
+    assert standings.winners == (1,)

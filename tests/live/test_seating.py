@@ -8,7 +8,7 @@ from messages.errors import UnusableInputError
 from referee.club.round_robin import Entrant, RoundRobin
 from referee.games import GAMES
 from referee.live.plan import Plan
-from referee.live.seating import play_fixture, start_at_free_table
+from referee.live.seating import play_fixture, start_at_free_table, waiting_fixture
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
 from tests.club.season import played
@@ -43,6 +43,12 @@ def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tab
         assert set(screens.map(lambda _: play_fixture(tables, 1, CUP, ["Ann", "Bo"]), range(4))) == {1}
     tables.number(1).clear(replacing=1)
     assert (play_fixture(tables, 2, CUP, ["Ann", "Bo"]), tables.number_of(1)) == (2, 2)
+
+
+def test_no_paper_result_takes_the_place_of_a_match_that_is_being_played(tables):
+    play_fixture(tables, 1, CUP, ["Ann", "Bo"])
+    with pytest.raises(UnusableInputError, match="playing at table 1"):
+        waiting_fixture(tables, CUP, ["Bo", "Ann"])
 
 
 @pytest.mark.parametrize("pair", [["Ann", "Bo"], ["Ann", "Di"], ["Ann", "Ann"]])

@@ -120,7 +120,7 @@ def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(vis
     tap(page, "Sep 8")
     page.get_by_label("Counts for").uncheck()
     tap(page, "Save")
-    expect(page.locator("#more")).to_contain_text("does not count")
+    expect(page.locator("#more")).to_contain_text("not in the players' records")
     tap(page, "Menu", "Club")
     with page.expect_download() as download:
         go(page, "Save a backup")

@@ -36,6 +36,19 @@ def test_taps_wait_for_the_network_and_each_counts_once(visit, trouble):
     expect(page.locator("#by-hand b")).to_be_empty()
 
 
+def test_a_later_change_does_not_overtake_taps_that_wait(visit):
+    page = visit(Session(None, Plan(resumed=store(innings("w+"), Origin()))), **PHONE)
+    expect_scores(page, 1, 0)
+    page.route("**/play?*", lose_request)
+    for name in ("Point", "Miss", "Point", "Run"):
+        control(page, name).press("Enter")
+    page.get_by_label("Points").fill("3")
+    page.unroute("**/play?*")
+    control(page, "Save").press("Enter")
+    expect(page.locator("#toast")).to_contain_text("nothing was done")  # it was typed for Ann, and Bo is at the table
+    expect_scores(page, 2, 1)
+
+
 def test_a_result_is_stored_once_though_its_answer_is_lost(visit, no_camera):
     page = visit(no_camera, "#paper", **PHONE)
     page.get_by_label("Player 1", exact=True).fill("Eva")

@@ -65,6 +65,14 @@ def test_an_earlier_shot_is_not_made_a_foul_once_another_has_been_called(libre):
     assert not any(fouls())
 
 
+def test_a_call_that_the_next_shot_puts_in_doubt_is_asked_about(visit):
+    page = visit(Session(None, Plan(resumed=store(innings("w- w+"), Origin()))), **PHONE)
+    expect(page.locator("#question")).to_contain_text("Shot 1, Ann, Miss. Please check: Ann played on")
+    tap(page, re.compile("point.*2 – 0"))
+    expect_scores(page, 2, 0)
+    expect(page.locator("#question")).to_be_empty()
+
+
 def test_a_chosen_shot_stays_on_show(libre):
     page, call_lands = libre
     tap(page, "Shot 1")

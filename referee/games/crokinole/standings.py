@@ -45,6 +45,6 @@ class Standings:
             setup.has(EXTRA_ROUNDS) or setup.count(FIRST_TO) or setup.has(BEST_OF_THREE)
         ):
             return False
-        if is_tournament(setup) and not (setup.count(FIRST_TO) or setup.targets):
+        if is_tournament(setup) and not setup.count(FIRST_TO):
             return self._rounds >= TOURNAMENT_ROUNDS
         return max(self._shares) >= 1

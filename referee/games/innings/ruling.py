@@ -8,7 +8,7 @@ from referee.games.innings.sheet import MISS, POINT, Ruled
 from referee.match.entries import Confirmed, Foul, Play
 from referee.match.sheet import Choice
 from referee.surfaces.carom.positions import frozen_and_played_into
-from referee.surfaces.carom.strokes import RARE, Alternative, Carom, Judgement, read_stroke, touches
+from referee.surfaces.carom.strokes import RARE, Alternative, Carom, Judgement, read_stroke, stated, touches
 from vision.balls.events import RED, Stroke, named
 
 OUT_OF_TURN = 0.01  # how often the wrong ball is struck, or a shot goes unseen and leaves no trace
@@ -28,9 +28,12 @@ class Ruling:
         if isinstance(doubt := self.reading.doubt, Message) and doubt.code in ("doubt.frozen", "doubt.break"):
             return Choice(Message("choice.was_foul"), (Foul(), Confirmed()))
         annotations = (*(MISS if self.scored else POINT), Confirmed())
+        if self.other and self.other.foul:
+            label = Message("choice.story", story=self.other.foul, verdict=Message("choice.foul"))
+            return Choice(label, (Foul(), Confirmed()))
         if self.other and self.other.text:
             verdict = Message("choice.miss" if self.scored else "choice.point")
-            return Choice(Message("choice.story", story=self.other.text, verdict=verdict), annotations)
+            return Choice(Message("choice.story", story=stated(self.other.text), verdict=verdict), annotations)
         return Choice(Message("choice.was_miss" if self.scored else "choice.was_point"), annotations)
 
 

@@ -10,7 +10,7 @@ from referee.games.kikkeren.figures import MOST_OF_EACH, Card, Figure
 from referee.match.entries import Annotation, Confirmed, Foul
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, Statistic, Tone
 from referee.surfaces.carom.misses import why_missed
-from referee.surfaces.carom.strokes import StrokeCall
+from referee.surfaces.carom.strokes import StrokeCall, stated
 from vision.balls.events import WHITE
 
 
@@ -65,7 +65,7 @@ class KikkerenCall(StrokeCall):
         annotations = (*(self._as_miss if self.points else _ruled((*self.figures, self.announced))), Confirmed())
         if self.other_story:
             verdict = Message("choice.miss" if self.points else "choice.point")
-            return [Choice(Message("choice.story", story=self.other_story, verdict=verdict), annotations)]
+            return [Choice(Message("choice.story", story=stated(self.other_story), verdict=verdict), annotations)]
         return [Choice(Message("choice.was_miss" if self.points else "choice.was_point"), annotations)]
 
     def corrections(self) -> list[Choices]:

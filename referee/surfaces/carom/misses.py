@@ -7,6 +7,7 @@ from itertools import pairwise
 from messages import Message, Text, joined
 from referee.match.trajectories import trajectory, trajectory_mm
 from referee.surfaces.carom.positions import DIAMETER_MM
+from referee.surfaces.carom.strokes import deciding_contacts
 from vision.balls.events import BALLS, CUSHION, Stroke, named
 from vision.events import Contact
 
@@ -31,9 +32,9 @@ def why_missed(stroke: Stroke) -> Text | None:
 
 
 def cushions_taken(stroke: Stroke) -> Text | None:
-    """The cue ball's, as in "long, short, long"."""
+    """The cue ball's, up to the second ball, as in "long, short, long"."""
     (half_x, half_y), taken = stroke.half_mm, []
-    for contact in stroke.contacts:
+    for contact in deciding_contacts(stroke):
         if half_x and contact.partner_of(stroke.cue_ball) == CUSHION:
             x, y = contact.place_mm
             taken.append(Message("miss.long" if half_y - abs(y) < half_x - abs(x) else "miss.short"))

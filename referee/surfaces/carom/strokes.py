@@ -12,6 +12,7 @@ from vision.balls.events import BALLS, CUSHION, RED, Story, Stroke, named
 from vision.events import Contact
 
 SAME_INSTANT_S = 0.0005
+HEDGED = "may_be_struck", "may_not_touch", "may_precede", "may_touch", "seems"
 RARE = 0.05  # a call is flagged unless the other outcomes together are less likely than this
 
 
@@ -107,6 +108,13 @@ def read_stroke(play: Play, cue_ball: str, outcome: Callable[[Carom | None], Has
         told = others[0] if others[0].text else likeliest  # the stroke's own story has no text
         return replace(judgement, doubt=told.text, doubted_s=told.time_s)
     return judgement
+
+
+def stated(story: Text) -> Text:
+    """A doubt about what happened, as the players would affirm it."""
+    if isinstance(story, Message) and (kind := story.code.removeprefix("doubt.")) in HEDGED:
+        return Message(f"story.{kind}", **dict(story.values))
+    return story
 
 
 def _outcomes(

@@ -8,7 +8,7 @@ import {
   annotate,
   annotateNext,
   annotation,
-  enqueue,
+  following,
   playByHand,
   queueLength,
   undoOrRedo,
@@ -150,7 +150,7 @@ export function handButtons(match) {
   const showWaiting = () => (waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "");
   const buttons = match.by_hand.map(({ label, annotations }) => {
     const play = () => {
-      enqueue(match, (latest) => playByHand(latest, annotations)).then(showWaiting);
+      playByHand(following(match), annotations).then(showWaiting);
       showWaiting();
     };
     return button(label, play, { "data-repeats": label });

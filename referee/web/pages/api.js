@@ -4,7 +4,7 @@
 /** @typedef {Record<string, unknown>} Values for the route's path and its query */
 import { language, table } from "./config.js";
 import { changeDetector, toast } from "./dom.js";
-import { askOnce, askUntilAnswered, sleep } from "./network.js";
+import { askOnce, askUntilAnswered, NO_TOKEN, sleep } from "./network.js";
 import { isTouching, spendTap } from "./taps.js";
 import { t } from "./text.js";
 
@@ -15,7 +15,7 @@ const TOUCH_POLL_MS = 30;
 const TRYING_TOAST_MS = 1500;
 /** @type {Map<number | undefined, string>} */
 const TROUBLES = new Map([
-  [401, "refusal.no_token"],
+  [NO_TOKEN, "refusal.no_token"],
   [413, "page.too_large"],
 ]);
 

@@ -1,30 +1,52 @@
 // Requests that change a match. Each names the revision that the players saw.
 
 /** @import { AnnotationData, ChangeView, ChoiceView, MatchView } from "./schema" */
-/** @typedef {Pick<MatchView, "id" | "revision">} Revision */
+/** @typedef {Pick<MatchView, "id" | "revision"> & { follows?: boolean }} Revision */
 import { post, state } from "./api.js";
-import { chooseFromGroups, closeDialog, isEditing } from "./dialog.js";
+import { chooseFromGroups, closeDialog, dialog, isEditing } from "./dialog.js";
 
 /** @param {string} kind @param {Record<string, unknown>} fields @returns {AnnotationData} */
 export const annotation = (kind, fields = {}) => ({ kind, fields });
 
+/** @type {Promise<ChangeView | null>} */
+let lastQueued = Promise.resolve(null);
+export let queueLength = 0;
+/** The dialog that the last change came from. @type {Element | null} */
+let lastAsked = null;
+
 /**
+ * Changes go to the referee one by one, in order. If one is not done, nor are those that wait behind it.
  * Answers null unless it was done at once. The referee may first ask who played on.
  * @param {Revision} match @param {AnnotationData[]} annotations
  * @param {(body: { revision: number, annotations: AnnotationData[] }) => Promise<ChangeView | null>} send
  */
-async function change(match, annotations, send) {
-  const answer = await send({ revision: match.revision, annotations });
-  if (answer?.question) {
-    const { title, choices } = answer.question;
-    chooseFromGroups(title, [{ choices }], (choice) => change(match, choice.annotations, send));
-    return null;
+function change(match, annotations, send) {
+  const { revision } = match;
+  const asked = dialog.open ? dialog.firstElementChild : null;
+  if (queueLength && asked && asked === lastAsked) return lastQueued; // a second tap, for want of an answer
+  lastAsked = asked;
+
+  /** @param {number} latest revision */
+  async function carryOut(latest) {
+    const answer = await send({ revision: match.follows ? latest : revision, annotations });
+    if (answer?.question) {
+      const { title, choices } = answer.question;
+      chooseFromGroups(title, [{ choices }], (choice) => change(match, choice.annotations, send));
+      return null;
+    }
+    if (asked && asked === dialog.firstElementChild && (answer || !isEditing())) closeDialog();
+    // The players have been told of the refusal, and may insist.
+    if (!answer && state.match?.id === match.id) match.revision = state.match.revision;
+    return answer;
   }
-  if (answer || !isEditing()) closeDialog();
-  // The players have been told of the refusal, and may insist.
-  if (!answer && state.match?.id === match.id) match.revision = state.match.revision;
-  return answer;
+
+  const earlier = queueLength++ ? lastQueued : Promise.resolve({ revision });
+  lastQueued = earlier.then((before) => before && carryOut(before.revision)).finally(() => queueLength--);
+  return lastQueued;
 }
+
+/** For taps that are meant to follow each other faster than the referee answers. @param {Revision} match */
+export const following = ({ id, revision }) => ({ id, revision, follows: true });
 
 /**
  * About a call, whatever has been played since, unless it `is_strict`.
@@ -61,18 +83,4 @@ export const undoOrRedo = (match, way) =>
 export function applyChoice(match, { annotations, about, adds }) {
   const number = about ?? match.shown?.number ?? match.next_number;
   return adds ? addShot(match, annotations, number, adds === "before") : annotate(match, number, annotations);
-}
-
-/** @type {Promise<{ revision: number } | null>} */
-let lastQueued = Promise.resolve(null);
-export let queueLength = 0;
-
-/**
- * For taps that follow each other faster than the referee answers. If one is not done, nor are the later ones.
- * @param {Revision} match @param {(latest: Revision) => Promise<ChangeView | null>} act
- */
-export function enqueue({ id, revision }, act) {
-  const earlier = queueLength++ ? lastQueued : Promise.resolve({ revision });
-  lastQueued = earlier.then((before) => before && act({ id, revision: before.revision })).finally(() => queueLength--);
-  return lastQueued;
 }

@@ -3,7 +3,7 @@
 /** @import { Entrant } from "./schema" */
 import { get, post } from "./api.js";
 import { games } from "./config.js";
-import { button, buttonRow, field, fill, form, go, html, select, submitButton } from "./dom.js";
+import { button, buttonRow, field, fill, form, go, html, select, submitButton, toast } from "./dom.js";
 import { draft, knownNames, LONGEST_NAME, MOST_POINTS, optionFields, withMeantNames } from "./lineup.js";
 import { t } from "./text.js";
 
@@ -38,12 +38,13 @@ export async function showCompetitionForm(screen, id) {
     drawPlayers();
   }
 
-  function addTyped() {
+  function addTyped(wasForgotten = false) {
     if (!newName.value.trim()) return;
     withMeantNames([newName.value.trim()], ([name]) => {
       if (!known.includes(name)) known.push(name);
       newName.value = "";
       if (!entrants.has(name)) toggle(name);
+      if (wasForgotten) toast(t("competition.added", { name }));
     });
   }
 
@@ -60,7 +61,12 @@ export async function showCompetitionForm(screen, id) {
         oninput: (event) => entrants.set(name, event.currentTarget.valueAsNumber || null),
       }),
     );
-    const adding = html("div", { class: "row" }, newName, button(t("competition.add"), addTyped));
+    const adding = html(
+      "div",
+      { class: "row" },
+      newName,
+      button(t("competition.add"), () => addTyped()),
+    );
     fill(players, buttonRow(names), adding, hasTargets() && targets);
   }
 
@@ -91,7 +97,8 @@ export async function showCompetitionForm(screen, id) {
   }
 
   /** @param {Record<string, string>} fields */
-  async function save({ title, win, draw }) {
+  async function save({ title, win, draw, player }) {
+    if (player.trim()) return addTyped(true);
     const body = {
       id,
       name: title,

@@ -3,6 +3,7 @@
 const FIRST_TIMEOUT_MS = 5000;
 const LONGEST_TIMEOUT_MS = 20_000;
 const RETRY_MS = 700;
+export const NO_TOKEN = 401;
 
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -21,11 +22,10 @@ export async function askOnce(url, request) {
 /** @param {string} url @param {RequestInit} [request] @param {() => unknown} [onSilence] */
 export async function askUntilAnswered(url, request, onSilence) {
   for (let timeoutMs = FIRST_TIMEOUT_MS; ; timeoutMs = Math.min(2 * timeoutMs, LONGEST_TIMEOUT_MS)) {
-    try {
-      return await askOnce(url, { ...request, signal: AbortSignal.timeout(timeoutMs) });
-    } catch {
-      onSilence?.();
-      await sleep(RETRY_MS);
-    }
+    const answer = await askOnce(url, { ...request, signal: AbortSignal.timeout(timeoutMs) }).catch(() => null);
+    // After a restart, scanning the new code lets this tab in again too.
+    if (answer && answer.status !== NO_TOKEN) return answer;
+    onSilence?.();
+    await sleep(RETRY_MS);
   }
 }

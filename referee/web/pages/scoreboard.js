@@ -4,7 +4,7 @@
 /** @typedef {ReturnType<typeof playOf>} Play */
 import { handButtons, mainActions, moreActions } from "./actions.js";
 import { refresh, selection, state } from "./api.js";
-import { annotate, annotateNext, enqueue } from "./changes.js";
+import { annotate, annotateNext, following } from "./changes.js";
 import { dialog } from "./dialog.js";
 import { button, byId, changeDetector, fill, html, toast, useColours } from "./dom.js";
 import { panel } from "./panel.js";
@@ -81,7 +81,7 @@ async function announceInReview(figure) {
   const call = selectedCall();
   if (!call) return;
   step(1);
-  const isDone = await enqueue(match, (latest) => annotate(latest, call.number, figure));
+  const isDone = await annotate(following(match), call.number, figure);
   if (!isDone && call.start_s < (selectedCall()?.start_s ?? 0)) selectCall(call);
 }
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from referee.club.cards import cards
 from referee.club.names import known_names, meant_by
-from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, fixture_of, target_for
+from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, target_for
 from referee.games import GAMES
-from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table
+from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table, waiting_fixture
 from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
 from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
@@ -111,9 +111,9 @@ def play_pair(shared: Shared, asking: TableNumber, competition_id: str, pair: Pa
 
 
 @router.post("/competitions/{competition_id}/paper", dependencies=OWNER_ONLY)
-def enter_pairs_result(competition_id: str, paper: PairsResult) -> None:
+def enter_pairs_result(shared: Shared, competition_id: str, paper: PairsResult) -> None:
     found = competition_of(competition_id)
-    match = paper.match(GAMES[found.game], fixture_of(found, paper.players, ()).setup)
+    match = paper.match(GAMES[found.game], waiting_fixture(shared.tables, found, paper.players).setup)
     store(match, Origin(), played=paper.played, competition=found.id)
 
 

@@ -223,7 +223,7 @@ def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) 
         takes_runs=sheet.takes_runs,
         undo=_effect(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
         redo=_effect(match, history.to_redo, match.extended(Redo())) if history.to_redo else None,
-        prompt=ChoicesView.of(prompt) if (prompt := sheet.prompt()) else None,
+        prompt=ChoicesView.of(prompt) if (prompt := sheet.prompt() or _about_the_shot_before(match, shown)) else None,
         questions=[QuestionView(number=play.number, start_s=play.start_s) for play in sheet.questions],
         warnings=[_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         downloads=_downloads(MatchWithVideo.of_stored(stored)),
@@ -276,14 +276,33 @@ def _call_view(call: Call) -> CallView:
     )
 
 
-def _call_details(match: Match, call: Call) -> CallDetails:
+def _answers(match: Match, call: Call) -> list[Choice]:
+    """To its flag, each with the score that it gives."""
+
     def with_score(choice: Choice) -> Choice:
         return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
 
     stands = Choice(Message("page.call_stands"), (Confirmed(),))
+    return [stands, *map(with_score, call.answers())] if call.doubts else []
+
+
+def _about_the_shot_before(match: Match, shown: Call | None) -> Choices | None:
+    """The last shot may have put it in doubt, when it was no longer on show."""
+    if len(match.calls) < 2 or shown is not match.calls[-1] or shown.doubts:
+        return None
+    if not (flag := describe.flag(before := match.calls[-2])):
+        return None
+    name = joined((describe.name_of(before, len(match.calls) - 1), before.player, describe.headline(before.describe())))
+    answers = (
+        each if each.about is not None else replace(each, about=before.number) for each in _answers(match, before)
+    )
+    return Choices(joined((describe.sentence(name), flag), " "), tuple(answers))
+
+
+def _call_details(match: Match, call: Call) -> CallDetails:
     return CallDetails(
         number=call.number,
-        answers=list(map(ChoiceView.of, [stands, *map(with_score, call.answers())])) if call.doubts else [],
+        answers=list(map(ChoiceView.of, _answers(match, call))),
         corrections=list(map(ChoicesView.of, call.corrections())),
         typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
