@@ -122,6 +122,8 @@ def find_outline(
                 overlapped = np.square(RAYS - apart).sum(-1) < 1.25**2
                 blocked &= ~overlapped[:, -1]
                 if apart[1] > 0.5:  # it lies behind, so this ball's edge shows against it
+                    # A highlight has another ball's colour too, but there is more of this ball beyond it.
+                    overlapped[:, :8] &= ~np.logical_or.accumulate(own[:, 7::-1], axis=1)[:, ::-1]
                     filled[overlapped & ((labels == other) | (labels == OTHER))] = 0
                 else:
                     hidden = hidden | overlapped[:, 6:9].any(1)

@@ -3,6 +3,7 @@
 Shading and shadows put an outline out by a millimetre or more. They cancel here, so a far smaller move shows.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -62,6 +63,8 @@ class Patch:
                 break
         if step @ step > STEP**2 or shift @ shift > FARTHEST**2 or covariance.trace() > STEP**2:
             return None
+        if is_alike.sum() < is_clear.sum() / 2 and math.dist(shift, self.shift) > STEP:
+            return None  # the edge of whatever passes in front would drag it along
         self.shift = shift
         covariance += ((shake_px + RAY_SIGMA_PX / 5) / silhouette.radius_px) ** 2 * np.eye(2)
         return replace(
@@ -73,7 +76,9 @@ class Patch:
         )
 
     def is_outdone_by(self, outlined: Sighting, *, is_lost: bool) -> bool:
-        """A patch that still serves gives way only to a far clearer outline."""
+        """A patch that still serves gives way only to a far clearer outline. One that is merely covered is kept."""
+        if is_lost and not outlined.crowded:
+            return True
         serves = not is_lost and self.shift @ self.shift < (FARTHEST / 3) ** 2
         return outlined.sigma_mm < self.sighting.sigma_mm * (CLEARER if serves else 1 / CLEARER)
 

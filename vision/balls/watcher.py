@@ -44,8 +44,8 @@ class _Ball:
             self.anchor = sighting
         elif sighting.is_apart_from(self.anchor):
             self.anchor, self.moved_s = sighting, sighting.time_s
-        elif sighting.sigma_mm < CLEARER * self.anchor.sigma_mm:
-            self.anchor = sighting
+        elif sighting.patch not in (None, self.anchor.patch) or sighting.sigma_mm < CLEARER * self.anchor.sigma_mm:
+            self.anchor = sighting  # only sightings by the same patch show a slight move
 
     def may_be_moving(self, time_s: float) -> bool:
         """A ball that was hidden at rest is taken to be still there."""
