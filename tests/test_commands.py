@@ -85,6 +85,7 @@ def test_wrong_usage(run, option):
     [
         (["inspect", "weg.jpg"], 1, "weg.jpg bestaat niet. Controleer de naam en de map."),
         (["score", "a.mp4", "b.mp4"], 1, "2 van de 2 video's zijn mislukt. De eerste was a.mp4: a.mp4 bestaat niet."),
+        (["score", DRILL, "--jobs", "0"], 2, "Deze opdracht klopt niet ("),
         (["score", DRILL, "--to", "straks"], 2, "--to: Geef een tijd"),
         (["live", "--table", "groot"], 2, "--table: Geef de maat tussen de banden"),
         (["export", "--json", "o.json"], 1, "Er is nog geen partij bewaard."),

@@ -5,10 +5,11 @@ import gc
 import glob
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from messages import Message
 from messages.errors import UnusableInputError
 from referee.cli import options, terminal
 from referee.cli.calibrate import calibrate
@@ -18,6 +19,8 @@ from referee.cli.live import live
 from referee.cli.review import review
 from referee.cli.score import score
 from referee.scoring.settings import OptionError
+
+UsageError: Any = typer.BadParameter.__base__  # Click's, which later versions of Typer hold a copy of
 
 app = typer.Typer(
     help="A camera referee for Kikkeren, other carom games and crokinole. With no command, it opens in the browser.",
@@ -81,8 +84,13 @@ def main() -> None:
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")  # seconds until a webcam is taken to hang
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # it would repeat itself at every retry of a camera
     terminal.prepare()
+    arguments = with_files_matched(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     try:
-        app(with_files_matched(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:], prog_name="referee")
+        sys.exit(app(arguments, prog_name="referee", standalone_mode=False))
+    except UsageError as error:
+        command = error.ctx.command_path if error.ctx else "referee"
+        terminal.warn(Message("usage.not_understood", cause=error.format_message().rstrip("."), command=command))
+        sys.exit(2)
     except OptionError as error:
         terminal.warn(terminal.labelled(f"--{error.option}", error.text) if error.option else error.text)
         sys.exit(2)
