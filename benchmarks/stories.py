@@ -10,13 +10,13 @@ from referee.surfaces.carom.strokes import RARE, Carom, carom_in, read_stroke
 from tests.motion.simulation import any_stroke, any_view
 from vision.balls.events import WHITE
 
-STROKES = 1000
+STROKES, FIRST_SEED = 2000, 10_000  # the model was tuned on lower seeds
 BOUNDS = (0.0, 0.7, 0.85, 0.95, 0.99, 1.0)
 
 
 def report(count: int = STROKES) -> None:
     began_s = time.process_time()
-    likelihoods, are_right = np.array([_call(seed) for seed in range(count)]).T
+    likelihoods, are_right = np.array([_call(FIRST_SEED + n) for n in range(count)]).T
     is_found, is_flagged = likelihoods > 0, likelihoods < 1 - RARE
     print(
         f"{count} simulated strokes: {int(are_right.sum())} right, {(~is_found).sum()} not found as one sure stroke, "

@@ -1,5 +1,6 @@
 """Small drawn scenes on a carom table, with simple physics."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -48,14 +49,16 @@ def empty_table(table, cloth=GREEN, pockets=False):
     return cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
 
 
-def picture_of(table, balls, arms=(), **looks):
+def picture_of(table, balls, arms=(), *, shiny=False, **looks):
     """`arms` are (from, to, width) in millimetres."""
     picture = empty_table(table, **looks).copy()
-    for name, point_mm in balls.items():
+    for name, point_mm in sorted(balls.items(), key=lambda ball: -math.dist(ball[1], table.camera.position_mm[:2])):
         silhouette = Silhouette.at(table.camera, np.array(point_mm, float))
         # Smoothed drawing adds half a pixel all round.
         rim = _circle() @ silhouette.to_px.T * (1 - 0.5 / silhouette.radius_px)
         fill(picture, silhouette.pixel + rim, COLOURS[name])
+        if shiny:
+            fill(picture, silhouette.pixel + silhouette.to_px @ (0, 0.5) + 0.2 * rim, COLOURS["white"])
     for start_mm, end_mm, width_mm in arms:
         ends = np.concatenate([np.add(end, _circle() * width_mm / 2) for end in (start_mm, end_mm)])
         fill(picture, cv2.convexHull(table.camera.project(ends, 40).astype(np.float32))[:, 0], SKIN)

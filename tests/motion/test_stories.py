@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from messages import Message
 from referee.match.entries import Play
 from referee.surfaces.carom.positions import is_lag
 from referee.surfaces.carom.strokes import carom_in, read_stroke
 from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_stroke, any_view, strokes_from
+from vision.balls.events import named
 from vision.motion.ranking import rank
 from vision.motion.sightings import Sighting, Track
 from vision.motion.state import BRAKING, CONSTANTS, Bed
@@ -52,6 +54,12 @@ def test_what_a_hidden_ball_hit_shows_by_the_ball_that_leaves():
     simulation = Simulation([-500 + 0j, 20j, 800 + 400j], 900)
     [stroke] = simulation.strokes(View(hidden=(0, 0.55, 1.5)))
     assert (stroke.cue_ball, touches(stroke)) == ("white", touches(simulation))
+
+
+def test_no_foul_is_sure_if_the_cue_ball_turns_up_only_after_the_stroke():
+    simulation = Simulation([0j, 66 + 0j, 500 + 300j], 110)
+    [stroke] = simulation.strokes(View(hidden=(0, 0.0, 0.9)))
+    assert judged(stroke).doubt == Message("doubt.not_in_view", piece=named("white"))
 
 
 def test_a_cushion_that_no_frame_can_show_is_another_story():

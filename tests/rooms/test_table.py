@@ -142,6 +142,15 @@ def test_frames_that_are_missing_up_to_the_last_are_named():
     assert (warning.kind, warning.time_s) == ("skipped", frames[-1].time_s)
 
 
+@pytest.mark.parametrize(("slowness", "aim_mm", "count"), [(1, 400, 1), (2, 400, 1), (1, 430, 2)])
+def test_a_replay_does_not_count_but_a_second_try_does(slowness, aim_mm, count):
+    first, again = (Play(OPENING).wait(1).strike("yellow", (500, y), 1100).wait(5) for y in (400, aim_mm))
+    later = [replace(frame, time_s=first.time_s + slowness * frame.time_s) for frame in again.frames]
+    happened = first.happened(first.frames + later)
+    warnings = [each.text.code for each in happened if isinstance(each, Notice)]
+    assert (len(happened) - len(warnings), warnings.count("blind.replay")) == (count, 2 - count)
+
+
 def test_a_jump_cut_is_named_and_makes_no_shot():
     before, after = Play(OPENING).wait(1), Play({"yellow": (300, 200), "white": (0, -300), "red": (-800, 0)}).wait(1)
     frames = before.frames + [replace(frame, time_s=frame.time_s + 1) for frame in after.frames]

@@ -22,6 +22,7 @@ SMOOTHING = cv2.GaussianBlur(np.eye(len(REACHES), dtype=np.float32), (1, 11), 1.
 FARTHEST = 0.4
 LEAST_NOISE = 0.2  # of the outline's error
 CLEARER = 0.7  # a sighting is plainly better than another, if its error is this share of that one's
+SHADING = 0.04  # by which an outline is out upwards or downwards, since a ball's underside takes the cloth's colour
 NOISE_LEVELS = 1.5
 UNLIKE = 0.12  # of the contrast along a ray
 RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
@@ -29,9 +30,13 @@ RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
 
 class Patch:
     def __init__(self, frame: Frame, camera: Camera, sighting: Sighting) -> None:
-        self.sighting = replace(sighting, patch=object(), noise=LEAST_NOISE**2 * sighting.covariance)
-        self.shift = np.zeros(2)
         self._camera, self._silhouette = camera, Silhouette.at(camera, sighting.point_mm)
+        shading_mm = self._silhouette.to_mm[:, 1] * SHADING * math.cos(math.radians(camera.elevation_deg))
+        covariance = sighting.covariance + np.outer(shading_mm, shading_mm) * (sighting.patch is None)
+        self.sighting = replace(
+            sighting, covariance=covariance, patch=object(), noise=LEAST_NOISE**2 * sighting.covariance
+        )
+        self.shift, self._sigma_mm = np.zeros(2), sighting.sigma_mm
         self._colours = _colours(frame, self._silhouette, self.shift)
         self._unit = self._colours / np.linalg.norm(self._colours, axis=1, keepdims=True)
         slopes = np.gradient(self._colours.reshape(*RAYS.shape[:2], -1), STEP, axis=1)
@@ -75,12 +80,16 @@ class Patch:
             crowded=max(self.sighting.crowded, float((is_clear & ~is_alike).mean())),
         )
 
-    def is_outdone_by(self, outlined: Sighting, *, is_lost: bool) -> bool:
-        """A patch that still serves gives way only to a far clearer outline. One that is merely covered is kept."""
-        if is_lost and not outlined.crowded:
-            return True
-        serves = not is_lost and self.shift @ self.shift < (FARTHEST / 3) ** 2
-        return outlined.sigma_mm < self.sighting.sigma_mm * (CLEARER if serves else 1 / CLEARER)
+    def renewal(self, compared: Sighting | None, outlined: Sighting) -> Sighting | None:
+        """From which to make a new patch, if this one is worn or far less clear. One that is merely covered is kept."""
+        if outlined.sigma_mm < CLEARER * self._sigma_mm:
+            return outlined
+        is_worn = compared is None or self.shift @ self.shift > (FARTHEST / 3) ** 2
+        if not is_worn or (outlined.crowded and CLEARER * outlined.sigma_mm > self._sigma_mm):
+            return None
+        if compared and compared.sigma_mm < outlined.sigma_mm:
+            return replace(compared, covariance=compared.covariance + compared.jitter, crowded=outlined.crowded)
+        return outlined
 
     def _unlit(self, changes: Array) -> Array:
         """Without what a change of light would do."""

@@ -18,12 +18,12 @@ from vision.motion.stories import Explanation, Incident, Kind, Timeline, likelie
 WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there was none
 MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
+FOUND_WITHIN_S = 2 * LONGEST_STEP_S  # a streak, if the footage begins with it
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
-    first_s = min(float(track.times_s.min(initial=math.inf)) for track in tracks)
-    told = [(_split(story.timeline, first_s), story.likelihood) for story in ranking.stories]
+    told = [(_split(story.timeline, _first_s(tracks)), story.likelihood) for story in ranking.stories]
     own = next((strokes for strokes, _ in told if strokes), [])  # the likeliest story that has any
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)
@@ -42,6 +42,10 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
             stroke = _stroke(stories, tracks, ranking, end_s)
             yield replace(stroke, is_unsure=total < 1 - WORTH_ASKING, end_seen=end_s != cut_s)
+
+
+def _first_s(tracks: Sequence[Track]) -> float:
+    return min(float(track.times_s.min(initial=math.inf)) for track in tracks)
 
 
 def _split(timeline: Timeline, first_s: float) -> list[Timeline]:
@@ -64,7 +68,9 @@ def _stroke(stories: dict[Timeline, float], tracks: Sequence[Track], ranking: Ra
     first, contacts = own[0], _contacts(own)
     start_s = min([first.time_s, *(each.time_s - 0.001 for each in contacts)])
     end_s = max([end_s, start_s, *(each.time_s for each in contacts)])
-    unseen = [ball for ball, track in zip(BALLS, tracks, strict=True) if not track.sightings]
+    # One that turns up only later may have been the cue ball, or may have been hit.
+    due_s = max(start_s, _first_s(tracks) + FOUND_WITHIN_S)
+    unseen = [ball for ball, track in zip(BALLS, tracks, strict=True) if not track.count_until(due_s)]
     seen = {ball: track for ball, track in zip(BALLS, tracks, strict=True) if track.sightings}
     told = [_story(each, stories[each], *_difference(each, own)) for each in others if stories[each] > RAREST_TOLD]
     x, y = ranking.bed.half_mm.round(1).tolist()

@@ -92,8 +92,8 @@ class BallTrack:
         if self.patch and math.dist(outlined.point_mm, self.patch.sighting.point_mm) > BALL_RADIUS_MM and not compared:
             self.patch = None
         is_still = frame.time_s > self.moved_s + STILL_S and bool(compared or not outlined.is_apart_from(self.last))
-        if is_still and (self.patch is None or self.patch.is_outdone_by(outlined, is_lost=compared is None)):
-            self.patch = Patch(frame, camera, outlined)
+        if is_still and (fresh := self.patch.renewal(compared, outlined) if self.patch else outlined):
+            self.patch = Patch(frame, camera, fresh)
             return self.patch.sighting
         return compared or outlined
 
@@ -102,9 +102,13 @@ class BallTrack:
         if last is None or (sighting.point_mm is last.point_mm and not self.speed_mm_s):
             return
         step_mm, step_s = sighting.point_mm - last.point_mm, sighting.time_s - last.time_s
-        noise_mm = 1.5 * sighting.sigma_mm
+        is_compared = sighting.patch is last.patch is not None
+        noise_mm = 3 * math.sqrt(sighting.jitter.trace()) if is_compared else 1.5 * sighting.sigma_mm
         self.steady = math.hypot(*(step_mm - self.velocity * step_s)) < 2 * noise_mm + 0.1 * self.speed_mm_s * step_s
         self.velocity = step_mm / step_s * (step_s < TRUSTED_MOTION_S and math.hypot(*step_mm) > noise_mm)
+        self.steady &= bool(
+            self.speed_mm_s or not self.velocity.any()
+        )  # a first step may be only the start of a strike
         self.speed_mm_s = math.hypot(*self.velocity)
         if self.speed_mm_s:
             self.moved_s = sighting.time_s

@@ -56,6 +56,10 @@ class Tracker:
                 track.advance(sighting)
         return sightings
 
+    def expect(self, label: int, point_mm: Array) -> None:
+        """Among other balls or beside a cue, only the finder can say where to look."""
+        self._tracks[label].home_mm = point_mm
+
     def _with_hand(self, sighting: Sighting, track: BallTrack) -> Sighting:
         if sighting.crowded < IN_A_CROWD or not (track.last and sighting.is_apart_from(track.last)):
             return sighting
@@ -120,11 +124,9 @@ class Tracker:
         )
 
     def _where_expected(self, label: int, track: BallTrack, time_s: float) -> BallOutline | None:
-        if track.last is None:
-            return None
-        ahead_mm = track.speed_mm_s * min(track.unseen_s(time_s), LOOK_AGAIN_S)
-        guesses = [(track.expected_mm(time_s, self._limit_mm), 0.4 + 0.2 * ahead_mm / BALL_RADIUS_MM)]
-        if track.home_mm is not None and track.home_mm is not guesses[0][0]:
+        leeway = 0.4 + 0.2 * track.speed_mm_s * min(track.unseen_s(time_s), LOOK_AGAIN_S) / BALL_RADIUS_MM
+        guesses = [(track.expected_mm(time_s, self._limit_mm), leeway)] if track.last else []
+        if track.home_mm is not None and not (guesses and track.home_mm is guesses[0][0]):
             guesses.append((track.home_mm, 0.25))
         for guess_mm, leeway in guesses:
             outline = self._outline(label, track, guess_mm, track.speed_mm_s * USUAL_EXPOSURE_S / 2 / BALL_RADIUS_MM)

@@ -1,4 +1,4 @@
-"""What the sightings show beside the contacts: where each ball went, and what it narrowly missed."""
+"""What the sightings show beside the contacts: where each ball went, what it narrowly missed, and replays."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.balls.events import CUSHION, NearMiss
-from vision.events import Contact, Trail
+from vision.events import Contact, Shot, Trail
 from vision.motion.rebound import cushion_gaps_mm
 from vision.motion.sightings import LEAST_MOVE_MM, Track
 from vision.motion.state import Bed
@@ -17,6 +17,7 @@ TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 NEAR_MISS_MM = 30.0
 CLOSING_MM = 2 * LEAST_MOVE_MM  # less may be noise
 SAMPLE_S = 0.004
+SAME_PATH_MM, LONG_PATH_MM = 10.0, 1000.0  # no player repeats a shot so closely for so far
 
 
 def trail(ball: str, track: Track, from_s: float, to_s: float) -> Trail:
@@ -30,6 +31,23 @@ def trail(ball: str, track: Track, from_s: float, to_s: float) -> Trail:
         kept.append(last - first)
     places_mm = tuple((point.real, point.imag) for point in points_mm[kept].round(1).tolist())
     return Trail(ball, tuple(times_s[kept].round(3).tolist()), places_mm)
+
+
+def is_replay(shot: Shot, earlier: Shot) -> bool:
+    """Whether the balls go back and retrace their paths, at any speed and from any point on."""
+    paths_mm = {each.piece: np.array(each.points_mm) @ (1, 1j) for each in earlier.trails}
+    if paths_mm.keys() != {each.piece for each in shot.trails}:
+        return False
+    pairs = [(np.array(each.points_mm) @ (1, 1j), paths_mm[each.piece]) for each in shot.trails]
+    went_back = any(abs(own[0] - other[-1]) > SAME_PATH_MM for own, other in pairs)
+    is_long = sum(np.abs(np.diff(own)).sum() for own, _ in pairs) > LONG_PATH_MM
+    # A trail cuts the corner at each contact.
+    return went_back and is_long and all(np.percentile(_off_mm(*pair), 90) < SAME_PATH_MM for pair in pairs)
+
+
+def _off_mm(points_mm: Array, path_mm: Array) -> Array:
+    steps_mm, apart_mm = np.diff(path_mm, append=path_mm[-1] + 1e-6), points_mm[:, None] - path_mm
+    return np.asarray(np.abs(apart_mm - steps_mm * (apart_mm / (steps_mm + 1e-9)).real.clip(0, 1)).min(1))
 
 
 def near_misses(

@@ -14,6 +14,7 @@ from vision.balls.spotting import layout_in
 from vision.balls.strokes import strokes_in
 from vision.balls.track import RECHECK_S, STILL_S
 from vision.balls.tracker import Tracker
+from vision.balls.trails import is_replay
 from vision.balls.view import QUICKEST_RELIGHT_S, View
 from vision.events import Event, Notice
 from vision.look import Look
@@ -86,6 +87,7 @@ class BallWatcher:
         self._busy_since_s: float | None = None
         self._left_as: dict[str, Sighting] = {}  # at the last break, until each ball is seen again
         self._has_missed_play = False
+        self._last_shot: Stroke | None = None
         self._look: Look | None = None  # of the picture in which the colours were last known to hold
         self._checked_palette = palette  # as they were lit then
         self._next_check_s = -math.inf
@@ -133,6 +135,9 @@ class BallWatcher:
             return
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
         layout, self._look, self._checked_palette = layout_in(frame, view.table), Look.of(frame), view.palette
+        for label, name in enumerate(BALLS):
+            if name not in seen and name in layout.balls and not layout.may_be_mistaken(name):
+                self._tracker.expect(label, view.table.camera.locate(layout.balls[name].pixel, BALL_RADIUS_MM))
         palette = layout.corrected(self._palette)
         if not palette.is_like(view.palette):
             self._palette = palette
@@ -171,10 +176,13 @@ class BallWatcher:
         self._has_missed_play, self._cut_short_s = True, time_s
         return Notice("skipped", time_s, Message("blind.cut"))
 
-    def _after_any_break(self, shot: Stroke) -> Stroke:
+    def _after_any_break(self, shot: Stroke) -> Stroke | Notice:
+        if self._last_shot and is_replay(shot, self._last_shot):
+            return Notice("skipped", shot.start_s, Message("blind.replay"))
         is_the_rest = not shot.start_seen and shot.start_s < self._cut_short_s + SAME_SHOT_S
         shot = replace(shot, follows_break=self._has_missed_play, is_unsure=shot.is_unsure or is_the_rest)
         self._has_missed_play &= shot.is_unsure
+        self._last_shot = self._last_shot if shot.is_unsure else shot
         return shot
 
     def _with_lost_balls(self, shot: Stroke) -> Stroke:

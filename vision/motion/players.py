@@ -9,11 +9,12 @@ from calibration.arrays import Array
 from vision.motion.beam import Beam
 from vision.motion.state import BALL_COUNT, PLACE, vectors
 from vision.motion.steps import FAR_MM, HAND_IF_HIDDEN, LONGEST_STEP_S, Step
-from vision.motion.stories import Kind
+from vision.motion.stories import Kind, Timeline
 
 STRIKES_PER_S, RELEASES_PER_S = 0.03, 1.5  # of one ball
 UNUSUAL = 0.1  # how much rarer a thing is out of its turn
 ODD = UNUSUAL**2
+AIMED = 3.0  # the odds for a touch at which likelihoods come out true, in `benchmarks.stories`
 PAUSE_S = 1.5  # between one thing and the next strike
 GRIP_S = 0.15  # no hand lets go sooner, and the finder errs alike for as long
 ROLLING_MM_S, FAST_MM_S = 40.0, 1500.0
@@ -36,6 +37,12 @@ def strike_rates(beam: Beam, step: Step) -> Array:
     anomalies += beam.variances[:, PLACE].max((1, 2)) > FAR_MM**2  # a ball has not been seen since it was moved
     rates = STRIKES_PER_S * np.where(step.may_have_cue, 1, UNUSUAL) * (1 + ODD - step.hands)
     return np.asarray(ODD ** (anomalies[:, None] + 2 * beam.held) * rates)
+
+
+def aim_odds(timeline: Timeline) -> float:
+    """A faint touch is commoner than a miss by as little: players aim to hit, and the model lacks the slowest."""
+    struck = [each.ball for each in timeline if each.kind is Kind.STRIKE][:1]
+    return AIMED ** len({each for each in timeline if each.kind is Kind.BALL and set(struck) & set(each.balls)})
 
 
 def hand_odds(beam: Beam, ball: int, step: Step) -> Array:

@@ -14,7 +14,7 @@ from vision.motion.beam import Beam
 from vision.motion.contacts import with_contacts
 from vision.motion.disturbances import disturbances
 from vision.motion.likelihood import observe, predict_bias
-from vision.motion.players import ROLLING_MM_S, future_costs, releases, weigh_hands
+from vision.motion.players import ROLLING_MM_S, aim_odds, future_costs, releases, weigh_hands
 from vision.motion.rolling import predicted
 from vision.motion.sightings import Track
 from vision.motion.state import BIAS, CONSTANTS, PLACE, SIZE, VELOCITY, Bed
@@ -48,12 +48,13 @@ def rank(tracks: Sequence[Track], bed: Bed, began_s: float = -np.inf) -> Ranking
         beam = beam.pruned(future_costs(beam, step))
         _settle(beam, step.to_s - TIMED_FOR_S)
     _settle(beam, np.inf)
-    shares = np.exp(beam.log_weights) / np.exp(beam.log_weights).sum()
-    stories = [
-        past._replace(likelihood=float(share * past.likelihood))
-        for history, share in zip(beam.histories, shares, strict=True)
+    weighed = [
+        (weight * past.likelihood * aim_odds(past.timeline), past)
+        for history, weight in zip(beam.histories, np.exp(beam.log_weights).tolist(), strict=True)
         for past in history.pasts
     ]
+    total = sum(weight for weight, _ in weighed)
+    stories = [past._replace(likelihood=weight / total) for weight, past in weighed]
     ends_at_rest = bool(beam.reach(VELOCITY)[0].max() < ROLLING_MM_S)
     return Ranking(likeliest(stories), bed.updated(beam.means[0], beam.covariances[0]), ends_at_rest)
 
