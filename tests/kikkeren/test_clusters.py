@@ -1,6 +1,5 @@
 """Balls that lie together and hide each other, as in a libre series seen from a tripod."""
 
-import cv2
 import numpy as np
 import pytest
 
@@ -37,15 +36,6 @@ def followed(pictures, table=CLOSE_UP):
 def test_a_highlight_is_not_taken_for_the_white_ball_behind():
     red = followed([picture_of(CLOSE_UP, CLUSTER, shiny=True)] * 3)[-1]["red"]
     assert red.point_mm == pytest.approx(CLUSTER["red"], abs=0.8)
-
-
-def test_a_white_sleeve_that_passes_in_front_does_not_drag_a_ball_along():
-    pictures = [picture_of(CLOSE_UP, CLUSTER) for _ in range(60)]
-    for n, picture in enumerate(pictures[15:]):
-        cv2.circle(picture, (240 + 3 * n, 180), 30, COLOURS["white"], cv2.FILLED, cv2.LINE_AA)
-    compared = [each["white"] for each in followed(pictures) if each["white"] and each["white"].patch]
-    assert len(compared) > 30
-    assert max(np.linalg.norm(each.point_mm - compared[0].point_mm) for each in compared) < 4
 
 
 def test_every_stroke_of_a_series_of_a_few_millimetres_is_seen():

@@ -62,6 +62,15 @@ def test_no_foul_is_sure_if_the_cue_ball_turns_up_only_after_the_stroke():
     assert judged(stroke).doubt == Message("doubt.not_in_view", piece=named("white"))
 
 
+@pytest.mark.parametrize(("end_mm", "by_hand"), [(0, ()), (40, ("red",))])
+def test_a_ball_was_moved_by_hand_only_if_it_ends_elsewhere(end_mm, by_hand):
+    white, yellow, _ = Simulation([0j, 300 + 20j, -500j], 700).tracks(View(), np.random.default_rng(0))
+    dragged = [replace(each, hand=1.0) for each in seen(1.5, 1.7, -500j, 200, crowded=0.4)]
+    red = Track(seen(0, 1.5, -500j) + dragged + seen(1.8, 5, end_mm - 500j))
+    [stroke] = strokes_from([white, yellow, red.steadied()])
+    assert stroke.moved_by_hand == by_hand
+
+
 def test_a_cushion_that_no_frame_can_show_is_another_story():
     simulation = Simulation([-500 + 530j, 900 - 400j, -900 - 400j], 600 + 28j, follow=1)
     [stroke] = simulation.strokes(View(sigma_mm=2, depth=4, hidden=(0, 0.7, 1.6)))

@@ -68,8 +68,6 @@ class Patch:
                 break
         if step @ step > STEP**2 or shift @ shift > FARTHEST**2 or covariance.trace() > STEP**2:
             return None
-        if is_alike.sum() < is_clear.sum() / 2 and math.dist(shift, self.shift) > STEP:
-            return None  # the edge of whatever passes in front would drag it along
         self.shift = shift
         covariance += ((shake_px + RAY_SIGMA_PX / 5) / silhouette.radius_px) ** 2 * np.eye(2)
         return replace(

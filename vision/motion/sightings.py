@@ -56,6 +56,13 @@ class Track:
         self.times_s = np.array([each.time_s for each in sightings])
         self.points_mm = np.array([complex(*each.point_mm) for each in sightings])
 
+    def steadied(self) -> "Track":
+        """Somebody who passes in front drags a ball's edge along. If it ends where it began, it never moved."""
+        seen = self.sightings
+        if not any(each.hand > 0.5 for each in seen) or seen[-1].is_apart_from(seen[0]):
+            return self
+        return Track([each for each in seen if not (each.crowded and each.is_apart_from(seen[0]))])
+
     def at(self, times_s: Array | float) -> Array:
         """Straight between sightings, as x + iy."""
         return np.asarray(np.interp(times_s, self.times_s, self.points_mm))
