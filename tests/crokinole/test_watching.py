@@ -1,9 +1,12 @@
 """Drawn scenes, from pixels to calls."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.crokinole.scenes import OVERHEAD, TRIPOD, Play, camera_at
 from vision.discs.background import BackgroundModel
+from vision.discs.outline import fit_outline
 
 MIDDLE = (0, 0)
 
@@ -35,6 +38,16 @@ def test_a_shot_goes_on_while_a_disc_slides_that_leaves_no_smear(monkeypatch):
     monkeypatch.setattr(BackgroundModel, "_smears", far_out)
     sheet = Play().wait(0.3).flick("r1", (11, 0), 260).sheet()
     assert (summary(sheet), sheet.questions) == ([(0, True, (0, 0), [15])], ())
+
+
+def test_a_disc_whose_outline_trembles_does_not_keep_a_shot_going(monkeypatch):
+    def trembling(*given):
+        outline = fit_outline(*given)
+        return replace(outline, place_mm=outline.place_mm + 4)
+
+    monkeypatch.setattr("vision.discs.changes.fit_outline", trembling)
+    [call] = Play().wait(0.3).flick("r1", MIDDLE, 240).wait(3).sheet().calls
+    assert call.shot.end_s - call.shot.start_s < 1.5
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():

@@ -71,8 +71,10 @@ def changes_in(now: Snapshot, wood: Array, known: list[RestingDisc], cover: Mask
     )
 
 
-def has_slid(spot: DiscSpot, earlier: Snapshot) -> bool:
-    """Since a look a moment ago."""
+def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) -> bool:
+    """Since a look a moment ago. A faint outline trembles, so one that was found here before has not."""
+    if any(length(spot.place_mm - other.place_mm) < SAME_DISC_MM for other in found_before):
+        return False
     then = fit_outline(earlier.frame, earlier.board.camera, spot.place_mm, spot.light)
     was_there = then.edged.sum() >= SAME_EDGE * spot.outline.edged.sum()
     return spot.is_likely and not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)

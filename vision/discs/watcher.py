@@ -173,7 +173,10 @@ class _Take:
         if not episode.is_over:
             return []
         changes = self._changes(episode)
-        is_sliding = self._clearest is self._last and any(has_slid(each, earlier) for each in changes.new)
+        is_sliding = self._clearest is self._last and any(
+            has_slid(each, earlier, episode.spots) for each in changes.new
+        )
+        episode.spots = changes.new
         if is_sliding and not episode.is_overdue:
             episode.moving_until_s = time_s  # discs in a cluster, or like the wood, slide on with no smear
             return []
