@@ -97,7 +97,8 @@ def judge_photo(label: dict, result: dict, marks: Marks, moved: Callable) -> Non
     is_silent = not calibrated
     spare, sides, right = list(result.get("pieces", [])), {}, []
     for piece in label["pieces"]:
-        found = next((each for each in spare if math.dist(each["pixel"], moved(piece["pixel"])) <= reach_px), None)
+        gaps_px = [math.dist(each["pixel"], moved(piece["pixel"])) for each in spare]
+        found = spare[gaps_px.index(min(gaps_px))] if min(gaps_px, default=math.inf) <= reach_px else None
         spare = [each for each in spare if each is not found]
         if not piece.get("optional"):
             right.append(bool(found) and _same_piece(piece, found, sides))

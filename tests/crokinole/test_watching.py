@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from tests.crokinole.scenes import OVERHEAD, TRIPOD, Play, camera_at
+from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at
 from vision.discs.background import BackgroundModel
 from vision.discs.outline import fit_outline
 
@@ -48,6 +49,19 @@ def test_a_disc_whose_outline_trembles_does_not_keep_a_shot_going(monkeypatch):
     monkeypatch.setattr("vision.discs.changes.fit_outline", trembling)
     [call] = Play().wait(0.3).flick("r1", MIDDLE, 240).wait(3).sheet().calls
     assert call.shot.end_s - call.shot.start_s < 1.5
+
+
+@pytest.mark.parametrize(
+    ("shift_mm", "is_hit", "is_flagged"), [(2, True, False), (-2, False, True)], ids=["on", "back"]
+)
+def test_a_slight_shift_is_a_hit_only_if_it_leads_away_from_the_shot_disc(shift_mm, is_hit, is_flagged):
+    play = Play({"b0": (0, -60)}).wait(0.3)
+    play.discs["r1"], play.hand_mm = np.array([0.0, -300]), np.array([0, -312])
+    play.wait(0.5).velocities["r1"] = np.array([0, np.sqrt(2 * BRAKING_MM_S2 * 205)])
+    play.wait(0.4).hand_mm = None
+    play.discs["b0"][1] += shift_mm
+    [call] = play.wait(1.7).sheet().calls
+    assert (call.valid, bool(call.review)) == (is_hit, is_flagged)
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():

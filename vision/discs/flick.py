@@ -1,5 +1,6 @@
 """From an episode and what it changed to the account of one shot: its likeliest story, and where the others differ."""
 
+import cmath
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from vision.discs.plan import POINTS_MM
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
 from vision.motion.flicks import Evidence, Piece, Story, first_hits, rank, slide_of
-from vision.motion.slides import FRAME_S, Meeting, Observation
+from vision.motion.slides import FRAME_S, Meeting, Observation, dot
 
 POSSIBLE = 0.02  # the least likelihood of a flick that is reported
 TOUCHING_MM = 2 * DISC_RADIUS_MM
@@ -150,8 +151,9 @@ def _light_touches(story: Story, changes: Changes) -> tuple[list[RestingDisc], l
     nudged, grazed = [], []
     shifts_mm = {old: spot.place_mm - old.spot.place_mm for old, spot in changes.shifted}
     for old, spot in changes.shifted:
-        gap_mm = min(
-            each.gap_mm for slide in story.slides for each in slide.meetings(_place(old.spot.place_mm), TOUCHING_MM)
+        was_mm = _place(old.spot.place_mm)
+        gap_mm, _, _, passed_mm = min(
+            (each for slide in story.slides for each in slide.meetings(was_mm, TOUCHING_MM)), key=lambda each: each[:2]
         )
         error_mm = max(LEAST_SHIFT_MM, 1.5 * float(np.hypot(old.spot.outline.sigma_mm, spot.outline.sigma_mm)))
         if spot.camera is not old.spot.camera:
@@ -159,11 +161,12 @@ def _light_touches(story: Story, changes: Changes) -> tuple[list[RestingDisc], l
         # If the board or the camera was jogged, the other discs seem to have shifted as well.
         others_mm = [shift_mm for other, shift_mm in shifts_mm.items() if other is not old]
         common_mm = np.median([np.zeros(2)] * (len(changes.kept) + 1) + others_mm, axis=0)
-        errors = length(shifts_mm[old] - common_mm) / error_mm
-        is_close = gap_mm < CLOSE_PASS_MM
-        if errors > (1 if is_close else 3) and gap_mm < FAR_PASS_MM:
+        errors = _place(shifts_mm[old] - common_mm) / error_mm
+        # A touch pushes a disc away. One that stops beside it draws its outline nearer, or sideways.
+        pushed, is_close = dot(errors, cmath.rect(1, cmath.phase(was_mm - passed_mm))), gap_mm < CLOSE_PASS_MM
+        if pushed > 1 if is_close else abs(errors) > 3 and gap_mm < FAR_PASS_MM:
             nudged.append(old)
-        if (is_close and 0.5 < errors < 2) or (not is_close and old in nudged):
+        if abs(errors) > 0.5 and pushed < 2 if is_close else old in nudged:
             grazed.append(old)
     return nudged, grazed
 

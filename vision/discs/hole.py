@@ -1,5 +1,7 @@
 """What lies in the hole."""
 
+import math
+
 import numpy as np
 
 from calibration.arrays import Array
@@ -22,10 +24,15 @@ def hole_colours(snapshot: Snapshot) -> tuple[Array, Array]:
     return (top - wood) / luma, wood / luma
 
 
+def sunk_odds(snapshot: Snapshot) -> float:
+    """By the finder, at half its weight: real holes are painted and lit in more ways than any that were drawn."""
+    chance = min(max(snapshot.detections.sunk_chance, 1 - SUREST), SUREST)
+    return math.sqrt(chance / (1 - chance))
+
+
 def sinking_odds(before: Snapshot, after: Snapshot) -> float:
     """From straight above a painted hole looks like a disc, even to the finder, so the hole is compared with itself."""
-    chances = np.clip([each.detections.sunk_chance for each in (before, after)], 1 - SUREST, SUREST)
-    then, now = chances / (1 - chances)
+    then, now = sunk_odds(before), sunk_odds(after)
     change = float(length(hole_colours(after)[0] - hole_colours(before)[0])) / USUAL_CHANGE
     has_leaner = any(each.chance_near(np.zeros(2), DISC_RADIUS_MM + 2) > POSSIBLE for each in (before, after))
-    return float(np.sqrt(now / then) * (1 if has_leaner else min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1])))
+    return now / then * (1 if has_leaner else min(CHANGE_ODDS[0] + change**2, CHANGE_ODDS[1]))

@@ -10,7 +10,7 @@ from calibration.pictures import shrunk, size_of
 from vision.detection.discs import LIKELY
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
-from vision.discs.hole import hole_colours
+from vision.discs.hole import hole_colours, sunk_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
 from vision.discs.plan import CELL_MM, RADII_MM, PlanView, cell_of, grown, wood_of
@@ -61,7 +61,7 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     hole_colour = sides.like(appearance(hole + wood, wood))
     # From straight above, many an empty hole looks just like a disc, so what else is known counts too.
     colour_odds = 1 if hole_colour is not None else NEW_COLOUR_ODDS ** max(len(sides.typical), 1)
-    chance = _given(seen.detections.sunk_chance, TWENTIES_RARER_BY * colour_odds)
+    chance = _given(LIKELY, sunk_odds(seen) * TWENTIES_RARER_BY * colour_odds)
     if chance >= LIKELY:
         owner = len(sides.typical) if hole_colour is None and len(sides.typical) < 2 else hole_colour
         discs.insert(0, sunk_disc(f"disc{len(discs)}", palette.learn(hole, wood, owner), board))
