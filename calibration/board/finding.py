@@ -128,7 +128,7 @@ def _with_pegs(picture: Picture, cameras: list[Camera]) -> list[Camera]:
 
 def _with_second_looks(fits: list[BoardFit]) -> list[BoardFit]:
     """A fit that has caught only some of the lines is still a better start than the rough camera was."""
-    best = sorted(fits, key=lambda fit: -fit.merit)[:2]
+    best = sorted((fit for fit in fits if not fit.is_hopeless), key=lambda fit: -fit.merit)[:2]
     # The surface's edge is often plainer than the starting line beside it, and is then taken for it.
     cameras = [each for fit in best for each in (fit.tracing.camera, _with_line_as_edge(fit.tracing.camera))]
     for camera in cameras:
@@ -139,6 +139,7 @@ def _with_second_looks(fits: list[BoardFit]) -> list[BoardFit]:
 
 def _are_settled(fits: list[BoardFit]) -> bool:
     """Faint lines never put a fit beyond doubt. It is as good as any if wider searches find it and no other."""
+    fits = fits[1:] if sum(fit.is_confirmed for fit in fits[1:]) > 1 else fits  # they may have bettered the first
     line_px = fits[0].tracing.camera.project(STARTING_LINE_MM * directions(full_turn(12)))
     radii_mm = np.linalg.norm([fit.tracing.camera.locate(line_px) for fit in fits if fit.is_a_board], axis=-1)
     agree = len(radii_mm) > 1 and np.abs(radii_mm - STARTING_LINE_MM).max() < SAME_LINE_MM

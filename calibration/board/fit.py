@@ -48,6 +48,10 @@ class BoardFit:
         return float(np.median(np.abs(outer - inner).max(-1) / (inner.max(-1) + 1)))
 
     @property
+    def is_hopeless(self) -> bool:
+        return bool(self.tracing.cover.max() < HOPELESS_COVER)
+
+    @property
     def is_a_board(self) -> bool:
         """Faint lines will do if the edge is plain, or there are pegs on the 15 line."""
         cover = self.tracing.cover

@@ -21,7 +21,6 @@ from referee.surfaces.surface import Inspection
 from vision.events import Notice
 from vision.video.files import check_readable
 from vision.video.photo import is_photo, read_photo, reduction
-from vision.video.recording import Recording
 
 PIXEL_FIELDS = {"corners", "hole", "pixel", "starting_line"}
 LOOSE_FIT = Message("photo.loose_fit")
@@ -72,4 +71,6 @@ def pictures_in(path: Path, count: int) -> list[Picture]:
     check_readable(path)
     if is_photo(path) or path.suffix.lower() in PHOTO_SUFFIXES:
         return [read_photo(path)]
+    from vision.video.recording import Recording
+
     return [frame.picture() for frame in Recording(path).samples(count)]

@@ -10,14 +10,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import av
-from charset_normalizer import from_bytes
-
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.announcements import Announcements, parse_announcements
 from referee.match.sheet import Json
-from vision.video.containers import open_file
 from vision.video.files import check_readable
 
 SIGNATURE = "table-referee"  # in the pictures and videos that it saves
@@ -30,6 +26,8 @@ VIDEO_SUFFIXES = {f".{each}" for each in "mp4 m4v mov mkv webm avi mts m2ts ts m
 
 
 def read_announcements(path: Path) -> Announcements:
+    from charset_normalizer import from_bytes
+
     check_readable(path, may_be_empty=True)
     with path.open("rb") as file:
         data = file.read(MOST_TEXT_BYTES + 1)
@@ -136,10 +134,13 @@ def numbered(path: Path, number: int) -> Path:
 
 def is_own_result(path: Path) -> bool:
     """Whether the referee saved this picture or video."""
-    with suppress(OSError, av.FFmpegError):
-        if path.suffix.lower() in PHOTO_SUFFIXES:
-            from PIL import Image
+    from av import FFmpegError
+    from PIL import Image
 
+    from vision.video.containers import open_file
+
+    with suppress(OSError, FFmpegError):
+        if path.suffix.lower() in PHOTO_SUFFIXES:
             with Image.open(path) as image:
                 return image.getexif().get(EXIF_SOFTWARE) == SIGNATURE
         with open_file(path) as video:

@@ -17,9 +17,9 @@ from vision.balls.colours import BallColours, Colour, as_colour
 from vision.balls.events import BALLS, named
 from vision.balls.size import sized
 from vision.balls.spotting import BallLayout, BallSpot, layout_in
-from vision.balls.watcher import BallWatcher
 from vision.detection.rails import detect_rails
 from vision.events import Point
+from vision.scene import Watcher
 from vision.video.frames import Frame
 
 USUAL_COLOURS: tuple[Colour, ...] = ((205, 122, 130), (170, 60, 155), (85, 108, 200))  # until a ball has been seen
@@ -86,7 +86,9 @@ class TableScene:
         is_at_an_end = self.table.length_mm / 2 - abs(x) < self.table.width_mm / 2 - abs(y)
         return ("+x" if x > 0 else "-x") if is_at_an_end else ("+y" if y > 0 else "-y")
 
-    def watcher(self) -> BallWatcher:
+    def watcher(self) -> Watcher:
+        from vision.balls.watcher import BallWatcher  # which a photo, or a match on a board, need not load
+
         return BallWatcher(self.table, self.palette)
 
     def layout_in(self, picture: Picture) -> BallLayout:

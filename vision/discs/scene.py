@@ -7,7 +7,6 @@ from calibration.board import Board, refit_board
 from calibration.camera import Camera
 from messages import Message
 from vision.discs.outline import DISC_RADIUS_MM
-from vision.discs.watcher import BoardWatcher
 from vision.events import Point
 from vision.scene import Watcher
 
@@ -58,4 +57,6 @@ class BoardScene:
         return None
 
     def watcher(self) -> Watcher:
+        from vision.discs.watcher import BoardWatcher  # which a photo, or a match on a table, need not load
+
         return BoardWatcher(self.board)
