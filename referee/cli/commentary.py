@@ -8,7 +8,6 @@ from referee.match.match import Match
 from referee.scoring.cluster import run_on_cluster
 from referee.scoring.done import DoneMarker
 from referee.scoring.job import Job, JobResult, attempt, perform
-from referee.scoring.processes import run_in_processes
 from referee.scoring.rescoring import store_scoring
 
 
@@ -67,6 +66,8 @@ def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, agai
     if cluster and to_do:
         run_on_cluster(to_do, cluster, tell_and_finish)
     elif process_count > 1:
+        from referee.scoring.processes import run_in_processes
+
         run_in_processes(to_do, process_count, tell_and_finish)
     else:
         for job in to_do:

@@ -11,10 +11,13 @@ from referee.surfaces.carom.positions import is_lag
 from referee.surfaces.carom.strokes import carom_in, read_stroke
 from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_stroke, any_view, strokes_from
 from vision.balls.events import named
+from vision.motion.beam import DEPTH, Beam
+from vision.motion.likelihood import observe
 from vision.motion.ranking import rank
 from vision.motion.sightings import Sighting, Track
-from vision.motion.state import BRAKING, CONSTANTS, Bed
-from vision.motion.stories import Explanation, Incident, Kind, likeliest
+from vision.motion.state import BRAKING, CONSTANTS, PLACE, SIZE, Bed
+from vision.motion.steps import steps
+from vision.motion.stories import Explanation, History, Incident, Kind, likeliest
 
 
 def judged(stroke):
@@ -112,6 +115,22 @@ def test_a_second_that_was_lost_in_mid_shot_is_flagged():
         for track in tracks
     ]
     assert judged(strokes_from(spliced)[0]).doubt
+
+
+def test_two_balls_that_leap_are_a_cut_though_the_third_stays():
+    yellow, red = seen(0, 1, 300j) + seen(1.17, 2, 900), seen(0, 1, -500) + seen(1.1, 2, -900 - 300j)
+    [likeliest_story, *_] = rank([Track(seen(0, 2, 0j)), Track(yellow), Track(red)], Bed(HALF_MM, RADIUS_MM)).stories
+    assert [each.kind for each in likeliest_story.timeline] == [Kind.CUT]
+
+
+def test_a_hypothesis_gains_nothing_by_having_two_balls_far_out_together():
+    step = next(steps([Track(seen(0, 0.1, 0j))] * 3, -np.inf))
+    means, covariances, both = np.zeros((2, SIZE)), np.array([np.eye(SIZE)] * 2), PLACE[:2, 0]
+    covariances[:, both[:, None], both] += 25
+    means[1, both] = 150
+    beam = Beam(np.zeros(2), means, covariances, [History()] * 2)
+    observe(beam, step)
+    assert beam.log_weights[1] < beam.log_weights[0] - DEPTH
 
 
 def test_a_story_that_is_left_out_adds_to_the_one_that_begins_like_it():

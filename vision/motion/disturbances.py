@@ -94,7 +94,8 @@ def disturbances(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> I
         yield KNOCK.of(leader, everything, step)
     has_leapt, was_in_view = surprises[0] > SURPRISING**3, step.unseen_s < 2 * LONGEST_STEP_S
     if (has_leapt & was_in_view).any() and ((has_leapt | ~step.seen) & was_in_view).sum() > 1:
-        yield CUT.of(leader, everything, step)
+        # A ball that was not hit in the part that is left out stays where it was.
+        yield CUT.of(leader, np.flatnonzero((surprises[0] > SURPRISING) | ~step.seen).tolist(), step)
 
 
 def _left_rest(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:

@@ -35,9 +35,9 @@ def observe(beam: Beam, step: Step) -> None:
     # A sighting that is like the last is no new outlier.
     is_new = np.maximum(1.01 - step.persistence, step.is_compared / 10) + OUTLIERS_BY_HAND * step.hands**2
     chances = OUTLIER_CHANCES[:, None] * np.where(OUTLIER_SIGMAS[:, None], is_new, 1)
-    densities = np.exp(np.maximum(_log_density(misses, spreads + outliers), -60)) * chances[:, None]
-    density = densities.sum(0)
-    scale = np.expm1(np.log1p(OUTLIER_SIGMAS**2) @ (densities / density).swapaxes(0, 1))
+    log_densities = _log_density(misses, spreads + outliers) + np.log(chances)[:, None]
+    log_density = np.logaddexp.reduce(log_densities)
+    scale = np.expm1(np.log1p(OUTLIER_SIGMAS**2) @ np.exp(log_densities - log_density).swapaxes(0, 1))
     outlier = scale[..., None, None] * step.errors * step.seen[:, None, None]
     # An outlier in an outline lasts as its other errors do. A patch that stays shifted has moved.
     beam.covariances[:, BIAS[..., None], BIAS[:, None]] += outlier * ~step.is_compared[:, None, None]
@@ -56,7 +56,7 @@ def observe(beam: Beam, step: Step) -> None:
     beam.covariances = (beam.covariances + beam.covariances.swapaxes(1, 2)) / 2
     # The balls are weighed together, with the long tails that each has alone.
     together = -((miss * (inverse @ miss)).sum((1, 2)) + np.linalg.slogdet(joint)[1]) / 2
-    beam.log_weights += together + ((np.log(density) - _log_density(misses, spreads + outlier)) * step.seen).sum(1)
+    beam.log_weights += together + ((log_density - _log_density(misses, spreads + outlier)) * step.seen).sum(1)
 
 
 def _misses(beam: Beam, step: Step) -> tuple[Array, Array, Array]:

@@ -15,7 +15,7 @@ from vision.video.frames import Frame
 from vision.video.recording import Recording
 from vision.video.stillness import Stillness
 
-READ_AHEAD_PIXELS = 17_000_000
+READ_AHEAD_PIXELS = 8_400_000  # four frames of 1080p; twice as many are no quicker
 
 
 class Footage:
