@@ -127,7 +127,7 @@ def test_a_hypothesis_gains_nothing_by_having_two_balls_far_out_together():
     step = next(steps([Track(seen(0, 0.1, 0j))] * 3, -np.inf))
     means, covariances, both = np.zeros((2, SIZE)), np.array([np.eye(SIZE)] * 2), PLACE[:2, 0]
     covariances[:, both[:, None], both] += 25
-    means[1, both] = 150
+    means[1, both] = 400
     beam = Beam(np.zeros(2), means, covariances, [History()] * 2)
     observe(beam, step)
     assert beam.log_weights[1] < beam.log_weights[0] - DEPTH

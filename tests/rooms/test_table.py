@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from messages import Message
 from referee.games import candidates
 from referee.surfaces.calibrating import calibrate
 from tests.kikkeren.scenes import OPENING, Play, picture_of, table_from
@@ -142,13 +143,25 @@ def test_frames_that_are_missing_up_to_the_last_are_named():
     assert (warning.kind, warning.time_s) == ("skipped", frames[-1].time_s)
 
 
-@pytest.mark.parametrize(("slowness", "aim_mm", "count"), [(1, 400, 1), (2, 400, 1), (1, 430, 2)])
-def test_a_replay_does_not_count_but_a_second_try_does(slowness, aim_mm, count):
-    first, again = (Play(OPENING).wait(1).strike("yellow", (500, y), 1100).wait(5) for y in (400, aim_mm))
-    later = [replace(frame, time_s=first.time_s + slowness * frame.time_s) for frame in again.frames]
+@pytest.mark.parametrize(
+    ("shown_s", "slowness", "aim_mm", "doubts"),
+    [(5, 1, 400, []), (5, 2, 400, []), (0.7, 1, 400, [Message("doubt.replay")]), (5, 1, 430, [None])],
+    ids=["as it was", "slowly", "of a shot that was cut short", "a second try"],
+)
+def test_a_replay_is_left_out_or_flagged(shown_s, slowness, aim_mm, doubts):
+    first = Play(OPENING).wait(1).strike("yellow", (500, 400), 1100).wait(shown_s)
+    again = Play(OPENING).wait(1).strike("yellow", (500, aim_mm), 1100).wait(5)
+    later = [replace(frame, time_s=first.time_s + 3.5 + slowness * frame.time_s) for frame in again.frames]
     happened = first.happened(first.frames + later)
-    warnings = [each.text.code for each in happened if isinstance(each, Notice)]
-    assert (len(happened) - len(warnings), warnings.count("blind.replay")) == (count, 2 - count)
+    assert [each.unclear for each in happened if isinstance(each, Shot)] == [None, *doubts]
+    assert ("blind.replay" in [each.text.code for each in happened if isinstance(each, Notice)]) == (not doubts)
+
+
+def test_a_stroke_that_is_repeated_exactly_with_no_cut_counts_and_is_flagged():
+    play = Play(OPENING).wait(1).strike("yellow", (500, 400), 850).wait(4).carry("yellow", OPENING["yellow"], 1.5)
+    play.balls["yellow"] = np.array(OPENING["yellow"], float)
+    shots = play.wait(3).strike("yellow", (500, 400), 850).wait(4).shots()
+    assert [shot.unclear for shot in shots] == [None, Message("doubt.replay")]
 
 
 def test_a_jump_cut_is_named_and_makes_no_shot():

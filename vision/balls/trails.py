@@ -17,7 +17,7 @@ TRAIL_STEP_MM = 15.0  # draws well, and keeps stored matches small
 NEAR_MISS_MM = 30.0
 CLOSING_MM = 2 * LEAST_MOVE_MM  # less may be noise
 SAMPLE_S = 0.004
-SAME_PATH_MM, LONG_PATH_MM = 10.0, 1000.0  # no player repeats a shot so closely for so far
+SAME_PATH_MM = 10.0
 
 
 def trail(ball: str, track: Track, from_s: float, to_s: float) -> Trail:
@@ -33,16 +33,21 @@ def trail(ball: str, track: Track, from_s: float, to_s: float) -> Trail:
     return Trail(ball, tuple(times_s[kept].round(3).tolist()), places_mm)
 
 
-def is_replay(shot: Shot, earlier: Shot) -> bool:
-    """Whether the balls go back and retrace their paths, at any speed and from any point on."""
+def retraced_mm(shot: Shot, earlier: Shot) -> float:
+    """How far the balls go, if they go back and only retrace their paths, at any speed and from any point on."""
     paths_mm = {each.piece: np.array(each.points_mm) @ (1, 1j) for each in earlier.trails}
     if paths_mm.keys() != {each.piece for each in shot.trails}:
-        return False
-    pairs = [(np.array(each.points_mm) @ (1, 1j), paths_mm[each.piece]) for each in shot.trails]
-    went_back = any(abs(own[0] - other[-1]) > SAME_PATH_MM for own, other in pairs)
-    is_long = sum(np.abs(np.diff(own)).sum() for own, _ in pairs) > LONG_PATH_MM
-    # A trail cuts the corner at each contact.
-    return went_back and is_long and all(np.percentile(_off_mm(*pair), 90) < SAME_PATH_MM for pair in pairs)
+        return 0.0
+    length_mm, went_back = 0.0, False
+    for each in shot.trails:
+        points_mm, path_mm = np.array(each.points_mm) @ (1, 1j), paths_mm[each.piece]
+        went_back |= bool(abs(points_mm[0] - path_mm[-1]) > SAME_PATH_MM)
+        if not earlier.end_seen:  # the replay may show more
+            points_mm = points_mm[: np.abs(points_mm - path_mm[-1]).argmin() + 1]
+        if np.percentile(_off_mm(points_mm, path_mm), 90) > SAME_PATH_MM:  # a trail cuts the corner at each contact
+            return 0.0
+        length_mm += float(np.abs(np.diff(points_mm)).sum())
+    return length_mm * went_back
 
 
 def _off_mm(points_mm: Array, path_mm: Array) -> Array:

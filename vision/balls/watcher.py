@@ -14,7 +14,7 @@ from vision.balls.spotting import layout_in
 from vision.balls.strokes import strokes_in
 from vision.balls.track import RECHECK_S, STILL_S
 from vision.balls.tracker import Tracker
-from vision.balls.trails import is_replay
+from vision.balls.trails import retraced_mm
 from vision.balls.view import QUICKEST_RELIGHT_S, View
 from vision.events import Event, Notice
 from vision.look import Look
@@ -29,6 +29,7 @@ LONGEST_HIDDEN_S = 5.0
 JUMPING_MM_S = 400.0
 HIDING_REACH_MM = 800.0
 SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
+SHORT_REPEAT_MM, LONG_REPEAT_MM = 250.0, 1000.0  # a second try in practice seldom follows the first so far
 ASK_AGAIN_S = 3.0  # about a ball that stays missing; the finder takes as long as several frames
 LONGEST_EPISODE_S = 45.0  # no shot lasts this long, and memory must stay bounded
 
@@ -177,12 +178,15 @@ class BallWatcher:
         return Notice("skipped", time_s, Message("blind.cut"))
 
     def _after_any_break(self, shot: Stroke) -> Stroke | Notice:
-        if self._last_shot and is_replay(shot, self._last_shot):
+        repeated_mm = retraced_mm(shot, self._last_shot) if self._last_shot else 0.0
+        if self._has_missed_play and repeated_mm > LONG_REPEAT_MM:
             return Notice("skipped", shot.start_s, Message("blind.replay"))
+        if repeated_mm > (SHORT_REPEAT_MM if self._has_missed_play else LONG_REPEAT_MM):
+            shot = replace(shot, unclear=Message("doubt.replay"))
         is_the_rest = not shot.start_seen and shot.start_s < self._cut_short_s + SAME_SHOT_S
         shot = replace(shot, follows_break=self._has_missed_play, is_unsure=shot.is_unsure or is_the_rest)
-        self._has_missed_play &= shot.is_unsure
-        self._last_shot = self._last_shot if shot.is_unsure else shot
+        if not shot.is_unsure:
+            self._has_missed_play, self._last_shot = False, shot
         return shot
 
     def _with_lost_balls(self, shot: Stroke) -> Stroke:

@@ -163,10 +163,12 @@ def _light_touches(story: Story, changes: Changes) -> tuple[list[RestingDisc], l
         common_mm = np.median([np.zeros(2)] * (len(changes.kept) + 1) + others_mm, axis=0)
         errors = _place(shifts_mm[old] - common_mm) / error_mm
         # A touch pushes a disc away. One that stops beside it draws its outline nearer, or sideways.
-        pushed, is_close = dot(errors, cmath.rect(1, cmath.phase(was_mm - passed_mm))), gap_mm < CLOSE_PASS_MM
-        if pushed > 1 if is_close else abs(errors) > 3 and gap_mm < FAR_PASS_MM:
+        pushed = dot(errors, cmath.rect(1, cmath.phase(was_mm - passed_mm)))
+        if gap_mm < CLOSE_PASS_MM:
+            nudged += [old] * (pushed > 1)
+            grazed += [old] * (abs(errors) > 0.5 and pushed < 2)
+        elif gap_mm < FAR_PASS_MM and abs(errors) > 3:
             nudged.append(old)
-        if abs(errors) > 0.5 and pushed < 2 if is_close else old in nudged:
             grazed.append(old)
     return nudged, grazed
 
