@@ -128,7 +128,7 @@ def _with_pegs(picture: Picture, cameras: list[Camera]) -> list[Camera]:
 
 def _with_second_looks(fits: list[BoardFit]) -> list[BoardFit]:
     """A fit that has caught only some of the lines is still a better start than the rough camera was."""
-    best = sorted((fit for fit in fits if not fit.is_hopeless), key=lambda fit: -fit.merit)[:2]
+    best = sorted((fit for fit in fits if not fit.tracing.is_hopeless), key=lambda fit: -fit.merit)[:2]
     # The surface's edge is often plainer than the starting line beside it, and is then taken for it.
     cameras = [each for fit in best for each in (fit.tracing.camera, _with_line_as_edge(fit.tracing.camera))]
     for camera in cameras:

@@ -15,7 +15,6 @@ from calibration.camera import Camera
 from calibration.pictures import sample
 
 RIM_MM = 11.0
-HOPELESS_COVER = 0.4
 WOBBLE_SPAN = np.radians(10)
 UNSEEN_LINE_ERROR_MM = 2.0
 LINE_SIGMA_PX = 0.3
@@ -46,10 +45,6 @@ class BoardFit:
         pixels = self.tracing.camera.project(radii_mm[:, None, None] * directions(BEARINGS))
         inner, outer = sample(self.picture, pixels).astype(float)
         return float(np.median(np.abs(outer - inner).max(-1) / (inner.max(-1) + 1)))
-
-    @property
-    def is_hopeless(self) -> bool:
-        return bool(self.tracing.cover.max() < HOPELESS_COVER)
 
     @property
     def is_a_board(self) -> bool:
@@ -97,7 +92,7 @@ def fit_from(picture: Picture, camera: Camera, reaches_mm: tuple[float, ...] = (
     for reach_mm in reaches_mm:
         tracing = snap(picture, camera, radii_mm, reach_mm)
         camera, radii_mm = tracing.camera, tracing.radii_mm
-        if tracing.cover.max() < HOPELESS_COVER:
+        if tracing.is_hopeless:
             break
     return BoardFit(picture, tracing, find_pegs(picture, camera, float(radii_mm[0])))
 

@@ -23,6 +23,7 @@ CLEAR_GRAINS = 3.0
 CLEAR_LINE = (0.006, 0.02)  # the least and most that this comes to, as shares of the wood's brightness
 SAME_WOOD = 0.17  # of its brightness
 CLEAR_EDGE = 0.12
+HOPELESS_COVER = 0.4
 ON_LINE_MM = 1.0
 ON_LINE_PX = 0.6
 RADIUS_SIGMAS_MM = (7.0, 14.0, 7.0)  # how much boards differ in the 15 line, the 10 line and the edge
@@ -46,6 +47,10 @@ class Tracing:
     def cover(self) -> Array:
         """For each circle, the share of what is in view that was found."""
         return np.asarray(self.found.sum(1) / np.maximum(self.in_view.sum(1), SECTORS / 3))
+
+    @property
+    def is_hopeless(self) -> bool:
+        return bool(self.cover.max() < HOPELESS_COVER)
 
 
 def snap(picture: Picture, camera: Camera, radii_mm: Array, reach_mm: float) -> Tracing:

@@ -23,7 +23,8 @@ LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
 
 def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
-    told = [(_split(story.timeline, _first_s(tracks)), story.likelihood) for story in ranking.stories]
+    first_s = _first_s(tracks)
+    told = [(_split(story.timeline, first_s), story.likelihood) for story in ranking.stories]
     own = next((strokes for strokes, _ in told if strokes), [])  # the likeliest story that has any
     middles_s = [(one[0].time_s + later[0].time_s) / 2 for one, later in pairwise(own)]
     last_s = max(float(track.times_s.max(initial=0)) for track in tracks)

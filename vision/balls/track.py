@@ -106,9 +106,8 @@ class BallTrack:
         noise_mm = 3 * math.sqrt(sighting.jitter.trace()) if is_compared else 1.5 * sighting.sigma_mm
         self.steady = math.hypot(*(step_mm - self.velocity * step_s)) < 2 * noise_mm + 0.1 * self.speed_mm_s * step_s
         self.velocity = step_mm / step_s * (step_s < TRUSTED_MOTION_S and math.hypot(*step_mm) > noise_mm)
-        self.steady &= bool(
-            self.speed_mm_s or not self.velocity.any()
-        )  # a first step may be only the start of a strike
+        if not self.speed_mm_s and self.velocity.any():  # a first step may be only the start of a strike
+            self.steady = False
         self.speed_mm_s = math.hypot(*self.velocity)
         if self.speed_mm_s:
             self.moved_s = sighting.time_s
