@@ -14,6 +14,7 @@ LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from th
 HAND_CHANGE = 0.05
 CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
+GLEAM = 0.2  # of a disc's contrast: a camera's tone curve takes a disc through a change of light otherwise than the wood
 DEEPEST_SHADOW = 0.45
 NARROWEST_SHADOW_MM = 52.0  # wider than a disc
 FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
@@ -76,7 +77,8 @@ class BackgroundModel:
         relighting, noise = self._relighting(plan)
         plan = relighting.applied_to(plan)
         threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
-        differs = solid(apart(plan, self._at_rest) > threshold)
+        leeway = GLEAM * apart(self._at_rest, self._bare)
+        differs = solid(apart(plan, self._at_rest) - leeway > threshold)
         if not differs.any():
             return Foreground(plan, relighting, differs, differs, differs, [])
         shaded = view.cover_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
@@ -84,7 +86,7 @@ class BackgroundModel:
         if shaded.any():
             # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
             expected = self._at_rest * self._shade(plan)
-            change = apart(plan, expected)
+            change = apart(plan, expected) - leeway
             cover = view.cover_among(
                 solid(change > max(threshold, HAND_CHANGE * self._brightness)) & shaded, self._board
             )

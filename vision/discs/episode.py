@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from calibration.arrays import Mask
+from vision.discs.changes import RestingDisc
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.motion.slides import SMEAR_MM, Observation
 
@@ -24,6 +25,7 @@ class Episode:
     cover_before: Mask
     seen: list[Observation] = field(default_factory=list)
     stirred_s: dict[str, float] = field(default_factory=dict)  # when each resting disc first looked different
+    vacated: set[RestingDisc] = field(default_factory=set)  # whose places were then seen bare, whatever covers them now
     spots: list[DiscSpot] = field(default_factory=list)  # that were new when it last seemed to be over
     moving_until_s: float = 0.0
     patience_s: float = AT_REST_S

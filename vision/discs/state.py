@@ -1,6 +1,7 @@
 """The discs that lie on the board, under names that last."""
 
 import itertools
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class BoardState:
         self.shots = 0
         self._spare_names = (f"found{n}" for n in itertools.count())
 
-    def cells_of(self, resting: list[RestingDisc], *, shadows: bool = True) -> Mask:
+    def cells_of(self, resting: Iterable[RestingDisc], *, shadows: bool = True) -> Mask:
         mask = np.zeros(RADII_MM.shape, bool)
         for old in resting:
             mask.ravel()[old.cells] = True

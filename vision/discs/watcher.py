@@ -167,6 +167,8 @@ class _Take:
         self._remember(now, foreground)
         cover_mm = POINTS_MM[::2, ::2][self._covered_s[::2, ::2] > time_s - HAND_MEMORY_S]
         episode.add(Observation(time_s, foreground.smears, cover_mm), [old.disc.id for old in stirred])
+        astir = (old for old in self._state.resting if old.disc.id in episode.stirred_s)
+        episode.vacated |= {old for old in astir if not old.share_in(foreground.changed | foreground.shaded)}
         if episode.is_in_clear_view:
             self._clearest = self._last
         self._next_look_s = time_s + ALERT_LOOK_S * (episode.is_at_rest and not foreground.cover.any())
@@ -199,7 +201,8 @@ class _Take:
         named = state.recognised(overlooked, earlier.gone, before.board)
         found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
         known = [old for old in state.resting if old not in earlier.gone] + list(found)
-        changes = changes_in(now, wood, known, grown(foreground.cover, 8), grown(self._disturbed, PASSING_MM))
+        cover = grown(foreground.cover, 8) & ~state.cells_of(episode.vacated, shadows=False)
+        changes = changes_in(now, wood, known, cover, grown(self._disturbed, PASSING_MM))
         new = [
             spot
             for spot in changes.new
@@ -218,9 +221,8 @@ class _Take:
             state.shots += 1
             state.replace(changes.kept, landed, self._view)
             start_seen = flick.start_seen and flick.start_s > self._began_s + ALERT_LOOK_S
-            is_unsure = flick.is_unsure or not Look.of(now.frame).is_like(self._look)
-            events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen, is_unsure=is_unsure))
-            self.has_flick |= not is_unsure
+            events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen))
+            self.has_flick |= not flick.is_unsure
             state.has_been_played_on |= self.has_flick
         else:
             spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
