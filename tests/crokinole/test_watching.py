@@ -64,6 +64,15 @@ def test_a_slight_shift_is_a_hit_only_if_it_leads_away_from_the_shot_disc(shift_
     assert (call.valid, bool(call.review)) == (is_hit, is_flagged)
 
 
+def test_a_disc_that_was_driven_off_is_gone_though_a_hand_soon_covers_its_place():
+    play = Play({"b0": (150, -150)}).wait(0.3)
+    play.discs["r1"], play.hand_mm = np.array([0.0, -300]), np.array([0, -312])
+    play.wait(0.5).velocities["r1"] = np.array([900.0, 830])
+    play.wait(0.3).hand_mm = np.array([130, -130])
+    [call] = play.wait(2).sheet().calls
+    assert (call.valid, len(call.shot.moved)) == (True, 1)
+
+
 def test_a_leaner_is_worth_15_and_is_no_twenty():
     assert summary(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
 

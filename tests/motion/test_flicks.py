@@ -124,3 +124,16 @@ def test_noise_is_no_sure_shot(frames, count):
         ]
         suits = {smear: (1.0, 0.3) for now in seen for smear in now.smears}
         assert chance_of_a_shot(rank(evidence(seen, suits, NOWHERE), "shot")) < 0.5
+
+
+def test_a_disc_that_an_arm_carries_off_across_the_board_is_no_shot():
+    arm_mm, ready = np.linspace(-100j, 330j, 40), Piece("disc", 0, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
+    carried = filmed([-300j, -270j, -215j, -160j], arm_mm, gone=[ready])
+    assert chance_of_a_shot(rank(carried, "shot")) < WORTH_ASKING
+
+
+def test_a_disc_whose_colour_was_mistaken_as_it_lay_ready_has_that_of_its_slide():
+    ready = Piece("disc", 1, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
+    places_mm = 1j * (-60 - 210 * np.linspace(1, 0.1, 12) ** 2)
+    [story, *_] = rank(filmed(places_mm.tolist(), gone=[ready], new=[Piece("0", 0, -60j)]), "shot")
+    assert (story.slides[0].colour, len(story.ends)) == (0, 1)

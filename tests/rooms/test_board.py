@@ -1,14 +1,17 @@
 """A crokinole board in an ordinary room."""
 
+from dataclasses import replace
 from functools import cache, partial
 
+import cv2
 import numpy as np
 import pytest
 
 from calibration.board import find_board
-from tests.crokinole.scenes import Play
+from tests.crokinole.scenes import Play, camera_at
 from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
+from vision.discs.background import BackgroundModel
 from vision.discs.plan import PlanView, wood_of
 from vision.discs.spotting import spot_at
 from vision.following import Follower
@@ -42,6 +45,17 @@ def test_a_cameras_bad_start_invents_no_shot(how, for_s):
     play = Play({"b0": (150, 100)}).wait(3.6).flick("r1", MIDDLE, 240)
     match = play.match(effects.filmed(effects.starting_badly(play.frames, how, for_s)))
     assert (summary(match.sheet), match.sheet.questions) == (summary(play.sheet()), ())
+
+
+def test_a_disc_that_a_change_of_exposure_treats_otherwise_than_the_wood_does_not_stir():
+    [frame, *_] = Play({"r0": (0, -120)}).wait(0.1).frames
+    board = find_board(frame.picture())
+    view = PlanView(board.camera)
+    plan = view.of(frame)
+    background = BackgroundModel(plan, wood_of(plan, board), board, 0.0)
+    background.paint_out(view.footprint(board.camera.locate(camera_at().project((0, -120))), 10))
+    brighter = replace(frame, luma=cv2.convertScaleAbs(frame.luma, alpha=1.15, beta=-2))
+    assert not background.foreground(view.of(brighter), view).smears
 
 
 def test_a_short_sideways_shot_beside_the_fingers_is_no_shove():

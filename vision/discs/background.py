@@ -14,7 +14,9 @@ LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from th
 HAND_CHANGE = 0.05
 CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
-GLEAM = 0.2  # of a disc's contrast: a camera's tone curve takes a disc through a change of light otherwise than the wood
+GLEAM = (
+    0.2  # of a disc's contrast: a camera's tone curve takes a disc through a change of light otherwise than the wood
+)
 DEEPEST_SHADOW = 0.45
 NARROWEST_SHADOW_MM = 52.0  # wider than a disc
 FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it

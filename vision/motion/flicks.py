@@ -28,7 +28,7 @@ from vision.motion.slides import (
     follow,
 )
 
-FINGERS_MM = 35.0  # beyond what shows of a hand
+HAND_MM, FINGERS_MM = 200.0, 35.0  # its length, and how far it reaches beyond what shows of it
 SPEEDS_MM_S = 300.0, 9000.0  # of a flick
 SHORTEST_FLICK_MM = 110.0  # that touches nothing
 MOST_LAUNCHES = 3
@@ -147,10 +147,11 @@ def rank(evidence: Evidence, name: str) -> list[Story]:
     ]
     stories = list(_stories(evidence, None, None))
     for launch, colour in product(launches, (0, 1)):
-        if launch.ready is None or launch.ready.colour == colour:
-            stories += _stories(
-                evidence, launch, Slide(name, colour, [launch.time_s], [launch.origin_mm], [launch.velocity])
-            )
+        if launch.ready and launch.ready.colour != colour:  # it was seen between fingers, and in their shadow
+            launch = launch._replace(weight=launch.weight * MISPLACED)
+        stories += _stories(
+            evidence, launch, Slide(name, colour, [launch.time_s], [launch.origin_mm], [launch.velocity])
+        )
     total = sum(story.likelihood for story in stories)
     return sorted(
         (replace(each, likelihood=each.likelihood / total) for each in stories), key=lambda each: -each.likelihood
@@ -209,6 +210,10 @@ def _launch(evidence: Evidence, time_s: float, origin_mm: complex) -> Launch:
     disc = min(ready, key=lambda each: abs(each.place_mm - origin_mm), default=None)
     recognised = closeness(float(np.abs(evidence.hands_mm - origin_mm).min(initial=np.inf)), 2 * FINGERS_MM)
     hand = max(recognised, evidence.within_reach(origin_mm, time_s + 3 * FRAME_S), UNSEEN)
+    # Nobody flicks while an arm lies across the board, though a head or a shadow may.
+    cover_mm = min(evidence.seen, key=lambda each: abs(each.time_s - time_s)).cover_mm
+    arm_mm = np.abs(cover_mm[np.abs(cover_mm) < evidence.line_mm] - origin_mm).max(initial=0)
+    hand *= max(closeness(arm_mm - HAND_MM, HAND_MM / 2), UNSEEN)
     return Launch(FLICK * hand, time_s, disc.place_mm if disc else origin_mm, ready=disc)
 
 
