@@ -5,9 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at
+from calibration.board import find_board
+from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at, picture_of
 from vision.discs.background import BackgroundModel
+from vision.discs.changes import RestingDisc, changes_in
+from vision.discs.margins import measured_disc
 from vision.discs.outline import fit_outline
+from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
+from vision.discs.spotting import Snapshot, find_spots
+from vision.discs.watcher import _Take
+from vision.video.frames import Frame
 
 MIDDLE = (0, 0)
 
@@ -71,6 +78,27 @@ def test_a_disc_that_was_driven_off_is_gone_though_a_hand_soon_covers_its_place(
     play.wait(0.3).hand_mm = np.array([130, -130])
     [call] = play.wait(2).sheet().calls
     assert (call.valid, len(call.shot.moved)) == (True, 1)
+
+
+def test_a_hit_that_is_over_before_anything_is_noticed_still_counts(monkeypatch):
+    def covered(take, now):
+        seen, near_hand = foreground(take, now), abs(POINTS_MM - 300j) < 170
+        return replace(seen, cover=near_hand, smears=[]) if 0.5 < now.frame.time_s < 1 else seen
+
+    foreground = _Take._foreground
+    monkeypatch.setattr(_Take, "_foreground", covered)
+    [call] = Play({"b0": (0, -240)}).wait(0.3).flick("r1", MIDDLE, 200).sheet().calls
+    assert (call.valid, len(call.shot.moved)) == (True, 1)
+
+
+@pytest.mark.parametrize(("hand_mm", "is_gone"), [(None, True), (np.array([130, -130]), False)], ids=["bare", "hand"])
+def test_a_disc_under_a_large_change_is_gone_if_its_place_is_bare(hand_mm, is_gone):
+    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
+    board = find_board(first.picture())
+    [spot] = find_spots(Snapshot(first, board))
+    old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
+    now, everywhere = Frame.from_picture(picture_of(camera_at(), {}, hand_mm)), RADII_MM >= 0
+    assert changes_in(Snapshot(now, board), [old], everywhere, everywhere).gone == [old] * is_gone
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():

@@ -137,3 +137,10 @@ def test_a_disc_whose_colour_was_mistaken_as_it_lay_ready_has_that_of_its_slide(
     places_mm = 1j * (-60 - 210 * np.linspace(1, 0.1, 12) ** 2)
     [story, *_] = rank(filmed(places_mm.tolist(), gone=[ready], new=[Piece("0", 0, -60j)]), "shot")
     assert (story.slides[0].colour, len(story.ends)) == (0, 1)
+
+
+def test_a_disc_that_was_put_near_the_far_line_can_be_hit():
+    far = Piece("disc", 1, 260j, is_ready=True, stirred_s=1.27)
+    places_mm = [*(1j * np.arange(-270, 240, 62)).tolist(), 235j]
+    [story, *_] = rank(filmed(places_mm, gone=[far], new=[Piece("0", 0, 238j)]), "shot")
+    assert [hit.target.name for hit in story.hits] == ["disc"]

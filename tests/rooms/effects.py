@@ -33,6 +33,20 @@ def banded(frames, depth=0.15, axis=0):
     return list(map(lit, frames))
 
 
+def shadowed(frames, from_share=0.6, pace=-0.15):
+    """Somebody stands in the light, and moves so much of the picture's width in a second."""
+
+    def lit(frame):
+        def change(plane, black):
+            beyond = np.linspace(0, 1, plane.shape[1]) - from_share - pace * frame.time_s
+            gains = (1 - 0.42 / (1 + np.exp(beyond * 30))).astype(np.float32)
+            return cv2.convertScaleAbs((plane - np.float32(black)) * gains, beta=black)
+
+        return each_plane(frame, change)
+
+    return list(map(lit, frames))
+
+
 def wobbling(frames, pixels=3.0):
     corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.float32)
     paces = np.array([4, 5, 4, 3, 3.3, 6, 4.4, 5])

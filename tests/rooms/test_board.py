@@ -13,7 +13,7 @@ from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
 from vision.discs.background import BackgroundModel
 from vision.discs.plan import PlanView, wood_of
-from vision.discs.spotting import spot_at
+from vision.discs.spotting import Snapshot, spot_at
 from vision.following import Follower
 
 
@@ -24,8 +24,15 @@ def two_shots():
 
 @pytest.mark.parametrize(
     "room",
-    [effects.banded, partial(effects.banded, depth=0.05, axis=1), effects.wobbling, partial(effects.slowed, times=4)],
-    ids=["bands", "faint upright bands", "wobble", "slow motion"],
+    [
+        effects.banded,
+        partial(effects.banded, depth=0.05, axis=1),
+        effects.wobbling,
+        partial(effects.slowed, times=4),
+        effects.shadowed,
+        partial(effects.shadowed, from_share=0, pace=0.2),
+    ],
+    ids=["bands", "faint upright bands", "wobble", "slow motion", "a shadow leaves", "a shadow comes"],
 )
 def test_the_room_changes_no_call(room):
     match = two_shots().match(effects.filmed(room(two_shots().frames)))
@@ -74,10 +81,11 @@ def test_the_middle_of_a_wobbling_board_is_followed_too():
     frames = Play({"b0": (0, -120)}).wait(2).frames
     board = find_board(frames[0].picture())
     follower, places_mm = Follower(frames[0], board.camera, board.lines_mm()), []
-    wood = wood_of(PlanView(board.camera).of(frames[0]), board)
     for frame in effects.wobbling(frames):
         assert follower.follow(frame)
-        places_mm.append(spot_at(frame, follower.camera, wood, np.array([0.0, -120.0])).place_mm)
+        places_mm.append(
+            spot_at(Snapshot(frame, replace(board, camera=follower.camera)), np.array([0.0, -120.0])).place_mm
+        )
     assert np.ptp(np.linalg.norm(places_mm, axis=1)) < 1.5
 
 

@@ -8,47 +8,31 @@ import numpy as np
 from calibration.arrays import Array, Mask
 from calibration.board.model import Board
 from vision.discs.plan import CELL_MM, POINTS_MM, RADII_MM, PlanView, apart, grown, solid, square
+from vision.discs.spotting import Snapshot
 from vision.motion.slides import Smear
 
 LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from the board by little more
 HAND_CHANGE = 0.05
 CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
-GLEAM = (
-    0.2  # of a disc's contrast: a camera's tone curve takes a disc through a change of light otherwise than the wood
-)
-DEEPEST_SHADOW = 0.45
+GLEAM = 0.2  # of a disc's contrast: a camera's tone curve treats a disc otherwise than the wood as the light changes
+DEEPEST_SHADOW = 0.55  # the share of the light that it leaves
 NARROWEST_SHADOW_MM = 52.0  # wider than a disc
 FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
+READY_MM = 80.0  # and a disc that it is about to flick shows within this
 BLOB_DISCS = (0.4, 6.0)  # the least and most area of a moving disc: a hard shot is a long smear
 FAINTEST_DISC = 0.033  # of the wood's brightness; the blotches of compression are fainter
-FURNITURE_S = 8.0  # what has lain still for so long is no hand
-
-
-@dataclass(frozen=True, eq=False)
-class Relighting:
-    """From a frame's light to the backdrop's."""
-
-    gain: float
-    cast: Array
-
-    def applied_to(self, plan: Array) -> Array:
-        relit = plan * self.gain
-        relit -= self.cast[:, None, None]
-        return relit
-
-    def undone_in(self, plan: Array) -> Array:
-        return np.asarray((plan + self.cast[:, None, None]) / self.gain)
+STILL_S, ASK_AGAIN_S = 0.9, 5.0  # until the finder is asked about a thing that does not stir, and about a hand again
 
 
 @dataclass(frozen=True, eq=False)
 class Foreground:
     plan: Array  # in the backdrop's own light
-    relighting: Relighting
     changed: Mask
     cover: Mask  # changes too large to be discs. The finder would take too long to say of every frame what they are
     shaded: Mask  # those, their shadows, and whatever touches those
     smears: list[Smear]
+    shade: Array | float = 1.0
 
 
 class BackgroundModel:
@@ -58,9 +42,9 @@ class BackgroundModel:
         self._at_rest = plan.copy()
         self._bare = plan.copy()  # the same without discs
         self._earlier = plan
-        self._stirred_s = np.full(RADII_MM.shape, time_s)
+        self._due_s = np.full(RADII_MM.shape, time_s + STILL_S)
         self._surface = board.edge_mm - CELL_MM > RADII_MM
-        self._probes = np.flatnonzero(self._surface)[::53]
+        self._probes = (np.flatnonzero(self._surface)[::106, None] + (0, 6)).ravel()
         self._brightness = max(float(np.median(self._wood[0][self._surface])), 8.0)
 
     def paint_out(self, cells: Mask) -> None:
@@ -71,23 +55,18 @@ class BackgroundModel:
         """What lay here no longer belongs to the board at rest."""
         np.copyto(self._at_rest, self._bare, where=cells)
 
-    def wood_in(self, foreground: Foreground) -> Array:
-        """In the light of that look's frame."""
-        return foreground.relighting.undone_in(self._wood)
-
     def foreground(self, plan: Array, view: PlanView) -> Foreground:
-        relighting, noise = self._relighting(plan)
-        plan = relighting.applied_to(plan)
+        plan, noise = self._relit(plan)
         threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
         leeway = GLEAM * apart(self._at_rest, self._bare)
         differs = solid(apart(plan, self._at_rest) - leeway > threshold)
         if not differs.any():
-            return Foreground(plan, relighting, differs, differs, differs, [])
+            return Foreground(plan, differs, differs, differs, [])
         shaded = view.cover_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
-        expected, cover, changed = self._at_rest, shaded, differs
+        shade = self._shade(plan) if shaded.any() else 1.0
+        expected, cover, changed = self._at_rest * shade, shaded, differs
         if shaded.any():
             # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
-            expected = self._at_rest * self._shade(plan)
             change = apart(plan, expected) - leeway
             cover = view.cover_among(
                 solid(change > max(threshold, HAND_CHANGE * self._brightness)) & shaded, self._board
@@ -95,42 +74,49 @@ class BackgroundModel:
             changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | cover
         free = changed & self._surface & ~grown(cover, FINGERS_MM)
         smears = self._smears(free, plan, expected, view) if free.any() else []
-        return Foreground(plan, relighting, changed, cover, shaded, smears)
+        return Foreground(plan, changed, cover, shaded, smears, shade)
 
     def settle(self, foreground: Foreground, discs: Mask) -> None:
         """Takes this look for the board at rest, with discs on these cells."""
         clear = ~grown(foreground.shaded, FINGERS_MM)
-        np.copyto(self._at_rest, foreground.plan, where=clear | (discs & ~grown(foreground.cover, FINGERS_MM)))
+        np.copyto(self._at_rest, foreground.plan / foreground.shade, where=discs & ~grown(foreground.cover, FINGERS_MM))
+        np.copyto(self._at_rest, foreground.plan, where=clear)
         np.copyto(self._bare, foreground.plan, where=clear & ~discs)
 
-    def drift(self, foreground: Foreground, discs: Mask, time_s: float) -> None:
-        """Follows the light, the discs in the ditch, and whatever was wrongly taken for a hand or for the board."""
-        steady = apart(foreground.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness
+    def drift(self, foreground: Foreground, discs: Mask, now: Snapshot) -> None:
+        """Follows the light, the discs in the ditch, and whatever lies still and is no hand by the finder."""
+        steady, time_s = apart(foreground.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness, now.frame.time_s
         self._earlier = foreground.plan
-        self._stirred_s[~steady] = time_s
-        uncovered = 2 * apart(foreground.plan, self._wood) < apart(self._at_rest, self._wood)
-        is_furniture = self._stirred_s < time_s - FURNITURE_S
-        lasting = steady & (np.where(self._surface, uncovered, ~foreground.shaded) | is_furniture) & ~discs
+        self._due_s[~steady] = time_s + STILL_S
+        lasting = steady & ~(self._surface | foreground.shaded)
+        if solid(foreground.shaded & ~discs & (self._due_s < time_s)).any():
+            hands = grown(now.hands, READY_MM)
+            self._due_s[hands] = time_s + ASK_AGAIN_S
+            lasting |= steady & foreground.shaded & ~hands
+        lasting &= ~discs
         differs = foreground.changed | foreground.shaded
         step = np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4))
         self._at_rest += step * (foreground.plan - self._at_rest)
         np.copyto(self._bare, self._at_rest, where=(step > 0) & ~discs)
 
-    def _relighting(self, plan: Array) -> tuple[Relighting, float]:
+    def _relit(self, plan: Array) -> tuple[Array, float]:
         """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
         now, then = (whole.reshape(3, -1).take(self._probes, 1) for whole in (plan, self._at_rest))
         middle = len(self._probes) // 2
         gain = float(np.sort(np.maximum(then[0], 1) / np.maximum(now[0], 1))[middle])
         misses = now * gain - then
         cast = np.sort(misses)[:, middle]
-        noise = np.sort(np.linalg.norm(misses - cast[:, None], axis=0))[2 * middle // 3]
-        return Relighting(gain, cast), float(noise)
+        # A shadow on half the board is no noise, and shows by being alike on both probes of a pair.
+        apart_from = misses - cast[:, None], 2 * (misses[:, ::2] - misses[:, 1::2])
+        noise = min(np.sort(np.linalg.norm(each, axis=0))[each.shape[1] // 3] for each in apart_from)
+        return plan * gain - cast[:, None, None], float(noise)
 
     def _shade(self, plan: Array) -> Array:
-        """The share of the light that broad shadows leave."""
-        light = cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=255)
-        broad = cv2.morphologyEx(light, cv2.MORPH_CLOSE, square(NARROWEST_SHADOW_MM))
-        return np.asarray(np.maximum(broad * np.float32(1 / 255), 1 - DEEPEST_SHADOW))
+        """The light as a share of that at rest, where broad shadows have come or gone."""
+        light = cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=128)
+        for without in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):  # dark discs, and pale ones
+            light = cv2.morphologyEx(light, without, square(NARROWEST_SHADOW_MM))
+        return np.asarray(np.clip(light * np.float32(1 / 128), DEEPEST_SHADOW, 1 / DEEPEST_SHADOW))
 
     def _smears(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Smear]:
         # A natural disc shows as a pale top and a dark rim, with no change in between.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from vision.discs.colours import OTHER_SIDE, tint
+from vision.discs.colours import FAINT_CONTRAST, OTHER_SIDE, tint
 from vision.discs.events import Disc
 from vision.discs.outline import DISC_RADIUS_MM, fit_outline, length
-from vision.discs.plan import PlanView
+from vision.discs.plan import PlanView, grown
 from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
 
 UNMOVED_MM = 0.4
@@ -52,22 +52,26 @@ class Changes:
     found: tuple[RestingDisc, ...] = ()  # there before, though not known; they are among the others
 
 
-def changes_in(now: Snapshot, wood: Array, known: list[RestingDisc], cover: Mask, disturbed: Mask) -> Changes:
+def changes_in(now: Snapshot, known: list[RestingDisc], cover: Mask, disturbed: Mask) -> Changes:
     """`disturbed` has the cells on or near which anything has moved since the discs were known."""
     left: dict[RestingDisc, DiscSpot] = {}
     for old in known:
         is_seen = now.chance_near(old.spot.place_mm, DISC_RADIUS_MM / 2) >= POSSIBLE
-        is_covered = old.share_in(cover) > COVERED
-        if (is_covered or not old.share_in(disturbed)) if is_seen else (is_covered and not old.is_ready):
+        is_covered, is_disturbed = old.share_in(cover) > COVERED, old.share_in(disturbed) > 0
+        if is_seen:
+            is_trusted = is_covered or not is_disturbed
+        else:
+            is_trusted = is_covered and not old.is_ready and not (is_disturbed and _is_bare(now, old))
+        if is_trusted:
             left[old] = old.spot
-        elif _is_same_disc(old.spot, spot := spot_at(now.frame, now.board.camera, wood, old.spot.place_mm), is_seen):
+        elif _is_same_disc(old.spot, spot := spot_at(now, old.spot.place_mm), is_seen):
             left[old] = spot if is_seen else old.spot
     kept = [old for old, spot in left.items() if length(spot.place_mm - old.spot.place_mm) < UNMOVED_MM]
     return Changes(
         kept,
         [(old, spot) for old, spot in left.items() if old not in kept],
         [old for old in known if old not in left],
-        find_spots(now, wood, [spot.place_mm for spot in left.values()], POSSIBLE),
+        find_spots(now, [spot.place_mm for spot in left.values()], POSSIBLE),
     )
 
 
@@ -78,6 +82,12 @@ def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) ->
     then = fit_outline(earlier.frame, earlier.board.camera, spot.place_mm, spot.light)
     was_there = then.edged.sum() >= SAME_EDGE * spot.outline.edged.sum()
     return spot.is_likely and not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)
+
+
+def _is_bare(now: Snapshot, old: RestingDisc) -> bool:
+    """Where it lay. A shadow, or a few discs close together, make as large a change as a hand does."""
+    spot = spot_at(now, old.spot.place_mm)
+    return not old.share_in(grown(now.hands, DISC_RADIUS_MM)) and length(spot.top - old.spot.wood) < FAINT_CONTRAST
 
 
 def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:

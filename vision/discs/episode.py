@@ -37,7 +37,7 @@ class Episode:
         self.stirred_s.update(dict.fromkeys(stirred, now.time_s))
         # Each place is compared with where it was first seen, since a slow disc hardly moves between frames.
         places_mm = (smear.place_mm for smear in now.smears)
-        least_mm = SMEAR_MM if self.seen and self.is_at_rest else AT_REST_MM  # a shadow shifts a smear a little
+        least_mm = SMEAR_MM if self.is_at_rest else AT_REST_MM  # a shadow shifts a smear a little
         arrived_mm = [each for each in places_mm if all(abs(each - old) > least_mm for old in self._resting_mm)]
         if stirred or not self.seen or any(now.cover_gap_mm(each) > FIDGET_MM for each in arrived_mm):
             self.moving_until_s = now.time_s
@@ -49,7 +49,7 @@ class Episode:
 
     @property
     def is_at_rest(self) -> bool:
-        return self.seen[-1].time_s - self.moving_until_s >= SEEN_TO_STOP_S
+        return bool(self.seen) and self.seen[-1].time_s - self.moving_until_s >= SEEN_TO_STOP_S
 
     @property
     def is_in_clear_view(self) -> bool:

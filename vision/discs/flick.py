@@ -86,7 +86,7 @@ def read_flick(
         is_unsure=chance < SURE,
         chance=round(chance, 3),
         disc=name,
-        colour=shot.colour if shot in story.ends or is_sure(lambda each: each.slides[0].colour) else None,
+        colour=shot.colour if is_sure(lambda each: each.slides[0].colour) else None,
         colour_names=palette.names,
         origin_mm=_point(launch.origin_mm),
         quadrant=_quadrant(story, now) if is_sure(lambda each: board.quadrant_at(_bearing_deg(each))) else None,
@@ -126,6 +126,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
     ]
     smears = [smear for each in seen for smear in each.smears]
     sunk_odds = sinking_odds(episode.before, now)
+    hole_suits = palette.suits(hole_colours(now)[0]) if palette.contrasts else (1, 0)  # the first that is met is 0
     return Evidence(
         seen,
         {smear: palette.suits(smear.contrast) for smear in smears},
@@ -133,7 +134,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         POINTS_MM[episode.before.hands],
         [_piece(old, episode) for old in changes.gone],
         new,
-        [sunk_odds * suits for suits in palette.suits(hole_colours(now)[0])],
+        [sunk_odds * suits for suits in hole_suits],
         line_mm,
         now.board.edge_mm,
         TOUCHING_MM,

@@ -13,7 +13,7 @@ from vision.discs.events import Disc
 from vision.discs.hole import hole_colours, sunk_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
-from vision.discs.plan import CELL_MM, RADII_MM, PlanView, cell_of, grown, wood_of
+from vision.discs.plan import CELL_MM, RADII_MM, cell_of, grown
 from vision.discs.sides import OTHER_SIDE, PhotoSides, appearance
 from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
 from vision.video.frames import Frame
@@ -40,7 +40,7 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     px_per_mm = np.linalg.norm(board.camera.pixels_per_mm((0, 0)), 2)
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
-    found = find_spots(seen, wood_of(PlanView(seen.board.camera).of(seen.frame), seen.board), least=POSSIBLE)
+    found = find_spots(seen, least=POSSIBLE)
     appearances = {spot.outline: appearance(body_colour(seen, spot), spot.wood) for spot in found}
     fingers = grown(seen.hands, DISC_RADIUS_MM)
     found = [

@@ -20,7 +20,7 @@ from vision.discs.outline import (
     fit_outline,
     length,
 )
-from vision.discs.plan import PLACES_MM, RADII_MM, colour_at
+from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, colour_at, wood_of
 from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
@@ -48,6 +48,11 @@ class Snapshot:
         _, patches = cv2.connectedComponents((self.detections.hand_chances(PLACES_MM) > LIKELY).view(np.uint8))
         outside = patches[self.board.edge_mm + DISC_RADIUS_MM < RADII_MM]
         return np.isin(patches, outside[outside > 0])
+
+    @cached_property
+    def wood(self) -> Array:
+        """In this very picture, so that a disc in a shadow keeps its colour."""
+        return wood_of(PlanView(self.board.camera).of(self.frame), self.board)
 
     def chance_near(self, place_mm: Array, reach_mm: float) -> float:
         """That a disc lies there."""
@@ -81,9 +86,7 @@ class DiscSpot:
         return self.chance >= LIKELY
 
 
-def find_spots(
-    snapshot: Snapshot, wood: Array, known_mm: Sequence[Array] = (), least: float = LIKELY
-) -> list[DiscSpot]:
+def find_spots(snapshot: Snapshot, known_mm: Sequence[Array] = (), least: float = LIKELY) -> list[DiscSpot]:
     """The discs with at least this chance, besides the known ones and any in the hole."""
     board, found = snapshot.board, snapshot.detections
     spots: list[DiscSpot] = []
@@ -91,12 +94,12 @@ def find_spots(
         taken_mm = np.reshape([*known_mm, *(spot.place_mm for spot in spots)], (-1, 2))
         is_on_surface = IN_HOLE_MM < length(place_mm) < board.edge_mm - LEAST_OVERHANG_MM
         if chance >= least and is_on_surface and (length(taken_mm - place_mm) > APART_MM).all():
-            spots.append(replace(spot_at(snapshot.frame, board.camera, wood, place_mm), chance=chance))
+            spots.append(replace(spot_at(snapshot, place_mm), chance=chance))
     return spots
 
 
-def spot_at(frame: Frame, camera: Camera, wood: Array, place_mm: Array) -> DiscSpot:
-    here = colour_at(wood, place_mm)
+def spot_at(snapshot: Snapshot, place_mm: Array) -> DiscSpot:
+    frame, camera, here = snapshot.frame, snapshot.board.camera, colour_at(snapshot.wood, place_mm)
     luma = max(float(here[0]), 8.0)
     outline = fit_outline(frame, camera, place_mm, luma)
     face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM)) / luma

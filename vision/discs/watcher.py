@@ -1,5 +1,6 @@
 """Watching a crokinole board: frames in, flicks and sweeps out."""
 
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from vision.discs.episode import Episode
 from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown, wood_of
+from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown
 from vision.discs.spotting import Snapshot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
@@ -27,11 +28,10 @@ ALERT_LOOK_S = 0.06  # while a hand is at the board; no shot is over so soon
 DRIFT_S = 0.5
 RECHECK_S = 0.15
 FOLLOWED_S = 1.0  # a change of light that takes longer is followed by the background
-ARMS_REACH_MM = 230.0  # from the middle; a hand that only flicks stays further out
 TEETER_S = 0.8  # a disc on the lip of the hole may yet drop
 HAND_MEMORY_S = 0.5
 STIRRED_SHARE = 0.3  # of a resting disc's cells
-FOUND_BEFORE_S = 0.3  # puts the finding ahead of a launch, which is timed back from the first sighting
+HIDDEN_S = 0.3  # for so long a shot may go unnoticed beside the hand that made it
 SURE_CHANCE = 0.8
 PASSING_MM = 48.0  # a disc may be touched between frames from as far away as this
 
@@ -72,25 +72,24 @@ class _Take:
         self._state = state
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
-        wood = wood_of(plan, first.board)
-        self._background = background = BackgroundModel(plan, wood, first.board, first.frame.time_s)
+        self._background = background = BackgroundModel(plan, first.wood, first.board, first.frame.time_s)
         hands = first.hands
-        spots = [spot for spot in find_spots(first, wood) if not hands[cell_of(spot.place_mm)]]
+        spots = [spot for spot in find_spots(first) if not hands[cell_of(spot.place_mm)]]
         state.replace([], state.recognised(spots, state.resting, first.board), view)
         background.paint_out(state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
         self._clearest = self._last  # of the frames in which all lay still: players soon reach in
+        self._lately = deque([self._last])  # the looks since all last came to rest, as far back as a shot may hide
         self._skipped: list[Snapshot] = []
         self._covered_s = np.where(hands, first.frame.time_s, -np.inf)
         self._disturbed = np.zeros(RADII_MM.shape, bool)
         self._next_look_s = self._next_drift_s = 0.0
         self._began_s = first.frame.time_s
         self._look, self._look_s, self._checked_s = Look.of(first.frame), self._began_s, self._began_s
-        self._began_under_an_arm = bool(hands[RADII_MM < ARMS_REACH_MM].any())
 
     def is_outdated_by(self, now: Snapshot) -> bool:
-        """Whether the first picture no longer shows the empty board: the camera has adjusted, or an arm has gone.
+        """Whether the first picture no longer shows the empty board: the camera or the light has changed.
 
         Whatever seems to move meanwhile is the picture itself, unless a hand was there to shoot.
         """
@@ -101,8 +100,7 @@ class _Take:
             return not (self.episode and self.episode.before.hands.any())
         if not self.episode and now.frame.time_s > self._look_s + FOLLOWED_S:
             self._look, self._look_s = look, now.frame.time_s
-        is_waiting = self._began_under_an_arm and not (self.episode or self.has_flick)
-        return is_waiting and not now.hands[now.board.edge_mm > RADII_MM].any()
+        return False
 
     def see(self, now: Snapshot) -> list[Event]:
         if now.frame.time_s < self._next_look_s:
@@ -144,20 +142,23 @@ class _Take:
         self._last = now, foreground
         self._covered_s[foreground.cover] = now.frame.time_s
         self._disturbed |= foreground.changed
+        if now.frame.time_s >= self._next_drift_s and (self.episode is None or self.episode.is_at_rest):
+            self._background.drift(foreground, self._state.cells, now)
+            self._next_drift_s = now.frame.time_s + DRIFT_S
 
     def _is_quiet(self, now: Snapshot) -> bool:
         foreground, time_s = self._foreground(now), now.frame.time_s
         if foreground.smears or self._stirred(foreground):
             return False
         self._remember(now, foreground)
+        self._lately.append(self._last)
+        while self._lately[0][0].frame.time_s < time_s - HIDDEN_S * foreground.cover.any():
+            self._lately.popleft()
         self._next_look_s = time_s + (ALERT_LOOK_S if foreground.changed.any() else IDLE_LOOK_S)
-        if time_s >= self._next_drift_s:
-            self._background.drift(foreground, self._state.cells, time_s)
-            self._next_drift_s = time_s + DRIFT_S
         return True
 
     def _watch(self, now: Snapshot) -> list[Event]:
-        episode = self.episode = self.episode or Episode(self._last[0], self._last[1].cover)
+        episode = self.episode = self.episode or Episode(self._lately[0][0], self._lately[0][1].cover)
         foreground, time_s, earlier = self._foreground(now), now.frame.time_s, self._last[0]
         if stirred := self._stirred(foreground):
             others = [old for old in self._state.resting if old not in stirred and old.disc.id not in episode.stirred_s]
@@ -190,8 +191,7 @@ class _Take:
     def _changes(self, episode: Episode) -> Changes:
         """Since the episode's first picture, in which a disc may show that was overlooked, or be missing unnoticed."""
         (now, foreground), state, before = self._clearest, self._state, episode.before
-        wood, nowhere = self._background.wood_in(foreground), np.zeros_like(self._disturbed)
-        earlier = changes_in(before, wood, state.resting, grown(episode.cover_before, 8), nowhere)
+        earlier = changes_in(before, state.resting, grown(episode.cover_before, 8), np.zeros_like(self._disturbed))
         overlooked = [
             spot
             for spot in earlier.new
@@ -202,7 +202,7 @@ class _Take:
         found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
         known = [old for old in state.resting if old not in earlier.gone] + list(found)
         cover = grown(foreground.cover, 8) & ~state.cells_of(episode.vacated, shadows=False)
-        changes = changes_in(now, wood, known, cover, grown(self._disturbed, PASSING_MM))
+        changes = changes_in(now, known, cover, grown(self._disturbed, PASSING_MM))
         new = [
             spot
             for spot in changes.new
@@ -216,7 +216,7 @@ class _Take:
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
         flick, landed = read_flick(episode, changes, now, state.palette, f"disc{state.shots}") or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
-            events.append(Found(start_s=before_s - FOUND_BEFORE_S, end_s=before_s, discs=found))
+            events.append(Found(start_s=before_s - HIDDEN_S, end_s=before_s, discs=found))
         if flick:
             state.shots += 1
             state.replace(changes.kept, landed, self._view)
@@ -232,5 +232,5 @@ class _Take:
             events.append(Sweep(start_s=episode.seen[0].time_s, end_s=now.frame.time_s))
         self._background.settle(foreground, state.cells)
         self._disturbed[:] = False
-        self.episode = None
+        self.episode, self._lately = None, deque([self._last])
         return events

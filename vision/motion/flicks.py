@@ -235,7 +235,10 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
             if any(evidence.is_close(piece, each) for each in evidence.new)
         }
     # What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip.
-    targets = {slide: piece for slide, piece in pieces.items() if slide.was_seen or not piece.is_ready}
+    beside = [each for each in evidence.gone if launch and abs(each.place_mm - launch.origin_mm) < HAND_MM]
+    targets = {
+        slide: piece for slide, piece in pieces.items() if slide.was_seen or not (piece.is_ready and piece in beside)
+    }
     possible_hits = first_hits([shot], targets, evidence.touching_mm) if shot else []
     hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]

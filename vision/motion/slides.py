@@ -14,7 +14,7 @@ BRAKING_MM_S2 = 600.0  # on a well-waxed board
 SMEAR_MM = 10.0  # how far a smear's middle may be from its disc's
 UNSEEN_MM = 90.0  # how far a disc goes between two frames, if nothing more is known
 SEEN_AGAIN = 0.6  # for each frame in which a disc was missed
-LEAST_FIT = 0.002
+LEAST_FIT = 0.006
 LEAST_TURN = 0.15  # in radians
 FRAME_S = 0.04
 
