@@ -87,7 +87,8 @@ def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) ->
 def _is_bare(now: Snapshot, old: RestingDisc) -> bool:
     """Where it lay. A shadow, or a few discs close together, make as large a change as a hand does."""
     spot = spot_at(now, old.spot.place_mm)
-    return not old.share_in(grown(now.hands, DISC_RADIUS_MM)) and length(spot.top - old.spot.wood) < FAINT_CONTRAST
+    is_wood = bool(length(spot.top - old.spot.wood) < FAINT_CONTRAST)
+    return is_wood and not old.share_in(grown(now.hands, DISC_RADIUS_MM))
 
 
 def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:
