@@ -12,7 +12,7 @@ from tests.crokinole.scenes import Play, camera_at
 from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
 from vision.discs.background import BackgroundModel
-from vision.discs.plan import PlanView, wood_of
+from vision.discs.plan import PlanView
 from vision.discs.spotting import Snapshot, spot_at
 from vision.following import Follower
 
@@ -59,10 +59,23 @@ def test_a_disc_that_a_change_of_exposure_treats_otherwise_than_the_wood_does_no
     board = find_board(frame.picture())
     view = PlanView(board.camera)
     plan = view.of(frame)
-    background = BackgroundModel(plan, wood_of(plan, board), board, 0.0)
-    background.paint_out(view.footprint(board.camera.locate(camera_at().project((0, -120))), 10))
+    disc = view.footprint(board.camera.locate(camera_at().project((0, -120))), 10)
+    background = BackgroundModel(plan, Snapshot(frame, board), disc)
     brighter = replace(frame, luma=cv2.convertScaleAbs(frame.luma, alpha=1.15, beta=-2))
     assert not background.foreground(view.of(brighter), view).smears
+
+
+def test_shadows_that_have_passed_leave_nothing_behind():
+    frames = Play({"r0": (0, -120)}).wait(6).frames[::15]
+    board = find_board(frames[0].picture())
+    view = PlanView(board.camera)
+    disc = view.footprint(board.camera.locate(camera_at().project((0, -120))), 10)
+    background = BackgroundModel(view.of(frames[0]), Snapshot(frames[0], board), disc)
+    for frame in [*effects.shadowed(frames, from_share=0, pace=0.12), *effects.shadowed(frames)]:
+        seen = background.foreground(view.of(frame), view)
+        background.drift(seen, disc, Snapshot(frame, board))
+        assert not seen.smears
+    assert not background.foreground(view.of(frames[0]), view).changed.any()
 
 
 def test_a_short_sideways_shot_beside_the_fingers_is_no_shove():

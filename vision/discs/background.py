@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Mask
-from calibration.board.model import Board
 from vision.discs.plan import CELL_MM, POINTS_MM, RADII_MM, PlanView, apart, grown, solid, square
 from vision.discs.spotting import Snapshot
 from vision.motion.slides import Smear
@@ -17,6 +16,7 @@ CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
 GLEAM = 0.2  # of a disc's contrast: a camera's tone curve treats a disc otherwise than the wood as the light changes
 DEEPEST_SHADOW = 0.55  # the share of the light that it leaves
+EVEN = 128  # the level that stands for an unchanged light
 NARROWEST_SHADOW_MM = 52.0  # wider than a disc
 FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
 READY_MM = 80.0  # and a disc that it is about to flick shows within this
@@ -32,24 +32,19 @@ class Foreground:
     cover: Mask  # changes too large to be discs. The finder would take too long to say of every frame what they are
     shaded: Mask  # those, their shadows, and whatever touches those
     smears: list[Smear]
-    shade: Array | float = 1.0
 
 
 class BackgroundModel:
-    def __init__(self, plan: Array, wood: Array, board: Board, time_s: float) -> None:
-        self._wood = wood
-        self._board = board
+    def __init__(self, plan: Array, first: Snapshot, hidden: Mask) -> None:
+        """Where discs or hands hide the bare board, the wood round about stands in for it."""
+        self._board = first.board
+        self._surface = first.board.edge_mm - CELL_MM > RADII_MM
         self._at_rest = plan.copy()
-        self._bare = plan.copy()  # the same without discs
+        self._bare = np.where(hidden & self._surface, first.wood, plan)  # the same without discs
         self._earlier = plan
-        self._due_s = np.full(RADII_MM.shape, time_s + STILL_S)
-        self._surface = board.edge_mm - CELL_MM > RADII_MM
+        self._due_s = np.full(RADII_MM.shape, first.frame.time_s + STILL_S)
         self._probes = (np.flatnonzero(self._surface)[::106, None] + (0, 6)).ravel()
-        self._brightness = max(float(np.median(self._wood[0][self._surface])), 8.0)
-
-    def paint_out(self, cells: Mask) -> None:
-        """The bare board has not been seen here, so the wood round about stands in for it."""
-        np.copyto(self._bare, self._wood, where=cells & self._surface)
+        self._brightness = self._usual(self._bare[0])
 
     def lift(self, cells: Mask) -> None:
         """What lay here no longer belongs to the board at rest."""
@@ -63,9 +58,9 @@ class BackgroundModel:
         if not differs.any():
             return Foreground(plan, differs, differs, differs, [])
         shaded = view.cover_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
-        shade = self._shade(plan) if shaded.any() else 1.0
-        expected, cover, changed = self._at_rest * shade, shaded, differs
+        expected, cover, changed = self._at_rest, shaded, differs
         if shaded.any():
+            expected = self._at_rest * self._shade(plan)
             # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
             change = apart(plan, expected) - leeway
             cover = view.cover_among(
@@ -74,14 +69,12 @@ class BackgroundModel:
             changed = (differs & ~shaded) | solid(change > CHANGE_IN_SHADOW * self._brightness) | cover
         free = changed & self._surface & ~grown(cover, FINGERS_MM)
         smears = self._smears(free, plan, expected, view) if free.any() else []
-        return Foreground(plan, changed, cover, shaded, smears, shade)
+        return Foreground(plan, changed, cover, shaded, smears)
 
     def settle(self, foreground: Foreground, discs: Mask) -> None:
         """Takes this look for the board at rest, with discs on these cells."""
-        clear = ~grown(foreground.shaded, FINGERS_MM)
-        np.copyto(self._at_rest, foreground.plan / foreground.shade, where=discs & ~grown(foreground.cover, FINGERS_MM))
-        np.copyto(self._at_rest, foreground.plan, where=clear)
-        np.copyto(self._bare, foreground.plan, where=clear & ~discs)
+        clear = ~grown(foreground.shaded, FINGERS_MM) | (discs & ~grown(foreground.cover, FINGERS_MM))
+        self._take_in(foreground, clear, discs)
 
     def drift(self, foreground: Foreground, discs: Mask, now: Snapshot) -> None:
         """Follows the light, the discs in the ditch, and whatever lies still and is no hand by the finder."""
@@ -95,9 +88,23 @@ class BackgroundModel:
             lasting |= steady & foreground.shaded & ~hands
         lasting &= ~discs
         differs = foreground.changed | foreground.shaded
-        step = np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4))
-        self._at_rest += step * (foreground.plan - self._at_rest)
-        np.copyto(self._bare, self._at_rest, where=(step > 0) & ~discs)
+        self._take_in(foreground, np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4)), discs)
+
+    def _take_in(self, foreground: Foreground, shares: Array, discs: Mask) -> None:
+        """So much of this look at each cell, and its light everywhere: seams between lights would pass for discs."""
+        levels = np.where(foreground.cover, np.uint8(EVEN), self._light_levels(foreground.plan))
+        light = cv2.medianBlur(levels, len(square(1.5 * NARROWEST_SHADOW_MM))) / np.float32(EVEN)
+        gain = self._brightness / self._usual(self._bare[0] * light)  # or it would wander in the course of hours
+        self._at_rest *= light * gain
+        self._bare *= light * gain
+        self._at_rest += shares * (foreground.plan * gain - self._at_rest)
+        np.copyto(self._bare, self._at_rest, where=(shares > 0) & ~discs)
+
+    def _usual(self, luma: Array) -> float:
+        return max(float(np.median(luma.take(self._probes))), 8.0)
+
+    def _light_levels(self, plan: Array) -> Array:
+        return np.asarray(cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=EVEN))
 
     def _relit(self, plan: Array) -> tuple[Array, float]:
         """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
@@ -113,10 +120,10 @@ class BackgroundModel:
 
     def _shade(self, plan: Array) -> Array:
         """The light as a share of that at rest, where broad shadows have come or gone."""
-        light = cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=128)
+        light = self._light_levels(plan)
         for without in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):  # dark discs, and pale ones
             light = cv2.morphologyEx(light, without, square(NARROWEST_SHADOW_MM))
-        return np.asarray(np.clip(light * np.float32(1 / 128), DEEPEST_SHADOW, 1 / DEEPEST_SHADOW))
+        return np.asarray(np.clip(light * np.float32(1 / EVEN), DEEPEST_SHADOW, 1 / DEEPEST_SHADOW))
 
     def _smears(self, free: Mask, plan: Array, expected: Array, view: PlanView) -> list[Smear]:
         # A natural disc shows as a pale top and a dark rim, with no change in between.
@@ -128,8 +135,8 @@ class BackgroundModel:
         for label in range(1, count):
             cells = everywhere[parts == label]
             if BLOB_DISCS[0] < len(cells) / view.disc_cells < BLOB_DISCS[1]:
-                now, then, wood = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self._wood))
+                now, then, bare = (whole.reshape(3, -1).take(cells, 1) for whole in (plan, expected, self._bare))
                 weights = np.square(now - then).sum(0) ** 0.25 + 1e-6
-                contrast = ((now - then) / np.maximum(wood[0], 8)).sum(1) / view.disc_cells
+                contrast = (now - then).sum(1) / max(np.median(bare[0]), 8) / view.disc_cells
                 found.append(Smear(complex(weights @ POINTS_MM.ravel()[cells] / weights.sum()), contrast))
         return [smear for smear in found if np.linalg.norm(smear.contrast) > FAINTEST_DISC]

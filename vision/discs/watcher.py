@@ -72,11 +72,10 @@ class _Take:
         self._state = state
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
-        self._background = background = BackgroundModel(plan, first.wood, first.board, first.frame.time_s)
         hands = first.hands
         spots = [spot for spot in find_spots(first) if not hands[cell_of(spot.place_mm)]]
         state.replace([], state.recognised(spots, state.resting, first.board), view)
-        background.paint_out(state.cells | grown(hands, 8))
+        self._background = background = BackgroundModel(plan, first, state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
         self._clearest = self._last  # of the frames in which all lay still: players soon reach in
