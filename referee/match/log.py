@@ -53,7 +53,7 @@ class History:
         self._to_undo: list[tuple[int, Said | Added]] = []
         self._to_redo: list[tuple[int, Said | Added]] = []
         for place, entry in enumerate(entries):
-            if isinstance(entry, Added) or (isinstance(entry, Said) and entry.by_players):
+            if (isinstance(entry, Added) and not entry.is_from_paper) or (isinstance(entry, Said) and entry.by_players):
                 self._to_undo.append((place, entry))
                 self._to_redo.clear()
             elif isinstance(entry, Undo) and self._to_undo:

@@ -5,9 +5,10 @@ from itertools import chain, zip_longest
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.games.innings.sheet import MatchOver, Run, Total
+from referee.games.innings.sheet import InningsCall, MatchOver, Run, Total
 from referee.match.entries import Added, Annotation, Shooter
 from referee.match.game import Game
+from referee.match.log import plays_in
 from referee.match.match import Match
 from referee.match.setup import LARGEST_COUNT, Setup
 from referee.surfaces.registry import surface_of
@@ -19,7 +20,7 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
     if not (min(lengths) and lengths[0] - lengths[-1] in (0, 1)):
         raise UnusableInputError(Message("paper.uneven"))
     turns = ([(Shooter(side), Run(points)) for points in own] for side, own in enumerate(runs))
-    return _finished(game, setup, list(filter(None, chain(*zip_longest(*turns)))), [sum(own) for own in runs])
+    return _finished(game, setup, list(filter(None, chain(*zip_longest(*turns)))), len(runs))
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
@@ -27,16 +28,23 @@ def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
         if refusal := total.refusal(setup):
             raise UnusableInputError(refusal)
     turns = [(Shooter(side), total) for side, total in enumerate(totals)]
-    return _finished(game, setup, turns, [each.points for each in totals])
+    return _finished(game, setup, turns, len(totals))
 
 
-def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], scores: list[int]) -> Match:
-    if Run not in game.annotations or len(scores) != len(setup.sides):
+def check_sheet(match: Match) -> None:
+    """Refuses a sheet from paper on which something does not count in full, as it was typed or as it is corrected."""
+    if not any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1]):
+        return
+    points = {call.number: call.points for call in match.calls if isinstance(call, InningsCall) and not call.doubts}
+    typed = {play.number: each for play in plays_in(match.entries)[0] if (each := play.said(Run) or play.said(Total))}
+    if max(match.sheet.scores) > LARGEST_COUNT or any(points.get(n) != each.points for n, each in typed.items()):
+        raise UnusableInputError(Message("paper.beyond"))
+
+
+def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int) -> Match:
+    if Run not in game.annotations or side_count != len(setup.sides):
         raise UnusableInputError(Message("refusal.not_understood"))
     annotations = [*turns[:-1], (*turns[-1], MatchOver())]
-    match = Match(
-        game, surface_of(game).plain_scene, setup, (Added(float(n), each) for n, each in enumerate(annotations))
-    )
-    if max(scores) > LARGEST_COUNT or list(match.sheet.scores) != scores or any(call.doubts for call in match.calls):
-        raise UnusableInputError(Message("paper.beyond"))
+    entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(annotations))
+    check_sheet(match := Match(game, surface_of(game).plain_scene, setup, entries))
     return match

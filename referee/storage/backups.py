@@ -21,6 +21,7 @@ from referee.storage.files import whole_file
 from referee.storage.locks import scratch_folder
 from referee.storage.matches import list_again
 from referee.storage.profiles import MOST_BYTES, NAME, profile_names, profile_path
+from referee.storage.renaming import carry_over, renamings
 
 DATABASE, CALIBRATIONS = "matches.sqlite", "calibrations/"
 MOST_BACKUP_BYTES = 4_000_000_000  # unpacked. A match takes about a megabyte
@@ -92,6 +93,8 @@ def _take_in_matches(other_file: Path) -> int:
         refiled = [match_id for first in logs for match_id in _take_in_filing(first, theirs, ours)]
     for match_id in refiled:
         list_again(match_id)
+    for renaming in dict.fromkeys(renamings() + renamings(other_file)):
+        carry_over(renaming)
     return added
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
@@ -19,38 +20,61 @@ class Renaming:
     new: str
     match_ids: tuple[int, ...]
     competition_ids: tuple[str, ...]
+    is_merge: bool = True  # if not, whoever has the new name is this player
 
 
 def rename(old: str, new: str) -> None:
-    def has_old(names: Iterable[str]) -> bool:
-        keys = set(map(key_of, names))
-        if key_of(old) != key_of(new) and keys >= {key_of(old), key_of(new)}:
-            raise UnusableInputError(Message("refusal.two_players", old=old, new=new))
-        return key_of(old) in keys
-
-    match_ids = tuple(each.id for each in listings() if has_old(each.setup.players))
-    competition_ids = tuple(each.id for each in competitions() if has_old(one.name for one in each.entrants))
-    if not (match_ids or competition_ids):
+    renaming = _everywhere(old, new)
+    if not (renaming.match_ids or renaming.competition_ids):
         raise UnusableInputError(Message("refusal.stale"))
-    renaming = Renaming(old, new, match_ids, competition_ids)
     with transaction() as database:  # first, so that one which breaks off can be undone
         database.execute("INSERT INTO renamings (renaming) VALUES (?)", (encoded(renaming),))
     _apply(renaming)
 
 
+def renamings(other_file: Path | None = None) -> list[Renaming]:
+    """The oldest first."""
+    with transaction(writes=False, other_file=other_file) as database:
+        return [decoded(text, Renaming) for (text,) in database.execute("SELECT renaming FROM renamings ORDER BY id")]
+
+
 def last_renaming() -> Renaming | None:
-    with transaction(writes=False) as database:
-        row = database.execute("SELECT renaming FROM renamings ORDER BY id DESC").fetchone()
-    return decoded(row["renaming"], Renaming) if row else None
+    return next(reversed(renamings()), None)
 
 
 def undo_renaming(old: str, new: str) -> None:
     last = last_renaming()
     if last is None or (last.old, last.new) != (old, new):
         raise UnusableInputError(Message("refusal.stale"))
-    _apply(replace(last, old=new, new=old))
+    _apply(replace(last, old=new, new=old) if last.is_merge else _everywhere(new, old))
     with transaction() as database:
         database.execute("DELETE FROM renamings WHERE id = (SELECT max(id) FROM renamings)")
+
+
+def carry_over(renaming: Renaming) -> None:
+    """To the rest of a competition in which a backup has mixed the old name and the new."""
+    old, new = key_of(renaming.old), key_of(renaming.new)
+    played_in = {each.filing.competition for each in listings() if new in map(key_of, each.setup.players)}
+    for competition in competitions():
+        entrants = {key_of(each.name) for each in competition.entrants}
+        has_new = new in entrants or competition.id in played_in
+        if competition.id in renaming.competition_ids and has_new and not entrants >= {old, new}:
+            _apply(replace(renaming, match_ids=(), competition_ids=(competition.id,)))
+
+
+def _everywhere(old: str, new: str) -> Renaming:
+    in_matches = {each.id: set(map(key_of, each.setup.players)) for each in listings()}
+    in_competitions = {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
+    with_new = [keys for keys in (*in_matches.values(), *in_competitions.values()) if key_of(new) in keys]
+    if key_of(old) != key_of(new) and any(key_of(old) in keys for keys in with_new):
+        raise UnusableInputError(Message("refusal.two_players", old=old, new=new))
+    return Renaming(
+        old,
+        new,
+        tuple(each for each, keys in in_matches.items() if key_of(old) in keys),
+        tuple(each for each, keys in in_competitions.items() if key_of(old) in keys),
+        is_merge=bool(with_new),
+    )
 
 
 def _apply(renaming: Renaming) -> None:
@@ -58,13 +82,11 @@ def _apply(renaming: Renaming) -> None:
         return renaming.new if key_of(name) == key_of(renaming.old) else name
 
     for listing in list(listings()):
-        is_later = listing.filing.competition in renaming.competition_ids  # than a renaming that is undone
-        if listing.id in renaming.match_ids or (
-            is_later and key_of(renaming.old) in map(key_of, listing.setup.players)
-        ):
+        is_concerned = listing.id in renaming.match_ids or listing.filing.competition in renaming.competition_ids
+        if is_concerned and any(renamed(name) != name for name in listing.setup.players):
             stored = load(listing.id)
             rename_players(stored, tuple(map(renamed, stored.match.setup.players)))
     for competition in competitions():
-        if competition.id in renaming.competition_ids:
-            entrants = tuple(replace(each, name=renamed(each.name)) for each in competition.entrants)
+        entrants = tuple(replace(each, name=renamed(each.name)) for each in competition.entrants)
+        if competition.id in renaming.competition_ids and entrants != competition.entrants:
             save_competition(replace(competition, entrants=entrants))

@@ -51,7 +51,6 @@ Translated = Annotated[Text, _sent_as(Annotated[str, BeforeValidator(localised)]
 GameName = Annotated[str, AfterValidator(_known_game)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
 Day = Annotated[date, Field(ge=date(1900, 1, 1))]
-CompetitionId = Annotated[str, Field(max_length=40)]
 _Parsed = Annotated[Annotation, _sent_as(Annotated[AnnotationData, AfterValidator(lambda data: from_data(dict(data)))])]
 Annotations = Annotated[list[_Parsed], Field(min_length=1, max_length=40)]
 

@@ -9,7 +9,7 @@ from referee.club.names import meant_by
 from referee.club.round_robin import target_for
 from referee.club.rows import record_rows
 from referee.games import GAMES
-from referee.games.innings.sheet import Total
+from referee.games.innings.sheet import Run, Total
 from referee.match.setup import Setup
 from referee.recorder.paper import from_runs, from_totals
 from referee.recorder.recorder import Recorder
@@ -54,6 +54,12 @@ def test_two_names_become_one_player_and_two_again():
         rename("Bo", "Ann")
 
 
+def test_a_player_whose_new_name_is_undone_stays_one_player():
+    played("Ann Bo", (10, 8)), rename("Ann", "Anna"), played("Anna Bo", (20, 8))
+    undo_renaming("Ann", "Anna")
+    assert averages() == {"Ann": 750, "Bo": 400}
+
+
 def test_runs_from_paper_give_the_whole_sheet():
     result = from_runs(GAMES["libre"], Setup(rules={"target": (8, 5)}), [[3, 0, 5], [1, 2, 0]]).as_json()
     assert (result["innings"], result["winners"], result["averages"]) == ([[3, 0, 5], [1, 2, 0]], [0], [2.666, 1.0])
@@ -82,14 +88,24 @@ def test_a_high_run_that_nobody_wrote_down_is_not_shown_as_0():
 def test_a_total_is_corrected_within_the_limits_of_its_match():
     setup = Setup(rules={"target": (20, 15), "innings": 25})
     recorder = Recorder(from_totals(GAMES["libre"], setup, [Total(20, 25), Total(1, 25)]))
-    for total in (Total(15, 26), Total(15, 25, 16), Total(-1, 25)):
+    for total in (Total(15, 26), Total(15, 25, 16), Total(-1, 25), Total(16, 25)):
         with pytest.raises(UnusableInputError):
             recorder.say(1, [total], 2)
-    for points, winners, is_flagged in ((16, (1,), True), (15, (0, 1), False)):
-        recorder.say(1, [Total(points, 25)], 2)
-        assert (recorder.match.sheet.winners, bool(recorder.match.calls[1].doubts)) == (winners, is_flagged)
+    recorder.say(1, [Total(15, 25)], 2)
+    assert recorder.match.sheet.winners == (0, 1)
     with pytest.raises(UnusableInputError):
         Recorder(innings("w+")).say(0, [Total(5, 5)], 2)
+
+
+def test_a_sheet_from_paper_stays_whole():
+    recorder = Recorder(from_runs(GAMES["libre"], Setup(rules={"target": (8,)}), [[1, 2, 5], [1, 1, 1]]))
+    for change in (lambda: recorder.undo(9), lambda: recorder.say(0, [Run(8)], 9)):
+        with pytest.raises(UnusableInputError):
+            change()
+    recorder.say(1, [Run(3)], 9)
+    assert recorder.match.sheet.scores == (8, 5)
+    recorder.undo(9)
+    assert recorder.match.sheet.scores == (8, 3)
 
 
 @pytest.mark.parametrize("runs", [[[3], [1, 2]], [[], []], [[9], [1]], [[8, 1], [0, 0]]])

@@ -1,6 +1,7 @@
 """A secretary's evening, on a phone."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -63,6 +64,37 @@ def test_a_late_entrant_joins_and_every_screen_shows_it(visit, no_camera):
     expect(hall.get_by_role("button", name="Cy (15)")).to_have_count(2)
     expect(hall.locator(".standings tr").nth(1)).to_contain_text("1Ann13")
     assert competition_of("a").rules["innings"] == 30
+
+
+def test_a_change_of_a_competition_does_not_undo_one_from_another_screen(visit, no_camera):
+    cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    page = visit(no_camera, "#competition=a", **PHONE)
+    tap(page, "Change")
+    page.get_by_label("Name of the competition").fill("Shield")
+    cup = save_competition(replace(cup, entrants=(*cup.entrants, Entrant("Cy"))))
+    tap(page, "Save")
+    expect(page.locator("#toast")).to_contain_text("another screen")
+    assert competition_of("a") == cup
+
+
+def test_a_form_keeps_nothing_that_was_other_players_or_another_games(visit, no_camera):
+    def fill(values):
+        for label, value in values.items():
+            page.get_by_label(label, exact=True).fill(value)
+
+    page = visit(no_camera, "#hand", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    fill({"Player 1": "Ann", "Player 2": "Bo", "Points to make: Ann": "20", "Points to make: Bo": "5"})
+    page.evaluate("location.hash = 'paper'")
+    tap(page, "Totals")
+    expect(page.get_by_label("Points to make: Bo")).to_have_value("5")
+    fill({"Player 1": "Bo", "Player 2": "Ann"})
+    expect(page.get_by_label("Points to make: Bo")).to_have_value("")
+    tap(page, "Runs")
+    expect(page.get_by_label("Runs by inning: Bo")).to_have_attribute("name", "runs0")
+    fill({"Points to make: Bo": "7"})
+    page.get_by_label("Game").select_option("three-cushion")
+    expect(page.get_by_label("Points to make: Bo")).to_have_value("")
 
 
 def test_after_a_restart_every_table_goes_on(visit, no_camera):

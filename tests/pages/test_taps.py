@@ -114,6 +114,15 @@ def test_quick_taps_all_count_and_a_run_can_be_typed(visit, slow_referee):
     expect(page.locator(".side.active")).to_contain_text("Ann")
 
 
+def test_a_slow_double_tap_on_miss_takes_nobodys_turn(visit):
+    page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
+    control(page, "Miss").evaluate("""(button) => [1000, 1400].forEach((value) => button.dispatchEvent(
+        Object.defineProperty(new MouseEvent("click", { detail: 1, bubbles: true }), "timeStamp", { value })))""")
+    expect(page.locator("#by-hand")).to_contain_text("Bo’s")
+    tap(page, "Point")
+    expect_scores(page, 0, 1)
+
+
 def test_a_notice_takes_no_tap(visit):
     page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
     page.evaluate("import('/pages/dom.js').then(({ toast }) => toast('A long notice. '.repeat(9), 1e6))")

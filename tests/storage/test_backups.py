@@ -1,11 +1,12 @@
 import os
 import zipfile
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.club.round_robin import Entrant, RoundRobin
+from referee.club.round_robin import Entrant, RoundRobin, standings
 from referee.games.innings.sheet import Run
 from referee.live.plan import Plan
 from referee.live.scoreboard import Scoreboard
@@ -13,7 +14,7 @@ from referee.live.session import Session
 from referee.match.entries import Foul
 from referee.recorder.stored import StoredRecorder
 from referee.storage import clips
-from referee.storage.archive import listings
+from referee.storage.archive import club_matches, listings
 from referee.storage.backups import back_up, keep_rolling_copy, restore_backup
 from referee.storage.competitions import competitions, save_competition
 from referee.storage.files import save_json
@@ -80,6 +81,26 @@ def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):
         back_up(path)
         (listing,) = listings()
         assert (listing.result.sides, listing.result.scores, listing.filing.counts) == (("Anna", "Bo"), (0, 0), True)
+
+
+@pytest.mark.parametrize("taking", ["home", "other"])
+@pytest.mark.parametrize("late", [(), (Entrant("Di"),)])
+def test_a_new_name_reaches_what_was_played_on_another_computer(at, tmp_path, taking, late):
+    cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"), Entrant("Cy"))))
+    played("Bo Cy", (10, 8), competition="a")
+    back_up(tmp_path / "first.zip")
+    rename("Bo", "Bob")
+    back_up(tmp_path / "home.zip")
+    at("other")
+    restore_backup(tmp_path / "first.zip")
+    played("Ann Bo", (3, 5), competition="a")
+    if late:
+        save_competition(replace(cup, entrants=cup.entrants + late))
+    back_up(tmp_path / "other.zip")
+    at(taking)
+    restore_backup(tmp_path / ("other.zip" if taking == "home" else "home.zip"))
+    best, *others = standings(*competitions(), club_matches())
+    assert (best.player, best.match_points, len(others)) == ("Bob", 4, 2 + len(late))
 
 
 def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):

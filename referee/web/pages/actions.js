@@ -19,6 +19,7 @@ import { button, form, go, html, list, submitButton, toast } from "./dom.js";
 import { draft, goToTable, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
+import { spendTap } from "./taps.js";
 import { callName, day, dotted, t } from "./text.js";
 
 /** @param {number} side */
@@ -148,12 +149,14 @@ export function handButtons(match) {
   const needsFigure = match.panel.some(({ announces }) => announces.length) && !match.upcoming;
   const waiting = html("b");
   const showWaiting = () => (waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "");
-  const buttons = match.by_hand.map(({ label, annotations }) => {
+  const buttons = match.by_hand.map(({ label, annotations }, place) => {
     const play = () => {
+      spendTap();
       playByHand(following(match), annotations).then(showWaiting);
       showWaiting();
     };
-    return button(label, play, { "data-repeats": label });
+    const isPointOfARun = match.takes_runs && place === 0; // after any other, it is somebody else's turn
+    return button(label, play, { "data-repeats": isPointOfARun && label });
   });
   return [
     html("p", {}, t(needsFigure ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),

@@ -130,7 +130,7 @@ function draw() {
   drawAlerts(screen);
   if (!state.version) return;
   const title = match ? games[match.game].title : t("page.title");
-  byId("title").textContent = dotted(title, table > 1 && t("tables.table", { number: table }));
+  byId("title").textContent = dotted(table > 1 && t("tables.table", { number: table }), title);
   byId("setup").hidden = screen !== "setup";
   byId("scoreboard").hidden = !match;
   byId("screen").hidden = !SCREENS[screen];

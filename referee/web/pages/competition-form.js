@@ -5,6 +5,7 @@ import { get, post } from "./api.js";
 import { games } from "./config.js";
 import { button, buttonRow, field, fill, form, go, html, select, submitButton, toast } from "./dom.js";
 import { draft, knownNames, LONGEST_NAME, MOST_POINTS, optionFields, withMeantNames } from "./lineup.js";
+import { spendTap } from "./taps.js";
 import { t } from "./text.js";
 
 const USUAL_INNINGS = 25;
@@ -34,6 +35,7 @@ export async function showCompetitionForm(screen, id) {
 
   /** @param {string} name */
   function toggle(name) {
+    spendTap();
     if (!entrants.delete(name)) entrants.set(name, null);
     drawPlayers();
   }
@@ -100,7 +102,7 @@ export async function showCompetitionForm(screen, id) {
   async function save({ title, win, draw, player }) {
     if (player.trim()) return addTyped(true);
     const body = {
-      id,
+      before,
       name: title,
       game,
       entrants: [...entrants.keys()].map(entrant),

@@ -28,6 +28,14 @@ export const draft = {
   targets: [...targetsOf(config.setup)],
 };
 
+let targetsGame = draft.game;
+
+/** Targets mean nothing in another game. @param {string} game */
+function keepTargetsFor(game) {
+  if (targetsGame && game !== targetsGame) draft.targets = [];
+  targetsGame = game;
+}
+
 /** @param {number} seat */
 const usualName = (seat) => t("lineup.player", { number: seat + 1 });
 
@@ -37,7 +45,7 @@ const draftNames = () => draft.players.map((name, seat) => name.trim() || usualN
 export const withSeatName = (label, seat) =>
   html("span", {}, `${label}: `, html("span", { "data-seat": seat }, draftNames()[seat]));
 
-function showSeatNames() {
+export function showSeatNames() {
   for (const each of document.querySelectorAll("[data-seat]")) {
     each.textContent = draftNames()[Number(each.getAttribute("data-seat"))];
   }
@@ -105,15 +113,15 @@ export async function withMeantNames(typed, act) {
 export const numberField = (label, attributes) =>
   field(label, { type: "number", min: 0, max: MOST_POINTS, required: true, ...attributes });
 
-/** @param {Child} label @param {unknown} value @param {(count: number) => unknown} act @param {string} [placeholder] */
-const countField = (label, value, act, placeholder) =>
+/** @param {Child} label @param {unknown} value @param {(count: number) => unknown} act */
+const countField = (label, value, act, more = {}) =>
   field(label, {
     type: "number",
     min: 1,
     max: MOST_POINTS,
     value: value || null,
-    placeholder,
     oninput: (event) => act(Number(event.currentTarget.value)),
+    ...more,
   });
 
 /** @param {Option} option @param {SetupView["rules"]} rules that it changes */
@@ -121,12 +129,10 @@ export function optionFields({ name, kind, label }, rules) {
   if (kind === "switch") return checkbox(t(label), Boolean(rules[name]), (isOn) => (rules[name] = isOn));
   if (kind === "count") return countField(t(label), rules[name], (count) => (rules[name] = count || null));
   return draft.players.map((_, side) =>
-    countField(
-      withSeatName(t(label), side),
-      draft.targets[side],
-      (count) => (draft.targets[side] = count),
-      side ? t("lineup.same") : undefined,
-    ),
+    countField(withSeatName(t(label), side), draft.targets[side], (count) => (draft.targets[side] = count), {
+      name,
+      placeholder: side ? t("lineup.same") : null,
+    }),
   );
 }
 
@@ -171,6 +177,14 @@ function countLabel(count) {
  */
 export function lineupForm({ offered, usual = offered[0], label, act, isReady = true, resultFields, footer }) {
   const [place, known] = [html("div", { class: "lineup" }), knownNames()];
+  const earlierTargets = String(draft.targets);
+
+  /** Unequal targets that are left from the last match were its players' own. */
+  function dropOldHandicaps() {
+    if (String(draft.targets) !== earlierTargets || new Set(draft.targets.filter(Boolean)).size < 2) return;
+    draft.targets = [];
+    for (const each of place.querySelectorAll("input")) if (each.name === "target") each.value = "";
+  }
 
   /** @template {unknown[]} Values @param {(...values: Values) => unknown} change @returns {(...values: Values) => void} */
   const redrawing =
@@ -184,6 +198,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
   function nameRow(value, seat) {
     /** @param {string} name */
     function setName(name) {
+      if (value) dropOldHandicaps();
       draft.players[seat] = name;
       showSeatNames();
     }
@@ -200,6 +215,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
 
   function draw() {
     const game = draft.game && offered.includes(draft.game) ? draft.game : usual;
+    if (game) keepTargetsFor(game);
     const counts = games[game]?.player_counts ?? [1, 2, 3, 4];
     if (!counts.includes(draft.players.length)) setPlayerCount(2);
     const playerCount = draft.players.length;

@@ -6,7 +6,7 @@ import { post } from "./api.js";
 import { games } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, fill, form, go, html, select, submitButton, toast } from "./dom.js";
-import { lineupForm, numberField, rotated, withSeatName } from "./lineup.js";
+import { lineupForm, numberField, rotated, showSeatNames, withSeatName } from "./lineup.js";
 import { dateField } from "./matches.js";
 import { t, today } from "./text.js";
 
@@ -32,6 +32,7 @@ function resultFields(playerCount, withName) {
       button(t(each ? "paper.runs" : "paper.totals"), () => draw(each), { "aria-pressed": each === hasRuns }),
     );
     fill(place, buttonRow(tabs), hasRuns ? runs : [totals, innings]);
+    showSeatNames();
   }
 
   draw(hasRuns);

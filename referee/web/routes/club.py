@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
+from messages import Message
+from messages.errors import UnusableInputError
 from referee.club.cards import cards
 from referee.club.names import known_names, meant_by
 from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, target_for
@@ -17,7 +19,7 @@ from referee.storage.competitions import competition_of, competitions, delete_co
 from referee.storage.matches import Origin, store
 from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, TableNumber
-from referee.web.models import CompetitionId, Count, GameName, Lineup, PaperSheet, Replacement
+from referee.web.models import Count, GameName, Lineup, PaperSheet, Replacement
 from referee.web.views.club import (
     CompetitionView,
     NamesView,
@@ -31,7 +33,7 @@ router = APIRouter(prefix="/page")
 
 
 class CompetitionPlan(BaseModel):
-    id: CompetitionId = ""  # of the one that it changes
+    before: RoundRobin | None = None  # the one that it changes, as the page had it
     name: Annotated[str, Field(min_length=1, max_length=60)]
     game: GameName
     entrants: Annotated[list[Entrant], Field(max_length=MOST_ENTRANTS)]
@@ -90,7 +92,10 @@ def list_competitions() -> list[RoundRobin]:
 def plan_competition(plan: CompetitionPlan) -> str:
     """Answers with its id."""
     rules, entrants = Settings(rules=plan.rules).rules, checked_entrants(plan.entrants)
-    whole = RoundRobin(plan.id, plan.name, plan.game, entrants, rules, plan.win_points, plan.draw_points)
+    if plan.before and plan.before != competition_of(plan.before.id):
+        raise UnusableInputError(Message("refusal.competition_changed"))
+    own_id = plan.before.id if plan.before else ""
+    whole = RoundRobin(own_id, plan.name, plan.game, entrants, rules, plan.win_points, plan.draw_points)
     return save_competition(whole).id
 
 
