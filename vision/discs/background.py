@@ -22,7 +22,7 @@ FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
 READY_MM = 80.0  # and a disc that it is about to flick shows within this
 BLOB_DISCS = (0.4, 6.0)  # the least and most area of a moving disc: a hard shot is a long smear
 FAINTEST_DISC = 0.033  # of the wood's brightness; the blotches of compression are fainter
-STILL_S, ASK_AGAIN_S = 0.9, 5.0  # until the finder is asked about a thing that does not stir, and about a hand again
+STILL_S = 4.0  # what has not stirred for so long, and is no hand by the finder, has been put down
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class BackgroundModel:
         self._at_rest = plan.copy()
         self._bare = np.where(hidden & self._surface, first.wood, plan)  # the same without discs
         self._earlier = plan
-        self._due_s = np.full(RADII_MM.shape, first.frame.time_s + STILL_S)
+        self._stirred_s = np.full(RADII_MM.shape, first.frame.time_s)
         self._probes = (np.flatnonzero(self._surface)[::106, None] + (0, 6)).ravel()
         self._brightness = self._usual(self._bare[0])
 
@@ -77,15 +77,16 @@ class BackgroundModel:
         self._take_in(foreground, clear, discs)
 
     def drift(self, foreground: Foreground, discs: Mask, now: Snapshot) -> None:
-        """Follows the light, the discs in the ditch, and whatever lies still and is no hand by the finder."""
+        """Follows the light, wood that comes back into view, the discs in the ditch, and whatever is put down."""
         steady, time_s = apart(foreground.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness, now.frame.time_s
         self._earlier = foreground.plan
-        self._due_s[~steady] = time_s + STILL_S
-        lasting = steady & ~(self._surface | foreground.shaded)
-        if solid(foreground.shaded & ~discs & (self._due_s < time_s)).any():
-            hands = grown(now.hands, READY_MM)
-            self._due_s[hands] = time_s + ASK_AGAIN_S
-            lasting |= steady & foreground.shaded & ~hands
+        self._stirred_s[~steady] = time_s
+        wood = np.median(self._bare.reshape(3, -1).take(self._probes, 1), 1)[:, None, None]
+        is_uncovered = 2 * apart(foreground.plan, wood) < apart(self._at_rest, wood)
+        lasting = steady & np.where(self._surface, is_uncovered, ~foreground.shaded)
+        if solid(foreground.shaded & ~discs & (self._stirred_s < time_s - STILL_S)).any():
+            self._stirred_s[grown(now.hands, READY_MM)] = time_s
+            lasting |= foreground.shaded & (self._stirred_s < time_s - STILL_S / 2)
         lasting &= ~discs
         differs = foreground.changed | foreground.shaded
         self._take_in(foreground, np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4)), discs)
