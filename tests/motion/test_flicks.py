@@ -144,3 +144,11 @@ def test_a_disc_that_was_put_near_the_far_line_can_be_hit():
     places_mm = [*(1j * np.arange(-270, 240, 62)).tolist(), 235j]
     [story, *_] = rank(filmed(places_mm, gone=[far], new=[Piece("0", 0, 238j)]), "shot")
     assert [hit.target.name for hit in story.hits] == ["disc"]
+
+
+def test_a_disc_that_was_hit_under_cover_is_not_taken_for_the_shot():
+    struck, hand_mm = Piece("disc", 0, -220j, stirred_s=1.7), np.array([-330j, -280j, -220j])
+    places_mm = 1j * (100 - 270 * np.linspace(1, 0.1, 24) ** 2)
+    ends = [Piece("0", 0, 100j), Piece("1", 1, 20 - 200j)]
+    [story, *_] = rank(filmed(places_mm.tolist(), hand_mm, gone=[struck], new=ends), "shot")
+    assert (story.slides[0].colour, [hit.target.name for hit in story.hits]) == (1, ["disc"])

@@ -220,7 +220,8 @@ def _launch(evidence: Evidence, time_s: float, origin_mm: complex) -> Launch:
 def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> Iterator[Story]:
     """One in which nothing sank, and one for each colour that may have."""
     handling = HANDLED_IN_A_SHOT if launch else HANDLED
-    pieces = {slide_of(each, evidence.seen): each for each in evidence.gone if not launch or each is not launch.ready}
+    ready, launch_s = (launch.ready, launch.time_s) if launch else (None, math.inf)
+    pieces = {slide_of(each, evidence.seen, launch_s): each for each in evidence.gone if each is not ready}
     slides = [*filter(None, [shot]), *pieces]
     fits = follow(slides, evidence.seen, evidence.suits, evidence.edge_mm)
     clutter = sum(surprise * (1 - fits.get(smear, 0) ** 0.5) for smear, surprise in evidence.surprises.items())
@@ -265,9 +266,12 @@ def _taken_back(slide: Slide) -> float:
     return TAKEN_BACK * closeness(abs(slide.places_mm[0]) - min(map(abs, slide.places_mm)), SHORTEST_FLICK_MM / 2)
 
 
-def slide_of(piece: Piece, seen: Sequence[Observation] = ()) -> Slide:
-    times_s = [now.time_s for now in seen if now.time_s < (piece.stirred_s or math.inf)]
-    return Slide(piece.name, piece.colour, [max(times_s, default=(piece.stirred_s or 0) - FRAME_S)], [piece.place_mm])
+def slide_of(piece: Piece, seen: Sequence[Observation] = (), launch_s: float = math.inf) -> Slide:
+    """From when it was last seen to lie there. Under cover it may have been hit at any time since the launch."""
+    earlier = (now for now in seen if now.time_s < (piece.stirred_s or math.inf))
+    times_s = [now.time_s for now in earlier if now.time_s < launch_s or now.cover_gap_mm(piece.place_mm) > SMEAR_MM]
+    lay_s = max(times_s, default=min((piece.stirred_s or 0) - FRAME_S, launch_s))
+    return Slide(piece.name, piece.colour, [lay_s], [piece.place_mm])
 
 
 def first_hits(moving: Sequence[Slide], pieces: Mapping[Slide, Piece], touching_mm: float) -> list[Hit]:
@@ -276,7 +280,8 @@ def first_hits(moving: Sequence[Slide], pieces: Mapping[Slide, Piece], touching_
     def hits_on(target: Slide, piece: Piece, hitter: Slide, since_s: float) -> Iterator[Hit]:
         for meeting in hitter.meetings(piece.place_mm, touching_mm):
             # A disc first looks different a frame or so after it is hit, or several if it is only nudged.
-            wrong_s = max(abs(piece.stirred_s - FRAME_S - meeting.time_s) - FRAME_S, 0) if piece.stirred_s else 0
+            early_s = target.times_s[0] - FRAME_S - meeting.time_s
+            wrong_s = max(early_s, meeting.time_s - piece.stirred_s, 0) if piece.stirred_s else 0
             fit = closeness(meeting.gap_mm, 3 * SMEAR_MM if hitter.was_seen else 2 * UNSEEN_MM)
             fit *= closeness(wrong_s + max(since_s - meeting.time_s, 0), 4 * FRAME_S)
             yield Hit(fit, meeting._replace(time_s=max(meeting.time_s, since_s + 0.001)), hitter, target)
