@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.innings.sheet import InningsCall, MatchOver, Run, Total
-from referee.match.entries import Added, Annotation, Shooter
+from referee.match.entries import Added, Annotation, Said, Shooter
 from referee.match.game import Game
 from referee.match.log import plays_in
 from referee.match.match import Match
@@ -35,16 +35,17 @@ def check_sheet(match: Match) -> None:
     """Refuses a sheet from paper on which something does not count in full, as it was typed or as it is corrected."""
     if not any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1]):
         return
-    points = {call.number: call.points for call in match.calls if isinstance(call, InningsCall) and not call.doubts}
+    points = {call.number: call.points for call in match.calls if isinstance(call, InningsCall)}
     typed = {play.number: each for play in plays_in(match.entries)[0] if (each := play.said(Run) or play.said(Total))}
-    if max(match.sheet.scores) > LARGEST_COUNT or any(points.get(n) != each.points for n, each in typed.items()):
+    is_whole = all(points.get(number) == each.points for number, each in typed.items())
+    if not is_whole or max(match.sheet.scores) > LARGEST_COUNT or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int) -> Match:
     if Run not in game.annotations or side_count != len(setup.sides):
         raise UnusableInputError(Message("refusal.not_understood"))
-    annotations = [*turns[:-1], (*turns[-1], MatchOver())]
-    entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(annotations))
-    check_sheet(match := Match(game, surface_of(game).plain_scene, setup, entries))
+    entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(turns))
+    end = Said(len(turns), (MatchOver(),), by_players=False)  # after all turns, whichever of them is taken out
+    check_sheet(match := Match(game, surface_of(game).plain_scene, setup, (*entries, end)))
     return match

@@ -21,7 +21,7 @@ from referee.storage.files import whole_file
 from referee.storage.locks import scratch_folder
 from referee.storage.matches import list_again
 from referee.storage.profiles import MOST_BYTES, NAME, profile_names, profile_path
-from referee.storage.renaming import carry_over, renamings
+from referee.storage.renaming import carry_over, names_in_competitions, renamings
 
 DATABASE, CALIBRATIONS = "matches.sqlite", "calibrations/"
 MOST_BACKUP_BYTES = 4_000_000_000  # unpacked. A match takes about a megabyte
@@ -86,6 +86,7 @@ def _take_in_matches(other_file: Path) -> int:
         raise UnusableInputError(Message("backup.newer" if is_newer else "backup.damaged")) from error
     if not is_sound:
         raise UnusableInputError(Message("backup.damaged"))
+    before = names_in_competitions()
     with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
         ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
@@ -93,8 +94,9 @@ def _take_in_matches(other_file: Path) -> int:
         refiled = [match_id for first in logs for match_id in _take_in_filing(first, theirs, ours)]
     for match_id in refiled:
         list_again(match_id)
+    mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
     for renaming in dict.fromkeys(renamings() + renamings(other_file)):
-        carry_over(renaming)
+        carry_over(renaming, mixed)
     return added
 
 

@@ -1,6 +1,5 @@
 """Giving a player another name in every match and competition. If that name is in use, the two become one player."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -51,15 +50,23 @@ def undo_renaming(old: str, new: str) -> None:
         database.execute("DELETE FROM renamings WHERE id = (SELECT max(id) FROM renamings)")
 
 
-def carry_over(renaming: Renaming) -> None:
-    """To the rest of a competition in which a backup has mixed the old name and the new."""
+def names_in_competitions() -> dict[str, set[tuple[int | None, str]]]:
+    """Each with the match in which it stands, or None for an entrant."""
+    names: dict[str, set[tuple[int | None, str]]] = {
+        each.id: {(None, key_of(one.name)) for one in each.entrants} for each in competitions()
+    }
+    for each in listings():
+        names.get(each.filing.competition or "", set()).update((each.id, key_of(name)) for name in each.setup.players)
+    return names
+
+
+def carry_over(renaming: Renaming, competition_ids: set[str]) -> None:
+    """To the rest of each of these competitions, if a backup has mixed the old name and the new there."""
     old, new = key_of(renaming.old), key_of(renaming.new)
-    played_in = {each.filing.competition for each in listings() if new in map(key_of, each.setup.players)}
-    for competition in competitions():
-        entrants = {key_of(each.name) for each in competition.entrants}
-        has_new = new in entrants or competition.id in played_in
-        if competition.id in renaming.competition_ids and has_new and not entrants >= {old, new}:
-            _apply(replace(renaming, match_ids=(), competition_ids=(competition.id,)))
+    for competition_id in competition_ids.intersection(renaming.competition_ids):
+        names = names_in_competitions()[competition_id]
+        if any(name == new for _, name in names) and not names >= {(None, old), (None, new)}:
+            _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,)))
 
 
 def _everywhere(old: str, new: str) -> Renaming:

@@ -10,6 +10,7 @@ from referee.club.round_robin import target_for
 from referee.club.rows import record_rows
 from referee.games import GAMES
 from referee.games.innings.sheet import Run, Total
+from referee.match.entries import Dismissed
 from referee.match.setup import Setup
 from referee.recorder.paper import from_runs, from_totals
 from referee.recorder.recorder import Recorder
@@ -106,6 +107,12 @@ def test_a_sheet_from_paper_stays_whole():
     assert recorder.match.sheet.scores == (8, 5)
     recorder.undo(9)
     assert recorder.match.sheet.scores == (8, 3)
+
+
+def test_a_sheet_from_paper_stays_finished_without_its_last_run():
+    recorder = Recorder(from_runs(GAMES["libre"], Setup(), [[1, 2], [1, 1]]))
+    recorder.say(3, [Dismissed()], 9)
+    assert (recorder.match.sheet.scores, recorder.match.sheet.winners, recorder.match.is_over) == ((3, 1), (0,), True)
 
 
 @pytest.mark.parametrize("runs", [[[3], [1, 2]], [[], []], [[9], [1]], [[8, 1], [0, 0]]])

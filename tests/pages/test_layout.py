@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from messages import LANGUAGES, catalogue
 from referee.club.round_robin import Entrant, RoundRobin
+from referee.exports.match_video import MatchWithVideo
+from referee.exports.report.page import report
 from referee.games import GAMES
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import Foul, Said, Undo
@@ -16,7 +18,7 @@ from referee.surfaces.registry import surface_of
 from tests.carom.notation import innings
 from tests.club.season import played as result
 from tests.crokinole.notation import Game
-from tests.exports.matches import TABLE
+from tests.exports.matches import TABLE, kikkeren
 from tests.kikkeren.notation import played
 from tests.live.staging import KIKKEREN, new_recorder, staged_session
 from tests.pages.browsing import is_on_screen, tap
@@ -88,3 +90,12 @@ SHEETS = {
     "competition=a": ".standings",
     "tables": ".tables a",
 }
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+def test_a_report_shows_every_side_on_a_small_phone(browser, language):
+    names = "Annemarie", "Christiaan", "Bo", "Dirk-Jan"
+    with browser.new_page(viewport={"width": 360, "height": 640}) as page:
+        for match in (kikkeren(names), innings("w+ w- y+", players=names[:2])):
+            page.set_content(report(MatchWithVideo(match), language))
+            assert page.locator(".scrolls").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]

@@ -155,6 +155,22 @@ def test_targets_go_with_their_players_when_lots_are_drawn(visit, no_camera):
     assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (5, 20))
 
 
+def test_teams_have_a_target_each_and_a_typed_round_is_corrected_by_its_totals(visit, no_camera):
+    page = visit(no_camera, "#hand", **PHONE)
+    page.get_by_label("Game").first.select_option("crokinole")
+    tap(page, "2 teams")
+    for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"), 1):
+        page.get_by_label(f"Player {seat}", exact=True).fill(name)
+    page.get_by_label("Points to make: Ann & Cy").fill("100")
+    page.get_by_label("Points to make: Bo & Di").fill("50")
+    page.evaluate("Math.random = () => 0.9")
+    tap(page, "Draw lots", "Start the match", "Enter the round", "Type the round")
+    page.locator("[name=side0]").fill("65"), page.locator("[name=side1]").fill("40")
+    tap(page, "Save", "Round 1 ✎")
+    expect(page.locator("[name=side0]")).to_have_value("65")
+    assert (load(1).match.setup.sides[0], load(1).match.setup.targets) == ("Di & Bo", (50, 100))
+
+
 def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, no_camera):
     game = Game().shoot("r1:15").shoot("r2:15").miss(21)
     recorder = new_recorder(CROKINOLE)

@@ -103,6 +103,14 @@ def test_a_new_name_reaches_what_was_played_on_another_computer(at, tmp_path, ta
     assert (best.player, best.match_points, len(others)) == ("Bob", 4, 2 + len(late))
 
 
+def test_ones_own_backup_gives_nobody_a_namesakes_match(tmp_path):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    rename("Bo", "Bob"), played("Ann Bo", (3, 5), competition="a")
+    back_up(path := tmp_path / "backup.zip")
+    restore_backup(path)
+    assert load(1).match.setup.players == ("Ann", "Bo")
+
+
 def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):
     restore(home, "format_2")
     with zipfile.ZipFile(path := tmp_path / "old.zip", "w") as backup:

@@ -86,6 +86,7 @@ class CrokinoleSheet(Sheet):
     def facts(self, side: int) -> list[Text]:
         facts: list[Text] = [capitalised(colour_name(name))] if (name := self.colours[side]) else []
         facts += [Message("fact.target", count=target)] if (target := self.setup.target_of(side)) else []
+        facts += [Message("fact.this_game", count=self.game_points[side])] * self.setup.has(BEST_OF_THREE)
         return facts + [Message("fact.last_shot")] * (side != self.starting_side and not self.winners)
 
     def side_colours(self) -> tuple[str, ...]:

@@ -154,7 +154,7 @@ class _Match:
 
     def sheet(self, coming: Play, checkpoints: "Checkpoints[_Match]") -> InningsSheet:
         said = coming.said(Shooter)
-        side = None if self.is_over else said.side if said else self._due
+        side = None if self.is_over or coming.said(MatchOver) else said.side if said else self._due
         scores = tuple(self._scores)
         shares = [score / (self._setup.target_of(each) or 1) for each, score in enumerate(scores)]
         return InningsSheet(

@@ -54,7 +54,7 @@ class Total(Annotation):
 
 @dataclass(frozen=True)
 class MatchOver(Annotation):
-    """The players end the match with this shot."""
+    """The players end the match with this shot, or before it if it has yet to come."""
 
     over: bool = True
 

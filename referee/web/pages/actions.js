@@ -156,7 +156,7 @@ export function handButtons(match) {
       showWaiting();
     };
     const isPointOfARun = match.takes_runs && place === 0; // after any other, it is somebody else's turn
-    return button(label, play, { "data-repeats": isPointOfARun && label });
+    return button(label, play, { "data-repeats": isPointOfARun && `${label} ${match.next_player}` });
   });
   return [
     html("p", {}, t(needsFigure ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),

@@ -29,10 +29,12 @@ export const draft = {
 };
 
 let targetsGame = draft.game;
+/** The last match's targets by name, if they were unequal. @type {Map<string, number>} */
+let handicaps = new Map();
 
 /** Targets mean nothing in another game. @param {string} game */
 function keepTargetsFor(game) {
-  if (targetsGame && game !== targetsGame) draft.targets = [];
+  if (targetsGame && game !== targetsGame) [draft.targets, handicaps] = [[], new Map()];
   targetsGame = game;
 }
 
@@ -41,13 +43,20 @@ const usualName = (seat) => t("lineup.player", { number: seat + 1 });
 
 const draftNames = () => draft.players.map((name, seat) => name.trim() || usualName(seat));
 
-/** A label whose name follows what is typed for that seat. @param {string} label @param {number} seat */
-export const withSeatName = (label, seat) =>
-  html("span", {}, `${label}: `, html("span", { "data-seat": seat }, draftNames()[seat]));
+function sideNames() {
+  const names = draftNames();
+  return names.length === PLAYERS_IN_TEAMS ? [0, 1].map((side) => `${names[side]} & ${names[side + 2]}`) : names;
+}
 
-export function showSeatNames() {
-  for (const each of document.querySelectorAll("[data-seat]")) {
-    each.textContent = draftNames()[Number(each.getAttribute("data-seat"))];
+const sideTargets = () => sideNames().map((_, side) => draft.targets[side] || draft.targets[0] || 0);
+
+/** A label whose name follows what is typed for that side. @param {string} label @param {number} side */
+export const withSideName = (label, side) =>
+  html("span", {}, `${label}: `, html("span", { "data-side": side }, sideNames()[side]));
+
+export function showSideNames() {
+  for (const each of document.querySelectorAll("[data-side]")) {
+    each.textContent = sideNames()[Number(each.getAttribute("data-side"))];
   }
 }
 
@@ -128,9 +137,9 @@ const countField = (label, value, act, more = {}) =>
 export function optionFields({ name, kind, label }, rules) {
   if (kind === "switch") return checkbox(t(label), Boolean(rules[name]), (isOn) => (rules[name] = isOn));
   if (kind === "count") return countField(t(label), rules[name], (count) => (rules[name] = count || null));
-  return draft.players.map((_, side) =>
-    countField(withSeatName(t(label), side), draft.targets[side], (count) => (draft.targets[side] = count), {
-      name,
+  return sideNames().map((_, side) =>
+    countField(withSideName(t(label), side), draft.targets[side], (count) => (draft.targets[side] = count), {
+      name: name + side,
       placeholder: side ? t("lineup.same") : null,
     }),
   );
@@ -138,8 +147,9 @@ export function optionFields({ name, kind, label }, rules) {
 
 /** @param {string} game @returns {SetupView["rules"]} */
 function chosenRules(game) {
-  const [first = 0, ...others] = draft.targets.slice(0, draft.players.length);
-  const targets = first || others[0] ? [first, ...others.filter(Boolean)] : []; // a first of 0 is refused
+  const isSame = new Set(sideTargets()).size === 1;
+  const targets = isSame ? sideTargets().slice(0, 1).filter(Boolean) : sideTargets(); // a first of 0 is refused
+  handicaps = new Map(isSame ? [] : sideNames().map((name, side) => [name, targets[side]]));
   const options = games[game]?.options ?? [];
   return Object.fromEntries(
     options.map(({ name, kind }) => [name, kind === "count by side" ? targets : draft.rules[name]]),
@@ -149,9 +159,20 @@ function chosenRules(game) {
 function drawLots() {
   const names = draftNames();
   const first = Math.floor(Math.random() * names.length);
-  const targets = names.map((_, side) => draft.targets[side] || draft.targets[0]);
-  [draft.players, draft.targets] = [rotated(names, first), rotated(targets, first)];
+  [draft.players, draft.targets] = [rotated(names, first), rotated(sideTargets(), first % sideNames().length)];
   toast(t("lineup.starts", { name: names[first] }));
+}
+
+/** A handicap comes and goes with its player. @param {number} seat @param {string} name */
+function setPlayer(seat, name) {
+  const side = seat % sideNames().length;
+  const leaving = handicaps.get(sideNames()[side]);
+  draft.players[seat] = name;
+  const kept = draft.targets[side] === leaving ? 0 : draft.targets[side];
+  draft.targets[side] = kept || handicaps.get(sideNames()[side]) || 0;
+  const input = document.getElementsByName(`target${side}`)[0];
+  if (input instanceof HTMLInputElement) input.value = String(draft.targets[side] || "");
+  showSideNames();
 }
 
 /** @param {number} count */
@@ -177,14 +198,6 @@ function countLabel(count) {
  */
 export function lineupForm({ offered, usual = offered[0], label, act, isReady = true, resultFields, footer }) {
   const [place, known] = [html("div", { class: "lineup" }), knownNames()];
-  const earlierTargets = String(draft.targets);
-
-  /** Unequal targets that are left from the last match were its players' own. */
-  function dropOldHandicaps() {
-    if (String(draft.targets) !== earlierTargets || new Set(draft.targets.filter(Boolean)).size < 2) return;
-    draft.targets = [];
-    for (const each of place.querySelectorAll("input")) if (each.name === "target") each.value = "";
-  }
 
   /** @template {unknown[]} Values @param {(...values: Values) => unknown} change @returns {(...values: Values) => void} */
   const redrawing =
@@ -197,11 +210,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
   /** @param {string} value @param {number} seat */
   function nameRow(value, seat) {
     /** @param {string} name */
-    function setName(name) {
-      if (value) dropOldHandicaps();
-      draft.players[seat] = name;
-      showSeatNames();
-    }
+    const setName = (name) => setPlayer(seat, name);
     const input = html("input", {
       value,
       autocomplete: "off",
@@ -254,7 +263,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
         footer,
       ),
     );
-    showSeatNames();
+    showSideNames();
   }
 
   draw();

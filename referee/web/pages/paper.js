@@ -6,7 +6,7 @@ import { post } from "./api.js";
 import { games } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, fill, form, go, html, select, submitButton, toast } from "./dom.js";
-import { lineupForm, numberField, rotated, showSeatNames, withSeatName } from "./lineup.js";
+import { lineupForm, numberField, rotated, showSideNames, withSideName } from "./lineup.js";
 import { dateField } from "./matches.js";
 import { t, today } from "./text.js";
 
@@ -32,7 +32,7 @@ function resultFields(playerCount, withName) {
       button(t(each ? "paper.runs" : "paper.totals"), () => draw(each), { "aria-pressed": each === hasRuns }),
     );
     fill(place, buttonRow(tabs), hasRuns ? runs : [totals, innings]);
-    showSeatNames();
+    showSideNames();
   }
 
   draw(hasRuns);
@@ -94,7 +94,7 @@ export function showPaper(screen) {
     offered: Object.keys(games).filter((name) => games[name].in_innings),
     label: t("round.save"),
     act: save,
-    resultFields: (count) => (typed[count] ??= resultFields(count, withSeatName)),
+    resultFields: (count) => (typed[count] ??= resultFields(count, withSideName)),
   });
   fill(screen, html("h2", {}, t("start.paper")), paperForm);
 }

@@ -53,7 +53,10 @@ export function correctBoard(match, round) {
     ]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
-  showEditor(title, editor, enter, swap, totalsButton(title, match, enter, round.points));
+  const totals = totalsButton(title, match, enter, round.points);
+  // A round that was typed as totals has no discs to correct.
+  if (!round.discs.length && round.points.some((points, side) => points !== editor.points(side))) totals.click();
+  else showEditor(title, editor, enter, swap, totals);
 }
 
 /** For the shot that is shown. @param {MatchView} match @param {Attributes} [attributes] */
