@@ -35,8 +35,12 @@ def check_sheet(match: Match) -> None:
     """Refuses a sheet from paper on which something does not count in full, as it was typed or as it is corrected."""
     if not any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1]):
         return
+    plays = plays_in(match.entries)[0]
+    sides = {said.side for play in plays if (said := play.said(Shooter))}
+    if len(sides) < len(match.setup.sides) or any(play.said(MatchOver) for play in plays):
+        raise UnusableInputError(Message("paper.not_whole"))
     points = {call.number: call.points for call in match.calls if isinstance(call, InningsCall)}
-    typed = {play.number: each for play in plays_in(match.entries)[0] if (each := play.said(Run) or play.said(Total))}
+    typed = {play.number: each for play in plays if (each := play.said(Run) or play.said(Total))}
     is_whole = all(points.get(number) == each.points for number, each in typed.items())
     if not is_whole or max(match.sheet.scores) > LARGEST_COUNT or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))

@@ -92,6 +92,8 @@ def test_a_total_is_corrected_within_the_limits_of_its_match():
     for total in (Total(15, 26), Total(15, 25, 16), Total(-1, 25), Total(16, 25)):
         with pytest.raises(UnusableInputError):
             recorder.say(1, [total], 2)
+    with pytest.raises(UnusableInputError, match="each player"):
+        recorder.say(1, [Dismissed()], 2)
     recorder.say(1, [Total(15, 25)], 2)
     assert recorder.match.sheet.winners == (0, 1)
     with pytest.raises(UnusableInputError):

@@ -6,7 +6,12 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from referee.club.round_robin import Entrant, RoundRobin
-from referee.games.innings.sheet import Run
+from referee.games import GAMES
+from referee.games.innings.sheet import Run, Total
+from referee.live.plan import Plan
+from referee.live.session import Session
+from referee.match.setup import Setup
+from referee.recorder.paper import from_totals
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings
 from referee.storage.competitions import competition_of, save_competition
@@ -97,6 +102,17 @@ def test_a_form_keeps_nothing_that_was_other_players_or_another_games(visit, no_
     expect(page.get_by_label("Runs by inning: Bo")).to_have_attribute("name", "runs0")
     page.get_by_label("Game").select_option("three-cushion")
     expect(page.get_by_label("Points to make: Bo")).to_have_value("")
+
+
+def test_a_handicap_follows_the_name_that_was_meant_on_any_screen(visit, no_camera):
+    match = from_totals(GAMES["libre"], Setup(("Ann", "Christiaan"), {"target": (20, 5)}), [Total(9, 9), Total(5, 9)])
+    page = visit(Session(None, Plan(resumed=store(match, Origin()))), **PHONE)
+    tap(page, "Next players")
+    page.get_by_label("Player 1", exact=True).fill("Christian")
+    page.get_by_label("Player 2", exact=True).fill("ann")
+    tap(page, "Start the match", "Yes, Christiaan")
+    expect_scores(page, 0, 0)
+    assert load(2).match.setup.targets == (5, 20)
 
 
 def test_after_a_restart_every_table_goes_on(visit, no_camera):

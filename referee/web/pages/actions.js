@@ -16,7 +16,7 @@ import {
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draft, goToTable, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
+import { draftLike, goToTable, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";
@@ -138,8 +138,8 @@ function rematch({ game, setup }, play) {
 }
 
 /** @param {MatchView} match @param {Play} play */
-function nextPlayers({ game }, { isWatched }) {
-  draft.game = game;
+function nextPlayers({ game, setup }, { isWatched }) {
+  draftLike(game, setup);
   go(isWatched ? "setup" : "hand");
 }
 

@@ -22,19 +22,22 @@ export const rotated = (items, first) => [...items.slice(first), ...items.slice(
 
 /** A target of 0 is one that was left empty. */
 export const draft = {
-  game: config.game ?? "",
-  players: config.setup.players.map((name) => name.replace(USUAL_NAMES, "")),
+  game: "",
+  players: [""],
   rules: { ...config.setup.rules },
-  targets: [...targetsOf(config.setup)],
+  targets: [0],
 };
 
-let targetsGame = draft.game;
-/** The last match's targets by name, if they were unequal. @type {Map<string, number>} */
-let handicaps = new Map();
+let targetsGame = "";
+/** Unequal targets that have been played to, by side. @type {Map<string, number>} */
+const handicaps = new Map();
 
 /** Targets mean nothing in another game. @param {string} game */
 function keepTargetsFor(game) {
-  if (targetsGame && game !== targetsGame) [draft.targets, handicaps] = [[], new Map()];
+  if (targetsGame && game !== targetsGame) {
+    draft.targets = [];
+    handicaps.clear();
+  }
   targetsGame = game;
 }
 
@@ -49,6 +52,26 @@ function sideNames() {
 }
 
 const sideTargets = () => sideNames().map((_, side) => draft.targets[side] || draft.targets[0] || 0);
+
+/** @param {number} side */
+const sideKey = (side) => sideNames()[side].toLowerCase().split(" & ").toSorted().join();
+
+function rememberHandicaps() {
+  const targets = sideTargets();
+  for (const [side, target] of targets.entries()) {
+    if (target) handicaps.set(sideKey(side), new Set(targets).size > 1 ? target : 0);
+  }
+}
+
+/** @param {string} game @param {SetupView} setup */
+export function draftLike(game, setup) {
+  keepTargetsFor(game);
+  const players = setup.players.map((name) => name.replace(USUAL_NAMES, ""));
+  Object.assign(draft, { game, players, targets: [...targetsOf(setup)] });
+  rememberHandicaps();
+}
+
+draftLike(config.game ?? "", config.setup);
 
 /** A label whose name follows what is typed for that side. @param {string} label @param {number} side */
 export const withSideName = (label, side) =>
@@ -148,8 +171,7 @@ export function optionFields({ name, kind, label }, rules) {
 /** @param {string} game @returns {SetupView["rules"]} */
 function chosenRules(game) {
   const isSame = new Set(sideTargets()).size === 1;
-  const targets = isSame ? sideTargets().slice(0, 1).filter(Boolean) : sideTargets(); // a first of 0 is refused
-  handicaps = new Map(isSame ? [] : sideNames().map((name, side) => [name, targets[side]]));
+  const targets = isSame ? sideTargets().slice(0, 1).filter(Boolean) : sideTargets();
   const options = games[game]?.options ?? [];
   return Object.fromEntries(
     options.map(({ name, kind }) => [name, kind === "count by side" ? targets : draft.rules[name]]),
@@ -163,21 +185,25 @@ function drawLots() {
   toast(t("lineup.starts", { name: names[first] }));
 }
 
+/** @param {number} side @returns {HTMLInputElement | null} */
+const targetInput = (side) => document.querySelector(`input[name=target${side}]`);
+
 /** A handicap comes and goes with its player. @param {number} seat @param {string} name */
 function setPlayer(seat, name) {
   const side = seat % sideNames().length;
-  const leaving = handicaps.get(sideNames()[side]);
+  const leaving = handicaps.get(sideKey(side));
   draft.players[seat] = name;
   const kept = draft.targets[side] === leaving ? 0 : draft.targets[side];
-  draft.targets[side] = kept || handicaps.get(sideNames()[side]) || 0;
-  const input = document.getElementsByName(`target${side}`)[0];
-  if (input instanceof HTMLInputElement) input.value = String(draft.targets[side] || "");
+  draft.targets[side] = kept || handicaps.get(sideKey(side)) || 0;
+  const input = targetInput(side);
+  if (input) input.value = String(draft.targets[side] || "");
   showSideNames();
 }
 
 /** @param {number} count */
 function setPlayerCount(count) {
   draft.players = Array.from({ length: count }, (_, seat) => draft.players[seat] ?? "");
+  draft.targets = draft.targets.slice(0, sideNames().length);
 }
 
 /** @param {number} count */
@@ -222,6 +248,17 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
     return html("div", { class: "row" }, input, namePicker(known, redrawing(setName)));
   }
 
+  /** @param {string} game @param {string[]} players @param {Record<string, string>} fields */
+  function submit(game, players, fields) {
+    for (const [seat, name] of players.entries()) if (name !== draftNames()[seat]) setPlayer(seat, name);
+    if (targetInput(0) && !draft.targets[0] && draft.targets.some(Boolean)) {
+      targetInput(0)?.focus();
+      return toast(t("lineup.no_target", { name: sideNames()[0] }));
+    }
+    rememberHandicaps();
+    return act({ game: game || null, players, rules: chosenRules(game) }, fields);
+  }
+
   function draw() {
     const game = draft.game && offered.includes(draft.game) ? draft.game : usual;
     if (game) keepTargetsFor(game);
@@ -248,10 +285,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
           redrawing((chosen) => (draft.game = chosen)),
         ),
       form(
-        (fields) =>
-          withMeantNames(draftNames(), (players) =>
-            act({ game: game || null, players, rules: chosenRules(game) }, fields),
-          ),
+        (fields) => withMeantNames(draftNames(), (players) => submit(game, players, fields)),
         buttonRow(countButtons),
         draft.players.map(nameRow),
         playerCount > 1 &&

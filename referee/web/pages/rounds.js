@@ -12,9 +12,9 @@ import { t } from "./text.js";
 
 /**
  * The totals take the editor's place, so that there is no doubt about what is saved.
- * @param {string} title @param {MatchView} match @param {Enter} enter @param {number[]} points
+ * @param {string} title @param {MatchView} match @param {Enter} enter @param {number[]} points @param {Node[]} more
  */
-function totalsButton(title, { sides }, enter, points = []) {
+function showTotals(title, { sides }, enter, points = [], ...more) {
   const totals = form(
     (fields) => enter(annotation("round_points", { points: Object.values(fields).map(Number) })),
     sides.map(({ name }, side) =>
@@ -22,8 +22,11 @@ function totalsButton(title, { sides }, enter, points = []) {
     ),
     submitButton(t("round.save")),
   );
-  return button(t("round.type_totals"), () => showDialog(title, totals), { class: "quiet" });
+  showDialog(title, totals, ...more);
 }
+
+/** @param {Parameters<typeof showTotals>} given */
+const totalsButton = (...given) => button(t("round.type_totals"), () => showTotals(...given), { class: "quiet" });
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
 function showEditor(title, editor, enter, ...more) {
@@ -53,10 +56,11 @@ export function correctBoard(match, round) {
     ]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
-  const totals = totalsButton(title, match, enter, round.points);
-  // A round that was typed as totals has no discs to correct.
-  if (!round.discs.length && round.points.some((points, side) => points !== editor.points(side))) totals.click();
-  else showEditor(title, editor, enter, swap, totals);
+  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, round.points));
+  const wasTyped = round.points.some((points, side) => points !== editor.points(side));
+  if (wasTyped)
+    showTotals(title, match, enter, round.points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
+  else showBoard();
 }
 
 /** For the shot that is shown. @param {MatchView} match @param {Attributes} [attributes] */
