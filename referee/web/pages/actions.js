@@ -16,7 +16,8 @@ import {
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draftLike, goToTable, numberField, rotated, startMatch, targetsOf } from "./lineup.js";
+import { draftLike, rotated, targetsOf } from "./draft.js";
+import { goToTable, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";

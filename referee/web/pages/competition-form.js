@@ -4,7 +4,8 @@
 import { get, post } from "./api.js";
 import { games } from "./config.js";
 import { button, buttonRow, field, fill, form, go, html, select, submitButton, toast } from "./dom.js";
-import { draft, knownNames, LONGEST_NAME, MOST_POINTS, optionFields, withMeantNames } from "./lineup.js";
+import { draft } from "./draft.js";
+import { knownNames, LONGEST_NAME, MOST_POINTS, optionFields, withMeantNames } from "./lineup.js";
 import { spendTap } from "./taps.js";
 import { t } from "./text.js";
 

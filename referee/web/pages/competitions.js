@@ -5,7 +5,8 @@ import { address, get, keepDrawn, post } from "./api.js";
 import { games, isOwner } from "./config.js";
 import { deleteButton } from "./dialog.js";
 import { addressAt, button, buttonRow, fill, go, html, link, list } from "./dom.js";
-import { goToTable, targetsOf } from "./lineup.js";
+import { targetsOf } from "./draft.js";
+import { goToTable } from "./lineup.js";
 import { enterForCompetition } from "./paper.js";
 import { day, dotted, t, today } from "./text.js";
 

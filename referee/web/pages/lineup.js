@@ -1,77 +1,30 @@
-// The form for who plays what. What has been typed outlives a change of game or screen.
+// The form for who plays what.
 
 /** @import { NewMatch, Option, SetupView, StateView } from "./schema" */
 /** @import { Child } from "./types" */
 /** @typedef {SetupView & { game: string | null }} Lineup */
 import { get, isBusy, post, state, whileBusy } from "./api.js";
-import { config, games, table } from "./config.js";
+import { games, table } from "./config.js";
 import { choose } from "./dialog.js";
 import { addressAt, button, buttonRow, checkbox, field, fill, form, go, html, select, toast } from "./dom.js";
+import {
+  chosenRules,
+  draft,
+  draftNames,
+  keepTargetsFor,
+  PLAYERS_IN_TEAMS,
+  rememberHandicaps,
+  rotated,
+  seatPlayer,
+  setPlayerCount,
+  sideNames,
+  sideTargets,
+  usualName,
+} from "./draft.js";
 import { t } from "./text.js";
 
 export const LONGEST_NAME = 60;
 export const MOST_POINTS = 9999;
-const PLAYERS_IN_TEAMS = 4;
-const USUAL_NAMES = /^(Player|Speler) \d$/;
-
-/** @param {SetupView} setup */
-export const targetsOf = ({ rules }) => (Array.isArray(rules.target) ? rules.target : []);
-
-/** @template Item @param {Item[]} items @param {number} first */
-export const rotated = (items, first) => [...items.slice(first), ...items.slice(0, first)];
-
-/** A target of 0 is one that was left empty. */
-export const draft = {
-  game: "",
-  players: [""],
-  rules: { ...config.setup.rules },
-  targets: [0],
-};
-
-let targetsGame = "";
-/** Unequal targets that have been played to, by side. @type {Map<string, number>} */
-const handicaps = new Map();
-
-/** Targets mean nothing in another game. @param {string} game */
-function keepTargetsFor(game) {
-  if (targetsGame && game !== targetsGame) {
-    draft.targets = [];
-    handicaps.clear();
-  }
-  targetsGame = game;
-}
-
-/** @param {number} seat */
-const usualName = (seat) => t("lineup.player", { number: seat + 1 });
-
-const draftNames = () => draft.players.map((name, seat) => name.trim() || usualName(seat));
-
-function sideNames() {
-  const names = draftNames();
-  return names.length === PLAYERS_IN_TEAMS ? [0, 1].map((side) => `${names[side]} & ${names[side + 2]}`) : names;
-}
-
-const sideTargets = () => sideNames().map((_, side) => draft.targets[side] || draft.targets[0] || 0);
-
-/** @param {number} side */
-const sideKey = (side) => sideNames()[side].toLowerCase().split(" & ").toSorted().join();
-
-function rememberHandicaps() {
-  const targets = sideTargets();
-  for (const [side, target] of targets.entries()) {
-    if (target) handicaps.set(sideKey(side), new Set(targets).size > 1 ? target : 0);
-  }
-}
-
-/** @param {string} game @param {SetupView} setup */
-export function draftLike(game, setup) {
-  keepTargetsFor(game);
-  const players = setup.players.map((name) => name.replace(USUAL_NAMES, ""));
-  Object.assign(draft, { game, players, targets: [...targetsOf(setup)] });
-  rememberHandicaps();
-}
-
-draftLike(config.game ?? "", config.setup);
 
 /** A label whose name follows what is typed for that side. @param {string} label @param {number} side */
 export const withSideName = (label, side) =>
@@ -168,16 +121,6 @@ export function optionFields({ name, kind, label }, rules) {
   );
 }
 
-/** @param {string} game @returns {SetupView["rules"]} */
-function chosenRules(game) {
-  const isSame = new Set(sideTargets()).size === 1;
-  const targets = isSame ? sideTargets().slice(0, 1).filter(Boolean) : sideTargets();
-  const options = games[game]?.options ?? [];
-  return Object.fromEntries(
-    options.map(({ name, kind }) => [name, kind === "count by side" ? targets : draft.rules[name]]),
-  );
-}
-
 function drawLots() {
   const names = draftNames();
   const first = Math.floor(Math.random() * names.length);
@@ -188,22 +131,14 @@ function drawLots() {
 /** @param {number} side @returns {HTMLInputElement | null} */
 const targetInput = (side) => document.querySelector(`input[name=target${side}]`);
 
-/** A handicap comes and goes with its player. @param {number} seat @param {string} name */
+/** @param {number} seat @param {string} name */
 function setPlayer(seat, name) {
-  const side = seat % sideNames().length;
-  const leaving = handicaps.get(sideKey(side));
-  draft.players[seat] = name;
-  const kept = draft.targets[side] === leaving ? 0 : draft.targets[side];
-  draft.targets[side] = kept || handicaps.get(sideKey(side)) || 0;
-  const input = targetInput(side);
-  if (input) input.value = String(draft.targets[side] || "");
+  seatPlayer(seat, name);
+  for (const side of sideNames().keys()) {
+    const input = targetInput(side);
+    if (input) input.value = String(draft.targets[side] || "");
+  }
   showSideNames();
-}
-
-/** @param {number} count */
-function setPlayerCount(count) {
-  draft.players = Array.from({ length: count }, (_, seat) => draft.players[seat] ?? "");
-  draft.targets = draft.targets.slice(0, sideNames().length);
 }
 
 /** @param {number} count */

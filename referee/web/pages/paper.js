@@ -6,7 +6,8 @@ import { post } from "./api.js";
 import { games } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, fill, form, go, html, select, submitButton, toast } from "./dom.js";
-import { lineupForm, numberField, rotated, showSideNames, withSideName } from "./lineup.js";
+import { rotated } from "./draft.js";
+import { lineupForm, numberField, showSideNames, withSideName } from "./lineup.js";
 import { dateField } from "./matches.js";
 import { t, today } from "./text.js";
 

@@ -5,7 +5,8 @@ import { get, post } from "./api.js";
 import { games, language } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, field, fill, form, html, list, submitButton, svg } from "./dom.js";
-import { draft, knownNames, LONGEST_NAME, namePicker } from "./lineup.js";
+import { draft } from "./draft.js";
+import { knownNames, LONGEST_NAME, namePicker } from "./lineup.js";
 import { day, t } from "./text.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 80, 8];
