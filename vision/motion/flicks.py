@@ -268,6 +268,7 @@ def _taken_back(slide: Slide) -> float:
 
 def slide_of(piece: Piece, seen: Sequence[Observation] = (), launch_s: float = math.inf) -> Slide:
     """From when it was last seen to lie there. Under cover it may have been hit at any time since the launch."""
+    launch_s = math.inf if piece.is_ready else launch_s  # such a one is always under cover, and is seldom hit
     earlier = (now for now in seen if now.time_s < (piece.stirred_s or math.inf))
     times_s = [now.time_s for now in earlier if now.time_s < launch_s or now.cover_gap_mm(piece.place_mm) > SMEAR_MM]
     lay_s = max(times_s, default=min((piece.stirred_s or 0) - FRAME_S, launch_s))
