@@ -31,10 +31,12 @@ def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
     return _finished(game, setup, turns, len(totals))
 
 
+def is_from_paper(match: Match) -> bool:
+    return any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1])
+
+
 def check_sheet(match: Match) -> None:
     """Refuses a sheet from paper on which something does not count in full, as it was typed or as it is corrected."""
-    if not any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1]):
-        return
     plays = plays_in(match.entries)[0]
     sides = {said.side for play in plays if (said := play.said(Shooter))}
     if len(sides) < len(match.setup.sides) or any(play.said(MatchOver) for play in plays):

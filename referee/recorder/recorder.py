@@ -23,7 +23,7 @@ from referee.match.entries import (
 from referee.match.log import History, is_paused_at
 from referee.match.match import Match
 from referee.match.sheet import Choices
-from referee.recorder.paper import check_sheet
+from referee.recorder.paper import check_sheet, is_from_paper
 from vision.events import Event, Notice, Shot
 
 
@@ -110,7 +110,8 @@ class Recorder:
             raise UnusableInputError(Message("refusal.stale"))
 
     def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
-        check_sheet(self.match.extended(entry))
+        if is_from_paper(self.match):
+            check_sheet(self.match.extended(entry))
         if question := who_played_on(self.match, entry):
             return question
         last = self.match.next_number - 1  # shots may have been played while the page asked

@@ -63,8 +63,10 @@ def names_in_competitions() -> dict[str, set[tuple[int | None, str]]]:
 def carry_over(renaming: Renaming, competition_ids: set[str]) -> None:
     """To the rest of each of these competitions, if a backup has mixed the old name and the new there."""
     old, new = key_of(renaming.old), key_of(renaming.new)
-    for competition_id in competition_ids.intersection(renaming.competition_ids):
-        names = names_in_competitions()[competition_id]
+    concerned = competition_ids.intersection(renaming.competition_ids)
+    by_competition = names_in_competitions() if concerned else {}
+    for competition_id in concerned:
+        names = by_competition[competition_id]
         if any(name == new for _, name in names) and not names >= {(None, old), (None, new)}:
             _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,)))
 

@@ -215,6 +215,7 @@ class _Take:
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
         flick, landed = read_flick(episode, changes, now, state.palette, f"disc{state.shots}") or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
+            # Ahead of the launch, which is timed back from the first sighting.
             events.append(Found(start_s=before_s - HIDDEN_S, end_s=before_s, discs=found))
         if flick:
             state.shots += 1
