@@ -41,6 +41,7 @@ class BackgroundModel:
         self._surface = first.board.edge_mm - CELL_MM > RADII_MM
         self._at_rest = plan.copy()
         self._bare = np.where(hidden & self._surface, first.wood, plan)  # the same without discs
+        self._leeway = GLEAM * apart(self._at_rest, self._bare)
         self._earlier = plan
         self._stirred_s = np.full(RADII_MM.shape, first.frame.time_s)
         self._probes = (np.flatnonzero(self._surface)[::106, None] + (0, 6)).ravel()
@@ -49,12 +50,12 @@ class BackgroundModel:
     def lift(self, cells: Mask) -> None:
         """What lay here no longer belongs to the board at rest."""
         np.copyto(self._at_rest, self._bare, where=cells)
+        self._leeway[cells] = 0
 
     def foreground(self, plan: Array, view: PlanView) -> Foreground:
         plan, noise = self._relit(plan)
         threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
-        leeway = GLEAM * apart(self._at_rest, self._bare)
-        differs = solid(apart(plan, self._at_rest) - leeway > threshold)
+        differs = solid(apart(plan, self._at_rest) - self._leeway > threshold)
         if not differs.any():
             return Foreground(plan, differs, differs, differs, [])
         shaded = view.cover_among(grown(differs, CELL_MM), self._board, margin_mm=CELL_MM)
@@ -62,7 +63,7 @@ class BackgroundModel:
         if shaded.any():
             expected = self._at_rest * self._shade(plan)
             # Shadows are never made up for exactly, so only a strong change counts in a hand's shadow.
-            change = apart(plan, expected) - leeway
+            change = apart(plan, expected) - self._leeway
             cover = view.cover_among(
                 solid(change > max(threshold, HAND_CHANGE * self._brightness)) & shaded, self._board
             )
@@ -80,13 +81,13 @@ class BackgroundModel:
         """Follows the light, wood that comes back into view, the discs in the ditch, and whatever is put down."""
         steady, time_s = apart(foreground.plan, self._earlier) < 2 * LEAST_CHANGE * self._brightness, now.frame.time_s
         self._earlier = foreground.plan
-        self._stirred_s[~steady] = time_s
+        self._stirred_s[~(steady & foreground.shaded)] = time_s
         wood = np.median(self._bare.reshape(3, -1).take(self._probes, 1), 1)[:, None, None]
         is_uncovered = 2 * apart(foreground.plan, wood) < apart(self._at_rest, wood)
         lasting = steady & np.where(self._surface, is_uncovered, ~foreground.shaded)
-        if solid(foreground.shaded & ~discs & (self._stirred_s < time_s - STILL_S)).any():
+        if solid(~discs & (self._stirred_s < time_s - STILL_S)).any():
             self._stirred_s[grown(now.hands, READY_MM)] = time_s
-            lasting |= foreground.shaded & (self._stirred_s < time_s - STILL_S / 2)
+            lasting |= self._stirred_s < time_s - STILL_S / 2
         lasting &= ~discs
         differs = foreground.changed | foreground.shaded
         self._take_in(foreground, np.maximum(lasting & differs, ~grown(differs, FINGERS_MM) * np.float32(0.4)), discs)
@@ -100,6 +101,7 @@ class BackgroundModel:
         self._bare *= light * gain
         self._at_rest += shares * (foreground.plan * gain - self._at_rest)
         np.copyto(self._bare, self._at_rest, where=(shares > 0) & ~discs)
+        self._leeway = GLEAM * apart(self._at_rest, self._bare)
 
     def _usual(self, luma: Array) -> float:
         return max(float(np.median(luma.take(self._probes))), 8.0)
@@ -117,7 +119,9 @@ class BackgroundModel:
         # A shadow on half the board is no noise, and shows by being alike on both probes of a pair.
         apart_from = misses - cast[:, None], 2 * (misses[:, ::2] - misses[:, 1::2])
         noise = min(np.sort(np.linalg.norm(each, axis=0))[each.shape[1] // 3] for each in apart_from)
-        return plan * gain - cast[:, None, None], float(noise)
+        relit = plan * gain
+        relit -= cast[:, None, None]
+        return relit, float(noise)
 
     def _shade(self, plan: Array) -> Array:
         """The light as a share of that at rest, where broad shadows have come or gone."""
