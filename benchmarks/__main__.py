@@ -9,6 +9,7 @@ from referee.cli.main import use_one_thread
 PARTS = (
     "accuracy",
     "changes",
+    "light",
     "limits",
     "angles",
     "stories",
@@ -49,12 +50,13 @@ if __name__ == "__main__":
     timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone, "coaching": coaching.report}
     timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
     drawn = {"angles": angles, "stories": stories, "pages": pages, "season": season}
+    changed = {"changes": changes.CHANGES, "light": changes.LIGHTS, "limits": changes.WORSENINGS}
     for part in chosen.part or PARTS:
         if part in drawn:
             drawn[part].report()
         elif part in timed:
             timed[part](chosen.folders, chosen.only)
         else:
-            tried = {"accuracy": [changes.UNCHANGED], "changes": changes.CHANGES, "limits": changes.WORSENINGS}[part]
+            tried = changed.get(part, [changes.UNCHANGED])
             wanted = [change for change in tried if re.search(chosen.change, change.name)]
             accuracy.report(chosen.folders, chosen.only, wanted, chosen.seconds)

@@ -49,6 +49,12 @@ def rescaled(scale: float) -> Change:
     return Change(f"rescaled × {scale}", f"scale=iw*{scale}:ih*{scale}", moved=lambda x, y, *_: (x * scale, y * scale))
 
 
+def shaded(name: str, share: str) -> Change:
+    """`share` is the light that is lost, as FFmpeg's expression in the time T and the place X/W, Y/H."""
+    shade = f"scale=iw/16:ih/16,format=yuva444p,geq=lum=16:cb=128:cr=128:a='255*({share})',scale=iw*16+16:ih*16+16"
+    return Change(name, f"split[picture][copy];[copy]{shade}[shade];[picture][shade]overlay", 27, "veryfast", "-g 60")
+
+
 UNCHANGED = Change("unchanged")
 CHANGES = (
     Change("mirrored", "hflip", moved=lambda x, y, width, height: (width - 1 - x, y)),
@@ -57,6 +63,13 @@ CHANGES = (
     Change("darkened", "lutyuv=y=(val+minval)/2:u=val/2+64:v=val/2+64,noise=alls=4:allf=t", crf=23),
     Change("recoloured", "hue=h=-8:s=0.8,lutyuv=u=val-7:v=val+4"),
     Change("recompressed", crf=30, preset="veryfast"),
+)
+LIGHTS = (
+    shaded("a passing shadow", "0.3/(1+exp(30*(hypot(X/W-0.5-0.5*sin(T/1.9),Y/H-0.7)-0.3)))"),
+    shaded("a lamp that is switched", "0.3*mod(floor(T/11.3),2)*(0.3+0.7*Y/H)"),
+    Change(
+        "wandering exposure", "eq=eval=frame:gamma='1+0.15*sin(t/2)':gamma_r='1+0.05*sin(t)'", 27, "veryfast", "-g 60"
+    ),
 )
 WORSENINGS = (
     *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
