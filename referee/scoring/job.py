@@ -49,7 +49,7 @@ def perform(
     result = JobResult(job)
     try:
         scorer = VideoScorer(job.paths, job.settings)
-        for form in job.outputs:
+        for form in job.outputs if len(job.outputs) == 1 else ():  # or it would cost the other files
             form.check_suits(scorer.calibration.game)
         _score_and_save(scorer, result, on_event, progress)
     except UnusableInputError as error:

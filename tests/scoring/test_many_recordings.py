@@ -155,3 +155,9 @@ def test_a_folder_is_scored_and_its_rows_name_their_video(score, videos):
     assert [
         path.read_text("utf-8-sig").splitlines()[1].split(",")[-2] for path in sorted(Path("out").glob("*.csv"))
     ] == ['"a.MOV"', '"b.mp4"']
+
+
+def test_a_format_that_does_not_suit_a_game_costs_no_other(score, videos):
+    ran = score(*videos("a.mp4"), "--json", "out/", "--cmn", "out")
+    assert "cannot hold" in ran.last_error
+    assert shot_counts() == {"a.json": 1}
