@@ -39,7 +39,11 @@ class Fixture:
 
     @property
     def is_played(self) -> bool:
-        return bool(self.match and self.match.counts)
+        return bool(self.match and _is_decided(self.match))
+
+    @property
+    def has_shots(self) -> bool:
+        return bool(self.match and self.match.result.span_s)
 
     @property
     def is_unfinished(self) -> bool:
@@ -76,15 +80,19 @@ def target_for(average: Statistic, innings: int) -> int:
 def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixture]:
     """In rounds, so that nobody plays twice before the others have played."""
     own = (match for match in matches if (match.filing.competition, match.game) == (competition.id, competition.game))
-    by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda each: (each.counts, each.id))}
+    by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda it: (_is_decided(it), it.id))}
     setups = (_setup(competition, pair) for pair in _pairings(competition.entrants))
     return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
 
 
+def open_fixture(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture | None:
+    to_play = (each for each in fixtures(competition, matches) if not each.is_played)
+    return next((each for each in to_play if _keys(each.setup.players) == _keys(players)), None)
+
+
 def fixture_to_play(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture:
     """With these two in this order of play. Each has their own target."""
-    found = next((each for each in fixtures(competition, matches) if _keys(each.setup.players) == _keys(players)), None)
-    if found is None or found.is_played:
+    if (found := open_fixture(competition, players, matches)) is None:
         raise UnusableInputError(Message("refusal.stale"))
     entrants = {key_of(each.name): each for each in competition.entrants}
     return replace(found, setup=_setup(competition, [entrants[key_of(name)] for name in players]))
@@ -103,6 +111,11 @@ def standings(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Sta
         return own.match_points, _standing(own.player, competition, among_them).match_points, own.twenties
 
     return sorted(table, key=merit, reverse=True)
+
+
+def _is_decided(match: ClubMatch) -> bool:
+    """An unfinished match may count for the averages, but gives no match points."""
+    return match.counts and match.result.status != Status.PLAYING
 
 
 def _standing(player: str, competition: RoundRobin, matches: Iterable[ClubMatch]) -> Standing:

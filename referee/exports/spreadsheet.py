@@ -27,8 +27,11 @@ def save_spreadsheet(match: Match, video_name: str, path: Path) -> None:
         part.write_bytes(spreadsheet(_rows(match, video_name)))
 
 
-def spreadsheet(rows: Iterable[Iterable[str | float]]) -> bytes:
-    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_typed, row) for row in rows)
+def spreadsheet(rows: Iterable[Iterable[str | float]], decimal_mark: str = ".") -> bytes:
+    """Where the decimal mark is a comma, spreadsheets expect semicolons, and would read 1.411 as 1411."""
+    delimiter = ";" if decimal_mark == "," else ","
+    writer = csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_as_typed(cell, decimal_mark) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the byte-order mark to read UTF-8
 
 
@@ -50,9 +53,9 @@ def _rows(match: Match, video_name: str) -> list[list[str | float]]:
     ]
 
 
-def _as_typed(cell: str | float) -> str | float:
+def _as_typed(cell: str | float, decimal_mark: str) -> str | float:
     if not isinstance(cell, str):
-        return cell
+        return cell if decimal_mark == "." else str(cell).replace(".", decimal_mark)
     # Where the list separator is a semicolon, a spreadsheet starts a new cell at one, even inside these quotes.
     text = re.sub(r"([;\t\r\n][\s\"]*)(?=[=+\-@])", r"\1'", cell)
     return f"'{text}" if CONVERTED.fullmatch(cell) else text

@@ -53,7 +53,8 @@ def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: 
 def waiting_fixture(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
     """Refuses one that is being played."""
     fixture = fixture_to_play(competition, players, club_matches())
-    if fixture.match and fixture.is_unfinished and (number := tables.number_of(fixture.match.id)):
+    is_under_way = fixture.is_unfinished and fixture.has_shots
+    if fixture.match and is_under_way and (number := tables.number_of(fixture.match.id)):
         raise UnusableInputError(Message("refusal.pair_playing", number=number))
     return fixture
 

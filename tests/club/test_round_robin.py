@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import date
 
 import pytest
 
@@ -12,7 +13,7 @@ from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competitions, save_competition
-from referee.storage.matches import Origin, store
+from referee.storage.matches import Origin, refile, store
 from referee.storage.renaming import rename, undo_renaming
 from tests.carom.notation import innings
 from tests.club.season import played
@@ -72,3 +73,10 @@ def test_crokinole_ties_go_by_head_to_head_and_then_twenties():
 
 def test_a_child_wins_crokinole_at_a_target_of_its_own():
     assert [crokinole("Ann Bo", points, target=(100, 30)).sheet.winners for points in ((60, 0), (0, 30))] == [(), (1,)]
+
+
+def test_an_unfinished_match_that_counts_for_the_averages_is_still_to_play():
+    refile(store(innings("w+", target=(5,)), Origin(), competition="a").id, date.today(), counts=True)
+    (fixture,) = fixtures(among("Ann Bo"), club_matches())
+    assert fixture.match.counts
+    assert not fixture.is_played

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from referee.exports.spreadsheet import save_spreadsheet
+from referee.exports.spreadsheet import save_spreadsheet, spreadsheet
 from tests.exports.matches import kikkeren
 
 
@@ -47,3 +47,7 @@ def test_no_cell_is_a_formula_where_semicolons_separate(tmp_path):
 def test_the_file_tells_excel_that_it_is_utf8(tmp_path):
     save_spreadsheet(kikkeren(), "", tmp_path / "shots.csv")
     assert (tmp_path / "shots.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def test_decimal_commas_go_with_semicolons():
+    assert spreadsheet([["Ann", 1.411]], decimal_mark=",").decode("utf-8-sig") == '"Ann";"1,411"\r\n'

@@ -7,10 +7,13 @@ import pytest
 from messages.errors import UnusableInputError
 from referee.club.round_robin import Entrant, RoundRobin
 from referee.games import GAMES
+from referee.games.innings.sheet import Run
 from referee.live.plan import Plan
 from referee.live.seating import play_fixture, start_at_free_table, waiting_fixture
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
+from referee.match.entries import Added
+from referee.storage.matches import append, load
 from tests.club.season import played
 from tests.live.staging import ANN_AND_BO, KIKKEREN, staged_session, until
 
@@ -47,6 +50,8 @@ def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tab
 
 def test_no_paper_result_takes_the_place_of_a_match_that_is_being_played(tables):
     play_fixture(tables, 1, CUP, ["Ann", "Bo"])
+    assert waiting_fixture(tables, CUP, ["Bo", "Ann"]).setup.players == ("Bo", "Ann")  # it was started by mistake
+    append(load(1), [Added(1, (Run(3),))])
     with pytest.raises(UnusableInputError, match="playing at table 1"):
         waiting_fixture(tables, CUP, ["Bo", "Ann"])
 

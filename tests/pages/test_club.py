@@ -177,3 +177,28 @@ def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(vis
     page.locator("input[type=file]").set_input_files(download.value.path())
     expect(page.locator("#toast")).to_have_text("0 matches were added.")
     assert len(list(listings())) == 2
+
+
+def test_a_paper_result_finds_its_competition(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 30), Entrant("Bo", 50))))
+    page = visit(no_camera, "#paper", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    typed = {"Player 1": "Bo", "Player 2": "Ann", "Points: Bo": "44", "Points: Ann": "30", "Innings": "28"}
+    for label, value in typed.items():
+        page.get_by_label(label, exact=True).fill(value)
+    tap(page, "Save", "Yes, for Cup")
+    expect(page.get_by_role("link", name="Bo 44/50 – Ann 30/30").locator("strong")).to_have_text("Ann 30")
+    expect(page.get_by_text("Final standings")).to_be_visible()
+
+
+def test_back_keeps_a_result_that_is_being_typed(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    page = visit(no_camera, "#competitions", **PHONE)
+    go(page, "Cup")
+    tap(page, "Type in")
+    for label, number in {"Points: Ann": "9", "Points: Bo": "10", "Innings": "20"}.items():
+        page.get_by_label(label).fill(number)
+    page.evaluate("history.back()")
+    page.keyboard.press("Escape")
+    tap(page, "Save")
+    expect(page.locator(".standings tr").nth(1)).to_contain_text("1Bo12")

@@ -36,7 +36,7 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
             expect(page.locator(shows).first).to_be_visible()
         tap(page, *(catalogue(language)[code] for code in taps))
         found.extend(faults(page, screen))
-        page.keyboard.press("Escape")
+        page.locator("#dialog").evaluate("dialog => dialog.close()")
 
     flagged = [*played([(Figure.DIRECT, "white red"), (None, "red cushion white")]), *UNDONE]
     session, _ = running.enter_context(

@@ -3,7 +3,7 @@
 /** @import { Address, Get, GetFile, Post, PutFile, State } from "./types" */
 /** @typedef {Record<string, unknown>} Values for the route's path and its query */
 import { language, table } from "./config.js";
-import { changeDetector, toast } from "./dom.js";
+import { byId, changeDetector, hideToast, toast } from "./dom.js";
 import { askOnce, askUntilAnswered, NO_TOKEN, sleep } from "./network.js";
 import { isTouching, spendTap } from "./taps.js";
 import { t } from "./text.js";
@@ -44,12 +44,18 @@ async function readFile(route, values) {
 /** Of a request that the routes never got. @param {{ status: number } | null} answer */
 const troubleWith = (answer) => t(TROUBLES.get(answer?.status) ?? "page.unreachable");
 
+let lastRefusal = "";
+
 /** @param {ReturnType<typeof askOnce>} asking */
 async function withRefusalShown(asking) {
   spendTap();
   const answer = await asking.catch(() => null);
-  if (answer?.ok) return answer.content ?? true;
-  toast(answer?.content.error ?? troubleWith(answer));
+  if (answer?.ok) {
+    if (byId("toast").textContent === lastRefusal) hideToast();
+    return answer.content ?? true;
+  }
+  lastRefusal = answer?.content.error ?? troubleWith(answer);
+  toast(lastRefusal);
   return null;
 }
 

@@ -7,7 +7,7 @@ import { showClub, showTables } from "./club.js";
 import { showCompetitionForm } from "./competition-form.js";
 import { showCompetition, showCompetitions } from "./competitions.js";
 import { config, games, isOwner, language, switchLanguage, table } from "./config.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { closeDialog, isEditing, showDialog } from "./dialog.js";
 import { button, byId, changeDetector, fill, go, html, list, toast } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { showPaper } from "./paper.js";
@@ -150,7 +150,10 @@ function selectMatch() {
 }
 
 selectMatch();
+let shownHash = location.hash;
 addEventListener("hashchange", () => {
+  if (isEditing()) return go(shownHash);
+  shownHash = location.hash;
   selectMatch();
   closeDialog();
   refresh();
@@ -162,6 +165,7 @@ follow((before) => {
   const hasBegun = shownScreen === "setup" && state.current != null && state.current !== before.current;
   if (state.refusal) {
     toast(state.refusal);
+    closeDialog();
     go(isOwner ? "matches" : "");
   } else if (hasPhoneCome) go(state.is_counting ? "" : "setup");
   else if (hasBegun) go("");

@@ -3,7 +3,7 @@
 /** @import { Entrant } from "./schema" */
 import { get, post } from "./api.js";
 import { games } from "./config.js";
-import { button, buttonRow, field, fill, form, go, html, select, submitButton, toast } from "./dom.js";
+import { button, buttonRow, field, fill, form, html, leaveFor, select, submitButton, toast } from "./dom.js";
 import { draft } from "./draft.js";
 import { knownNames, LONGEST_NAME, MOST_POINTS, optionFields, withMeantNames } from "./lineup.js";
 import { spendTap } from "./taps.js";
@@ -112,7 +112,7 @@ export async function showCompetitionForm(screen, id) {
       draw_points: Number(draw),
     };
     const saved = await post("/page/competitions", { body });
-    if (saved) go(`competition=${saved}`);
+    if (saved) leaveFor(`competition=${saved}`);
   }
 
   newName.onkeydown = (event) => {

@@ -33,33 +33,42 @@ function standingsTable([headings, ...rows]) {
   return html("div", { class: "standings" }, html("table", {}, lines));
 }
 
+/** With the targets, since the lower score may have won. @param {FixtureView} fixture */
+function resultLink({ setup, match, winners }) {
+  const targets = targetsOf(setup);
+  const sides = match?.sides.map((name, side) => [
+    side > 0 && " – ",
+    html(winners.includes(side) ? "strong" : "span", {}, `${name} ${match.scores[side]}`),
+    targets.length > 0 && `/${targets[side]}`,
+  ]);
+  return link(isOwner && match ? `#match=${match.id}` : null, html("span", {}, sides));
+}
+
 /** @param {RoundRobin} competition @param {FixtureView} fixture */
-function fixtureRow({ id, game }, { setup, match, table, is_played, is_unfinished }) {
+function fixtureRow({ id, game }, fixture) {
+  if (fixture.is_played) return resultLink(fixture);
+  const { setup, match, table, is_unfinished, has_shots } = fixture;
   const { players } = setup;
   const play = async () =>
-    goToTable(
-      await post("/page/competitions/{competition_id}/play", {
-        competition_id: id,
-        body: { players },
-      }),
-    );
+    goToTable(await post("/page/competitions/{competition_id}/play", { competition_id: id, body: { players } }));
   const targets = targetsOf(setup);
   const names = players.map((name, side) => (targets.length ? `${name} (${targets[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");
-  if (is_played) return link(isOwner && match ? `#match=${match.id}` : null, score);
-  if (table && is_unfinished)
-    return link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })));
+  const isAtTable = table && is_unfinished;
+  const mayBeTyped = isOwner && games[game].in_innings && !(isAtTable && has_shots);
   return html(
     "div",
     { class: "row" },
-    button(`▶ ${is_unfinished ? t("start.go_on", { score }) : names}`, play),
-    isOwner && games[game].in_innings && button(t("competition.paper"), () => enterForCompetition(id, players, names)),
+    isAtTable
+      ? link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })))
+      : button(`▶ ${is_unfinished ? t("start.go_on", { score }) : names}`, play),
+    mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names)),
   );
 }
 
 /** @param {CompetitionView} competition */
 function competitionPage({ plan, standings, fixtures }) {
-  const competition_id = plan.id;
+  const [competition_id, isOver] = [plan.id, fixtures.every(({ is_played }) => is_played)];
   const sections = [false, true].map((isPlayed) => {
     const rows = fixtures.filter(({ is_played }) => is_played === isPlayed).map((each) => fixtureRow(plan, each));
     const heading = html("h3", {}, t(isPlayed ? "competition.played" : "competition.to_play"));
@@ -70,7 +79,7 @@ function competitionPage({ plan, standings, fixtures }) {
   const csv = address("/page/competitions/{competition_id}/csv", { competition_id });
   return [
     html("h2", {}, plan.name),
-    html("small", {}, dotted(games[plan.game].title, day(today()))),
+    html("small", {}, dotted(games[plan.game].title, day(today()), isOver && t("competition.final"))),
     standingsTable(standings),
     buttonRow(
       button(t("competition.print"), () => print()),

@@ -7,12 +7,13 @@ import { t } from "./text.js";
 
 export const dialog = find("#dialog", HTMLDialogElement);
 
-/** A stray tap or a refusal must not throw away a board that is being edited, or a result that is being typed. */
-export const isEditing = () => Boolean(dialog.querySelector(".editor, .typed"));
+/** Back, a stray tap or a refusal must not throw away a board that is being edited, or a result that is being typed. */
+export const isEditing = () => dialog.open && Boolean(dialog.querySelector(".editor, .typed"));
 
 export const closeDialog = () => dialog.close();
 
 dialog.addEventListener("click", (event) => event.target === dialog && !isEditing() && closeDialog());
+dialog.addEventListener("cancel", (event) => event.target === dialog && isEditing() && event.preventDefault());
 
 /** @param {string} title @param {Child[]} content */
 export function showDialog(title, ...content) {

@@ -148,10 +148,12 @@ export function toast(text, forMs = TOAST_MS) {
   element.togglePopover?.(false); // so that it comes above a dialog that has opened since
   element.togglePopover?.(true);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => {
-    element.togglePopover?.(false);
-    element.replaceChildren();
-  }, forMs);
+  toastTimer = setTimeout(hideToast, forMs);
+}
+
+export function hideToast() {
+  byId("toast").togglePopover?.(false);
+  byId("toast").replaceChildren();
 }
 
 /** @param {SVGGraphicsElement} layer @param {MouseEvent} event @returns {Point} */
@@ -178,6 +180,9 @@ export function useColours({ style }, colours) {
 export function go(screen) {
   location.hash = screen;
 }
+
+/** From a form that has been saved, to which Back should not lead. @param {string} screen */
+export const leaveFor = (screen) => location.replace(`#${screen}`);
 
 /** @param {number} number of a table */
 export function addressAt(number, screen = "") {

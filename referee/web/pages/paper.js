@@ -2,10 +2,10 @@
 
 /** @import { Lineup } from "./lineup.js" */
 /** @import { Child } from "./types" */
-import { post } from "./api.js";
+import { get, post, whileBusy } from "./api.js";
 import { games } from "./config.js";
-import { closeDialog, showDialog } from "./dialog.js";
-import { button, buttonRow, fill, form, go, html, select, submitButton, toast } from "./dom.js";
+import { choose, closeDialog, showDialog } from "./dialog.js";
+import { button, buttonRow, fill, form, html, leaveFor, select, submitButton, toast } from "./dom.js";
 import { rotated } from "./draft.js";
 import { lineupForm, numberField, showSideNames, withSideName } from "./lineup.js";
 import { dateField } from "./matches.js";
@@ -80,11 +80,24 @@ export function enterForCompetition(competition_id, players, title) {
   showDialog(title, html("div", { class: ["lineup", "typed"] }, paperForm));
 }
 
-/** @param {Lineup} lineup @param {Record<string, string>} fields */
+/** Whoever is named first started. @param {Lineup} lineup @param {Record<string, string>} fields */
 async function save({ game, players, rules }, fields) {
   const result = resultIn([...players.keys()], fields);
-  const id = game && result && (await post("/page/paper", { body: { game, players, rules, ...result } }));
-  if (id) go(`match=${id}`);
+  if (!game || !result) return;
+  const saveFriendly = async () => {
+    const id = await post("/page/paper", { body: { game, players, rules, ...result } });
+    if (id) leaveFor(`match=${id}`);
+  };
+  /** @param {import("./schema").RoundRobin} competition @returns {[string, () => unknown]} */
+  const savingFor = ({ id, name }) => [
+    t("paper.for_competition", { name }),
+    async () =>
+      (await post("/page/competitions/{competition_id}/paper", { competition_id: id, body: { ...result, players } })) &&
+      leaveFor(`competition=${id}`),
+  ];
+  const awaiting = (await whileBusy(get("/page/competitions/awaiting", { game, players }))) ?? [];
+  if (!awaiting.length) return saveFriendly();
+  choose(t("paper.is_fixture"), [...awaiting.map(savingFor), [t("paper.friendly"), saveFriendly]]);
 }
 
 /** @param {HTMLElement} screen */

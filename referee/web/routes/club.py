@@ -9,7 +9,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.cards import cards
 from referee.club.names import known_names, meant_by
-from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, target_for
+from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, open_fixture, target_for
 from referee.games import GAMES
 from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table, waiting_fixture
 from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
@@ -103,6 +103,15 @@ def plan_competition(plan: CompetitionPlan) -> str:
 def usual_targets(game: GameName, innings: Annotated[int, Query(ge=1, le=LARGEST_COUNT)]) -> dict[str, int]:
     averages = ((card.player, card.average) for card in cards(club_matches()) if card.game == game)
     return {player: target_for(average, innings) for player, average in averages if average}
+
+
+@router.get("/competitions/awaiting")
+def competitions_awaiting(
+    game: GameName, players: Annotated[list[str], Query(max_length=MOST_PLAYERS)]
+) -> list[RoundRobin]:
+    """Those in which these two have yet to play."""
+    matches = club_matches()
+    return [each for each in competitions() if each.game == game and open_fixture(each, players, matches)]
 
 
 @router.get("/competitions/{competition_id}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from messages import Message
 from referee.club.matches import ClubMatch
 from referee.club.round_robin import Fixture, RoundRobin, fixtures, standings
 from referee.club.rows import standings_rows
@@ -47,9 +48,11 @@ class NamesView(BaseModel):
 
 
 class FixtureView(BaseModel):
-    setup: SetupView
+    setup: SetupView  # as it was played, or as it will be
     is_played: bool
     is_unfinished: bool
+    has_shots: bool
+    winners: tuple[int, ...]
     match: ScoreView | None  # once it has begun
     table: int | None  # that has the match on its scoreboard
 
@@ -74,9 +77,11 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
     def fixture_view(fixture: Fixture) -> FixtureView:
         match = fixture.match
         return FixtureView(
-            setup=SetupView.of(fixture.setup),
+            setup=SetupView.of(match.setup if match and fixture.is_played else fixture.setup),
             is_played=fixture.is_played,
             is_unfinished=fixture.is_unfinished,
+            has_shots=fixture.has_shots,
+            winners=match.result.winners if match else (),
             match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
             table=tables.number_of(match.id) if match else None,
         )
@@ -91,7 +96,8 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
 
 def standings_csv(competition: RoundRobin, matches: Sequence[ClubMatch]) -> bytes:
     rows = standings_rows(standings(competition, matches), GAMES[competition.game], as_numbers=True)
-    return spreadsheet([cell if isinstance(cell, int | float) else localised(cell) for cell in row] for row in rows)
+    cells = ([cell if isinstance(cell, int | float) else localised(cell) for cell in row] for row in rows)
+    return spreadsheet(cells, decimal_mark=localised(Message("text.decimal_mark")))
 
 
 def _table_view(number: int, snapshot: Snapshot) -> TableView:
