@@ -74,6 +74,24 @@ def test_a_ball_was_moved_by_hand_only_if_it_ends_elsewhere(end_mm, by_hand):
     assert stroke.moved_by_hand == by_hand
 
 
+@pytest.mark.parametrize(("way_back_mm_s", "count"), [(-60, 0), (0, 1)])
+def test_a_cue_that_passes_in_front_of_a_ball_makes_no_stroke(way_back_mm_s, count):
+    there = seen(0, 1, 0j) + seen(1, 1.2, 0j, 60) + seen(1.2, 1.4, 12 + 0j, way_back_mm_s)
+    red = there + seen(1.4, 3, 12 + 0.2 * way_back_mm_s + 0j)
+    red = Track([replace(each, patch=1, noise=0.04 * np.eye(2), crowded=0.1) for each in red])
+    assert len(strokes_from([Track(seen(0, 3, 70j)), Track(seen(0, 3, -70j)), red.steadied()])) == count
+
+
+def test_a_shot_is_not_lost_because_the_wrist_was_followed_at_first():
+    white, *others = Simulation([-800 + 0j, 500 + 20j, -500j], 2500).tracks(View(), np.random.default_rng(0))
+    strike_s = next(each.time_s for each in white.sightings if each.is_apart_from(white.sightings[0]))
+    wrist = seen(strike_s, strike_s + 0.3, -880 + 90j, crowded=0.2)
+    sightings = [replace(each, covariance=400 * np.eye(2), hand=0.1) for each in wrist]
+    sightings += [each for each in white.sightings if not -0.01 < each.time_s - strike_s < 0.45]
+    [stroke] = strokes_from([Track(sorted(sightings, key=lambda each: each.time_s)), *others])
+    assert (stroke.cue_ball, stroke.start_seen) == ("white", False)
+
+
 def test_a_cushion_that_no_frame_can_show_is_another_story():
     simulation = Simulation([-500 + 530j, 900 - 400j, -900 - 400j], 600 + 28j, follow=1)
     [stroke] = simulation.strokes(View(sigma_mm=2, depth=4, hidden=(0, 0.7, 1.6)))

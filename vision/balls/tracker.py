@@ -34,7 +34,7 @@ LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the ope
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
-LIKE_A_BALL = 0.3  # by the finder
+LIKELY = 0.3  # by the finder
 
 
 class Tracker:
@@ -185,12 +185,14 @@ class Tracker:
                 yield from (blob for blob in blobs[1:] if blob.crowded < IN_A_CROWD)
 
     def _is_a_ball(self, blob: Blob, track: BallTrack) -> bool:
-        """The finder must vouch for a still thing that turns up by a hand or a rail, away from where the ball was."""
+        """The finder must vouch for a thing that turns up by a hand or a rail, away from where the ball was."""
         is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * BALL_RADIUS_MM
         is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
-        if is_near or is_in_the_clear or blob.smear > 1:
+        if is_near or is_in_the_clear:
             return True
-        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LIKE_A_BALL
+        if blob.smear > 1:  # it knows no streak for a ball, but it does know a finger or a wrist
+            return hand_chance(self.view.frame, self.view.table, blob.point_mm) < LIKELY
+        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LIKELY
 
     def _repeats(self, sightings: list[Sighting | None]) -> bool:
         """Every ball is where it was, although one should have moved well on."""

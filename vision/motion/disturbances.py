@@ -131,7 +131,9 @@ def _moved(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:
     is_resting = beam.reach(VELOCITY)[:, ball] <= AT_REST_MM_S
     has_rolled = abs(track.at(step.from_s) - track.at(step.from_s - 2 * LONGEST_STEP_S)) > CREEP.shift_mm
     if rolled := beam.first(~is_resting | has_rolled):
-        yield from (each.of(rolled, [ball], step) for each in JOLTS)
+        # With nothing before it, a jolt is a strike that was not seen, and no shot may vanish that way.
+        kind = Kind.JOLT if rolled.histories[0].cause else Kind.ROLLING
+        yield from (replace(each, kind=kind).of(rolled, [ball], step) for each in JOLTS)
     if resting := beam.first(is_resting, 1):
         yield MIX_UP.of(resting, [ball], step)
         # Among resting balls, `strikes` has nearly always foreseen it.

@@ -57,11 +57,17 @@ class Track:
         self.points_mm = np.array([complex(*each.point_mm) for each in sightings])
 
     def steadied(self) -> "Track":
-        """Somebody who passes in front drags a ball's edge along. If it ends where it began, it never moved."""
+        """What passes in front drags a ball's edge along. If it ends where it began, it never moved."""
         seen = self.sightings
-        if not any(each.hand > 0.5 for each in seen) or seen[-1].is_apart_from(seen[0]):
+        if not seen or seen[-1].is_apart_from(seen[0]):
             return self
-        return Track([each for each in seen if not (each.crowded and each.is_apart_from(seen[0]))])
+        has_hand = any(each.hand > 0.5 for each in seen)
+
+        def is_dragged(each: Sighting) -> bool:
+            stayed_in_patch = each.patch is seen[0].patch is seen[-1].patch is not None
+            return each.is_apart_from(seen[0]) and (stayed_in_patch or (has_hand and each.crowded > 0))
+
+        return Track([each for each in seen if not is_dragged(each)])
 
     def at(self, times_s: Array | float) -> Array:
         """Straight between sightings, as x + iy."""
