@@ -6,6 +6,8 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from referee.games.kikkeren.annotations import Announced
+from referee.games.kikkeren.figures import Figure
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.tables import Tables
@@ -13,6 +15,9 @@ from referee.storage.archive import listings
 from referee.storage.matches import load
 from referee.web.access import AccessControl
 from referee.web.app import create_app
+from referee.web.views.match import MatchViews
+from tests.kikkeren.notation import shot
+from tests.live.staging import new_recorder
 
 POINT, MISS = ([{"kind": "scored", "fields": {"point": point}}] for point in (True, False))
 CHANGES = {
@@ -60,3 +65,11 @@ def test_a_request_changes_only_its_own_match_and_only_once(monkeypatch, tmp_pat
             assert len(after.pop(named)) - len(before.pop(named)) <= (is_fresh and name != "start")
             assert {number: after[number] for number in before} == before
             assert len(after) - len(before) <= (name == "start")
+
+
+def test_undo_names_the_shot_that_a_figure_went_to():
+    recorder = new_recorder()
+    for figure, time_s in ((Figure.DIRECT, 9), (Figure.FROG, 12)):  # the second while the balls roll
+        recorder.say(0, [Announced(figure)], time_s)
+    recorder.saw(shot("white red", 10))
+    assert MatchViews().get(recorder.stored, None).model_dump(mode="json")["undo"] == "Frog"

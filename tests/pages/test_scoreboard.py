@@ -10,6 +10,7 @@ from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
 from referee.storage.archive import listings
 from referee.storage.matches import Origin, load, store
+from tests.carom.notation import innings
 from tests.kikkeren.notation import FULL_CARD, MISS, played
 from tests.live.staging import CROKINOLE, KIKKEREN, new_recorder, staged_session
 from tests.pages.browsing import PHONE, control, double_tap, expect_scores, is_on_screen, tap
@@ -129,3 +130,13 @@ def test_teams_with_long_names_show_who_is_up_in_more_tabs_than_a_browser_has_co
     assert page.locator(".side h2").first.evaluate("name => name.scrollWidth <= name.clientWidth")
     tap(page, re.compile("Miss$"))
     expect(page.locator(".side.active b")).to_have_text("Di to play")
+
+
+def test_a_correction_that_was_left_open_does_not_reach_the_match_before(visit):
+    session = Session(None, Plan(resumed=store(innings("w+ y-", target=(1,)), Origin())))
+    page = visit(session, **PHONE)
+    other = visit(session)
+    tap(page, "Correct…")
+    tap(other, "Rematch")
+    expect_scores(page, 0, 0)
+    expect(page.locator("#dialog")).to_be_hidden()

@@ -111,7 +111,7 @@ class _Match:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
         if not may_score:
-            doubts = [Message("doubt.over")]
+            doubts = [*doubts[1:], Message("doubt.over")]
         elif total := play.said(Total):
             self._scores[side] += total.points
             self._due = (side + 1) % len(self._runs)

@@ -5,7 +5,7 @@
 import { handButtons, mainActions, moreActions } from "./actions.js";
 import { refresh, selection, state } from "./api.js";
 import { annotate, annotateNext, following } from "./changes.js";
-import { dialog } from "./dialog.js";
+import { closeDialog, dialog, isEditing } from "./dialog.js";
 import { button, byId, changeDetector, fill, html, toast, useColours } from "./dom.js";
 import { panel } from "./panel.js";
 import { showQuestion, showShot } from "./shot.js";
@@ -27,6 +27,7 @@ const selectedCall = () => match.calls.find(({ number }) => number === selection
 function selectCall(call) {
   if (!call) return;
   selection.call = !match.is_recorded && call === match.calls.at(-1) ? null : call.number;
+  if (call.doubt) byId("board").scrollTop = 0;
   refresh();
 }
 
@@ -129,8 +130,10 @@ function playOf({ id, status, is_recorded }) {
 /** @param {MatchView} latest */
 export function showScoreboard(latest) {
   const { heard } = state;
-  if (latest.id !== match?.id) selection.call = null;
-  else if (!latest.is_recorded && latest !== match) soundNews(latest);
+  if (latest.id !== match?.id) {
+    selection.call = null;
+    if (match && !isEditing()) closeDialog(); // its buttons would change the match that is gone
+  } else if (!latest.is_recorded && latest !== match) soundNews(latest);
   if (heard && match && heard.time_s !== heardS) {
     playTune(heard.refusal ? "bad" : "plain");
     if (heard.refusal) toast(heard.refusal);

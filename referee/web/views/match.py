@@ -14,6 +14,7 @@ from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.match_video import MatchWithVideo
 from referee.games.innings.sheet import InningsCall
+from referee.games.kikkeren.annotations import Announced
 from referee.match import describe
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Confirmed, Foul, Redo, Said, Undo
@@ -323,18 +324,22 @@ def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
         place, call = next(((place, call) for place, call in calls if call.shot.start_s == entry.time_s), (None, None))
         what: Text = describe.headline(call.describe()) if call else Message("undo.added")
     else:
-        places = ([call.number for call in each.calls] for each in (match, after))
-        place = next((numbers.index(entry.number) + 1 for numbers in places if entry.number in numbers), None)
+        now, then = ({call.number: call for call in each.calls} for each in (match, after))
+        # A figure that is changed while the balls roll is for the shot after that one.
+        is_for_next = isinstance(entry.annotations[0], Announced) and now.get(entry.number) == then.get(entry.number)
+        number = entry.number + is_for_next
+        place = next((list(calls).index(number) + 1 for calls in (now, then) if number in calls), None)
         what = entry.annotations[0].label
     is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
     return _with_score(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
 
 
 def _with_score(what: Text, match: Match, after: Match) -> Text:
-    """The score after a change, or else whatever else it changes in the standing."""
+    """The score after a change, or else what it changes in a round or on a card."""
     if after.sheet.scores != match.sheet.scores:
         return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
-    now, then = (each.calls[-1].describe().standing if each.calls else None for each in (match, after))
+    lasts = (each.calls[-1] if each.calls else None for each in (match, after))
+    now, then = (call.describe().standing if call and not isinstance(call, InningsCall) else None for call in lasts)
     return Message("undo.gives", what=what, scores=then) if then and then != now else what
 
 
