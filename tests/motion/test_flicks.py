@@ -1,5 +1,6 @@
 """The stories of a flick, from numbers alone."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from referee.games.crokinole.turns import WORTH_ASKING
 from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
 from vision.motion.flicks import Piece, rank
-from vision.motion.slides import Observation, Slide, Smear
+from vision.motion.slides import Observation, Slide, Smear, follow
 
 FLICKS = 80
 HAND_MM = np.array([-330j])
@@ -152,3 +153,17 @@ def test_a_disc_that_was_hit_under_cover_is_not_taken_for_the_shot():
     ends = [Piece("0", 0, 100j), Piece("1", 1, 20 - 200j)]
     [story, *_] = rank(filmed(places_mm.tolist(), hand_mm, gone=[struck], new=ends), "shot")
     assert (story.slides[0].colour, [hit.target.name for hit in story.hits]) == (1, ["disc"])
+
+
+def test_what_a_sleeve_follows_across_the_board_is_less_likely_a_shot():
+    alone = filmed([-220j, -130j, -40j, 30 + 20j])
+    seen = [replace(now, cover_mm=np.linspace(-330j, now.smears[0].place_mm - 110j, 20)) for now in alone.seen]
+    doubts = [1 - chance_of_a_shot(rank(each, "shot")) for each in (alone, replace(alone, seen=seen))]
+    assert doubts[1] > 2 * doubts[0]
+
+
+def test_a_smear_at_the_moment_of_the_launch_does_not_turn_the_slide_aside():
+    slide = Slide("shot", 0, [0.997], [-305j], [2500j])
+    seen = filmed([10 - 305j, -215j, -135j, -55j])
+    follow([slide], seen.seen, seen.suits, EDGE_MM)
+    assert slide.places_mm == [-305j, -215j, -135j, -55j]

@@ -183,9 +183,16 @@ def _seen_launches(evidence: Evidence) -> Iterator[Launch]:
             # A cuff or a fingertip moves as fast as a disc, but stays with its hand.
             hand_gap_mm = min(now.cover_gap_mm(first.place_mm), later.cover_gap_mm(second.place_mm))
             weight *= max(1 - closeness(hand_gap_mm, FINGERS_MM), UNSEEN)
+            weight *= max(1 - _followed_by_arm(evidence, launch.origin_mm, launch.time_s, velocity), UNSEEN)
             if weight > FLICK * UNSEEN**2:
                 found_s = now.time_s if weight > FLICK / 2 and first in evidence.surprises else found_s
                 yield launch._replace(weight=weight, velocity=velocity)
+
+
+def _followed_by_arm(evidence: Evidence, origin_mm: complex, time_s: float, velocity: complex) -> float:
+    """Fingers that are as pale as the wood show only as smears, ahead of their sleeve. No arm follows a real flick."""
+    ahead_mm = origin_mm + cmath.rect(HAND_MM - FINGERS_MM, cmath.phase(velocity))
+    return evidence.within_reach(ahead_mm, time_s + 5 * FRAME_S) - evidence.within_reach(ahead_mm, time_s - FRAME_S)
 
 
 def _alike(evidence: Evidence, one: Smear, other: Smear) -> float:

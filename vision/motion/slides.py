@@ -167,7 +167,9 @@ def follow(
     """Extends each slide with the smears that fit it best, and gives those fits. `suits` is by colour."""
     taken = {}
     for now in seen:
-        under_way = [each for each in slides if each.times_s[-1] < now.time_s and SEEN_AGAIN**each.missed > LEAST_FIT]
+        # A step much shorter than a frame, as just after a launch, would give a wild velocity.
+        due = (each for each in slides if each.times_s[-1] + FRAME_S / 2 < now.time_s)
+        under_way = [each for each in due if SEEN_AGAIN**each.missed > LEAST_FIT]
         fits, gains = [], []
         for slide in under_way:
             place_mm, spread_mm = slide.expected(now.time_s, edge_mm)
