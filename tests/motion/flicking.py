@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.motion.flicks import Evidence, Piece
+from vision.motion.evidence import Evidence, Piece
 from vision.motion.slides import Observation, Smear
 
 LINE_MM, EDGE_MM, TOUCHING_MM, PEG_REACH_MM = 304.8, 330.2, 31.8, 20.7

@@ -8,7 +8,8 @@ import pytest
 
 from referee.games.crokinole.turns import WORTH_ASKING
 from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
-from vision.motion.flicks import Piece, rank
+from vision.motion.evidence import Piece
+from vision.motion.flicks import rank
 from vision.motion.slides import Observation, Slide, Smear, follow
 
 FLICKS = 80

@@ -18,7 +18,8 @@ from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
-from vision.motion.flicks import Evidence, Piece, Story, first_hits, rank, slide_of
+from vision.motion.evidence import Evidence, Piece
+from vision.motion.flicks import Story, first_hits, rank, slide_of
 from vision.motion.slides import FRAME_S, Meeting, Observation, dot
 
 POSSIBLE = 0.02  # the least likelihood of a flick that is reported

@@ -1,4 +1,4 @@
-"""One match. These views know no game: all comes from the sheet and its calls."""
+"""One match, from its sheet and its calls."""
 
 import threading
 from contextlib import suppress
@@ -14,10 +14,8 @@ from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.exports.match_video import MatchWithVideo
 from referee.games.innings.sheet import InningsCall
-from referee.games.kikkeren.annotations import Announced
 from referee.match import describe
-from referee.match.corrections import after_choice
-from referee.match.entries import Added, Confirmed, Foul, Redo, Said, Undo
+from referee.match.entries import Foul, Redo, Undo
 from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices, Row, Status, Tone
@@ -28,6 +26,7 @@ from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
 from referee.web.models import AnnotationData, SetupView, Translated, language
 from referee.web.views.board import BoardView, board_view
+from referee.web.views.effects import about_the_shot_before, answers_to, effect_of
 from vision.events import Notice
 
 MOST_CACHED = 8
@@ -223,9 +222,9 @@ def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) 
         panel=list(map(_row_view, sheet.panel())),
         by_hand=list(map(ChoiceView.of, sheet.by_hand())),
         takes_runs=sheet.takes_runs,
-        undo=_effect(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
-        redo=_effect(match, history.to_redo, match.extended(Redo())) if history.to_redo else None,
-        prompt=ChoicesView.of(prompt) if (prompt := sheet.prompt() or _about_the_shot_before(match, shown)) else None,
+        undo=effect_of(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
+        redo=effect_of(match, history.to_redo, match.extended(Redo())) if history.to_redo else None,
+        prompt=ChoicesView.of(prompt) if (prompt := sheet.prompt() or about_the_shot_before(match, shown)) else None,
         questions=[QuestionView(number=play.number, start_s=play.start_s) for play in sheet.questions],
         warnings=[_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         downloads=_downloads(MatchWithVideo.of_stored(stored)),
@@ -278,33 +277,10 @@ def _call_view(call: Call) -> CallView:
     )
 
 
-def _answers(match: Match, call: Call) -> list[Choice]:
-    """To its flag, each with the score that it gives."""
-
-    def with_score(choice: Choice) -> Choice:
-        return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
-
-    stands = Choice(Message("page.call_stands"), (Confirmed(),))
-    return [stands, *map(with_score, call.answers())] if call.doubts else []
-
-
-def _about_the_shot_before(match: Match, shown: Call | None) -> Choices | None:
-    """The last shot may have put it in doubt, when it was no longer on show."""
-    if len(match.calls) < 2 or shown is not match.calls[-1] or shown.doubts:
-        return None
-    if not (flag := describe.flag(before := match.calls[-2])):
-        return None
-    name = joined((describe.name_of(before, len(match.calls) - 1), before.player, describe.headline(before.describe())))
-    answers = (
-        each if each.about is not None else replace(each, about=before.number) for each in _answers(match, before)
-    )
-    return Choices(joined((describe.sentence(name), flag), " "), tuple(answers))
-
-
 def _call_details(match: Match, call: Call) -> CallDetails:
     return CallDetails(
         number=call.number,
-        answers=list(map(ChoiceView.of, _answers(match, call))),
+        answers=list(map(ChoiceView.of, answers_to(match, call))),
         corrections=list(map(ChoicesView.of, () if is_from_paper(match) else call.corrections())),
         typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
@@ -315,32 +291,6 @@ def _warning(notice: Notice) -> Text:
     if isinstance(text := notice.text, Message) and text.code in PAGE_WORDING:
         notice = replace(notice, text=Message(PAGE_WORDING[text.code], **dict(text.values)))
     return describe.warning(notice)
-
-
-def _effect(match: Match, entry: Said | Added, after: Match) -> Text:
-    """What Undo or Redo is about, and the score that it would give."""
-    if isinstance(entry, Added):
-        calls = (each for both in (match, after) for each in enumerate(both.calls, start=1))
-        place, call = next(((place, call) for place, call in calls if call.shot.start_s == entry.time_s), (None, None))
-        what: Text = describe.headline(call.describe()) if call else Message("undo.added")
-    else:
-        now, then = ({call.number: call for call in each.calls} for each in (match, after))
-        # A figure that is changed while the balls roll is for the shot after that one.
-        is_for_next = isinstance(entry.annotations[0], Announced) and now.get(entry.number) == then.get(entry.number)
-        number = entry.number + is_for_next
-        place = next((list(calls).index(number) + 1 for calls in (now, then) if number in calls), None)
-        what = entry.annotations[0].label
-    is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
-    return _with_score(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
-
-
-def _with_score(what: Text, match: Match, after: Match) -> Text:
-    """The score after a change, or else what it changes in a round or on a card."""
-    if after.sheet.scores != match.sheet.scores:
-        return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
-    lasts = (each.calls[-1] if each.calls else None for each in (match, after))
-    now, then = (call.describe().standing if call and not isinstance(call, InningsCall) else None for call in lasts)
-    return Message("undo.gives", what=what, scores=then) if then and then != now else what
 
 
 def _downloads(scored: MatchWithVideo) -> list[str]:

@@ -1,0 +1,60 @@
+"""The labels that say what a tap would do to the score: on the answers to a flag, and on Undo and Redo."""
+
+from dataclasses import replace
+
+from messages import Message, Text, joined
+from referee.games.innings.sheet import InningsCall
+from referee.match import describe
+from referee.match.corrections import after_choice
+from referee.match.entries import Added, Confirmed, Said
+from referee.match.match import Match
+from referee.match.sheet import Call, Choice, Choices
+
+
+def answers_to(match: Match, call: Call) -> list[Choice]:
+    """Its flag, each with the score that it gives."""
+
+    def with_score(choice: Choice) -> Choice:
+        return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
+
+    stands = Choice(Message("page.call_stands"), (Confirmed(),))
+    return [stands, *map(with_score, call.answers())] if call.doubts else []
+
+
+def about_the_shot_before(match: Match, shown: Call | None) -> Choices | None:
+    """The last shot may have put it in doubt, when it was no longer on show."""
+    if len(match.calls) < 2 or shown is not match.calls[-1] or shown.doubts:
+        return None
+    if not (flag := describe.flag(before := match.calls[-2])):
+        return None
+    name = joined((describe.name_of(before, len(match.calls) - 1), before.player, describe.headline(before.describe())))
+    answers = (
+        each if each.about is not None else replace(each, about=before.number) for each in answers_to(match, before)
+    )
+    return Choices(joined((describe.sentence(name), flag), " "), tuple(answers))
+
+
+def effect_of(match: Match, entry: Said | Added, after: Match) -> Text:
+    """What Undo or Redo is about, and the score that it would give."""
+    if isinstance(entry, Added):
+        calls = (each for both in (match, after) for each in enumerate(both.calls, start=1))
+        place, call = next(((place, call) for place, call in calls if call.shot.start_s == entry.time_s), (None, None))
+        what: Text = describe.headline(call.describe()) if call else Message("undo.added")
+    else:
+        now, then = ({call.number: call for call in each.calls} for each in (match, after))
+        # A figure that is changed while the balls roll is for the shot after that one.
+        meant = (entry.number, entry.number + (entry.number in now))
+        number = next((each for each in meant if now.get(each) != then.get(each)), -1)
+        place = next((list(calls).index(number) + 1 for calls in (now, then) if number in calls), None)
+        what = entry.annotations[0].label
+    is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
+    return _with_score(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
+
+
+def _with_score(what: Text, match: Match, after: Match) -> Text:
+    """The score after a change, or else what it changes in a round or on a card."""
+    if after.sheet.scores != match.sheet.scores:
+        return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
+    lasts = (each.calls[-1] if each.calls else None for each in (match, after))
+    now, then = (call.describe().standing if call and not isinstance(call, InningsCall) else None for call in lasts)
+    return Message("undo.gives", what=what, scores=then) if then and then != now else what

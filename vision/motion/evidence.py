@@ -1,0 +1,84 @@
+"""What was seen of an episode on a crokinole board, for its stories to explain."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from calibration.arrays import Array
+from vision.motion.slides import (
+    FRAME_S,
+    SMEAR_MM,
+    Observation,
+    Smear,
+    closeness,
+)
+
+FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
+MOST_SLIDING = 6  # among more smears than this, some line up by chance
+
+
+class Piece(NamedTuple):
+    """A disc at rest."""
+
+    name: str
+    colour: int
+    place_mm: complex
+    chance: float = 1.0  # that it is a disc
+    is_ready: bool = False  # to be shot
+    stirred_s: float | None = None  # when it first looked different
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    seen: Sequence[Observation]
+    suits: Mapping[Smear, Sequence[float]]  # how well each smear suits either colour
+    vividness: Mapping[Smear, float]  # up to 1, for one that can hardly be noise
+    hands_mm: Array  # as recognised beforehand
+    gone: Sequence[Piece]
+    new: Sequence[Piece]
+    sunk_odds: Sequence[float]  # by colour, and by the look of the hole alone
+    line_mm: float
+    edge_mm: float
+    touching_mm: float  # between two discs' centres
+
+    def within_reach(self, place_mm: complex, until_s: float = math.inf) -> float:
+        """How well a hand could have been at this place."""
+        gaps_mm = (now.cover_gap_mm(place_mm) for now in self.seen if now.time_s <= until_s)
+        return closeness(min(gaps_mm, default=math.inf), FINGERS_MM)
+
+    def is_close(self, one: Piece, other: Piece) -> bool:
+        """Whether these may be one disc that has hardly moved."""
+        return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
+
+    @cached_property
+    def surprises(self) -> dict[Smear, float]:
+        """If it were no disc. Fingers and their shadows are common, and a smear that stays put counts once."""
+        found: dict[Smear, float] = {}
+        for now in self.seen:
+            for smear in now.smears:
+                if all(abs(smear.place_mm - other.place_mm) > SMEAR_MM for other in list(found)[-24:]):
+                    found[smear] = self.vividness[smear] * (1 - closeness(now.cover_gap_mm(smear.place_mm), FINGERS_MM))
+        return found
+
+    @cached_property
+    def coasting(self) -> set[Smear]:
+        """Those that are where two earlier ones foretold."""
+        found = set()
+        smeared = [now for now in self.seen if 0 < len(now.smears) <= MOST_SLIDING]
+        for early, then, now in zip(smeared, smeared[1:], smeared[2:], strict=False):
+            onwards = (now.time_s - then.time_s) / (then.time_s - early.time_s)
+            for first, second, third in product(early.smears, then.smears, now.smears):
+                step_mm = (second.place_mm - first.place_mm) * onwards
+                if abs(second.place_mm + step_mm - third.place_mm) < min(abs(step_mm) / 3 - SMEAR_MM / 5, SMEAR_MM):
+                    found.add(third)
+        return found
+
+    @cached_property
+    def reach(self) -> dict[Piece, float]:
+        """For each disc as it left or came. A hand is near one that lies ready, and a leaner needs none to fall."""
+        gone = {each: self.within_reach(each.place_mm, (each.stirred_s or math.inf) + FRAME_S) for each in self.gone}
+        leaning = {each: 1.0 for each in self.gone if each.is_ready or abs(each.place_mm) < self.touching_mm / 2}
+        return gone | leaning | {each: self.within_reach(each.place_mm) for each in self.new}
