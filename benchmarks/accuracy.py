@@ -42,7 +42,8 @@ def language_of(label: dict) -> str | None:
 def mark(path: Path, label: dict, marks: Marks, change: Change = UNCHANGED, seconds: float | None = None) -> None:
     """With `seconds`, only that much of a changed video is used."""
     copy = change.applied_to(path, seconds)
-    options = Settings(announcements_of(path), players_of(label), listen=language_of(label))
+    game = label["game"] if "--game" in label.get("options", ()) else None
+    options = Settings(announcements_of(path), players_of(label), game=game, listen=language_of(label))
     try:
         result = (
             InspectedPhoto.of(copy, Settings()).as_json()

@@ -32,13 +32,17 @@ def judge_match(label: dict, result: dict, marks: Marks, until_s: float = math.i
         if played.get("end", 0) > until_s - 1:
             continue
         marks.count("shots found", called, f"{played['start']:.1f} s: not found")
-        if called and played.get("sure", True):
+        if called and played.get("close"):
+            wanted, got = _calls(played, called)
+            fault = f"{played['start']:.1f} s: {got}, not {wanted}"
+            marks.count("close calls right or flagged", wanted == got or called["review"], fault)
+        elif called and played.get("sure", True):
             wanted, got = _calls(played, called)
             marks.count(
                 "calls right", wanted == got, f"{played['start']:.1f} s: {got}, not {wanted} ({called['review']})"
             )
             marks.count("flagged", called["review"])
-            same_points = "points" in played and bool(played["points"]) == bool(called["points"])
+            same_points = {"figures", "points"} <= played.keys() and bool(played["points"]) == bool(called["points"])
             marks.count("wrong and not flagged", wanted != got and not same_points and not called["review"])
             if "figures" in played:
                 marks.count("announcement right", played["announced"] == called["announced"])
@@ -58,6 +62,8 @@ def _calls(played: dict, called: dict) -> tuple[object, object]:
         return [played["cue_ball"], *played["sequence"]], [called["cue_ball"], *shown]
     if "twenty" in played:
         return (played["valid"], played["twenty"]), (called["valid"], any(called["twenties"]))
+    if "cue_ball" in played:
+        return (played["cue_ball"], played["points"]), (called["cue_ball"], called["points"])
     return tuple(
         (shot["side"], shot["valid"], shot["twenties"], sorted((disc["side"], disc["value"]) for disc in shot["discs"]))
         for shot in (played, called)
