@@ -213,7 +213,7 @@ def test_a_recording_that_starts_in_mid_round():
     game.board = {"r9": disc("r9", "15"), "b9": disc("b9", "10")}
     sheet = game.shoot("b1:5 r9:10", "b1>r9", follows_break=True).sweep().sheet
     assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 10), True)]
-    assert "twenties may be missing" in sheet.calls[0].review
+    assert "points may be missing" in sheet.calls[0].review
 
 
 def test_the_players_have_the_last_word():
@@ -266,3 +266,12 @@ def test_a_tournament_with_targets_ends_after_four_rounds_and_goes_by_their_shar
         assert not standings.winners
         standings.award(points)
     assert standings.winners == (1,)
+
+
+@pytest.mark.parametrize(("missed", "word", "count"), [(20, (), 1), (2, (), 0), (20, (RoundOver(over=False),), 0)])
+def test_an_empty_board_after_a_break_ends_a_round_that_was_nearly_over(missed, word, count):
+    game = Game().miss(missed).shoot("r1:15").miss(1).say(*word)
+    game.board = {}
+    sheet = game.shoot("b2:hole", follows_break=True).sheet
+    assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 0), True)] * count
+    assert bool(sheet.calls[-2].doubts) == bool(count)

@@ -75,7 +75,7 @@ class _Match:
         self._standings = Standings(setup)
         self._corrections = BoardCorrections()
         self._looks: tuple[tuple[float, ...], ...] = ((), ())
-        self._is_last_confirmed = False
+        self._is_last_confirmed = self._is_told_to_go_on = False
         self._fouled_in: dict[str, int] = {}  # by disc, the call that put it out, if nobody has agreed to that call
 
     @property
@@ -103,6 +103,7 @@ class _Match:
             return
         self._call(play, flick, said.side if said else side, following)
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
+        self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
         if word := RoundOver() if whole else play.said(RoundOver):
             if word.over:
                 self._end_round(flick.end_s, is_agreed=True)
@@ -159,6 +160,9 @@ class _Match:
         live = {disc.id for disc in flick.before} - self._corrections.dead
         if flick.follows_break:
             now.partial |= live != {lying.disc.id for lying in now.lying}
+            if now.was_swept_before(live) and self._setup.edition > 1 and not self._is_told_to_go_on:
+                self._end_round(self._calls[-1].shot.end_s, is_agreed=False)
+                self._round.partial = bool(live)
         elif now.turns and now.may_be_complete and not live and side == self._calls[-1].side:
             # An empty board needs no sweep, but in singles whoever ends one round starts the next.
             self._end_round(self._calls[-1].shot.end_s, is_agreed=False)

@@ -11,6 +11,7 @@ from vision.discs.events import Flick
 
 DISCS_A_SIDE = 12
 TOURNAMENT_SINGLES_DISCS = 8
+LAST_SHOTS = 4
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class OpenRound:
         were_played = {lying.disc.id for lying in self.lying} <= {last.disc, *last.moved}
         is_ruling = sum(self.shots) < self.discs_a_side or (were_played and sum(self.discs_left) > 2)
         return bool(self.lying) and (self.may_be_complete or not is_ruling)
+
+    def was_swept_before(self, live: set[str]) -> bool:
+        """These discs are found after a break. A few missed shots could have cleared only one or two of the others."""
+        lying = {each.disc.id for each in self.lying}
+        return len(live) < len(lying) and not live & lying and (len(lying) > 2 or sum(self.discs_left) <= LAST_SHOTS)
 
     def goes_on_with(self, flick: Flick) -> bool:
         """Whether this shot is played among the same discs. One alone may just have been forgotten."""
