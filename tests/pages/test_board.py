@@ -88,3 +88,16 @@ def test_a_match_is_played_to_its_end_from_photos(visit, no_camera, tmp_path):
     tap(page, "Player 1", "Save")
     expect_scores(page, 105, 0)
     expect(page.locator(".side.active")).to_contain_text("WinnerRed")
+
+
+def test_a_round_that_two_screens_enter_is_not_saved_again_without_a_word(visit):
+    session = Session(None, Plan(resumed=new_recorder(CROKINOLE).stored))
+    pages = visit(session, **PHONE), visit(session, **PHONE)
+    for page in pages:
+        tap(page, "Enter the round by hand", "Type the round's totals instead")
+        page.locator("[name=side0]").fill("20")
+        page.locator("[name=side1]").fill("0")
+    tap(pages[0], "Save")
+    expect_scores(pages[1], 20, 0)
+    tap(pages[1], "Save")
+    expect(pages[1].locator("dialog .question")).to_contain_text("to Ann 20 – Bo 0. If it entered this same round")

@@ -187,7 +187,7 @@ def test_a_paper_result_finds_its_competition(visit, no_camera):
     for label, value in typed.items():
         page.get_by_label(label, exact=True).fill(value)
     tap(page, "Save", "Yes, for Cup")
-    expect(page.get_by_role("link", name="Bo 44/50 – Ann 30/30").locator("strong")).to_have_text("Ann 30")
+    expect(page.get_by_role("link", name="Bo 44/50 – Ann 30/30 ★")).to_be_visible()
     expect(page.get_by_text("Final standings")).to_be_visible()
 
 

@@ -140,7 +140,7 @@ function drawControls({ fit, can_go_back, saved }) {
 /** @param {CalibrationView} view */
 function measures({ fit, size, rate_fps, dropped }) {
   return dotted(
-    fit && t("fit.error", { mm: fit.error_mm.toLocaleString(language, { maximumFractionDigits: 1 }) }),
+    fit?.error_mm && t("fit.error", { mm: fit.error_mm.toLocaleString(language, { maximumFractionDigits: 1 }) }),
     fit?.table_size && `${fit.table_size.replace("x", " × ")} mm`,
     t("fit.pixels", { size: size.join(" × ") }),
     rate_fps && t("fit.rate", { rate: Math.round(rate_fps) }),

@@ -4,6 +4,8 @@
 /** @typedef {Pick<MatchView, "id" | "revision"> & { follows?: boolean }} Revision */
 import { post, state } from "./api.js";
 import { chooseFromGroups, closeDialog, dialog, isEditing } from "./dialog.js";
+import { notice } from "./dom.js";
+import { t } from "./text.js";
 
 /** @param {string} kind @param {Record<string, unknown>} fields @returns {AnnotationData} */
 export const annotation = (kind, fields = {}) => ({ kind, fields });
@@ -14,13 +16,22 @@ export let queueLength = 0;
 /** The dialog that the last change came from. @type {Element | null} */
 let lastAsked = null;
 
+/** The dialog covers the score. @param {MatchView} match @param {"adds" | "replaces"} effect */
+function warnOfOtherScreen({ sides }, effect) {
+  const score = sides.map(({ name, score }) => `${name} ${score}`).join(" – ");
+  dialog.querySelector("header + .question")?.remove();
+  dialog.querySelector("header")?.after(notice(t(`meanwhile.${effect}`, { score })));
+  dialog.scrollTop = 0;
+}
+
 /**
  * Changes go to the referee one by one, in order. If one is not done, nor are those that wait behind it.
  * Answers null unless it was done at once. The referee may first ask who played on.
  * @param {Revision} match @param {AnnotationData[]} annotations
  * @param {(body: { revision: number, annotations: AnnotationData[] }) => Promise<ChangeView | null>} send
+ * @param {"adds" | "replaces"} effect on what another screen has entered meanwhile
  */
-function change(match, annotations, send) {
+function change(match, annotations, send, effect = "adds") {
   const { revision } = match;
   const asked = dialog.open ? dialog.firstElementChild : null;
   if (queueLength && asked && asked === lastAsked) return lastQueued; // a second tap, for want of an answer
@@ -31,12 +42,15 @@ function change(match, annotations, send) {
     const answer = await send({ revision: match.follows ? latest : revision, annotations });
     if (answer?.question) {
       const { title, choices } = answer.question;
-      chooseFromGroups(title, [{ choices }], (choice) => change(match, choice.annotations, send));
+      chooseFromGroups(title, [{ choices }], (choice) => change(match, choice.annotations, send, effect));
       return null;
     }
     if (asked && asked === dialog.firstElementChild && (answer || !isEditing())) closeDialog();
     // The players have been told of the refusal, and may insist.
-    if (!answer && state.match?.id === match.id) match.revision = state.match.revision;
+    if (!answer && state.match?.id === match.id && state.match.revision !== match.revision) {
+      match.revision = state.match.revision;
+      if (isEditing()) warnOfOtherScreen(state.match, effect);
+    }
     return answer;
   }
 
@@ -52,10 +66,12 @@ export const following = ({ id, revision }) => ({ id, revision, follows: true })
  * About a call, whatever has been played since, unless it `is_strict`.
  * @param {Revision} match @param {number} number @param {AnnotationData[]} annotations
  */
-export const annotate = (match, number, annotations, is_strict = false) =>
-  change(match, annotations, (body) =>
-    post("/page/matches/{match_id}/annotate", { match_id: match.id, body: { ...body, number, is_strict } }),
-  );
+export function annotate(match, number, annotations, is_strict = false) {
+  /** @type {Parameters<typeof change>[2]} */
+  const send = (body) =>
+    post("/page/matches/{match_id}/annotate", { match_id: match.id, body: { ...body, number, is_strict } });
+  return change(match, annotations, send, "replaces");
+}
 
 /** As long as that shot has not been called. @param {MatchView} match @param {AnnotationData[]} annotations */
 export const annotateNext = (match, annotations) => annotate(match, match.next_number, annotations, true);

@@ -38,10 +38,11 @@ function resultLink({ setup, match, winners }) {
   const targets = targetsOf(setup);
   const sides = match?.sides.map((name, side) => [
     side > 0 && " – ",
-    html(winners.includes(side) ? "strong" : "span", {}, `${name} ${match.scores[side]}`),
+    `${name} ${match.scores[side]}`,
     targets.length > 0 && `/${targets[side]}`,
+    winners.length === 1 && winners[0] === side && " ★",
   ]);
-  return link(isOwner && match ? `#match=${match.id}` : null, html("span", {}, sides));
+  return link(isOwner && match ? `#match=${match.id}` : null, sides);
 }
 
 /** @param {RoundRobin} competition @param {FixtureView} fixture */

@@ -14,6 +14,7 @@ export const closeDialog = () => dialog.close();
 
 dialog.addEventListener("click", (event) => event.target === dialog && !isEditing() && closeDialog());
 dialog.addEventListener("cancel", (event) => event.target === dialog && isEditing() && event.preventDefault());
+addEventListener("beforeunload", (event) => isEditing() && event.preventDefault());
 
 /** @param {string} title @param {Child[]} content */
 export function showDialog(title, ...content) {

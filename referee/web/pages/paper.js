@@ -9,7 +9,7 @@ import { button, buttonRow, fill, form, html, leaveFor, select, submitButton, to
 import { rotated } from "./draft.js";
 import { lineupForm, numberField, showSideNames, withSideName } from "./lineup.js";
 import { dateField } from "./matches.js";
-import { t, today } from "./text.js";
+import { dotted, t, today } from "./text.js";
 
 let hasRuns = false;
 
@@ -89,8 +89,11 @@ async function save({ game, players, rules }, fields) {
     if (id) leaveFor(`match=${id}`);
   };
   /** @param {import("./schema").RoundRobin} competition @returns {[string, () => unknown]} */
-  const savingFor = ({ id, name }) => [
-    t("paper.for_competition", { name }),
+  const savingFor = ({ id, name, entrants }) => [
+    dotted(
+      t("paper.for_competition", { name }),
+      ...entrants.map(({ name, target }) => target && `${name} (${target})`),
+    ),
     async () =>
       (await post("/page/competitions/{competition_id}/paper", { competition_id: id, body: { ...result, players } })) &&
       leaveFor(`competition=${id}`),

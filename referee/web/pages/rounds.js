@@ -22,7 +22,7 @@ function showTotals(title, { sides }, enter, points = [], ...more) {
     ),
     submitButton(t("round.save")),
   );
-  showDialog(title, totals, ...more);
+  showDialog(title, html("div", { class: "typed" }, totals), ...more);
 }
 
 /** @param {Parameters<typeof showTotals>} given */

@@ -1,5 +1,6 @@
 """The club's tables, names and competitions. Guests may read them, since it is they who play."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -8,7 +9,7 @@ from pydantic import BaseModel, Field
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.cards import cards
-from referee.club.names import known_names, meant_by
+from referee.club.names import key_of, known_names, meant_by
 from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, open_fixture, target_for
 from referee.games import GAMES
 from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table, waiting_fixture
@@ -109,9 +110,10 @@ def usual_targets(game: GameName, innings: Annotated[int, Query(ge=1, le=LARGEST
 def competitions_awaiting(
     game: GameName, players: Annotated[list[str], Query(max_length=MOST_PLAYERS)]
 ) -> list[RoundRobin]:
-    """Those in which these two have yet to play."""
-    matches = club_matches()
-    return [each for each in competitions() if each.game == game and open_fixture(each, players, matches)]
+    """Those in which these two have yet to play, each without its other entrants."""
+    matches, keys = club_matches(), set(map(key_of, players))
+    found = (each for each in competitions() if each.game == game and open_fixture(each, players, matches))
+    return [replace(each, entrants=tuple(one for one in each.entrants if key_of(one.name) in keys)) for each in found]
 
 
 @router.get("/competitions/{competition_id}")

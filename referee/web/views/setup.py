@@ -24,7 +24,7 @@ class FitView(BaseModel):
     game: str
     which: int | None  # of those in view
     in_view: int
-    error_mm: float
+    error_mm: float | None  # unless nothing confirms the fit, which may then be far off with a small error
     table_size: str | None
     lines: list[list[tuple[float, float]]]
     handles: list[tuple[float, float]]
@@ -70,7 +70,7 @@ def _fit_view(found: Calibration, worker: CameraWorker) -> FitView:
         game=found.game.name,
         which=found.which,
         in_view=found.in_view,
-        error_mm=scene.error_mm,
+        error_mm=scene.error_mm if scene.is_confirmed else None,
         table_size=seen.fields.get("table"),
         lines=[_pixels(camera, line_mm) for line_mm in scene.lines_mm()],
         handles=_pixels(camera, surface.handles_mm(scene)),
