@@ -150,6 +150,8 @@ class _Take:
         if foreground.smears or self._stirred(foreground):
             return False
         self._remember(now, foreground)
+        if len(self._lately) > 1 and time_s < self._lately[-2][0].frame.time_s + HIDDEN_S / 2:
+            self._lately.pop()  # each holds a whole frame
         self._lately.append(self._last)
         while self._lately[0][0].frame.time_s < time_s - HIDDEN_S * foreground.cover.any():
             self._lately.popleft()
