@@ -42,8 +42,9 @@ class Fixture:
         return bool(self.match and _is_decided(self.match))
 
     @property
-    def has_shots(self) -> bool:
-        return bool(self.match and self.match.result.span_s)
+    def is_under_way(self) -> bool:
+        """With a shot played. One that has none may have been started by mistake."""
+        return bool(self.match and self.is_unfinished and self.match.result.span_s)
 
     @property
     def is_unfinished(self) -> bool:

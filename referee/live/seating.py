@@ -53,8 +53,7 @@ def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: 
 def waiting_fixture(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
     """Refuses one that is being played."""
     fixture = fixture_to_play(competition, players, club_matches())
-    is_under_way = fixture.is_unfinished and fixture.has_shots
-    if fixture.match and is_under_way and (number := tables.number_of(fixture.match.id)):
+    if fixture.match and fixture.is_under_way and (number := tables.number_of(fixture.match.id)):
         raise UnusableInputError(Message("refusal.pair_playing", number=number))
     return fixture
 

@@ -34,7 +34,7 @@ LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the ope
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
-LIKELY = 0.3  # by the finder
+LEAST_RECOGNISED = 0.3  # the finder's chance of a ball, or of a hand
 
 
 class Tracker:
@@ -191,8 +191,8 @@ class Tracker:
         if is_near or is_in_the_clear:
             return True
         if blob.smear > 1:  # it knows no streak for a ball, but it does know a finger or a wrist
-            return hand_chance(self.view.frame, self.view.table, blob.point_mm) < LIKELY
-        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LIKELY
+            return hand_chance(self.view.frame, self.view.table, blob.point_mm) < LEAST_RECOGNISED
+        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LEAST_RECOGNISED
 
     def _repeats(self, sightings: list[Sighting | None]) -> bool:
         """Every ball is where it was, although one should have moved well on."""

@@ -8,13 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.motion.evidence import FINGERS_MM, Evidence, Piece
-from vision.motion.slides import (
-    FRAME_S,
-    SMEAR_MM,
-    UNSEEN_MM,
-    Smear,
-    closeness,
-)
+from vision.motion.slides import FRAME_S, SMEAR_MM, UNSEEN_MM, Smear, closeness
 
 HAND_MM = 200.0  # its length
 SPEEDS_MM_S = 300.0, 9000.0  # of a flick

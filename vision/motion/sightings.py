@@ -62,12 +62,12 @@ class Track:
         if not seen or seen[-1].is_apart_from(seen[0]):
             return self
         has_hand = any(each.hand > 0.5 for each in seen)
+        patch = seen[0].patch if seen[0].patch is seen[-1].patch else None
 
-        def is_dragged(each: Sighting) -> bool:
-            stayed_in_patch = each.patch is seen[0].patch is seen[-1].patch is not None
-            return each.is_apart_from(seen[0]) and (stayed_in_patch or (has_hand and each.crowded > 0))
+        def may_be_dragged(each: Sighting) -> bool:
+            return each.patch is patch is not None or (has_hand and each.crowded > 0)
 
-        return Track([each for each in seen if not is_dragged(each)])
+        return Track([each for each in seen if not (may_be_dragged(each) and each.is_apart_from(seen[0]))])
 
     def at(self, times_s: Array | float) -> Array:
         """Straight between sightings, as x + iy."""

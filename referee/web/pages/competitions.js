@@ -48,7 +48,7 @@ function resultLink({ setup, match, winners }) {
 /** @param {RoundRobin} competition @param {FixtureView} fixture */
 function fixtureRow({ id, game }, fixture) {
   if (fixture.is_played) return resultLink(fixture);
-  const { setup, match, table, is_unfinished, has_shots } = fixture;
+  const { setup, match, table, is_unfinished, is_under_way } = fixture;
   const { players } = setup;
   const play = async () =>
     goToTable(await post("/page/competitions/{competition_id}/play", { competition_id: id, body: { players } }));
@@ -56,7 +56,7 @@ function fixtureRow({ id, game }, fixture) {
   const names = players.map((name, side) => (targets.length ? `${name} (${targets[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");
   const isAtTable = table && is_unfinished;
-  const mayBeTyped = isOwner && games[game].in_innings && !(isAtTable && has_shots);
+  const mayBeTyped = isOwner && games[game].in_innings && !(table && is_under_way);
   return html(
     "div",
     { class: "row" },

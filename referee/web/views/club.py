@@ -51,7 +51,7 @@ class FixtureView(BaseModel):
     setup: SetupView  # as it was played, or as it will be
     is_played: bool
     is_unfinished: bool
-    has_shots: bool
+    is_under_way: bool
     winners: tuple[int, ...]
     match: ScoreView | None  # once it has begun
     table: int | None  # that has the match on its scoreboard
@@ -80,7 +80,7 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
             setup=SetupView.of(match.setup if match and fixture.is_played else fixture.setup),
             is_played=fixture.is_played,
             is_unfinished=fixture.is_unfinished,
-            has_shots=fixture.has_shots,
+            is_under_way=fixture.is_under_way,
             winners=match.result.winners if match else (),
             match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
             table=tables.number_of(match.id) if match else None,

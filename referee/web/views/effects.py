@@ -12,7 +12,7 @@ from referee.match.sheet import Call, Choice, Choices
 
 
 def answers_to(match: Match, call: Call) -> list[Choice]:
-    """Its flag, each with the score that it gives."""
+    """To its flag, each with the score that it gives."""
 
     def with_score(choice: Choice) -> Choice:
         return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
@@ -52,7 +52,7 @@ def effect_of(match: Match, entry: Said | Added, after: Match) -> Text:
 
 
 def _with_score(what: Text, match: Match, after: Match) -> Text:
-    """The score after a change, or else what it changes in a round or on a card."""
+    """The score after a change, or else what it changes in a crokinole round."""
     if after.sheet.scores != match.sheet.scores:
         return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
     lasts = (each.calls[-1] if each.calls else None for each in (match, after))
