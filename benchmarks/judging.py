@@ -63,7 +63,7 @@ def _calls(played: dict, called: dict) -> tuple[object, object]:
     if "twenty" in played:
         return (played["valid"], played["twenty"]), (called["valid"], any(called["twenties"]))
     if "cue_ball" in played:
-        return (played["cue_ball"], played["points"]), (called["cue_ball"], called["points"])
+        return (played["cue_ball"], played["points"], None), (called["cue_ball"], called["points"], called["foul"])
     return tuple(
         (shot["side"], shot["valid"], shot["twenties"], sorted((disc["side"], disc["value"]) for disc in shot["discs"]))
         for shot in (played, called)
