@@ -1,5 +1,6 @@
 """Balls that lie together and hide each other, as in a libre series seen from a tripod."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -47,3 +48,14 @@ def test_every_stroke_of_a_series_of_a_few_millimetres_is_seen():
     shots = play.shots()
     assert [shot.start_s for shot in shots] == pytest.approx(starts_s, abs=0.15)
     assert {shot.cue_ball for shot in shots} == {"white"}
+
+
+@pytest.mark.parametrize(("hand", "is_followed"), [(0.05, True), (0.9, False)])
+def test_a_pale_streak_beside_an_arm_is_the_ball_unless_the_finder_sees_a_hand(monkeypatch, hand, is_followed):
+    monkeypatch.setattr("vision.balls.tracker.hand_chance", lambda *_: hand)
+    others = {ball: CLUSTER[ball] for ball in ("yellow", "red")}
+    streak = picture_of(CLOSE_UP, others, [((-600, 160), (-100, 160), 120)])
+    ends_px = CLOSE_UP.camera.project([(-300, 50), (-190, 50)], 30).astype(int).tolist()
+    cv2.line(streak, *ends_px, COLOURS["white"], 30)
+    white = followed([picture_of(CLOSE_UP, CLUSTER)] * 3 + [streak])[-1]["white"]
+    assert (white is not None and white.point_mm[0] < -150) == is_followed
