@@ -42,6 +42,7 @@ class Description:
     touches: tuple[Text, ...] | None = None  # None if there was no shot to see
     remarks: tuple[Text, ...] = ()
     standing: Text | None = None  # what the scores do not show after this shot
+    is_standing_a_score: bool = False
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class CrokinoleCall(FlickCall):
             "call.round", number=self.round_index + 1, first=self.round_points[0], second=self.round_points[1]
         )
         if self.is_whole_round:
-            return Description(standing, Tone.PLAIN, standing=standing)
+            return Description(standing, Tone.PLAIN, standing=standing, is_standing_a_score=True)
         is_twenty = self.valid and self.twenties[self.side] > 0
         further = [side for side in (0, 1) for _ in range(self.twenties[side] - (is_twenty and side == self.side))]
         remarks = [Message("call.twenty_for", side=self._colour(side)) for side in further]
@@ -84,6 +84,7 @@ class CrokinoleCall(FlickCall):
             touches=None if self.is_added else self._touches(),
             remarks=tuple(remarks),
             standing=standing,
+            is_standing_a_score=True,
         )
 
     def _touches(self) -> tuple[Text, ...]:

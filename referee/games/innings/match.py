@@ -104,14 +104,14 @@ class _Match:
         is_out_of_turn = side != due and bool(self._calls) and not (said or self._is_turn_asked)
         may_score, before = self._begin_shot(side), self._scores[side]
         ruling = self._ruled(play, stroke, side, following)
-        doubts, answers = [ruling.reading.doubt], [ruling.answer]
+        doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
         if ruling.asks_about_turn and following:
             answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
         if not may_score:
-            doubts = [*doubts[1:], Message("doubt.over")]
+            doubts.append(Message("doubt.over"))
         elif total := play.said(Total):
             self._scores[side] += total.points
             self._due = (side + 1) % len(self._runs)

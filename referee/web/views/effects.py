@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from messages import Message, Text, joined
-from referee.games.innings.sheet import InningsCall
 from referee.match import describe
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Confirmed, Said
@@ -55,6 +54,6 @@ def _with_score(what: Text, match: Match, after: Match) -> Text:
     """The score after a change, or else what it changes in a crokinole round."""
     if after.sheet.scores != match.sheet.scores:
         return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
-    lasts = (each.calls[-1] if each.calls else None for each in (match, after))
-    now, then = (call.describe().standing if call and not isinstance(call, InningsCall) else None for call in lasts)
+    lasts = (each.calls[-1].describe() if each.calls else None for each in (match, after))
+    now, then = (last.standing if last and last.is_standing_a_score else None for last in lasts)
     return Message("undo.gives", what=what, scores=then) if then and then != now else what
