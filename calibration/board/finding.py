@@ -40,15 +40,18 @@ NO_BOARD = Message("board.not_in_view")
 
 
 def find_board(picture: Picture) -> Board:
-    work = shrunk(picture, WORK_SIZE_PX)
+    return _checked(_searched(shrunk(picture, WORK_SIZE_PX)), picture)
+
+
+def _searched(picture: Picture) -> list[BoardFit]:
     fits: list[BoardFit] = []
-    for camera in _rough_cameras(work):
-        fits.append(fit_from(work, camera))
+    for camera in _rough_cameras(picture):
+        fits.append(fit_from(picture, camera))
         if fits[-1].is_confirmed and _are_settled(looks := _with_second_looks(fits[-1:])):
-            return _checked(fits + looks, picture)
+            return fits + looks
         if sum(fit.is_a_board for fit in fits) == MOST_RIVALS:
             break
-    return _checked(_with_second_looks(fits), picture)
+    return _with_second_looks(fits)
 
 
 def fit_board(picture: Picture, handles: ArrayLike, *, snap: bool = True) -> Board:
@@ -73,6 +76,8 @@ def fit_board(picture: Picture, handles: ArrayLike, *, snap: bool = True) -> Boa
         fits += [each for each in _with_second_looks([fit]) if each.is_a_board and _passes_through(each, ring, size)]
         if any(each.is_beyond_doubt for each in fits):
             break
+    if snap and not any(each.is_beyond_doubt for each in fits):  # one stray handle can pull a fit off half the lines
+        fits += [each for each in _searched(work) if each.is_confirmed and _passes_through(each, ring, size)]
     if fits:
         return _checked(fits, picture)
     for camera in (camera_round(ring, hole, size) for hole in holes):

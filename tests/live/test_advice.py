@@ -78,3 +78,11 @@ def test_handles_that_a_finger_put_on_a_slanting_ring_are_all_kept():
     for slip in np.random.default_rng(0).uniform(-3, 3, (8, 5, 2)):
         scene = SURFACES["crokinole"].fitted([np.zeros((1080, 1440, 3), np.uint8)], handles + slip, None, snap=False)
         assert np.linalg.norm(scene.camera.locate((handles + slip)[:4]), axis=1) == pytest.approx(304.8, abs=3)
+
+
+def test_one_stray_handle_does_not_spoil_a_fit():
+    camera = camera_at(TRIPOD)
+    places_mm = [(525, 0), (0, 305), (-305, 0), (0, -305), (0, 0)]
+    scene = SURFACES["crokinole"].fitted([empty_board(camera)], camera.project(places_mm), None, snap=True)
+    radii_mm = np.linalg.norm(scene.camera.locate(camera.project(304.8 * directions(full_turn(12)))), axis=1)
+    assert scene.is_confirmed and radii_mm == pytest.approx(304.8, abs=2)
