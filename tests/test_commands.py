@@ -141,3 +141,8 @@ def test_output_that_cannot_be_printed_stops_nothing(tmp_path, capsys, code, is_
         with redirect_stdout(broken):
             say("a call")
     assert ("cannot be printed" in capsys.readouterr().err) == is_told
+
+
+def test_a_name_that_excel_would_not_open_is_refused_before_any_scoring(run):
+    done = run("score", DRILL, "--csv", "shots.xlsx")
+    assert (done.status, done.err.strip()) == (2, "--csv: Give a name that ends in .csv.")

@@ -37,7 +37,7 @@ def export(
     given = json, csv, cmn, report, video
     if list_matches == any((*given, clip)):
         raise OptionError(Message("usage.export"))
-    options.check_result_names(video, report)
+    options.check_result_names(video, report, csv)
     options.check_suffix(clip, "clip", ".mp4")
     if list_matches:
         _show_matches()

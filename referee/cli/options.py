@@ -45,11 +45,14 @@ def check_suffix(path: Path | None, option: str, *suffixes: str) -> None:
         raise OptionError(Message("usage.suffix", suffixes=joined(suffixes, Message("text.or"))), option)
 
 
-def check_result_names(video: Path | None, report: Path | None) -> None:
+def check_result_names(video: Path | None, report: Path | None, csv: Path | None) -> None:
+    """Refuses a name under which the file would not open."""
     if not is_folder(video):
         check_suffix(video, "video", ".mp4")
     if report and report.suffix.lower() == ".pdf":
         check_suffix(report, "report", ".html")
+    if csv and csv.suffix.lower() == ".xlsx":
+        check_suffix(csv, "csv", ".csv")
 
 
 def _file_or_folder(text: str) -> Path:

@@ -48,7 +48,7 @@ def score(
     outputs = json, csv, cmn, report, video
     is_one = join or (len(videos) == 1 and not any(map(options.is_folder, (*videos, *outputs))))
     if is_one:
-        options.check_result_names(video, report)
+        options.check_result_names(video, report, csv)
     if cluster is not None and jobs > 1:
         raise OptionError(Message("usage.jobs_on_cluster"), "jobs")
     if cluster is not None and not cluster.strip():
