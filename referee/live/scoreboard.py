@@ -28,7 +28,7 @@ from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage import archive
 from referee.storage.locks import check_unlocked, lock
-from referee.storage.matches import Origin, StoredMatch, is_up_to_date, load, save_calibration, store
+from referee.storage.matches import Origin, StoredMatch, correct_setup, is_up_to_date, load, save_calibration, store
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import Splice
@@ -67,6 +67,18 @@ class Scoreboard:
         if recorder is not self._recorder and recorder.stored.origin.files:  # whose log may hold the one that is shown
             self.read_again()
         return answer
+
+    def correct_setup(self, match_id: int, setup: Setup) -> int:
+        """Gives the match's id, which is another if it is now part of the one before."""
+        recorder = self._recorder_of(match_id)
+        if recorder.stored.filing.competition:
+            raise UnusableInputError(Message("refusal.not_understood"))
+        check_setup(recorder.match.game, setup)
+        recorder.stored = correct_setup(recorder.stored, setup)
+        recorder.match = recorder.stored.match
+        self._cache.put(recorder.stored)
+        self.read_again()
+        return recorder.stored.id
 
     def start(
         self, setup: Setup, game: Game | None = None, *, replacing: int | None = None, competition: str | None = None

@@ -16,6 +16,11 @@ class Annotation:
         """What Undo calls it."""
         return Message("word.correction")
 
+    @property
+    def shots(self) -> int:
+        """For how many it stands."""
+        return 1
+
 
 @dataclass(frozen=True)
 class Shooter(Annotation):

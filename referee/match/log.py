@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from referee.match.entries import (
     COMMON_ANNOTATIONS,
     Added,
     Belated,
+    Confirmed,
     Dismissed,
     Entry,
     Paused,
@@ -77,28 +78,49 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
 
     A game in which the pieces show who shot has no use for the turns that were stored.
     """
-    undone, reader = History(entries).undone, _Reader()
-    for place, entry in enumerate(entries):
-        if isinstance(entry, Seen | Added):
-            reader.number(entry, stands=place not in undone)
-        elif isinstance(entry, Said) and place not in undone:
-            reader.said[entry.number].append(entry)
-        elif isinstance(entry, Paused):
-            reader.pauses.append(entry)
+    reader = _Reader(entries)
     plays = sorted(map(reader.play, reader.events), key=lambda play: play.start_s)
     turns = {number: each.side for number, each in reader.events.items() if isinstance(each, Seen) and by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
 
 
+class LateShots(NamedTuple):
+    """The camera was cut off, and has since sent more shots than the players entered meanwhile."""
+
+    number: int  # of their last entry
+    seen: int
+    entered: int
+
+
+def late_shots_in(entries: Sequence[Entry]) -> LateShots | None:
+    """Until the players confirm their last entry."""
+    reader = _Reader(entries)
+    if not reader.late_s:
+        return None
+    plays = [reader.play(number) for number, each in reader.stand_ins.items() if each.stands_for == "shot"]
+    entered = sum(max(each.shots for each in play.annotations) for play in plays if play.start_s > reader.late_s[0])
+    is_open = plays and len(reader.late_s) > entered and not plays[-1].said(Confirmed)
+    return LateShots(plays[-1].number, len(reader.late_s), entered) if is_open else None
+
+
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, entries: Sequence[Entry]) -> None:
         self.events: dict[int, Seen | Added] = {}  # that count, by number
         self.said: defaultdict[int, list[Said]] = defaultdict(list)
         self.pauses: list[Paused] = []
-        self._stand_ins: list[Added] = []
-        self._count = 0
+        self.stand_ins: dict[int, Added] = {}  # what was entered by hand when the camera was last cut off
+        self.late_s: list[float] = []  # the shots that it saw in that time
+        self._count, self._by_hand_until_s = 0, -math.inf
+        undone = History(entries).undone
+        for place, entry in enumerate(entries):
+            if isinstance(entry, Seen | Added):
+                self._number(entry, stands=place not in undone)
+            elif isinstance(entry, Said) and place not in undone:
+                self.said[entry.number].append(entry)
+            elif isinstance(entry, Paused):
+                self.pauses.append(entry)
 
-    def number(self, entry: Seen | Added, *, stands: bool) -> None:
+    def _number(self, entry: Seen | Added, *, stands: bool) -> None:
         number, self._count = self._count, self._count + 1
         ahead = _taps_last(self.said.pop(number, []))
         if not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
@@ -110,7 +132,10 @@ class _Reader:
             self.events[number] = entry
             own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
             self.said[number] = [*own, Said(number, entry.annotations)]
-            self._stand_ins += [entry] * bool(entry.stands_for)
+            if entry.stands_for:
+                if self.late_s:
+                    self.stand_ins, self.late_s = {}, []
+                self.stand_ins[number], self._by_hand_until_s = entry, entry.time_s
         if waiting:
             self.said[number + 1][:0] = waiting
 
@@ -128,14 +153,12 @@ class _Reader:
         return Play(self._count, math.inf, None, tuple(annotations))
 
     def _counts(self, event: Event) -> bool:
-        """Not in a pause, and not if the players have entered it by hand already."""
+        """Not in a pause, and no shot from a time for which the players have kept the score by hand."""
         if self.pauses and is_paused_at(event.start_s, self.pauses):
             return False
-        self._stand_ins = [each for each in self._stand_ins if each.time_s > event.start_s]
-        if not (self._stand_ins and isinstance(event, Shot)):
+        if not isinstance(event, Shot) or event.start_s >= self._by_hand_until_s:
             return True
-        if self._stand_ins[0].stands_for == "shot" and not event.is_unsure:
-            del self._stand_ins[0]
+        self.late_s += [event.start_s] * (not event.is_unsure)
         return False
 
 

@@ -1,7 +1,7 @@
 """Who plays, and with which of the game's options."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 MOST_PLAYERS = 4
@@ -66,3 +66,8 @@ class Setup:
 
     def choosing(self, option: Option, value: OptionValue) -> "Setup":
         return Setup(self.players, {**self.rules, option.name: value}, self.edition)
+
+    def opened_by(self, seat: int) -> "Setup":
+        """The same order of play, from this seat on."""
+        side, turned = seat % len(self.sides), replace(self, players=self.players[seat:] + self.players[:seat])
+        return turned.choosing(TARGET, self.targets[side:] + self.targets[:side]) if self.targets else turned

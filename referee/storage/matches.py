@@ -141,16 +141,21 @@ def is_up_to_date(stored: StoredMatch) -> bool:
 
 
 def rename_players(stored: StoredMatch, players: tuple[str, ...]) -> StoredMatch:
+    return correct_setup(stored, replace(stored.match.setup, players=players))
+
+
+def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
+    """For every match in its log. A later one may have the same players in another order."""
     first, names = stored.match.all_in_log[0], stored.match.setup.players
-    if len(players) != len(names):
+    if len(right.players) != len(names):
         raise UnusableInputError(Message("refusal.name_count", total=len(names)))
-    setup = replace(first.setup, players=tuple(players[names.index(name)] for name in first.setup.players))
-    renamed = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
+    setup = replace(right.opened_by(names.index(first.setup.players[0])), edition=first.setup.edition)
+    corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
         database.execute(
             "UPDATE matches SET setup = ?, filed = ? WHERE log = ?", (encoded(setup), now(), stored.log_id)
         )
-        return _list_matches(database, replace(stored, match=renamed))
+        return _list_matches(database, replace(stored, match=corrected))
 
 
 def refile(match_id: int, played: date, counts: bool | None) -> None:

@@ -8,14 +8,17 @@ from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, Placed, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of
-from referee.games.innings.sheet import Ruled
+from referee.games.innings.sheet import Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, PlayedOn, Shooter
+from referee.match.log import late_shots_in
 from referee.match.setup import Setup
+from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings, to_resume
 from referee.storage.matches import load
+from referee.web.views.effects import about_late_shots
 from tests.carom.notation import innings
 from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MISS, played, shot
@@ -242,3 +245,27 @@ def test_a_shot_that_was_entered_by_hand_does_not_count_again_when_its_pictures_
     assert [round(call.shot.start_s) for call in recorder.match.calls] == [17, 20]
     recorder.undo(30)
     assert [round(call.shot.start_s) for call in recorder.match.calls] == [10, 20]
+
+
+def back_from_an_outage(entered):
+    """Bo has made four points and missed while the camera was cut off."""
+    recorder = Recorder(innings("w-"))
+    recorder.play_by_hand(entered, 60)
+    for entry in innings("w- y+ y+ y+ y+ y-").entries[1:]:
+        recorder.saw(entry.event, is_live=True)
+    return recorder
+
+
+def test_a_run_that_was_entered_by_hand_stands_for_all_its_shots():
+    match = back_from_an_outage([Run(4)]).match
+    assert (match.sheet.scores, len(match.calls), late_shots_in(match.entries)) == ((0, 4), 2, None)
+
+
+@pytest.mark.parametrize(("keeps", "scores"), [(True, (0, 0)), (False, (0, 4))])
+def test_the_players_choose_if_the_camera_saw_more_shots_than_they_entered(keeps, scores):
+    recorder = back_from_an_outage([Ruled(point=False)])
+    prompt = about_late_shots(recorder.match)
+    assert "saw 5 shots where you entered 1" in str(prompt.title)
+    [keep] = prompt.choices
+    recorder.say(keep.about, keep.annotations, 70) if keeps else recorder.undo(70)
+    assert (recorder.match.sheet.scores, about_late_shots(recorder.match)) == (scores, None)

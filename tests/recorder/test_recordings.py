@@ -7,10 +7,11 @@ import pytest
 from referee.games.innings.sheet import Ruled
 from referee.match.entries import Seen
 from referee.match.match import Match
+from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.scoring.rescoring import store_scoring, to_review
 from referee.storage.archive import chosen, club_matches, delete, listings
-from referee.storage.matches import Origin, load
+from referee.storage.matches import Origin, correct_setup, load
 from tests.carom.notation import innings
 
 TWO_MATCHES = "w- y+ y+ w+ w+ y-"  # to 2 points
@@ -44,6 +45,12 @@ def test_a_recording_that_a_wrong_call_split_in_two_is_joined_by_correcting_it(v
     assert listed() == [(2, 1)]
     recorder.undo(100)
     assert listed() == [(0, 2), (2, 0)]
+
+
+def test_a_recording_that_a_wrong_target_split_in_two_is_joined_by_correcting_that(video):
+    score(video, TWO_MATCHES, target=(2,))
+    assert correct_setup(load(2), Setup(("Ann", "Leo"), {"target": (20, 15)})).id == 1
+    assert (listed(), load(1).match.setup.sides, load(1).match.setup.targets) == ([(2, 2)], ("Ann", "Leo"), (20, 15))
 
 
 def test_the_second_match_can_be_corrected_and_outlives_the_first(video):

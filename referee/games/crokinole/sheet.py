@@ -1,7 +1,7 @@
 """Crokinole's score sheet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from messages import Message, Text, capitalised, joined
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
@@ -10,7 +10,7 @@ from referee.games.crokinole.options import BEST_OF_THREE
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
 from referee.match.entries import Annotation, Foul, Shooter
-from referee.match.setup import TARGET, Setup
+from referee.match.setup import Setup
 from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Statistic
 from referee.surfaces.crokinole.discs import TWENTY, ZONE_VALUES, ScoredDisc, colour_name, hex_colour
 from vision.discs.events import Flick
@@ -123,10 +123,7 @@ class CrokinoleSheet(Sheet):
         """Side 0 is whoever shoots first."""
         if not isinstance(opening, Flick) or opening.colour is None:
             return self.setup
-        first = int(self.colours[1] in opening.colour_names[opening.colour : opening.colour + 1])
-        players, target = self.setup.players, self.setup.targets
-        turned = replace(self.setup, players=players[first:] + players[:first])
-        return turned.choosing(TARGET, target[first:] + target[:first]) if target else turned
+        return self.setup.opened_by(int(self.colours[1] in opening.colour_names[opening.colour : opening.colour + 1]))
 
     def missed_shots(self, side: int) -> list[Choice]:
         return [

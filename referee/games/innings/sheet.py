@@ -36,6 +36,10 @@ class Run(Annotation):
 
     points: int
 
+    @property
+    def shots(self) -> int:
+        return self.points + 1
+
 
 @dataclass(frozen=True)
 class Total(Annotation):
@@ -120,13 +124,12 @@ class InningsCall(StrokeCall):
             Choice(Message("call.miss"), MISS, not (self.points or self.foul)),
             Choice(Message("call.foul"), (Foul(),), bool(self.foul)),
         )
-        endings = (
-            Choice(Message("choice.ends_here"), (MatchOver(),), self.ends_match),
-            Choice(Message("choice.goes_on"), (MatchOver(over=False),), not self.ends_match),
+        ending = Choice(
+            Message("choice.goes_on" if self.ends_match else "choice.ends_here"), (MatchOver(not self.ends_match),)
         )
         return [
             Choices(Message("choice.the_call"), () if self.entered else rulings),
-            Choices(Message("choice.match"), endings),
+            Choices(Message("choice.match"), (ending,)),
         ]
 
 

@@ -17,7 +17,7 @@ import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
 import { draftLike, rotated, targetsOf } from "./draft.js";
-import { goToTable, numberField, startMatch } from "./lineup.js";
+import { correctLineup, goToTable, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";
@@ -207,6 +207,7 @@ export function moreActions(match, play, call) {
     isOn && match.sides.length > 1 && button(t("page.whose_turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     (match.by_camera || match.is_recorded || !match.board) &&
       button(t("page.add_shot"), () => addMissedShot(match, call), { "aria-keyshortcuts": "a" }),
+    !match.competition && button(t("lineup.correct"), () => correctLineup(match)),
     button(t("page.downloads"), () => showDownloads(match)),
     isOwner && !isOn && button(details, () => showDetails(match)),
     isOwner && match.lost_video && button(t("details.find_video"), () => askForVideo(match), { class: "warned" }),

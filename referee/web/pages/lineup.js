@@ -1,12 +1,25 @@
 // The form for who plays what.
 
-/** @import { NewMatch, Option, SetupView, StateView } from "./schema" */
+/** @import { MatchView, NewMatch, Option, SetupView, StateView } from "./schema" */
 /** @import { Child } from "./types" */
 /** @typedef {SetupView & { game: string | null }} Lineup */
 import { get, isBusy, post, state, whileBusy } from "./api.js";
 import { games, table } from "./config.js";
-import { choose } from "./dialog.js";
-import { addressAt, button, buttonRow, checkbox, field, fill, form, go, html, select, toast } from "./dom.js";
+import { choose, closeDialog, showDialog } from "./dialog.js";
+import {
+  addressAt,
+  button,
+  buttonRow,
+  checkbox,
+  field,
+  fill,
+  form,
+  go,
+  html,
+  select,
+  submitButton,
+  toast,
+} from "./dom.js";
 import {
   chosenRules,
   draft,
@@ -19,6 +32,7 @@ import {
   setPlayerCount,
   sideNames,
   sideTargets,
+  targetsOf,
   usualName,
 } from "./draft.js";
 import { t } from "./text.js";
@@ -119,6 +133,43 @@ export function optionFields({ name, kind, label }, rules) {
       placeholder: side ? t("lineup.same") : null,
     }),
   );
+}
+
+/** For a name or a target that was mistyped at the start. @param {MatchView} match */
+export function correctLineup({ id, game, setup, sides }) {
+  const rules = { ...setup.rules };
+  const targets = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
+  const names = setup.players.map((value, seat) =>
+    field(usualName(seat), {
+      name: `name${seat}`,
+      value,
+      required: true,
+      maxlength: LONGEST_NAME,
+      autocomplete: "off",
+    }),
+  );
+  /** @param {Option} option */
+  const counts = (option) =>
+    option.kind === "count by side"
+      ? sides.map(({ name }, side) =>
+          countField(`${t(option.label)}: ${name}`, targets[side], (count) => (targets[side] = count)),
+        )
+      : option.kind === "count" && optionFields(option, rules);
+  /** @param {string[]} players */
+  async function save(players) {
+    const any = targets.find(Boolean);
+    if (any || rules.target) rules.target = any ? targets.map((each) => each || any) : [];
+    const joined = await post("/page/matches/{match_id}/lineup", { match_id: id, body: { players, rules } });
+    if (joined) closeDialog();
+    if (joined && joined !== id) go(`match=${joined}`);
+  }
+  /** @param {Record<string, string>} fields */
+  const submit = (fields) =>
+    withMeantNames(
+      setup.players.map((_, seat) => fields[`name${seat}`]),
+      save,
+    );
+  showDialog(t("lineup.correct"), form(submit, names, games[game].options.map(counts), submitButton(t("round.save"))));
 }
 
 function drawLots() {

@@ -46,10 +46,9 @@ async function showReplay(match, call, isWhole = false) {
 
 /** @param {MatchView} match @param {CallView} call */
 async function switchReplay(match, call) {
-  if (video.hidden || video.playbackRate !== SLOW_RATE) {
-    if (!(await showReplay(match, call))) toast(t("refusal.no_pictures"));
-  } else if (match.is_recorded) showReplay(match, call, true);
-  else hideReplay();
+  const isSlow = !video.hidden && video.playbackRate === SLOW_RATE;
+  if (isSlow && !match.is_recorded && !call.doubt) return hideReplay();
+  if (!(await showReplay(match, call, isSlow))) toast(t("refusal.no_pictures"));
 }
 
 /** @param {MatchView} match @param {CallView} call */

@@ -72,6 +72,12 @@ def play_on(table: Table, match_id: int, replacement: Replacement) -> None:
     table.do(Scoreboard.play_on, match_id, replacing=replacement.current)
 
 
+@router.post("/{match_id}/lineup")
+def correct_lineup(table: Table, shared: Shared, match_id: int, lineup: Lineup) -> int:
+    """Answers with the match's id."""
+    return (shared.tables.showing(match_id) or table).do(Scoreboard.correct_setup, match_id, lineup.setup())
+
+
 @router.post("/{match_id}/annotate")
 def annotate(table: Table, shared: Shared, match_id: int, said: Correction) -> ChangeView:
     def act(recorder: Recorder, time_s: float) -> Choices | None:

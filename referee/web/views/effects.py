@@ -6,6 +6,7 @@ from messages import Message, Text, joined
 from referee.match import describe
 from referee.match.corrections import after_choice
 from referee.match.entries import Added, Confirmed, Said
+from referee.match.log import late_shots_in
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices
 
@@ -18,6 +19,13 @@ def answers_to(match: Match, call: Call) -> list[Choice]:
 
     stands = Choice(Message("page.call_stands"), (Confirmed(),))
     return [stands, *map(with_score, call.answers())] if call.doubts else []
+
+
+def about_late_shots(match: Match) -> Choices | None:
+    if late := late_shots_in(match.entries):
+        keep = Choice(Message("choice.keep_ours"), (Confirmed(),), about=late.number)
+        return Choices(Message("choice.late_shots", seen=late.seen, entered=late.entered), (keep,))
+    return None
 
 
 def about_the_shot_before(match: Match, shown: Call | None) -> Choices | None:

@@ -26,7 +26,7 @@ from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
 from referee.web.models import AnnotationData, SetupView, Translated, language
 from referee.web.views.board import BoardView, board_view
-from referee.web.views.effects import about_the_shot_before, answers_to, effect_of
+from referee.web.views.effects import about_late_shots, about_the_shot_before, answers_to, effect_of
 from vision.events import Notice
 
 MOST_CACHED = 8
@@ -198,6 +198,7 @@ def advice_view(match: Match, number: int) -> AdviceView:
 
 def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) -> MatchView:
     match, sheet, history = stored.match, stored.match.sheet, History(stored.match.entries)
+    prompt = sheet.prompt() or about_late_shots(match) or about_the_shot_before(match, shown)
     return MatchView(
         id=stored.id,
         revision=len(match.entries),
@@ -224,7 +225,7 @@ def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) 
         takes_runs=sheet.takes_runs,
         undo=effect_of(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
         redo=effect_of(match, history.to_redo, match.extended(Redo())) if history.to_redo else None,
-        prompt=ChoicesView.of(prompt) if (prompt := sheet.prompt() or about_the_shot_before(match, shown)) else None,
+        prompt=ChoicesView.of(prompt) if prompt else None,
         questions=[QuestionView(number=play.number, start_s=play.start_s) for play in sheet.questions],
         warnings=[_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         downloads=_downloads(MatchWithVideo.of_stored(stored)),
