@@ -68,12 +68,12 @@ class Scoreboard:
             self.read_again()
         return answer
 
-    def correct_setup(self, match_id: int, setup: Setup) -> int:
+    def correct_setup(self, match_id: int, setup: Setup, seen: Setup) -> int:
         """Gives the match's id, which is another if it is now part of the one before."""
         recorder = self._recorder_of(match_id)
         if recorder.stored.filing.competition:
             raise UnusableInputError(Message("refusal.not_understood"))
-        check_setup(recorder.match.game, setup)
+        recorder.check_setup(setup, seen)
         recorder.stored = correct_setup(recorder.stored, setup)
         recorder.match = recorder.stored.match
         self._cache.put(recorder.stored)

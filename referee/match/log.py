@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from referee.match.entries import (
@@ -93,14 +93,21 @@ class LateShots(NamedTuple):
 
 
 def late_shots_in(entries: Sequence[Entry]) -> LateShots | None:
-    """Until the players confirm their last entry."""
+    """The first such case in which the players have not confirmed their last entry."""
     reader = _Reader(entries)
-    if not reader.late_s:
-        return None
-    plays = [reader.play(number) for number, each in reader.stand_ins.items() if each.stands_for == "shot"]
-    entered = sum(max(each.shots for each in play.annotations) for play in plays if play.start_s > reader.late_s[0])
-    is_open = plays and len(reader.late_s) > entered and not plays[-1].said(Confirmed)
-    return LateShots(plays[-1].number, len(reader.late_s), entered) if is_open else None
+    for outage in (each for each in reader.outages if each.late_s and each.numbers):
+        plays = [*map(reader.play, outage.numbers)]
+        entered = sum(max(each.shots for each in play.annotations) for play in plays if play.start_s > outage.late_s[0])
+        if len(outage.late_s) > entered and not plays[-1].said(Confirmed):
+            return LateShots(plays[-1].number, len(outage.late_s), entered)
+    return None
+
+
+@dataclass
+class _Outage:
+    numbers: list[int] = field(default_factory=list)  # of the shots that were entered by hand
+    until_s: float = -math.inf
+    late_s: list[float] = field(default_factory=list)  # the shots that the camera then sent of that time
 
 
 class _Reader:
@@ -108,9 +115,8 @@ class _Reader:
         self.events: dict[int, Seen | Added] = {}  # that count, by number
         self.said: defaultdict[int, list[Said]] = defaultdict(list)
         self.pauses: list[Paused] = []
-        self.stand_ins: dict[int, Added] = {}  # what was entered by hand when the camera was last cut off
-        self.late_s: list[float] = []  # the shots that it saw in that time
-        self._count, self._by_hand_until_s = 0, -math.inf
+        self.outages = [_Outage()]
+        self._count = 0
         undone = History(entries).undone
         for place, entry in enumerate(entries):
             if isinstance(entry, Seen | Added):
@@ -133,9 +139,9 @@ class _Reader:
             own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
             self.said[number] = [*own, Said(number, entry.annotations)]
             if entry.stands_for:
-                if self.late_s:
-                    self.stand_ins, self.late_s = {}, []
-                self.stand_ins[number], self._by_hand_until_s = entry, entry.time_s
+                self.outages += [_Outage()] * bool(self.outages[-1].late_s)
+                self.outages[-1].until_s = entry.time_s
+                self.outages[-1].numbers += [number] * (entry.stands_for == "shot")
         if waiting:
             self.said[number + 1][:0] = waiting
 
@@ -153,13 +159,12 @@ class _Reader:
         return Play(self._count, math.inf, None, tuple(annotations))
 
     def _counts(self, event: Event) -> bool:
-        """Not in a pause, and no shot from a time for which the players have kept the score by hand."""
+        """Not in a pause, and not from a time for which the players have kept the score by hand."""
         if self.pauses and is_paused_at(event.start_s, self.pauses):
             return False
-        if not isinstance(event, Shot) or event.start_s >= self._by_hand_until_s:
-            return True
-        self.late_s += [event.start_s] * (not event.is_unsure)
-        return False
+        is_late = event.start_s < (outage := self.outages[-1]).until_s
+        outage.late_s += [event.start_s] * (is_late and isinstance(event, Shot) and not event.is_unsure)
+        return not is_late
 
 
 def _taps_last(ahead: list[Said]) -> list[Said]:

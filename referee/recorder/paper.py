@@ -24,9 +24,6 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
-    for total in totals:
-        if refusal := total.refusal(setup):
-            raise UnusableInputError(refusal)
     turns = [(Shooter(side), total) for side, total in enumerate(totals)]
     return _finished(game, setup, turns, len(totals))
 
@@ -41,6 +38,9 @@ def check_sheet(match: Match) -> None:
     sides = {said.side for play in plays if (said := play.said(Shooter))}
     if len(sides) < len(match.setup.sides) or any(play.said(MatchOver) for play in plays):
         raise UnusableInputError(Message("paper.not_whole"))
+    for total in filter(None, (play.said(Total) for play in plays)):
+        if refusal := total.refusal(match.setup):
+            raise UnusableInputError(refusal)
     points = {call.number: call.points for call in match.calls if isinstance(call, InningsCall)}
     typed = {play.number: each for play in plays if (each := play.said(Run) or play.said(Total))}
     is_whole = all(points.get(number) == each.points for number, each in typed.items())

@@ -20,8 +20,10 @@ from referee.match.entries import (
     Shooter,
     Undo,
 )
-from referee.match.log import History, is_paused_at
+from referee.match.game import check_setup
+from referee.match.log import History, is_paused_at, last_of
 from referee.match.match import Match
+from referee.match.setup import Setup
 from referee.match.sheet import Choices
 from referee.recorder.paper import check_sheet, is_from_paper
 from vision.events import Event, Notice, Shot
@@ -42,7 +44,9 @@ class Recorder:
             self.append(event)
             return
         match, number = self.match, self.match.next_number
-        seen = Seen(event, match.sheet.next_side, match.is_over) if is_live else Seen(event, may_open=True)
+        is_late = (added := last_of(Added, match.entries)) and added.time_s > event.start_s
+        turn = None if is_late else match.sheet.next_side
+        seen = Seen(event, turn, match.is_over) if is_live else Seen(event, may_open=True)
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
@@ -108,6 +112,15 @@ class Recorder:
         news = [each for each in self.match.entries[count:] if not isinstance(each, Notice | Paused)]
         if count > len(self.match.entries) or any(not (is_about_a_call and _is_the_referees(each)) for each in news):
             raise UnusableInputError(Message("refusal.stale"))
+
+    def check_setup(self, right: Setup, seen: Setup) -> None:
+        """Refuses a correction of the set-up that cannot hold, or comes from a page that showed another."""
+        match = self.match
+        if (seen.players, seen.rules) != (match.setup.players, match.setup.rules):
+            raise UnusableInputError(Message("refusal.stale"))
+        check_setup(match.game, right)
+        if is_from_paper(match):
+            check_sheet(Match(match.game, match.scene, right, match.entries))
 
     def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
         if is_from_paper(self.match):

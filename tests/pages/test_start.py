@@ -40,12 +40,14 @@ def test_a_mistyped_name_and_target_are_corrected_and_the_match_goes_on(visit, n
     tap(page, "Start the match", re.compile("^Point"), re.compile("^Miss"))
     expect(page.locator(".side.active")).to_contain_text("Winner")
     tap(page, "Names and targets")
-    page.locator("input[name=name0]").fill("Leo")
     page.get_by_role("dialog").get_by_label("Points to make: Player 1").fill("20")
     page.get_by_role("dialog").get_by_label("Points to make: Player 2").fill("")
     tap(page, "Save")
-    expect(page.locator(".side h2")).to_have_text(["Leo", "Player 2"])
     expect(page.locator(".side").last).to_contain_text("20 to go")
+    tap(page, "Names and targets")
+    page.locator("input[name=name0]").fill("Leo")
+    tap(page, "Save")
+    expect(page.locator(".side").first).to_contain_text(re.compile("Leo.*19 to go"))
 
 
 def test_a_crokinole_tournament_is_kept_by_hand(visit, no_camera):

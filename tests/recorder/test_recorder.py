@@ -12,8 +12,9 @@ from referee.games.innings.sheet import Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
 from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, PlayedOn, Shooter
-from referee.match.log import late_shots_in
-from referee.match.setup import Setup
+from referee.match.log import late_shots_in, plays_in
+from referee.match.setup import TARGET, Setup
+from referee.recorder.paper import from_runs
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings, to_resume
@@ -24,6 +25,7 @@ from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MISS, played, shot
 from tests.live.staging import CROKINOLE, new_recorder
 from tests.storage.disks import full_disk
+from vision.discs.events import Sweep
 from vision.events import Trail
 
 DIRECT, FROG = Announced(Figure.DIRECT), Announced(Figure.FROG)
@@ -269,3 +271,35 @@ def test_the_players_choose_if_the_camera_saw_more_shots_than_they_entered(keeps
     [keep] = prompt.choices
     recorder.say(keep.about, keep.annotations, 70) if keeps else recorder.undo(70)
     assert (recorder.match.sheet.scores, about_late_shots(recorder.match)) == (scores, None)
+
+
+def test_a_second_outage_leaves_the_question_about_the_first():
+    recorder = back_from_an_outage([Ruled(point=False)])
+    recorder.play_by_hand([Run(9)], 90)
+    assert late_shots_in(recorder.match.entries) == (1, 5, 1)
+
+
+def test_late_shots_follow_their_own_turns_once_the_entry_by_hand_is_undone():
+    recorder = new_recorder()
+    recorder.say(0, [DIRECT], 8)
+    recorder.play_by_hand([Overruled(())], 27)
+    recorder.saw(shot("white red", 10))
+    recorder.undo(30)
+    assert summary(recorder) == [("Ann", "direct", 1)]
+
+
+def test_a_sweep_that_comes_late_does_not_end_a_round_before_the_one_that_was_typed():
+    recorder = new_recorder(CROKINOLE)
+    recorder.play_by_hand([WholeRound()], 60)
+    recorder.saw(Sweep(start_s=50, end_s=52))
+    assert [play.event for play in plays_in(recorder.match.entries)[0]] == [None]
+
+
+def test_a_set_up_is_corrected_only_as_it_was_seen_and_as_far_as_its_paper_allows():
+    setup = Setup(("Ann", "Bo"), {"target": (20,)})
+    recorder = Recorder(from_runs(GAMES["libre"], setup, [[5, 5, 10], [3, 4, 8]]))
+    recorder.check_setup(setup.choosing(TARGET, (20, 30)), setup)
+    with pytest.raises(UnusableInputError, match="changed"):
+        recorder.check_setup(setup, setup.choosing(TARGET, (30,)))
+    with pytest.raises(UnusableInputError, match="target"):
+        recorder.check_setup(setup.choosing(TARGET, (10,)), setup)

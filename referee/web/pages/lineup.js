@@ -136,7 +136,7 @@ export function optionFields({ name, kind, label }, rules) {
 }
 
 /** For a name or a target that was mistyped at the start. @param {MatchView} match */
-export function correctLineup({ id, game, setup, sides }) {
+export function correctLineup({ id, game, setup, sides, is_recorded }) {
   const rules = { ...setup.rules };
   const targets = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
   const names = setup.players.map((value, seat) =>
@@ -159,8 +159,11 @@ export function correctLineup({ id, game, setup, sides }) {
   async function save(players) {
     const any = targets.find(Boolean);
     if (any || rules.target) rules.target = any ? targets.map((each) => each || any) : [];
-    const joined = await post("/page/matches/{match_id}/lineup", { match_id: id, body: { players, rules } });
-    if (joined) closeDialog();
+    const joined = await post("/page/matches/{match_id}/lineup", {
+      match_id: id,
+      body: { players, rules, seen: setup },
+    });
+    if (joined || JSON.stringify(state.match?.setup) !== JSON.stringify(setup)) closeDialog();
     if (joined && joined !== id) go(`match=${joined}`);
   }
   /** @param {Record<string, string>} fields */
@@ -169,7 +172,11 @@ export function correctLineup({ id, game, setup, sides }) {
       setup.players.map((_, seat) => fields[`name${seat}`]),
       save,
     );
-  showDialog(t("lineup.correct"), form(submit, names, games[game].options.map(counts), submitButton(t("round.save"))));
+  const note = is_recorded && html("small", {}, t("lineup.whole_recording"));
+  showDialog(
+    t("lineup.correct"),
+    form(submit, note, names, games[game].options.map(counts), submitButton(t("round.save"))),
+  );
 }
 
 function drawLots() {

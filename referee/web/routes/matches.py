@@ -19,6 +19,7 @@ from referee.exports.match_video import MatchWithVideo
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
+from referee.match.setup import Setup
 from referee.match.sheet import Choices
 from referee.recorder.recorder import Recorder
 from referee.scoring.uploads import renamed
@@ -33,6 +34,10 @@ router = APIRouter(prefix="/page/matches")
 
 class NewMatch(Lineup, Replacement):
     by_hand: bool = False
+
+
+class LineupChange(Lineup):
+    seen: Lineup
 
 
 class Change(BaseModel):
@@ -73,9 +78,10 @@ def play_on(table: Table, match_id: int, replacement: Replacement) -> None:
 
 
 @router.post("/{match_id}/lineup")
-def correct_lineup(table: Table, shared: Shared, match_id: int, lineup: Lineup) -> int:
+def correct_lineup(table: Table, shared: Shared, match_id: int, lineup: LineupChange) -> int:
     """Answers with the match's id."""
-    return (shared.tables.showing(match_id) or table).do(Scoreboard.correct_setup, match_id, lineup.setup())
+    setups = lineup.setup(), Setup(lineup.seen.players, lineup.seen.rules)
+    return (shared.tables.showing(match_id) or table).do(Scoreboard.correct_setup, match_id, *setups)
 
 
 @router.post("/{match_id}/annotate")

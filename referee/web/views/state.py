@@ -87,7 +87,8 @@ def version_of(stored: StoredMatch | None, call: int | None) -> str:
     """It changes whenever the view of this match and call does."""
     if stored is None:
         return "none"
-    return f"{stored.id}.{len(stored.match.entries)}.{hash((stored.match.setup, stored.origin, stored.filing))}.{call}"
+    filed = hash((repr(stored.match.setup), stored.origin, stored.filing))  # a set-up's own hash leaves out its rules
+    return f"{stored.id}.{len(stored.match.entries)}.{filed}.{call}"
 
 
 def state_view(table: Session, snapshot: Snapshot, version: str, match: MatchView | None) -> StateView:
