@@ -29,6 +29,7 @@ from referee.recorder.stored import StoredRecorder
 from referee.storage import archive
 from referee.storage.locks import check_unlocked, lock
 from referee.storage.matches import Origin, StoredMatch, correct_setup, is_up_to_date, load, save_calibration, store
+from referee.surfaces.advice import is_loose
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.registry import surface_of
 from referee.surfaces.surface import Splice
@@ -93,7 +94,7 @@ class Scoreboard:
                 Message("refusal.other_surface", game=match.game.title, surface=found.surface.title)
             )
         check_setup(match.game, setup, announced=bool(plan.announcements or plan.listen) and not game)
-        match = match.extended(*ignored_options(match), *self._listed_for(match))
+        match = match.extended(*ignored_options(match), *_if_loose(found), *self._listed_for(match))
         self._show(StoredRecorder(store(match, Origin(worker.feed.source.name), found, competition=competition)))
         worker.calibrator.keep()
         self._is_game_assumed = game is None and plan.hints.game is None
@@ -187,6 +188,8 @@ class Scoreboard:
             worker.calibrator.keep()
             self._count_again()
             self._recorder.stored = save_calibration(self._recorder.stored, worker.feed.source.name, found)
+            for notice in _if_loose(found, self.snapshot.now_s):
+                self._recorder.saw(notice)
 
     def saw(self, event: Event | Notice) -> None:
         recorder, snapshot = self._recorder, self.snapshot
@@ -285,6 +288,11 @@ class Scoreboard:
         """The camera's events count again, after a time in which they did not."""
         if self._recorder:
             self._splice = surface_of(self._recorder.match.game).splice()
+
+
+def _if_loose(found: Calibration, time_s: float | None = None) -> list[Notice]:
+    """The set-up screen says so too, but other screens and the result must not lack it."""
+    return [Notice("view", time_s, Message("view.loose"))] * is_loose(found.scene)
 
 
 def _for_points(setup: Setup) -> Setup:

@@ -21,7 +21,7 @@ from referee.storage.files import read_announcements
 from referee.storage.matches import load
 from tests.carom.notation import innings
 from tests.kikkeren.notation import shot
-from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, staged_session
+from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, calibrated_on, staged_session
 from tests.storage.disks import full_disk
 from vision.video.frames import Frame
 
@@ -141,3 +141,14 @@ def test_shots_that_wait_on_a_full_disk_survive_another_match():
 def test_three_cannot_play_crokinole():
     with staged_session(CROKINOLE) as (session, _), pytest.raises(UnusableInputError, match="2 or 4 players"):
         session.do(Scoreboard.start, Setup(("Ann", "Bo", "Cy")), replacing=session.snapshot.match_id)
+
+
+def test_a_loose_fit_is_among_the_warnings_of_the_match():
+    with staged_session(CROKINOLE) as (session, play_to):
+        play_to(0.5)
+        session.do(Scoreboard.start, ANN_AND_BO, replacing=session.snapshot.match_id)
+        found = calibrated_on(CROKINOLE)
+        assert session.snapshot.stored.match.warnings == []
+        loose = replace(found.scene, board=replace(found.scene.board, is_confirmed=False))
+        session.do(Scoreboard.calibrated, replace(found, scene=loose))
+        assert ["fit loosely" in str(each.text) for each in session.snapshot.stored.match.warnings] == [True]
