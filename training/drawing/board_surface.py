@@ -33,7 +33,7 @@ def surface_texture(chance: Chance, board: Board, wood: Array) -> Array:
         levels *= np.exp(
             chance.log(0.03, 0.4) * np.tanh(chance.noise(SURFACE.shape, chance.log(6, 40), chance.log(6, 40)))
         )
-    for _ in range(chance.pick([0, 2, 6, 20])):
+    for _ in range(chance.pick([0, 2, 8, 25])):
         _add_knot(chance, levels)
     texture: Array = cv2.merge([levels * levels * wood[0], levels * wood[1], (0.8 * levels + 0.2) * wood[2]])
     if chance.odds(0.12):  # painted zones
@@ -53,12 +53,13 @@ def _add_knot(chance: Chance, levels: Array) -> None:
     """A dark heart, with the grain in rings round it."""
     row, column = chance.rng.integers(0, len(levels) - 80, 2)
     offsets = np.moveaxis(np.mgrid[-40:40, -40:40], 0, -1) @ (np.eye(2) + chance.scatter(0.3, 4).reshape(2, 2))
-    radii = np.linalg.norm(offsets, axis=-1) + chance(0.5, 3) * chance.noise((80, 80), 8)
+    radii = np.abs(np.linalg.norm(offsets, axis=-1) + chance(0.5, 3) * chance.noise((80, 80), 8))
     rings = chance(0, 0.15) * np.sin(radii * chance(0.4, 1.5)) * np.exp(-((radii / chance(10, 22)) ** 2))
     # The grain rises round a knot, so one side of it catches the light.
     sheen = chance.pick([0, chance(0, 0.03)]) * offsets[..., 0] * np.exp(-((radii / chance(8, 18)) ** 2))
-    heart = chance(0.05, 0.5) * np.exp(-((radii / chance(2, 13)) ** 2))
-    levels[row : row + 80, column : column + 80] *= 1 + rings + sheen - heart
+    heart = chance.log(0.05, 0.6) * np.exp(-((radii / chance(2, 19)) ** chance(1.5, 3.5)))
+    halo = chance.pick([0, chance(0, 0.08)]) * np.exp(-(((radii - chance(14, 26)) / 7) ** 2))
+    levels[row : row + 80, column : column + 80] *= 1 + rings + sheen + halo - heart
 
 
 def _add_blemishes(chance: Chance, texture: Array, wood: Array) -> None:
@@ -129,22 +130,35 @@ class Surround:
         self.inner_mm = board.edge_mm + chance(38, 65)
         self.floor_mm, self.top_mm = -chance(8, 18), chance(2, 20)
         self._radii_mm = self._out_mm = np.hypot(x, y)
+        self._foot_mm, self._corners = self.floor_mm - chance(5, 25), directions(full_turn(90))
         if chance.odds(0.3):
-            ways = directions(full_turn(8)[:4] + chance(0, 1)).tolist()
+            bearings = full_turn(8) + chance(0, 1)
+            self._corners = directions(bearings + np.pi / 8) / np.cos(np.pi / 8)
+            ways = directions(bearings[:4]).tolist()
             self._out_mm = np.max([np.abs(x * across + y * down) for across, down in ways], axis=0)
-        self._edge_mm, self._outer_mm = board.edge_mm, self.inner_mm + chance(6, 30)
+        self._edge_mm, self._outer_mm = board.edge_mm, self.inner_mm + chance.log(4, 30)
         self._levels = grain(chance, FRAME.shape[0], chance.log(0.01, 0.2))
         self._rail = chance.pick([chance.timber(), chance.timber(), wood, chance.black(), chance.white()])
         self._side = chance.pick([wood * chance(0.4, 0.9), chance.black()])
 
     def draw_ditch(self, chance: Chance, canvas: Canvas, colour: Array) -> None:
-        """A ray that would pass under the surface or the rail meets a wall, so those parts take its colour."""
+        """A ray that would pass under the surface or the rail meets a wall."""
+        whole, wall = self._mask(canvas, self.top_mm, self._foot_mm), self._rail * chance(0.5, 1)
+        cv2.copyTo(np.full_like(canvas.colours, wall), whole, canvas.colours)
         texture = coloured(self._levels, colour)
         texture[self._radii_mm < self._edge_mm] = self._side
-        texture[self._out_mm > self.inner_mm] = self._rail * chance(0.5, 1)
+        texture[self._out_mm > self.inner_mm] = wall
         shade = 1 - chance(0, 0.6) * np.clip(1 - (self._radii_mm - self._edge_mm) / chance(3, 25), 0, 1)
-        canvas.lay(FRAME, lit(texture, shade), (self._out_mm < self._outer_mm + 40) * np.uint8(255), self.floor_mm)
+        canvas.lay(FRAME, lit(texture, shade), (self._out_mm < self._outer_mm) * np.uint8(255), self.floor_mm)
 
-    def draw_rail(self, canvas: Canvas) -> None:
-        cover = ((self._out_mm > self.inner_mm) & (self._out_mm < self._outer_mm)) * np.uint8(255)
+    def draw_rail(self, chance: Chance, canvas: Canvas) -> None:
+        """From low down its outer wall hides the near ditch."""
+        wall = self._mask(canvas, self.top_mm, self._foot_mm) > self._mask(canvas, self.top_mm)
+        shade = chance(0.4, 1) + chance(0, 0.15) * chance.noise(wall.shape, chance.log(20, 200), chance.log(20, 300))
+        canvas.colours[wall], canvas.owners[wall] = shade[wall, None] * self._rail, 0
+        cover = ((self._out_mm > self.inner_mm) & (self._out_mm < self._outer_mm + 2)) * np.uint8(255)
         canvas.lay(FRAME, coloured(self._levels, self._rail), cover, self.top_mm)
+
+    def _mask(self, canvas: Canvas, *heights_mm: float) -> Array:
+        rims = np.vstack([canvas.camera.project(self._outer_mm * self._corners, each) for each in heights_mm])
+        return cv2.fillPoly(np.zeros(canvas.owners.shape, np.uint8), [cv2.convexHull(rims.astype(np.int32))], 1)

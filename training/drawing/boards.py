@@ -41,9 +41,11 @@ def draw_board(chance: Chance) -> DrawnBoard:
     limbs = _hands(chance, [place_mm for _, place_mm in discs])
 
     surround = Surround(chance, board, wood)
-    ditch = chance.pick([chance.black(), chance.colour(), chance.timber(), wood * chance(0.6, 1), kinds[0].colour])
+    ditch = chance.pick(
+        [chance.black(), chance.colour(), chance.timber(), wood * chance(0.6, 1), kinds[0].colour, wood]
+    )
     surround.draw_ditch(chance, canvas, ditch)
-    bearings = np.cumsum([chance.pick([0.095, 0.1, chance(0.1, 2)]) for _ in range(chance.count(1, 16))])
+    bearings = np.cumsum([chance.pick([0.095, 0.1, chance(0.1, 2)]) for _ in range(chance.count(0, 16))])
     in_ditch_mm = [chance(board.edge_mm + 15, surround.inner_mm - 15) * way for way in directions(bearings)]
     for place_mm in in_ditch_mm:
         chance.pick(kinds).draw(chance, canvas, place_mm, surround.floor_mm)
@@ -62,7 +64,7 @@ def draw_board(chance: Chance) -> DrawnBoard:
         cylinder.draw(chance, canvas, place_mm, owner=owner)
     for place_mm in in_ditch_mm[: chance.pick([0, 1, 4])]:  # one that lies on another stands out over the lip
         chance.pick(kinds).draw(chance, canvas, place_mm, surround.floor_mm + chance(6, 12))
-    surround.draw_rail(canvas)
+    surround.draw_rail(chance, canvas)
     for _ in range(chance.pick([0, 0, 2, 6])):
         chance.pick(kinds).draw(chance, canvas, chance.way() * (surround.inner_mm + 10), surround.top_mm)
     for _ in range(chance.pick([0, 1, 1, 2])):
@@ -113,11 +115,12 @@ def _disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
             chance.colour(saturation=(0.2, 1), value=(0.3, 1)),
         )
         maroon = chance.colour((-25, 10), (0.45, 0.9), (0.2, 0.45))
-        dark = [chance.black(), chance.black(), brown, maroon]
-        colour = chance.pick([*dark, like_the_board, natural, red, bright, bright, chance.white()]).astype(np.float32)
+        unstained = (wood + chance(0.1, 0.6) * (wood.mean() - wood)) * chance(0.9, 1.3)
+        dark, woods = [chance.black(), chance.black(), brown, maroon], [like_the_board, natural, unstained]
+        colour = chance.pick([*dark, *woods, red, bright, bright, chance.white()]).astype(np.float32)
         top = colour + chance.pick([0, chance(0, 0.15), chance(0, 0.45)]) * (1 - colour)
         gloss, dish = chance.pick([0, chance.log(0.03, 0.4)]), chance.pick([0, 0, chance(-0.2, 0.4)])
-        groove, grain = chance.pick([0, 0, 0, chance(0.1, 0.4)]), chance.pick([0, chance(0, 0.08)])
+        groove, grain = chance.pick([0, 0, 0, chance(0.1, 0.4)]), chance.pick([0, chance(0, 0.08), chance(0, 0.16)])
         kinds.append(Cylinder(radius_mm, height_mm, colour, top, chance(1, 4.5), gloss, dish, groove, grain))
     return kinds
 
@@ -141,7 +144,7 @@ def _places(chance: Chance, board: Board, disc: Cylinder, is_hole_full: bool) ->
     places_mm: list[Array] = []
     touching_mm = 2 * disc.radius_mm
     toward_camera = directions(np.arctan2(*board.camera.position_mm[1::-1]))
-    for _ in range(chance.count(4, 40)):
+    for _ in range(chance.count(4, 40) if chance.odds(0.75) else chance.count(0, 5)):
         anywhere = chance.way() * (board.edge_mm - 8) * chance(0, 1) ** 0.6
         by_a_peg = chance.pick(board.pegs_mm) + chance.way() * (disc.radius_mm + chance.log(5, 30))
         by_a_disc = chance.pick(places_mm or [anywhere]) + chance.way() * (touching_mm + chance.log(0.1, 20))
@@ -157,7 +160,7 @@ def _places(chance: Chance, board: Board, disc: Cylinder, is_hole_full: bool) ->
 
 def _hands(chance: Chance, discs_mm: list[Array]) -> list[Limb]:
     limbs = []
-    for _ in range(chance.pick([0, 1, 1, 2, 2])):
+    for _ in range(chance.pick([0, 1, 1, 2, 2, 3])):
         tip_mm = chance.way() * chance.pick([chance(250, 340), chance(30, 300)])
         if discs_mm and chance.odds(0.4):  # about to flick
             ready_mm = max(discs_mm, key=lambda place_mm: float(np.hypot(*place_mm)) * chance(0.9, 1))
@@ -210,7 +213,10 @@ def _draw_holder(chance: Chance, canvas: Canvas, place_mm: Array, disc: Cylinder
     edges = [(each - corner).astype(np.int32) for each in (top, outline)]
     cv2.fillPoly(mask, edges[1:], chance.count(0, 60))
     cv2.polylines(mask, edges, True, chance.count(40, 200), chance.count(1, 3), cv2.LINE_AA)
-    canvas.blend(window, chance.colour(saturation=(0, 0.2)), mask / np.float32(255), None)
+    streaks = (
+        chance(0, 0.3) * chance.noise(mask.shape, 60, chance(2, 8)).clip(0) * (mask > 0)
+    )  # of what the glass mirrors
+    canvas.blend(window, chance.colour(saturation=(0, 0.2)), np.minimum(mask / np.float32(255) + streaks, 1), None)
 
 
 def _draw_hole(chance: Chance, canvas: Canvas, wood: Array, kinds: list[Cylinder], sunk: Cylinder | None) -> None:

@@ -23,7 +23,9 @@ def draw_limbs(chance: Chance, canvas: Canvas, limbs: list[Limb]) -> None:
 
 
 def skin(chance: Chance) -> Array:
-    return chance.colour((-8, 30), (0.18, 0.6), (0.3, 1) if chance.odds(0.3) else (0.6, 1))
+    return chance.colour(
+        chance.pick([(-8, 30), (-8, 30), (-45, 10)]), (0.12, 0.6), (0.3, 1) if chance.odds(0.3) else (0.6, 1)
+    )
 
 
 def cloth(chance: Chance) -> Array:
@@ -38,16 +40,25 @@ def hand_and_arm(chance: Chance, tip_mm: Array, back: Array, colour: Array, lift
     def at(back_mm: float, aside_mm: float, height_mm: float) -> Array:
         return np.append(tip_mm + size * (back_mm * back + aside_mm * aside), size * height_mm + lift_mm)
 
-    limbs = [Limb(at(chance(10, 50), chance(-55, -5), 10), at(115, -15, 0.7 * arch_mm), (9 * size, 15 * size), colour)]
+    limbs = [
+        Limb(
+            at(chance(10, 50), chance(-55, -5), 10),
+            at(115, -15, 0.7 * arch_mm),
+            (9 * size, 15 * size),
+            colour,
+            dimming=chance(0, 0.5),
+        )
+    ]
+    dimming = chance.pick([0, chance(0, 0.6)])  # fingers curl away from the light
     wrist = at(145, 25, arch_mm + 12)
     for finger in range(4):
         curl_mm = chance(0, 50) if finger else 0
         tip = at(curl_mm, finger * 19 * spread, 8 + chance(0, 25) * chance.odds(0.4 * bool(finger)))
         joint = at(30 + curl_mm / 3, finger * 9.5 * (1 + spread), arch_mm + chance(-8, 8))
         knuckle = at(72, finger * 19, arch_mm + 8)
-        tone = colour * chance(0.9, 1.06)
+        tone = colour * chance(0.85, 1.06)
         limbs += [
-            Limb(tip, joint, (8 * size, 10.5 * size), tone),
+            Limb(tip, joint, (8 * size, 10.5 * size), tone, dimming=dimming),
             Limb(joint, knuckle, (10.5 * size, 12 * size), tone),
             Limb(knuckle, wrist, (13 * size, 26 * size), colour),
         ]

@@ -21,7 +21,11 @@ def add_graphics(chance: Chance, canvas: Canvas) -> None:
         colour = chance.pick([chance.black(), chance.black(), chance.white(), chance.colour()])
         canvas.blend(box, colour, np.full(shape, opacity, np.float32), GRAPHIC)
         text = "".join(chance.pick("0123456789:oOCGQ") for _ in range(chance.count(4, 14))) * chance.odds(0.5)
-        words = cv2.resize(np.pad(lettering(chance, text), (chance.count(0, 20), chance.count(0, 20))), shape[::-1])
+        words = np.pad(lettering(chance, text), (chance.count(0, 20), chance.count(0, 20)))
+        repeats = round(
+            shape[1] / shape[0] * len(words) / words.shape[1] * chance(0.7, 1.3)
+        )  # letters keep their shape
+        words = cv2.resize(np.tile(words, (1, max(repeats, 1))), shape[::-1])
         canvas.blend(box, chance.pick([chance.white(), chance.colour()]), words / np.float32(255), None)
 
 

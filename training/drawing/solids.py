@@ -64,7 +64,7 @@ class Cylinder:
         outward = np.sin(tilt) * hit / out_mm
         normals = np.dstack([outward.real, outward.imag, np.cos(tilt)])
         levels = 1 - self.groove * (np.abs(out_mm / self.radius_mm - 0.7) < 0.07)
-        levels = levels + self.grain * np.sin((hit * complex(*chance.way())).real * chance(0.5, 2))
+        levels = levels + self.grain * np.sin((hit * complex(*chance.way())).real * chance.log(0.4, 2.5))
         colours = (self.top + (self.colour - self.top) * on_side) * levels[..., None].astype(np.float32)
         eye = canvas.toward_eye(np.append(place_mm, 0))
         gap_mm = np.abs(high + np.clip(nearest, 0, 1) * run)
@@ -121,6 +121,7 @@ class Limb:
     colour: Array
     mottle: float = 0.03  # folds and print
     owner: int = PERSON
+    dimming: float = 0.0  # toward its start
 
     def draw(self, chance: Chance, canvas: Canvas) -> None:
         ends_mm = np.array([self.start_mm, self.end_mm])
@@ -140,8 +141,9 @@ class Limb:
         miss = np.abs(aside)
         shares = np.clip((1 - miss) * radii_px + 0.5, 0, 1)
         right, down, _ = (canvas.camera.axes @ canvas.light.lamps[0]).tolist()
-        levels = 1 - (1.05 - canvas.light.ambient) * 0.55 * (
+        levels = 1 - (1.05 - canvas.light.ambient) * chance(0.4, 0.9) * (
             np.minimum(miss, 1) ** 3 - (aside * (right - 1j * down)).real
         )
         levels += self.mottle * chance.noise(levels.shape, max(first_px * chance(0.2, 0.8), 2))
+        levels = np.maximum(levels, 0.1) * (1 - self.dimming * (1 - along))
         canvas.blend(window, levels[..., None] * self.colour, shares, self.owner)

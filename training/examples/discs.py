@@ -36,7 +36,7 @@ def disc_examples(chance: Chance, drawn: DrawnBoard) -> list[Example]:
         sample(drawn.hands, plan.pixels(SIDE_PX // STRIDE)),
         *_colour_maps(view, drawn.colours, np.vstack([cells, hole]), shape),
     ]
-    hands = chance.rng.permutation(np.argwhere(labels[HAND] > 0.5)[:, ::-1])[: len(cells) // 4]
+    hands = chance.rng.permutation(np.argwhere(labels[HAND] > 0.5)[:, ::-1])[: len(cells) // 3 + 2]
     lookalikes = _lookalikes(view, cells, len(cells) // 2 + 4)
     interests = np.vstack([cells, hands, lookalikes, np.tile(hole, (len(cells) // 3 + 1, 1))])
     return [Example.of(view, labels, interests)]
