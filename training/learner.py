@@ -15,8 +15,9 @@ from training.drawing.chance import Chance
 from training.examples.example import Example
 from training.network import Finder
 
-REMEMBERED = 1200  # examples; older ones make way for new
-PEAK_RATE = 6e-3
+REMEMBERED = 2000  # examples; older ones make way for new
+PEAK_RATE, RESUMED_RATE = 6e-3, 2e-3
+WARM_UP = 0.08  # of the training
 
 
 @dataclass(frozen=True)
@@ -29,39 +30,44 @@ class Lesson:
     widths: tuple[int, int, int]
     crop_px: tuple[int, int]
     batch: int
-    steps_per_scene: int
     sideways_channels: tuple[int, ...] = ()  # those that a mirror turns negative
     colour_maps: slice | None = None  # those that change with the colours of the input
 
 
 class Learner:
-    def __init__(self, lesson: Lesson, scenes: int, seed: int) -> None:
+    def __init__(self, lesson: Lesson, seed: int) -> None:
         torch.manual_seed(seed)
         self.lesson = lesson
         self.finder = Finder(lesson.inputs, lesson.first_guesses, lesson.widths).to(memory_format=torch.channels_last)
-        self.losses: deque[float] = deque(maxlen=300)
+        self._losses: deque[float] = deque(maxlen=300)
+        self._seen, self._steps, self._peak_rate = 0, 0, PEAK_RATE
         self._chance = Chance(seed)
         self._examples: deque[Example] = deque(maxlen=REMEMBERED)
         self._optimiser = torch.optim.AdamW(self.finder.parameters(), weight_decay=0.04, fused=True)
-        self._schedule = torch.optim.lr_scheduler.OneCycleLR(
-            self._optimiser, PEAK_RATE, scenes * lesson.steps_per_scene, pct_start=0.06, anneal_strategy="linear"
-        )
 
-    def see(self, scene: object) -> None:
-        self._examples += self.lesson.examples(self._chance, scene)
+    def __str__(self) -> str:
+        loss = sum(self._losses) / max(len(self._losses), 1)
+        return f"{self.lesson.name} {self._seen} examples, {self._steps} steps, loss {loss:.3f}"
+
+    def see(self, examples: list[Example]) -> None:
+        # Copies, since each tensor from a loader holds a file open.
+        self._examples += [Example(*(np.asarray(part).copy() for part in each)) for each in examples]
+        self._seen += len(examples)
 
     def resume(self, weights: Path) -> None:
         self.finder.load(str(weights), torch.cat([self._batch()[0] for _ in range(10)]))
+        self._peak_rate = RESUMED_RATE
 
-    def practise(self) -> None:
-        for _ in range(self.lesson.steps_per_scene):
-            channels, labels = self._batch()
-            loss = self.lesson.loss(functional.pixel_shuffle(self.finder(channels), 2), labels)
-            self._optimiser.zero_grad()
-            loss.backward()
-            self._optimiser.step()
-            self._schedule.step()
-            self.losses.append(loss.item())
+    def practise(self, progress: float) -> None:
+        """One step. `progress` runs from 0 to 1."""
+        self._optimiser.param_groups[0]["lr"] = self._peak_rate * min(progress / WARM_UP, 1 - progress)
+        channels, labels = self._batch()
+        loss = self.lesson.loss(functional.pixel_shuffle(self.finder(channels), 2), labels)
+        self._optimiser.zero_grad()
+        loss.backward()
+        self._optimiser.step()
+        self._losses.append(loss.item())
+        self._steps += 1
 
     def _batch(self) -> tuple[Tensor, Tensor]:
         chance, lesson = self._chance, self.lesson

@@ -66,17 +66,15 @@ def _ball_loss(maps: Tensor, labels: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Course:
-    """Finders that learn from the same scenes. Each course takes one core."""
+    """Finders that learn from the same scenes."""
 
     draw: Callable[[Chance], object]
-    scenes: int
     lessons: tuple[Lesson, ...]
 
 
 COURSES = {
     "boards": Course(
         draw_board,
-        6000,
         (
             Lesson(
                 "discs",
@@ -85,9 +83,8 @@ COURSES = {
                 inputs=7,
                 first_guesses=(-4.0, -1.0, -3.0, 0.0, 0.0, 0.0),
                 widths=(32, 48, 64),
-                crop_px=(80, 80),
-                batch=24,
-                steps_per_scene=7,
+                crop_px=(96, 96),
+                batch=20,
                 sideways_channels=(3,),
                 colour_maps=discs.COLOUR,
             ),
@@ -95,7 +92,6 @@ COURSES = {
     ),
     "tables": Course(
         draw_table,
-        2500,
         (
             Lesson(
                 "rails",
@@ -106,7 +102,6 @@ COURSES = {
                 widths=(24, 40, 56),
                 crop_px=(rails.ROWS_PX, 64),
                 batch=16,
-                steps_per_scene=8,
             ),
             Lesson(
                 "balls",
@@ -117,7 +112,6 @@ COURSES = {
                 widths=(32, 40, 48),
                 crop_px=(64, 64),
                 batch=24,
-                steps_per_scene=6,
             ),
         ),
     ),

@@ -1,6 +1,6 @@
 """One labelled input of a network."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from vision.detection.network import STRIDE, NetworkInput
 UNJUDGED = -1.0  # a label where any answer will do
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
+class Example(NamedTuple):
     channels: Array
     labels: Array  # maps × rows × columns of cells
     interests: Array  # cells that crops should often hold
