@@ -75,8 +75,7 @@ class Scoreboard:
         if recorder.stored.filing.competition:
             raise UnusableInputError(Message("refusal.not_understood"))
         recorder.check_setup(setup, seen)
-        recorder.stored = correct_setup(recorder.stored, setup)
-        recorder.match = recorder.stored.match
+        recorder.take(correct_setup(recorder.stored, setup))
         self._cache.put(recorder.stored)
         self.read_again()
         return recorder.stored.id
@@ -149,8 +148,7 @@ class Scoreboard:
         if archive.has_better_version(recorder.stored) and not self.snapshot.is_counting:
             self._take_down()
         elif not is_up_to_date(recorder.stored):
-            recorder.stored = load(recorder.stored.id)
-            recorder.match = recorder.stored.match
+            recorder.take(load(recorder.stored.id))
 
     def catch_up(self) -> None:
         """Tries again to store what a full disk has held up."""

@@ -139,11 +139,16 @@ class _Reader:
             own, waiting = ([], ahead) if entry.is_earlier else (ahead, [])
             self.said[number] = [*own, Said(number, entry.annotations)]
             if entry.stands_for:
-                self.outages += [_Outage()] * bool(self.outages[-1].late_s)
-                self.outages[-1].until_s = entry.time_s
-                self.outages[-1].numbers += [number] * (entry.stands_for == "shot")
+                self._note_by_hand(number, entry)
         if waiting:
             self.said[number + 1][:0] = waiting
+
+    def _note_by_hand(self, number: int, entry: Added) -> None:
+        if self.outages[-1].late_s:  # the camera has been back since
+            self.outages.append(_Outage())
+        self.outages[-1].until_s = entry.time_s
+        if entry.stands_for == "shot":
+            self.outages[-1].numbers.append(number)
 
     def play(self, number: int) -> Play:
         entry, annotations = (
@@ -162,9 +167,11 @@ class _Reader:
         """Not in a pause, and not from a time for which the players have kept the score by hand."""
         if self.pauses and is_paused_at(event.start_s, self.pauses):
             return False
-        is_late = event.start_s < (outage := self.outages[-1]).until_s
-        outage.late_s += [event.start_s] * (is_late and isinstance(event, Shot) and not event.is_unsure)
-        return not is_late
+        if event.start_s >= self.outages[-1].until_s:
+            return True
+        if isinstance(event, Shot) and not event.is_unsure:
+            self.outages[-1].late_s.append(event.start_s)
+        return False
 
 
 def _taps_last(ahead: list[Said]) -> list[Said]:

@@ -24,8 +24,11 @@ class StoredRecorder(Recorder):
         return bool(self._unstored)
 
     def append(self, *entries: Entry) -> None:
-        self.stored = append(self.stored, entries)
-        self.match = self.stored.match
+        self.take(append(self.stored, entries))
+
+    def take(self, stored: StoredMatch) -> None:
+        """Its match as it now stands on the disk."""
+        self.stored, self.match = stored, stored.match
 
     def saw(self, event: Event | Notice, *, is_live: bool = True, is_listening: bool = False) -> None:
         """Players can be asked to try again, but a camera cannot. So what it saw waits, in order, for the disk."""
