@@ -1,5 +1,6 @@
 """Running one course from its first scene to its weights."""
 
+import os
 import threading
 import time
 from collections.abc import Iterable
@@ -44,7 +45,8 @@ def teach(course: str, minutes: float, seed: int, folder: Path, *, resume: bool)
     """One core practises while another draws."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    scenes = iter(DataLoader(Scenes(course, seed), batch_size=None, num_workers=1))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # which only a process that is spawned reads
+    scenes = iter(DataLoader(Scenes(course, seed), batch_size=None, num_workers=1, multiprocessing_context="spawn"))
     learners = [Learner(lesson, seed) for lesson in COURSES[course].lessons]
     _show((next(scenes) for _ in range(HEAD_START)), learners)
     for learner in learners if resume else []:

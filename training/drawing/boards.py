@@ -213,9 +213,8 @@ def _draw_holder(chance: Chance, canvas: Canvas, place_mm: Array, disc: Cylinder
     edges = [(each - corner).astype(np.int32) for each in (top, outline)]
     cv2.fillPoly(mask, edges[1:], chance.count(0, 60))
     cv2.polylines(mask, edges, True, chance.count(40, 200), chance.count(1, 3), cv2.LINE_AA)
-    streaks = (
-        chance(0, 0.3) * chance.noise(mask.shape, 60, chance(2, 8)).clip(0) * (mask > 0)
-    )  # of what the glass mirrors
+    # What the glass mirrors runs up it in streaks.
+    streaks = chance(0, 0.3) * chance.noise(mask.shape, 60, chance(2, 8)).clip(0) * (mask > 0)
     canvas.blend(window, chance.colour(saturation=(0, 0.2)), np.minimum(mask / np.float32(255) + streaks, 1), None)
 
 

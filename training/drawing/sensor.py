@@ -22,9 +22,8 @@ def add_graphics(chance: Chance, canvas: Canvas) -> None:
         canvas.blend(box, colour, np.full(shape, opacity, np.float32), GRAPHIC)
         text = "".join(chance.pick("0123456789:oOCGQ") for _ in range(chance.count(4, 14))) * chance.odds(0.5)
         words = np.pad(lettering(chance, text), (chance.count(0, 20), chance.count(0, 20)))
-        repeats = round(
-            shape[1] / shape[0] * len(words) / words.shape[1] * chance(0.7, 1.3)
-        )  # letters keep their shape
+        # Repeated, so that the letters keep their shape.
+        repeats = round(shape[1] / shape[0] * len(words) / words.shape[1] * chance(0.7, 1.3))
         words = cv2.resize(np.tile(words, (1, max(repeats, 1))), shape[::-1])
         canvas.blend(box, chance.pick([chance.white(), chance.colour()]), words / np.float32(255), None)
 
