@@ -126,3 +126,21 @@ def test_an_unsure_last_shot_counts_though_the_same_side_starts_the_next_round()
 
 def test_an_unsure_first_shot_is_asked_about_since_it_decides_whose_colour_is_whose():
     assert len(made_unsure(Game().miss(4), 0).questions) == 1
+
+
+def test_a_replay_does_not_count_and_its_discs_are_the_same_discs():
+    game = Game().shoot("r1:15").sweep().shoot("r2:15")
+    sheet = game.shoot("b1:10 r2:5", "b1>r2").sheet
+    assert [(call.side, call.reason.valid, call.review) for call in sheet.calls] == [(0, True, None), (1, True, None)]
+    assert game.lying == {"r1": 5, "b1": 10}
+    assert [notice.text.code for notice in sheet.notices] == ["blind.replay"]
+
+
+def test_a_like_shot_with_another_end_is_no_replay():
+    assert len(Game().shoot("r1:15").sweep().shoot("r2:60").sheet.calls) == 2
+
+
+@pytest.mark.parametrize(("colour", "codes"), [("r", ["doubt.replay"]), ("b", [])])
+def test_a_second_twenty_after_a_cut_counts_but_may_be_a_replay(colour, codes):
+    game = Game().shoot("r1:hole").shoot(f"{colour}2:hole", follows_break=True)
+    assert (sum(game.sheet.twenties), [doubt.code for doubt in game.last.doubts]) == (2, codes)

@@ -12,6 +12,7 @@ from referee.games.crokinole.calls import CrokinoleCall, Pair
 from referee.games.crokinole.corrections import BoardCorrections
 from referee.games.crokinole.options import HOUSE_RULES
 from referee.games.crokinole.overlooked import with_overlooked_discs
+from referee.games.crokinole.replays import may_repeat, without_replays
 from referee.games.crokinole.rounds import OpenRound, Round
 from referee.games.crokinole.ruling import Position, Reason, Ruling, judge, rule, sight_doubt, validity_doubt, weighed
 from referee.games.crokinole.sheet import CrokinoleSheet
@@ -34,10 +35,11 @@ def tally(
     entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
 ) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
-    match = _Match(setup)
+    plays, questions = with_overlooked_discs([play for play in plays if play.start_s >= from_s]), []
+    plays, replays = without_replays(plays) if setup.edition > 1 else (plays, [])
+    match = _Match(setup, replays)
     # What was said of the next shot goes past a sweep, or a hand's work, to that shot.
     early: tuple[Annotation, ...] = ()
-    plays, questions = with_overlooked_discs([play for play in plays if play.start_s >= from_s]), []
     for place, play in enumerate(plays):
         if match.winners:
             break
@@ -65,13 +67,13 @@ def _without_presumed_side(entry: Entry) -> Entry:
 
 
 class _Match:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, notices: list[Notice]) -> None:
         self._setup = setup
         self._sides = Sides()
         self._round = OpenRound(setup)
         self._rounds: list[Round] = []
         self._calls: list[CrokinoleCall] = []
-        self._notices: list[Notice] = []
+        self._notices = notices
         self._standings = Standings(setup)
         self._corrections = BoardCorrections()
         self._looks: tuple[tuple[float, ...], ...] = ((), ())
@@ -181,6 +183,7 @@ class _Match:
             Message("doubt.out_of_turn") if is_out_of_turn else None
         )
         doubts: list[Text | None] = [
+            Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
             None if play.said(Foul) or play.event is None else breach or validity_doubt(position),
             Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
             Message("doubt.placed")
