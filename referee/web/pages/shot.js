@@ -11,6 +11,7 @@ import { callName, clock, dotted, t } from "./text.js";
 const SLOW_RATE = 0.25;
 const SAVING_MS = 60_000;
 const video = find("#replay", HTMLVideoElement);
+const fetching = byId("fetching");
 const hasReplayChanged = changeDetector();
 let requestCount = 0;
 
@@ -20,7 +21,7 @@ const getReplay = ({ id }, number, whole = false) =>
 
 function hideReplay() {
   requestCount++;
-  video.hidden = true;
+  video.hidden = fetching.hidden = true;
   video.pause();
 }
 
@@ -28,7 +29,9 @@ function hideReplay() {
 async function showReplay(match, call, isWhole = false) {
   hideReplay();
   const request = requestCount;
+  fetching.hidden = false;
   const clip = await getReplay(match, call.number, isWhole);
+  if (request === requestCount) fetching.hidden = true;
   if (clip && request === requestCount) {
     const rate = isWhole ? 1 : SLOW_RATE;
     URL.revokeObjectURL(video.src);
