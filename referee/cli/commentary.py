@@ -1,5 +1,7 @@
 """Showing in a terminal how the scoring of recordings goes."""
 
+import os
+
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.cli.terminal import labelled, progress_bar, say, show_rows, warn
@@ -63,6 +65,7 @@ def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, agai
         finish(result)
 
     to_do = [job for job in jobs if again or not _tell_if_done(str(job.paths[0]), markers[job.paths])]
+    to_do.sort(key=lambda job: os.path.exists(job.paths[0]))  # noqa: PTH110 - a mistyped name is told at once
     if cluster and to_do:
         run_on_cluster(to_do, cluster, tell_and_finish)
     elif process_count > 1:
