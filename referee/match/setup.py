@@ -32,8 +32,11 @@ TARGET = Option("target", "count by side", "option.target")  # which several gam
 @dataclass(frozen=True)
 class Setup:
     players: tuple[str, ...] = ("Player 1", "Player 2")
-    rules: Rules = field(default_factory=dict, hash=False)  # may be chosen before the picture has shown the game
+    rules: Rules = field(default_factory=dict)  # may be chosen before the picture has shown the game
     edition: int = 2  # of the rules, so that no stored result changes. 1 has no lag, break or weighing by the next shot
+
+    def __hash__(self) -> int:
+        return hash((self.players, frozenset(self.rules.items()), self.edition))
 
     @property
     def in_teams(self) -> bool:

@@ -44,8 +44,8 @@ class Recorder:
             self.append(event)
             return
         match, number = self.match, self.match.next_number
-        is_late = (added := last_of(Added, match.entries)) and added.time_s > event.start_s
-        turn = None if is_late else match.sheet.next_side
+        precedes_added_shot = (added := last_of(Added, match.entries)) and added.time_s > event.start_s
+        turn = None if precedes_added_shot else match.sheet.next_side  # which is the turn after that shot
         seen = Seen(event, turn, match.is_over) if is_live else Seen(event, may_open=True)
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)

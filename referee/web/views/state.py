@@ -87,7 +87,7 @@ def version_of(stored: StoredMatch | None, call: int | None) -> str:
     """It changes whenever the view of this match and call does."""
     if stored is None:
         return "none"
-    filed = hash((repr(stored.match.setup), stored.origin, stored.filing))  # a set-up's own hash leaves out its rules
+    filed = hash((stored.match.setup, stored.origin, stored.filing))
     return f"{stored.id}.{len(stored.match.entries)}.{filed}.{call}"
 
 
