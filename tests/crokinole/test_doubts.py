@@ -137,7 +137,19 @@ def test_a_replay_does_not_count_and_its_discs_are_the_same_discs():
 
 
 def test_a_like_shot_with_another_end_is_no_replay():
-    assert len(Game().shoot("r1:15").sweep().shoot("r2:60").sheet.calls) == 2
+    assert len(Game().shoot("r1:15").sweep().shoot("r2:53").sheet.calls) == 2
+
+
+def test_an_unsure_shot_between_two_like_ones_shows_that_both_were_played():
+    game = Game().shoot("b1:50").shoot("r1:hole b1:ditch", "r1>b1").shoot("b2:50")
+    game.entries[-1] = Seen(replace(game.entries[-1].event, is_unsure=True))
+    assert game.shoot("r2:hole b2:ditch", "r2>b2").sheet.twenties == (0, 2)
+
+
+def test_a_jump_back_that_passed_for_a_hidden_flick_goes_with_the_replay():
+    game = Game().shoot("r1:15").shoot("b1:ditch r1:10", "b1>r1").shoot("r2:ditch r1:15", "r2>r1")
+    game.entries[-1] = Seen(replace(game.entries[-1].event, colour=None))
+    assert [call.side for call in game.shoot("b2:ditch r1:10", "b2>r1").sheet.calls] == [0, 1]
 
 
 @pytest.mark.parametrize(("colour", "codes"), [("r", ["doubt.replay"]), ("b", [])])

@@ -9,7 +9,7 @@ from referee.match.entries import Play
 from vision.discs.events import Disc, Flick
 from vision.events import Notice
 
-SAME_PLACE_MM = 5.0
+SAME_PLACE_MM = 2.5  # a replay measures within a millimetre, and players do not shoot so alike
 
 
 def without_replays(plays: Sequence[Play]) -> tuple[list[Play], list[Notice]]:
@@ -17,7 +17,7 @@ def without_replays(plays: Sequence[Play]) -> tuple[list[Play], list[Notice]]:
     kept: list[Play] = []
     notices: list[Notice] = []
     old_names: dict[str, str] = {}
-    shown: Flick | None = None  # the last shot
+    shown: Flick | None = None  # the last shot whose disc was seen
     kept_until_then = 0
     for play in plays:
         if not isinstance(play.event, Flick):
@@ -27,11 +27,11 @@ def without_replays(plays: Sequence[Play]) -> tuple[list[Play], list[Notice]]:
         is_spoken_for = any(each.annotations for each in (*kept[kept_until_then:], play))
         if shown and not is_spoken_for and _repeats(flick, shown):
             old_names.update(_namesakes(play.event.after, shown.after))
-            del kept[kept_until_then:]  # the jump back looks like a hand's work
+            del kept[kept_until_then:]  # the jump back looks like a hand's work, or a flick that a hand hid
             notices.append(Notice("skipped", play.start_s, Message("blind.replay")))
             continue
         kept.append(replace(play, event=flick) if old_names else play)
-        if not play.is_unsure:
+        if flick.colour is not None:
             shown, kept_until_then = flick, len(kept)
     return kept, notices
 
