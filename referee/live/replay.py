@@ -9,7 +9,7 @@ from referee.exports.clip import camera_of, encoded_clip, frames_of, from_near_b
 from referee.live.replay_buffer import ReplayBuffer
 from referee.match.entries import Play
 from referee.match.sheet import Call
-from referee.storage.clips import flag_clip, keep_clip
+from referee.storage.clips import find_clip, flag_clip, keep_clip
 from referee.storage.matches import StoredMatch
 from vision.video.frames import Frame
 
@@ -32,7 +32,7 @@ class Replays:
     def of(self, stored: StoredMatch, moment: Call | Play, *, is_whole: bool) -> bytes:
         """The deciding moment of a flagged call is shown from near by."""
         span_s, latest = span_of(moment, is_whole=is_whole), self._latest
-        if latest and latest[0] == (stored.key, moment.number):
+        if latest and latest[0] == (stored.key, moment.number) and not find_clip(stored.key, moment.number):
             frames, camera = latest[1].frames(*span_s), latest[2]
         else:
             self.finish()

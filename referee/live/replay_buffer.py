@@ -14,6 +14,7 @@ from vision.video.frames import Frame
 
 MOST_BYTES = 16_000_000
 LEAD_IN_S = 2.0  # the pipeline learns of a shot a little after it has begun
+LONGEST_SHOT_S = 15.0
 SIDE_PX = 1280
 QUALITY = 70
 STILL_STEP_S = 1.0  # between the frames that are kept while nothing changes
@@ -45,6 +46,7 @@ class ReplayBuffer:
         self._lead_in: deque[_Packed] = deque()
         self._kept: deque[_Packed] = deque()
         self._kept_bytes = 0
+        self._rested_s = 0.0
         self._glance: Array | None = None  # at the last frame that was packed
         self._lock = threading.Lock()
 
@@ -61,8 +63,19 @@ class ReplayBuffer:
             while self.is_rolling and self._lead_in:
                 self._kept.append(self._lead_in.popleft())
                 self._kept_bytes += len(self._kept[-1].jpeg)
+            if not self.is_rolling:
+                self._rested_s = frame.time_s
             while self._kept_bytes > MOST_BYTES:
-                self._kept_bytes -= len(self._kept.popleft().jpeg)
+                place = self._least_missed(max(self._rested_s - LEAD_IN_S, frame.time_s - LONGEST_SHOT_S))
+                self._kept_bytes -= len(self._kept[place].jpeg)
+                del self._kept[place]
+
+    def _least_missed(self, shot_from_s: float) -> int:
+        """Four seconds of a sharp picture fill the buffer, so a longer shot is thinned out and keeps its start."""
+        if self._kept[0].time_s < shot_from_s:
+            return 0
+        times_s = np.array([each.time_s for each in self._kept])
+        return int(np.argmin(times_s[2:] - times_s[:-2])) + 1
 
     def frames(self, from_s: float, to_s: float) -> Iterator[Frame]:
         with self._lock:
