@@ -35,7 +35,7 @@ def _weighted_loss(maps: Tensor, labels: Tensor, weights: dict[int, float]) -> T
 def _disc_loss(maps: Tensor, labels: Tensor) -> Tensor:
     on_disc = (labels[:, discs.DISC] > 0.3) | (labels[:, discs.SUNK] > 0.5)
     answers, wanted = (each[:, discs.COLOUR].movedim(1, -1)[on_disc] for each in (maps, labels))
-    misses = functional.smooth_l1_loss(answers, wanted, reduction="none", beta=0.05) @ torch.tensor([0.04, 0.1, 0.1])
+    misses = functional.smooth_l1_loss(answers, wanted, reduction="none", beta=0.05) @ torch.tensor([0.06, 0.15, 0.15])
     return _weighted_loss(maps, labels, {discs.DISC: 1.0, discs.SUNK: 0.4, discs.HAND: 0.03}) + misses.sum() / len(maps)
 
 
@@ -85,6 +85,7 @@ COURSES = {
                 widths=(32, 48, 64),
                 crop_px=(96, 96),
                 batch=20,
+                bump_cells=discs.SIGMA_CELLS,
                 sideways_channels=(3,),
                 colour_maps=discs.COLOUR,
             ),
@@ -112,6 +113,7 @@ COURSES = {
                 widths=(32, 40, 48),
                 crop_px=(64, 64),
                 batch=24,
+                bump_cells=balls.SIGMA_CELLS,
             ),
         ),
     ),

@@ -67,7 +67,7 @@ def draw_board(chance: Chance) -> DrawnBoard:
     surround.draw_rail(chance, canvas)
     for _ in range(chance.pick([0, 0, 2, 6])):
         chance.pick(kinds).draw(chance, canvas, chance.way() * (surround.inner_mm + 10), surround.top_mm)
-    for _ in range(chance.pick([0, 1, 1, 2])):
+    for _ in range(chance.pick([0, 1, 2, 3])):
         way = directions(np.arctan2(*board.camera.position_mm[1::-1]) + chance(-1.1, 1.1))
         _draw_holder(chance, canvas, way * (surround.inner_mm + chance(-15, 30)), chance.pick(kinds))
     draw_limbs(chance, canvas, limbs)
@@ -115,8 +115,8 @@ def _disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
             chance.colour(saturation=(0.2, 1), value=(0.3, 1)),
         )
         maroon = chance.colour((-25, 10), (0.45, 0.9), (0.2, 0.45))
-        unstained = (wood + chance(0.1, 0.6) * (wood.mean() - wood)) * chance(0.9, 1.3)
-        dark, woods = [chance.black(), chance.black(), brown, maroon], [like_the_board, natural, unstained]
+        unstained = (wood + chance(0.1, 0.6) * (wood.mean() - wood)) * chance(0.9, chance.pick([1.1, 1.4]))
+        dark, woods = [chance.black(), chance.black(), brown, maroon], [like_the_board, natural, unstained, unstained]
         colour = chance.pick([*dark, *woods, red, bright, bright, chance.white()]).astype(np.float32)
         top = colour + chance.pick([0, chance(0, 0.15), chance(0, 0.45)]) * (1 - colour)
         gloss, dish = chance.pick([0, chance.log(0.03, 0.4)]), chance.pick([0, 0, chance(-0.2, 0.4)])
@@ -200,22 +200,25 @@ def _draw_lamp(chance: Chance, canvas: Canvas, place_mm: Array) -> None:
 
 def _draw_holder(chance: Chance, canvas: Canvas, place_mm: Array, disc: Cylinder) -> None:
     """A clear tube on the rail, with a stack of twenties in it. From low down it stands before the board."""
-    foot_mm, stacked = chance(-5, 25), chance.pick([0, 1, 2, chance.count(3, 8), chance.count(3, 8)])
+    foot_mm, stacked = chance(-5, 30), chance.pick([0, 0, 1, 2, chance.count(3, 9), chance.count(3, 9)])
     for level in range(stacked):
-        disc.draw(chance, canvas, place_mm + chance.scatter(0.7), foot_mm + level * disc.height_mm)
-    rim_mm = place_mm + chance(17, 23) * ROUND
-    top_mm = foot_mm + stacked * disc.height_mm + chance(10, 80)
+        disc.draw(chance, canvas, place_mm + chance.scatter(chance(0, 1)), foot_mm + level * disc.height_mm)
+    rim_mm = place_mm + (disc.radius_mm + chance(0.5, 6)) * directions(full_turn(24))
+    top_mm = max(foot_mm + stacked * disc.height_mm + 5, chance(45, 115))
     top, bottom = (canvas.camera.project(rim_mm, height_mm) for height_mm in (top_mm, foot_mm))
-    if (window := canvas.window(np.vstack([top, bottom]))) is None:
+    if (window := canvas.window(np.vstack([top, bottom]), 6)) is None:
         return
-    mask, corner = np.zeros(canvas.owners[window].shape, np.uint8), (window[1].start, window[0].start)
     outline = cv2.convexHull(np.vstack([top, bottom]).astype(np.float32))[:, 0]
-    edges = [(each - corner).astype(np.int32) for each in (top, outline)]
-    cv2.fillPoly(mask, edges[1:], chance.count(0, 60))
-    cv2.polylines(mask, edges, True, chance.count(40, 200), chance.count(1, 3), cv2.LINE_AA)
+    rim, sides = (np.rint(each - (window[1].start, window[0].start)).astype(np.int32) for each in (top, outline))
+    blank = np.zeros(canvas.owners[window].shape, np.uint8)
+    inside = cv2.fillPoly(blank.copy(), [sides], 1)
     # What the glass mirrors runs up it in streaks.
-    streaks = chance(0, 0.3) * chance.noise(mask.shape, 60, chance(2, 8)).clip(0) * (mask > 0)
-    canvas.blend(window, chance.colour(saturation=(0, 0.2)), np.minimum(mask / np.float32(255) + streaks, 1), None)
+    sheen = chance(0, 0.25) + chance(0, 0.35) * chance.noise(blank.shape, chance(25, 90), chance(3, 12)).clip(0)
+    canvas.blend(window, chance.colour(saturation=(0, 0.2), value=(0.5, 1)), np.minimum(sheen * inside, 1), None)
+    for edge in (sides, rim):  # the glass is thickest to the eye there
+        line = cv2.polylines(blank.copy(), [edge], True, chance.count(40, 220), chance.count(1, 5), cv2.LINE_AA)
+        shares = cv2.GaussianBlur(line / np.float32(255), (0, 0), chance(0.5, 2))
+        canvas.blend(window, chance.colour(saturation=(0, 0.3), value=(0.15, 1)), shares, None)
 
 
 def _draw_hole(chance: Chance, canvas: Canvas, wood: Array, kinds: list[Cylinder], sunk: Cylinder | None) -> None:

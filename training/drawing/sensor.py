@@ -13,13 +13,13 @@ def add_graphics(chance: Chance, canvas: Canvas) -> None:
     """Score boxes, banners and a burnt-in clock."""
     size = np.array(canvas.camera.lens.size)
     for _ in range(chance.pick([0, 0, 1, 1, 3])):
-        corner = size * (chance(-0.1, 0.9), chance.pick([chance(0, 0.15), chance(0.75, 0.95)]))
+        corner = size * (chance(-0.1, 0.9), chance.pick([chance(0, 0.15), chance(0.7, 0.95)]))
         box = canvas.window(np.array([corner, corner + size * (chance(0.1, 0.7), chance(0.03, 0.15))]))
         if box is None:
             continue
-        shape, opacity = canvas.owners[box].shape, chance.pick([0, 0.5, 1, 1])
+        shape, opacity = canvas.owners[box].shape, chance.pick([0, chance(0.4, 0.85), 1])
         colour = chance.pick([chance.black(), chance.black(), chance.white(), chance.colour()])
-        canvas.blend(box, colour, np.full(shape, opacity, np.float32), GRAPHIC)
+        canvas.blend(box, colour, np.full(shape, opacity, np.float32), GRAPHIC if opacity == 1 else None)
         text = "".join(chance.pick("0123456789:oOCGQ") for _ in range(chance.count(4, 14))) * chance.odds(0.5)
         words = np.pad(lettering(chance, text), (chance.count(0, 20), chance.count(0, 20)))
         # Repeated, so that the letters keep their shape.

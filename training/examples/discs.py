@@ -13,11 +13,11 @@ from training.drawing.chance import Chance
 from training.drawing.solids import ROUND
 from training.examples.example import UNJUDGED, Example, bumps, gaps_to
 from vision.detection.discs import HAND, SAMPLED_AT_MM, SIDE_PX, SIGMA_CELLS, BoardPlan
-from vision.detection.network import STRIDE, NetworkInput, local_maxima
+from vision.detection.network import STRIDE, NetworkInput
 from vision.video.frames import Frame
 
 LEAST_SEEN = 0.3  # of a disc that must be found
-LEAST_CONTRAST = 0.05  # of the wood's brightness. To insist on a disc that nobody could see teaches guessing
+LEAST_CONTRAST = 0.04  # of the wood's brightness. To insist on a disc that nobody could see teaches guessing
 
 
 def disc_examples(chance: Chance, drawn: DrawnBoard) -> list[Example]:
@@ -37,8 +37,7 @@ def disc_examples(chance: Chance, drawn: DrawnBoard) -> list[Example]:
         *_colour_maps(view, drawn.colours, np.vstack([cells, hole]), shape),
     ]
     hands = chance.rng.permutation(np.argwhere(labels[HAND] > 0.5)[:, ::-1])[: len(cells) // 3 + 2]
-    lookalikes = _lookalikes(view, cells, len(cells) // 2 + 4)
-    interests = np.vstack([cells, hands, lookalikes, np.tile(hole, (len(cells) // 3 + 1, 1))])
+    interests = np.vstack([cells, hands, np.tile(hole, (len(cells) // 3 + 1, 1))])
     return [Example.of(view, labels, interests)]
 
 
@@ -48,15 +47,6 @@ def _colour_maps(view: NetworkInput, colours: Picture, cells: Array, shape: tupl
     planes = swatches.luma[0, ::2], swatches.blueness[0], swatches.redness[0]
     nearest = np.argmin([gaps_to(shape, cell) for cell in cells], axis=0)
     return np.asarray(view.scaled(np.column_stack(planes)).T[:, nearest])
-
-
-def _lookalikes(view: NetworkInput, discs: Array, count: int) -> Array:
-    """The cells of the surface, away from discs, that stand out most at a disc's size."""
-    colours = cv2.resize(view.colours, None, fx=1 / STRIDE, fy=1 / STRIDE, interpolation=cv2.INTER_AREA).astype(float)
-    blobs = np.linalg.norm(cv2.GaussianBlur(colours, (0, 0), 2.2) - cv2.GaussianBlur(colours, (0, 0), 4.4), axis=-1)
-    blobs[view.geometry[-1][::STRIDE, ::STRIDE] > 0.7] = 0
-    peaks = local_maxima(blobs, 5)[: len(discs) + 3 * count, ::-1]
-    return np.asarray(peaks[np.linalg.norm(peaks[:, None] - discs, axis=-1).min(1, initial=np.inf) > 7][:count])
 
 
 def _contrasts(view: NetworkInput, cells: Array) -> Array:

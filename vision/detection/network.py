@@ -88,12 +88,6 @@ class Peaks:
     chances: Array  # that something is there
 
 
-def local_maxima(heat: Array, reach: int, least: float = 0.0) -> Array:
-    """(row, column) of each cell that none within this reach exceeds, the highest first."""
-    tops = np.argwhere((heat > least) & (heat == cv2.dilate(heat, np.ones((2 * reach + 1,) * 2, np.uint8))))
-    return np.asarray(tops[np.argsort(-heat[*tops.T])])
-
-
 def peaks_in(heat: Array, sigma_cells: float, least_chance: float) -> Peaks:
     """The likeliest first.
 
@@ -101,7 +95,9 @@ def peaks_in(heat: Array, sigma_cells: float, least_chance: float) -> Peaks:
     volume, so the volume is the chance that the thing exists.
     """
     reach = round(2.4 * sigma_cells)
-    tops = local_maxima(heat, max(reach - 1, 1), least_chance / 3)[:MOST_PEAKS]
+    highest_near = cv2.dilate(heat, np.ones((2 * max(reach - 1, 1) + 1,) * 2, np.uint8))
+    tops = np.argwhere((heat > least_chance / 3) & (heat == highest_near))
+    tops = tops[np.argsort(-heat[*tops.T])[:MOST_PEAKS]]
     if not len(tops):
         return Peaks(np.empty((0, 2)), np.empty(0))
     steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
