@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Array
 from vision.discs.colours import tint, typical_pair
 
-OTHER_SIDE = 0.33  # appearances as far apart as this belong to different sides
+OTHER_SIDE = 0.3  # appearances as far apart as this belong to different sides
 MAY_BE_EITHER = 0.05  # either way from that
 BETWEEN_SIDES = 0.6  # a disc's distance from its own side, as a share of that from the other
 
