@@ -91,6 +91,17 @@ def test_a_hit_that_is_over_before_anything_is_noticed_still_counts(monkeypatch)
     assert (call.valid, len(call.shot.moved)) == (True, 1)
 
 
+def test_a_disc_stays_under_a_hand_that_is_too_like_the_wood_to_count_as_cover(monkeypatch):
+    def uncovered(take, now):
+        return replace(foreground(take, now), cover=RADII_MM < 0, smears=[])
+
+    foreground = _Take._foreground
+    monkeypatch.setattr(_Take, "_foreground", uncovered)
+    play = Play({"b0": (150, -150)}).wait(0.3)
+    play.hand_mm = np.array([130, -130])
+    assert play.wait(1.5).match(play.frames).entries == ()
+
+
 @pytest.mark.parametrize(("hand_mm", "is_gone"), [(None, True), (np.array([130, -130]), False)], ids=["bare", "hand"])
 def test_a_disc_under_a_large_change_is_gone_if_its_place_is_bare(hand_mm, is_gone):
     first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))

@@ -202,7 +202,7 @@ class _Take:
         named = state.recognised(overlooked, earlier.gone, before.board)
         found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
         known = [old for old in state.resting if old not in earlier.gone] + list(found)
-        cover = grown(foreground.cover, 8) & ~state.cells_of(episode.vacated, shadows=False)
+        cover = grown(foreground.cover | now.hands, 8) & ~state.cells_of(episode.vacated, shadows=False)
         changes = changes_in(now, known, cover, grown(self._disturbed, PASSING_MM))
         new = [
             spot
