@@ -35,9 +35,9 @@ def tally(
     entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
 ) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
-    plays, questions = with_overlooked_discs([play for play in plays if play.start_s >= from_s]), []
+    plays = with_overlooked_discs([play for play in plays if play.start_s >= from_s])
     plays, replays = without_replays(plays) if setup.edition > 1 else (plays, [])
-    match = _Match(setup, replays)
+    match, questions = _Match(setup), []
     # What was said of the next shot goes past a sweep, or a hand's work, to that shot.
     early: tuple[Annotation, ...] = ()
     for place, play in enumerate(plays):
@@ -56,7 +56,8 @@ def tally(
         else:
             match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
-    return replace(match.sheet(replace(coming, annotations=early + coming.annotations)), questions=tuple(questions))
+    sheet = match.sheet(replace(coming, annotations=early + coming.annotations))
+    return replace(sheet, questions=tuple(questions), notices=(*replays, *sheet.notices))
 
 
 def _without_presumed_side(entry: Entry) -> Entry:
@@ -67,13 +68,13 @@ def _without_presumed_side(entry: Entry) -> Entry:
 
 
 class _Match:
-    def __init__(self, setup: Setup, notices: list[Notice]) -> None:
+    def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._sides = Sides()
         self._round = OpenRound(setup)
         self._rounds: list[Round] = []
         self._calls: list[CrokinoleCall] = []
-        self._notices = notices
+        self._notices: list[Notice] = []
         self._standings = Standings(setup)
         self._corrections = BoardCorrections()
         self._looks: tuple[tuple[float, ...], ...] = ((), ())

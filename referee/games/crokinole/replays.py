@@ -24,8 +24,7 @@ def without_replays(plays: Sequence[Play]) -> tuple[list[Play], list[Notice]]:
             kept.append(play)
             continue
         flick = play.event.renamed(lambda name: old_names.get(name, name)) if old_names else play.event
-        is_spoken_for = any(each.annotations for each in (*kept[kept_until_then:], play))
-        if shown and not is_spoken_for and _repeats(flick, shown):
+        if shown and _repeats(flick, shown) and not any(each.annotations for each in (*kept[kept_until_then:], play)):
             old_names.update(_namesakes(play.event.after, shown.after))
             del kept[kept_until_then:]  # the jump back looks like a hand's work, or a flick that a hand hid
             notices.append(Notice("skipped", play.start_s, Message("blind.replay")))
@@ -43,14 +42,10 @@ def may_repeat(flick: Flick, shown: Flick) -> bool:
 
 def _repeats(flick: Flick, shown: Flick) -> bool:
     """A shot that leaves the surface as it was, such as a twenty, may well be played twice."""
+    if flick.colour not in (None, shown.colour):
+        return False
     went_back = not _is_same_board(flick.before, [disc for disc in shown.after if not disc.in_hole])
-    is_same_side = flick.colour in (None, shown.colour)
-    return (
-        went_back
-        and is_same_side
-        and _is_same_board(flick.before, shown.before)
-        and _is_same_board(flick.after, shown.after)
-    )
+    return went_back and _is_same_board(flick.before, shown.before) and _is_same_board(flick.after, shown.after)
 
 
 def _is_same_board(discs: Sequence[Disc], others: Sequence[Disc]) -> bool:
