@@ -54,7 +54,7 @@ def _searched(picture: Picture) -> list[BoardFit]:
     return _with_second_looks(fits)
 
 
-def fit_board(picture: Picture, handles: ArrayLike, *, snap: bool = True) -> Board:
+def fit_board(picture: Picture, handles: ArrayLike, lens: Lens | None = None, *, snap: bool = True) -> Board:
     """From four pixels anywhere on the starting line, and if there is a fifth, the hole."""
     pixels, size = np.asarray(handles, np.float32), size_of(picture)
     ring = (
@@ -72,7 +72,7 @@ def fit_board(picture: Picture, handles: ArrayLike, *, snap: bool = True) -> Boa
     ]
     work, fits = shrunk(picture, WORK_SIZE_PX), []
     for hole in holes if snap else []:
-        fit = fit_from(work, camera_round(ring, hole, size).resized(size_of(work)), WIDE_REACHES_MM)
+        fit = fit_from(work, camera_round(ring, hole, size, lens).resized(size_of(work)), WIDE_REACHES_MM)
         fits += [each for each in _with_second_looks([fit]) if each.is_a_board and _passes_through(each, ring, size)]
         if any(each.is_beyond_doubt for each in fits):
             break
@@ -80,7 +80,7 @@ def fit_board(picture: Picture, handles: ArrayLike, *, snap: bool = True) -> Boa
         fits += [each for each in _searched(work) if each.is_confirmed and _passes_through(each, ring, size)]
     if fits:
         return _checked(fits, picture)
-    for camera in (camera_round(ring, hole, size) for hole in holes):
+    for camera in (camera_round(ring, hole, size, lens) for hole in holes):
         if np.abs(off_the_line_px(camera, ring)).max() < LOOSEST_HANDLE * np.ptp(ring, axis=0).max():
             return Board(camera, error_mm=BY_HAND_MM, is_confirmed=False)
     raise UnusableInputError(Message("board.bad_handles"))

@@ -17,7 +17,7 @@ FINGER_SIGMA = 0.01  # of the picture's long side. Wide, so that no handle is dr
 HOLE_WEIGHT = 0.3  # its handle is often only roughly in place
 
 
-def camera_round(ring: Array, hole: Array, size: tuple[int, int]) -> Camera:
+def camera_round(ring: Array, hole: Array, size: tuple[int, int], lens: Lens | None) -> Camera:
     pixels, sigmas = np.vstack([ring, hole, hole]), np.append(np.ones(len(ring)), [1 / HOLE_WEIGHT] * 2)
 
     def feet(camera: Camera, _: Array) -> Feet:
@@ -25,9 +25,9 @@ def camera_round(ring: Array, hole: Array, size: tuple[int, int]) -> Camera:
         points_mm, tangents, _slopes = feet_on_circles(camera, ring, STARTING_LINE_MM)
         return Feet(np.vstack([points_mm, np.zeros((2, 3))]), np.vstack([tangents, np.eye(2)]))
 
-    views = [_view(Lens.ordinary(size), ring, hole, tilt, roll) for tilt, roll in product(TILTS, ROLLS)]
+    views = [_view(lens or Lens.ordinary(size), ring, hole, tilt, roll) for tilt, roll in product(TILTS, ROLLS)]
     camera = min(views, key=lambda view: view[0])[1]
-    for keep_lens in (True, False):
+    for keep_lens in (True, bool(lens)):
         camera = refine_camera(
             camera, pixels, FINGER_SIGMA * max(size) * sigmas, feet, weight=20.0, keep_lens=keep_lens
         )[0]

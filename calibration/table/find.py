@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.camera import Lens
 from calibration.pictures import shrunk, size_of
 from calibration.table.cloth import cloth_outlines
 from calibration.table.fit import TableFit, fit_to_rails
@@ -45,13 +46,16 @@ def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None
     return best.table.seen_at(size_of(picture))
 
 
-def fit_table(picture: Picture, corners: Array, find_rails: RailFinder | None, length_mm: float | None = None) -> Table:
+def fit_table(
+    picture: Picture,
+    corners: Array,
+    find_rails: RailFinder | None,
+    length_mm: float | None = None,
+    lens: Lens | None = None,
+) -> Table:
     """The table whose noses meet at these four pixels. They are snapped to the rails only as far as those are sure."""
-    rough = (
-        table_at(np.asarray(corners, float), size_of(picture), length_mm or MIDDLING_LENGTH_MM, 0.0)
-        if len(corners) == 4
-        else None
-    )
+    lens, length_mm = lens or Lens.ordinary(size_of(picture)), length_mm or MIDDLING_LENGTH_MM
+    rough = table_at(np.asarray(corners, float), lens, length_mm, 0.0) if len(corners) == 4 else None
     if rough is None:
         raise UnusableInputError(Message("table.bad_handles"))
     if find_rails:

@@ -17,20 +17,17 @@ LEAST_SQUARENESS = 0.87  # share of its bounding quadrilateral that the cloth fi
 OVAL_WITHIN = 0.035  # of the radius; a rectangle misses its best ellipse by about 0.1
 
 
-def table_at(
-    corners: Array, size: tuple[int, int], length_mm: float, beyond_noses_mm: float, reading: int = 0
-) -> Table | None:
+def table_at(corners: Array, lens: Lens, length_mm: float, beyond_noses_mm: float, reading: int = 0) -> Table | None:
     """Either pair of sides may be the long one. Reading 0 has the likelier camera, and reading 1 the other."""
     offsets = corners - corners.mean(0)
     corners = corners[np.argsort(np.arctan2(-offsets[:, 1], offsets[:, 0]))]
     if not cv2.isContourConvex(corners.astype(np.float32)) or cv2.contourArea(corners.astype(np.float32)) < 400:
         return None
-    lens = Lens.ordinary(size)
     points_mm = CORNERS * (np.array([length_mm / 2, length_mm / 4]) + beyond_noses_mm)
     readings = []
     for pixels in (corners, np.roll(corners, 1, axis=0)):
         camera = camera_from_points(points_mm, pixels, lens, NOSE_HEIGHT_MM)
-        miss = np.linalg.norm(camera.project(points_mm, NOSE_HEIGHT_MM) - pixels, axis=1).mean() / max(size)
+        miss = np.linalg.norm(camera.project(points_mm, NOSE_HEIGHT_MM) - pixels, axis=1).mean() / max(lens.size)
         readings.append(((miss / 0.01) ** 2 + (np.log(camera.lens.focal_px / lens.focal_px) / 0.6) ** 2, camera))
     camera = sorted(readings, key=lambda each: each[0])[reading][1]
     return Table(camera, length_mm) if camera.elevation_deg > LOWEST_VIEW_DEG else None
@@ -51,7 +48,7 @@ def rough_table(outline: Array, size: tuple[int, int], length_mm: float, reading
     pixels = on_hull[within(on_hull, size, margin_px=2)][:: len(on_hull) // 160 + 1]
     if len(pixels) < 20 or _is_oval(pixels):
         return None
-    if (table := table_at(corners.astype(float), size, length_mm, USUAL_CUSHION_MM, reading)) is None:
+    if (table := table_at(corners.astype(float), Lens.ordinary(size), length_mm, USUAL_CUSHION_MM, reading)) is None:
         return None
     for tolerance_px in (6.0, 2.0, 1.0):
         points_mm = table.camera.locate(pixels, NOSE_HEIGHT_MM)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from calibration.arrays import Array, Picture
-from calibration.pictures import median_picture
+from calibration.camera import Lens
+from calibration.pictures import median_picture, size_of
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.games import GAMES, candidates
@@ -49,6 +50,7 @@ class Calibrator:
         self._feed, self._on_calibration = feed, on_calibration
         self._is_final = self._is_in_use = False
         self._look: Look | None = None  # in which the fit is known to hold
+        self._lens: Lens | None = None  # as the last confirmed fit measured it
         self._lock = threading.RLock()
 
     def attempt(self, pictures: list[Picture] | None = None) -> None:
@@ -99,7 +101,8 @@ class Calibrator:
     def fit(self, game: str, handles: Array, length_mm: float | None, *, snap: bool) -> None:
         with self._lock:
             pictures = self._feed.pictures()
-            scene = surface_of(GAMES[game]).fitted(pictures, handles, self._length_mm(length_mm), snap=snap)
+            lens = self._lens if self._lens and self._lens.size == size_of(pictures[0]) else None
+            scene = surface_of(GAMES[game]).fitted(pictures, handles, self._length_mm(length_mm), lens, snap=snap)
             self._adopt(Calibration(GAMES[game], scene, median_picture(pictures)), is_final=True)
 
     def go_back(self) -> None:
@@ -131,4 +134,5 @@ class Calibrator:
     def _adopt(self, found: Calibration, *, is_final: bool) -> None:
         self.previous, self.count = self.calibration if self._is_in_use else None, self.count + 1
         self.calibration, self.refusal, self._is_final = found, None, is_final
+        self._lens = found.scene.camera.lens if found.scene.is_confirmed else self._lens
         self._on_calibration(found)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from calibration.arrays import Array, Picture
+from calibration.camera import Lens
 from messages import Message, Text
 from referee.match.entries import Entry
 from referee.match.sheet import Call, Json
@@ -52,8 +53,10 @@ class Surface(Protocol[OwnScene, OwnCall]):
     def find(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> OwnScene:
         """Calibrates on pictures from one camera position, and their median. `length_mm` is a size that was given."""
 
-    def fitted(self, pictures: list[Picture], handles: Array, length_mm: float | None, *, snap: bool) -> OwnScene:
-        """Calibrates from the pixels of the handles."""
+    def fitted(
+        self, pictures: list[Picture], handles: Array, length_mm: float | None, lens: Lens | None = None, *, snap: bool
+    ) -> OwnScene:
+        """Calibrates from the pixels of the handles, which are too few to measure a lens by."""
 
     def handles_mm(self, scene: OwnScene) -> Array:
         """Points (x, y, height) by which the fit can be dragged."""

@@ -14,6 +14,7 @@ from messages.errors import UnusableInputError
 from referee.live.calibrator import CalibrationHints, Calibrator
 from referee.live.plan import Plan
 from referee.live.session import Session
+from tests.kikkeren.scenes import OPENING, picture_of, table_from
 from tests.live.staging import KIKKEREN, until
 from vision.look import Look
 from vision.video.footage import Footage
@@ -170,3 +171,15 @@ def test_a_fit_that_is_under_way_when_the_match_starts_does_not_replace_the_matc
         feed.latest = Frame.from_picture(picture)
         calibrator.attempt()
     assert len(adopted) == 1
+
+
+def test_handles_that_do_not_snap_keep_the_curve_of_a_lens_that_was_measured():
+    table = table_from(focal_px=840, bend=-0.25)
+    pictures = [picture_of(table, OPENING)]
+    feed = SimpleNamespace(pictures=lambda: pictures, steady_look=lambda: None, latest=Frame.from_picture(pictures[0]))
+    calibrator = Calibrator(feed, CalibrationHints(), lambda _: None)
+    calibrator.attempt(pictures)
+    for _ in range(2):
+        calibrator.fit("kikkeren", table.corner_pixels(), table.length_mm, snap=False)
+    found = calibrator.calibration.scene.camera.locate(table.camera.project((0, table.width_mm / 2), 37), 37)
+    assert np.abs(found) == pytest.approx((0, table.width_mm / 2), abs=4)

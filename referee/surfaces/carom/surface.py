@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.camera import Camera
+from calibration.camera import Camera, Lens
 from calibration.pictures import median_picture
 from calibration.table.find import find_table, fit_table
 from calibration.table.table import BALL_RADIUS_MM, CORNERS, LENGTHS_MM, NOSE_HEIGHT_MM, Table
@@ -42,8 +42,10 @@ class CaromTable:
     def find(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> TableScene:
         return scene_on(find_table(median, detect_rails, length_mm), pictures, size_known=length_mm is not None)
 
-    def fitted(self, pictures: list[Picture], handles: Array, length_mm: float | None, *, snap: bool) -> TableScene:
-        table = fit_table(median_picture(pictures), handles, detect_rails if snap else None, length_mm)
+    def fitted(
+        self, pictures: list[Picture], handles: Array, length_mm: float | None, lens: Lens | None = None, *, snap: bool
+    ) -> TableScene:
+        table = fit_table(median_picture(pictures), handles, detect_rails if snap else None, length_mm, lens)
         return scene_on(table, pictures, size_known=length_mm is not None)
 
     def handles_mm(self, scene: TableScene) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.board import Board, find_board, fit_board
 from calibration.board.model import HOLE_RADIUS_MM, PEG_RADIUS_MM, directions, full_turn
-from calibration.camera import Camera
+from calibration.camera import Camera, Lens
 from calibration.pictures import median_picture
 from messages import Message
 from referee.surfaces.crokinole.discs import FlickCall
@@ -38,8 +38,10 @@ class CrokinoleBoard:
     def find(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> BoardScene:
         return BoardScene(find_board(median))
 
-    def fitted(self, pictures: list[Picture], handles: Array, length_mm: float | None, *, snap: bool) -> BoardScene:
-        return BoardScene(fit_board(median_picture(pictures), handles, snap=snap))
+    def fitted(
+        self, pictures: list[Picture], handles: Array, length_mm: float | None, lens: Lens | None = None, *, snap: bool
+    ) -> BoardScene:
+        return BoardScene(fit_board(median_picture(pictures), handles, lens, snap=snap))
 
     def handles_mm(self, scene: BoardScene) -> Array:
         return np.pad(directions(full_turn(4)) * scene.board.starting_line.radius_mm, ((0, 1), (0, 1)))
