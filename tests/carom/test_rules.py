@@ -145,3 +145,9 @@ def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():
     match = innings("w-", target=(5,)).extended(Said(0, POINT), Added(9, (Run(2),)), Added(10, (Run(9),)))
     assert (match.as_json()["innings"], match.sheet.winners) == ([[3], [5]], (1,))
     assert str(summary(match.calls[0])) == "Ann: red. Point. Corrected by the players."
+
+
+def test_a_point_after_the_end_is_not_called_a_miss():
+    match = innings("w+ y-", target=(1,)).extended(Added(30, POINT))
+    assert match.sheet.scores == (1, 0)
+    assert "No point" in str(summary(match.calls[-1]))

@@ -149,6 +149,7 @@ class _Match:
                 entered=play.said(Run) or play.said(Total),
                 zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
                 ends_match=self._is_ended,
+                counts=may_score,
             )
         )
 

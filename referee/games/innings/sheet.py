@@ -77,12 +77,15 @@ class InningsCall(StrokeCall):
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
     ends_match: bool  # by the players' word
+    counts: bool  # which it does not after the end
 
     @property
     def unit(self) -> Literal["shot", "run", "total"]:
         return "total" if isinstance(self.entered, Total) else "run" if self.entered else "shot"
 
     def describe(self) -> Description:
+        if not self.counts:
+            return Description(Message("call.no_point"), Tone.BAD, None, touches=self.touched)
         verdict, why = (
             "call.point" if self.points else "call.foul" if self.foul else "call.miss",
             self.foul or self.because,
