@@ -10,6 +10,7 @@ import pytest
 from messages.errors import UnusableInputError
 from referee.exports.clip import camera_of, encoded_clip
 from referee.live.replay import Replays
+from referee.live.replay_buffer import ReplayBuffer
 from referee.live.scoreboard import Scoreboard
 from referee.live.snapshot import Snapshot
 from referee.live.worker import COVERED
@@ -112,6 +113,10 @@ def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten():
         assert call.review == "no figure was announced"
         with pytest.raises(UnusableInputError, match="no pictures"):
             encoded_clip(session.snapshot.worker.replays.frames(0, 0.5))
+        replays, stored = Replays(), session.snapshot.stored
+        replays.keep(stored, ReplayBuffer(), stored.match.scene.camera)  # a buffer that has lost the pictures
+        session.replays.finish()
+        assert replays.of(stored, call, is_whole=True)
     with av.open(io.BytesIO(Replays().of(load(1), call, is_whole=False))) as replay:  # as after a restart
         times_s = [frame.time for frame in replay.decode(video=0)]
     assert camera_of(replace(load(1), match=innings("")), 0).lens.size == (1280, 720)  # its own, whatever the match's
