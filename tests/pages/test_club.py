@@ -202,3 +202,11 @@ def test_back_keeps_a_result_that_is_being_typed(visit, no_camera):
     page.keyboard.press("Escape")
     tap(page, "Save")
     expect(page.locator(".standings tr").nth(1)).to_contain_text("1Bo12")
+
+
+def test_a_pair_says_who_of_them_is_still_playing(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", tuple(map(Entrant, ("Ann", "Bo", "Cy", "Di")))))
+    page, hall = visit(no_camera, "#competition=a", **PHONE), visit(no_camera, "#competition=a", **PHONE)
+    tap(page, "Ann – Di")
+    expect(hall.get_by_role("button", name="Still playing: Ann")).to_have_count(2)
+    expect(hall.get_by_role("button", name="Cy – Bo")).not_to_contain_text("Still playing")

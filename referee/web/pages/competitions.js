@@ -48,7 +48,7 @@ function resultLink({ setup, match, winners }) {
 /** @param {RoundRobin} competition @param {FixtureView} fixture */
 function fixtureRow({ id, game }, fixture) {
   if (fixture.is_played) return resultLink(fixture);
-  const { setup, match, table, is_unfinished, is_under_way } = fixture;
+  const { setup, match, table, is_unfinished, is_under_way, busy } = fixture;
   const { players } = setup;
   const play = async () =>
     goToTable(await post("/page/competitions/{competition_id}/play", { competition_id: id, body: { players } }));
@@ -57,12 +57,13 @@ function fixtureRow({ id, game }, fixture) {
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");
   const isAtTable = table && is_unfinished;
   const mayBeTyped = isOwner && games[game].in_innings && !(table && is_under_way);
+  const wait = busy.length > 0 && html("small", {}, t("competition.busy", { names: busy.join(", ") }));
   return html(
     "div",
     { class: "row" },
     isAtTable
       ? link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })))
-      : button(`▶ ${is_unfinished ? t("start.go_on", { score }) : names}`, play),
+      : button([`▶ ${is_unfinished ? t("start.go_on", { score }) : names}`, wait], play),
     mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names)),
   );
 }

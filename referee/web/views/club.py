@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from messages import Message
 from referee.club.matches import ClubMatch
+from referee.club.names import key_of
 from referee.club.round_robin import Fixture, RoundRobin, fixtures, standings
 from referee.club.rows import standings_rows
 from referee.exports.spreadsheet import spreadsheet
@@ -55,6 +56,7 @@ class FixtureView(BaseModel):
     winners: tuple[int, ...]
     match: ScoreView | None  # once it has begun
     table: int | None  # that has the match on its scoreboard
+    busy: list[str]  # those of the pair who are in a match at some table
 
 
 class CompetitionView(BaseModel):
@@ -74,6 +76,9 @@ def tables_view(tables: Tables) -> TablesView:
 
 
 def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tables: Tables) -> CompetitionView:
+    seated = (table.snapshot.stored for table in tables)
+    busy = {key_of(name) for each in seated if each and not each.match.is_over for name in each.match.setup.players}
+
     def fixture_view(fixture: Fixture) -> FixtureView:
         match = fixture.match
         return FixtureView(
@@ -84,6 +89,7 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
             winners=match.result.winners if match else (),
             match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
             table=tables.number_of(match.id) if match else None,
+            busy=[name for name in fixture.setup.players if key_of(name) in busy],
         )
 
     rows = standings_rows(standings(competition, matches), GAMES[competition.game])
