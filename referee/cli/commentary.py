@@ -23,9 +23,13 @@ class Commentary:
 
     def update(self, match: Match) -> None:
         if match.from_s != self._from_s:
-            if match.earlier and self._from_s is not None:
+            if self._from_s is not None and match.from_s < self._from_s:
+                say(Message("terminal.same_match"))
+            elif match.earlier and self._from_s is not None:
                 say(Message("terminal.new_match", result=describe.result(match.earlier.sheet)))
             self._from_s, self._calls, self._milestones = match.from_s, 0, 0
+        if self._calls > len(match.calls):
+            say(Message("terminal.withdrawn", count=self._calls - len(match.calls)))
         milestones = match.sheet.milestones()
         lines = list(map(describe.call_line, match.calls[max(self._calls - 1, 0) :]))
         if self._calls and lines and (earlier := lines.pop(0)) != self._last_line:

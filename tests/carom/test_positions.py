@@ -6,7 +6,7 @@ import pytest
 
 from referee.games import GAMES
 from referee.match.corrections import after_choice
-from referee.match.entries import Seen
+from referee.match.entries import Said, Seen, Shooter
 from referee.match.match import Match
 from referee.match.setup import Setup
 from tests.carom.notation import innings, struck
@@ -41,13 +41,32 @@ def libre(*strokes, edition=2, **options):
 def test_the_lag_and_the_warm_up_before_it_are_no_part_of_the_match():
     match = libre(struck("y", "red other"), lag(60), struck("w", "red other", 90))
     assert (match.sheet.scores, match.sheet.balls, len(match.calls)) == ((1, 0), ("white", "yellow"), 1)
-    _, no_lag = match.sheet.prompt().choices
+    *_, no_lag = match.sheet.prompt().choices
     assert after_choice(match, no_lag, 2).sheet.scores == (1, 1)
 
 
-def test_a_lag_alone_asks_nothing():
-    match = libre(lag(0), struck("w", "red", 30))
-    assert (len(match.calls), match.sheet.prompt(), match.warnings) == (1, None, [])
+def test_a_lag_of_two_strikes_asks_only_who_starts():
+    match = libre(replace(struck("w", ""), end_s=0.2), lag(0.2), struck("w", "red other", 30))
+    assert (match.sheet.scores, match.warnings) == ((1, 0), [])
+    _, bo = match.sheet.prompt().choices
+    answered = after_choice(match, bo, 2).sheet
+    assert (answered.scores, answered.balls, answered.prompt()) == ((0, 1), ("yellow", "white"), None)
+
+
+def test_who_starts_is_not_asked_beyond_the_first_inning():
+    assert libre(lag(0), *(struck(ball, "red", 30 + 10 * n) for n, ball in enumerate("wyw"))).sheet.prompt() is None
+
+
+def test_a_turn_that_was_given_before_the_lag_holds():
+    match = libre().extended(Said(0, (Shooter(1),)), Seen(replace(struck("w", ""), end_s=0.2)), Seen(lag(0.2)))
+    assert (match.sheet.next_side, match.sheet.prompt()) == (1, None)
+
+
+@pytest.mark.parametrize(("balls", "scores"), [("wwwyy", [(1, 0)]), ("wywy", [(0, 0), (1, 0)])])
+def test_shots_that_reach_the_end_before_a_lag_were_a_match_only_if_played_in_turns(balls, scores):
+    misses = (struck(ball, "red", 10 * n) for n, ball in enumerate(balls))
+    match = libre(*misses, lag(60), struck("w", "red other", 90), innings=2)
+    assert [each.sheet.scores for each in match.all_in_log] == scores
 
 
 def test_a_lag_after_long_play_opens_the_next_match():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from messages import Message
+from referee.games.innings.lags import LONGEST_WARM_UP_S, holds_lag, take_turns, with_whole_lags
 from referee.games.innings.ruling import Ruling, ruled, weighed
 from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
@@ -17,7 +18,6 @@ from referee.match.sheet import Choice, Sheet, leaders
 from referee.surfaces.carom.positions import (
     NEAR_THE_SPOT_MM,
     ON_THE_SPOT_MM,
-    is_lag,
     may_follow_unseen_shot,
     off_break_position_mm,
 )
@@ -26,7 +26,6 @@ from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 from vision.events import Notice
 
 MANY_CUSHIONS = 9  # with which a carom that is no point is tried again, to say why it was none
-LONGEST_WARM_UP_S = 15 * 60
 
 
 def tally(
@@ -39,16 +38,18 @@ def tally(
 ) -> InningsSheet:
     plays, coming = plays_in(entries, by_stored_turns=False)
     plays = [play for play in plays if play.start_s >= from_s]
+    has_lags = setup.edition > 1 and not setup.is_alone
+    plays = with_whole_lags(plays) if has_lags else plays
     checkpoints = before.checkpoints.valid_for(plays) if isinstance(before, InningsSheet) else Checkpoints(plays)
     first = max(checkpoints.states, default=0)
     match = checkpoints.states[first].copy() if first else _Match(setup, is_point)
     for place, play in enumerate(plays[first:], first):
-        if checkpoints.is_due(place):
+        if checkpoints.is_due(place) and not match.is_over:
             checkpoints.states[place] = match.copy()
-        if play.may_open and match.is_over:
+        if play.may_open and match.is_over and not (has_lags and match.is_warm_up_for(plays[place:])):
             break
         following = next((plays[later] for later in range(place + 1, len(plays)) if not plays[later].is_unsure), None)
-        if isinstance(play.event, Stroke) and setup.edition > 1 and not setup.is_alone and is_lag(play.event):
+        if has_lags and holds_lag(play):
             match = match.after_lag(play)
         elif not play.is_unsure or match.was_a_shot(play, following):
             match.shoot(play, following)
@@ -62,10 +63,11 @@ class _Match:
         self._scores = [0 for _ in setup.sides]
         self._balls: list[str] = []  # by side, once one has been struck
         self._due = self._starter = 0
-        self._is_in_a_run = self._is_ended = self._is_turn_asked = self._has_lagged = False
+        self._is_in_a_run = self._is_ended = self._is_turn_asked = False
         self._calls: list[InningsCall] = []
         self._questions: list[Play] = []
-        self._lag: tuple[Play, Message] | None = None  # with what it did to the shots before it
+        self._lag: Play | None = None
+        self._lag_notice: Notice | None = None  # of what a lag did to the shots before it
 
     def copy(self) -> "_Match":
         other = copy.copy(self)
@@ -73,15 +75,26 @@ class _Match:
         other._calls, other._questions = [*self._calls], [*self._questions]
         return other
 
+    def is_warm_up_for(self, coming: Sequence[Play]) -> bool:
+        """Whether a lag among these comes soon enough. Even warm-up can reach a target, or the limit of innings."""
+        if not self._calls or (self.is_over and (self._lag or take_turns(self._calls))):
+            return False
+        until_s = self._calls[0].shot.start_s + LONGEST_WARM_UP_S
+        return any(holds_lag(play) for play in coming if play.start_s < until_s)
+
     def after_lag(self, lag: Play) -> "_Match":
         """The shots before it were warm-up. If they took too long for that, they were a match, and it has ended."""
-        self._has_lagged = True
-        if not self._calls or self.is_over:
+        match = self
+        if self.is_warm_up_for([lag]):
+            match = _Match(self._setup, self._is_point)
+            match._lag_notice = Notice("lag", lag.start_s, Message("warning.warm_up"))
+        elif self.is_over:
             return self
-        is_warm_up = lag.start_s - self._calls[0].shot.start_s < LONGEST_WARM_UP_S
-        match = _Match(self._setup, self._is_point) if is_warm_up else self
-        match._is_ended, match._has_lagged = not is_warm_up, True
-        match._lag = lag, Message("warning.warm_up" if is_warm_up else "warning.new_lag")
+        elif self._calls:
+            self._is_ended, self._lag_notice = True, Notice("lag", lag.start_s, Message("warning.new_lag"))
+        match._lag = lag
+        if (winner := lag.said(Shooter)) and not match._calls:
+            match._due = match._starter = winner.side
         return match
 
     def was_a_shot(self, play: Play, following: Play | None) -> bool:
@@ -171,15 +184,15 @@ class _Match:
             runs=tuple(map(tuple, self._runs)),
             balls=tuple(self._balls[: len(self._runs)]),
             is_in_a_run=self._is_in_a_run,
-            lag=self._lag[0] if self._lag else None,
-            notices=(Notice("lag", self._lag[0].start_s, self._lag[1]),) if self._lag else (),
+            lag=self._lag,
+            notices=(self._lag_notice,) if self._lag_notice else (),
         )
 
     def _ruled(self, play: Play, stroke: Stroke, side: int, following: Play | None) -> Ruling:
         own_ball, is_new = self._ball_of(side), self._setup.edition > 1
         opens = is_new and (not self._calls or (not self._is_in_a_run and self._has_reached_target(self._starter)))
         off_mm = off_break_position_mm(stroke, own_ball) if opens else math.inf
-        is_break = off_mm < (NEAR_THE_SPOT_MM if self._has_lagged else ON_THE_SPOT_MM)
+        is_break = off_mm < (NEAR_THE_SPOT_MM if self._lag else ON_THE_SPOT_MM)
         ruling = ruled(play, own_ball, self._is_point, is_break=is_break)
         if play.event is None or play.said(Ruled) or play.said(Foul):
             return ruling

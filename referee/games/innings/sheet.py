@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
 from typing import Any, Literal
 
-from messages import Message, Text, capitalised
+from messages import Message, Text, capitalised, joined
 from referee.games.innings.zones import Zone
 from referee.match.checkpoints import Checkpoints
 from referee.match.describe import sentence
-from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play
+from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play, Shooter
 from referee.match.setup import LARGEST_COUNT, Option, Setup
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, SideTotals, Statistic, Tone
 from referee.surfaces.carom.misses import cushions_taken, why_missed
@@ -143,7 +143,7 @@ class InningsSheet(Sheet):
     balls: tuple[str, ...]  # by side; empty until one has been struck
     is_in_a_run: bool
     checkpoints: Checkpoints[Any] = field(compare=False, repr=False)
-    lag: Play | None  # that came after shots
+    lag: Play | None  # the last
 
     def totals(self, side: int) -> SideTotals:
         typed = (call.entered for call in self.calls[:2] if call.side == side and isinstance(call.entered, Total))
@@ -215,11 +215,21 @@ class InningsSheet(Sheet):
         return True
 
     def prompt(self) -> Choices | None:
+        """No picture shows who won the lag. Silence in the first inning means the first name."""
         if not self.lag or self.lag.said(Confirmed):
             return None
-        answers = {"choice.right": Confirmed(), "choice.no_lag": Dismissed()}
-        choices = (Choice(Message(code), (annotation,), about=self.lag.number) for code, annotation in answers.items())
-        return Choices(sentence(self.notices[0].text), tuple(choices))
+        answers: dict[Text, tuple[Annotation, ...]] = {}
+        if self.calls and self.calls[0].shot.start_s < self.lag.start_s:
+            question, answers[Message("choice.right")] = None, (Confirmed(),)
+        elif self.notices or not (self.lag.said(Shooter) or max(map(len, self.runs)) > 1):
+            question = Message("prompt.starter")
+            answers |= {name: (Shooter(side), Confirmed()) for side, name in enumerate(self.setup.sides)}
+        else:
+            return None
+        if self.notices:
+            answers[Message("choice.no_lag")] = (Dismissed(),)
+        choices = tuple(Choice(label, annotations, about=self.lag.number) for label, annotations in answers.items())
+        return Choices(joined([*(sentence(notice.text) for notice in self.notices), question], " "), choices)
 
     def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
         if isinstance(annotation, Total):
