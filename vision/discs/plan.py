@@ -91,16 +91,19 @@ class PlanView:
         return mask
 
     def cover_among(self, foreign: Mask, board: Board, margin_mm: float = 0.0) -> Mask:
-        """The parts that are too large for discs with this margin. One that reaches in over the rim may be smaller."""
+        """The parts that are too large for discs with this margin. One that reaches in over the ditch may be smaller."""
         cells = np.flatnonzero(foreign)
         if len(cells) < LEAST_HAND_DISCS * self.disc_cells:
             return np.zeros_like(foreign)
         count, labels = cv2.connectedComponents(foreign.view(np.uint8))
         parts = labels.ravel()[cells].astype(int)
-        at_rim = np.zeros(count, bool)
-        at_rim[parts[np.abs(RADII_MM.ravel()[cells] - board.edge_mm) < RIM_MM]] = True
+        radii_mm = RADII_MM.ravel()[cells]
+        at_rim, outside = (
+            np.bincount(parts[where], minlength=count) > 0
+            for where in (np.abs(radii_mm - board.edge_mm) < RIM_MM, radii_mm > REACH_MM - RIM_MM)
+        )
         discs = np.bincount(parts, minlength=count) / (self.disc_cells * (1 + margin_mm / DISC_RADIUS_MM) ** 2)
-        hands = discs > np.where(at_rim, LEAST_HAND_DISCS, MOST_SMEAR_DISCS)
+        hands = discs > np.where(at_rim & outside, LEAST_HAND_DISCS, MOST_SMEAR_DISCS)
         mask = np.zeros(RADII_MM.shape, bool)
         mask.ravel()[cells] = hands[parts]
         return mask
