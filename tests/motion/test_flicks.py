@@ -10,7 +10,7 @@ from referee.games.crokinole.turns import WORTH_ASKING
 from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
 from vision.motion.evidence import Piece
 from vision.motion.flicks import rank
-from vision.motion.slides import Observation, Slide, Smear, follow
+from vision.motion.slides import Observation, Slide, Smear
 
 FLICKS = 80
 HAND_MM = np.array([-330j])
@@ -165,6 +165,11 @@ def test_what_a_sleeve_follows_across_the_board_is_less_likely_a_shot():
 
 def test_a_smear_at_the_moment_of_the_launch_does_not_turn_the_slide_aside():
     slide = Slide("shot", 0, [0.997], [-305j], [2500j])
-    seen = filmed([10 - 305j, -215j, -135j, -55j])
-    follow([slide], seen.seen, seen.suits, EDGE_MM)
+    filmed([10 - 305j, -215j, -135j, -55j]).follow([slide])
     assert slide.places_mm == [-305j, -215j, -135j, -55j]
+
+
+def test_a_struck_disc_does_not_leap_to_a_smear_that_was_there_before():
+    slide = Slide("struck", 0, [1.04], [0j])
+    filmed([120j] * 6).follow([slide])
+    assert slide.places_mm == [0j]

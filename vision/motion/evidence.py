@@ -1,6 +1,7 @@
 """What was seen of an episode on a crokinole board, for its stories to explain."""
 
 import math
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,16 +9,13 @@ from itertools import product
 from typing import NamedTuple
 
 from calibration.arrays import Array
-from vision.motion.slides import (
-    FRAME_S,
-    SMEAR_MM,
-    Observation,
-    Smear,
-    closeness,
-)
+from vision.motion.slides import FRAME_S, SMEAR_MM, Observation, Slide, Smear, best_pairs, closeness
 
 FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
 MOST_SLIDING = 6  # among more smears than this, some line up by chance
+SEEN_AGAIN = 0.6  # for each frame in which a disc was missed
+LEAST_FIT = 0.006
+REMEMBERED = 24  # smears
 
 
 class Piece(NamedTuple):
@@ -53,13 +51,49 @@ class Evidence:
         """Whether these may be one disc that has hardly moved."""
         return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
 
+    def follow(self, slides: Sequence[Slide]) -> dict[Smear, float]:
+        """Extends each slide with the smears that fit it best, and gives those fits."""
+        taken = {}
+        for now in self.seen:
+            # A step much shorter than a frame, as just after a launch, would give a wild velocity.
+            due = (each for each in slides if each.times_s[-1] + FRAME_S / 2 < now.time_s)
+            under_way = [each for each in due if SEEN_AGAIN**each.missed > LEAST_FIT]
+            fits, gains = [], []
+            for slide in under_way:
+                place_mm, spread_mm = slide.expected(now.time_s, self.edge_mm)
+                fits.append(
+                    [closeness(abs(s.place_mm - place_mm), spread_mm) * self._suit(s, slide) for s in now.smears]
+                )
+                # A smear goes to the slide that foresaw it most narrowly.
+                gain = SEEN_AGAIN**slide.missed / LEAST_FIT * min(3 * SMEAR_MM / spread_mm, 1)
+                gains.append([fit * gain for fit in fits[-1]])
+                slide.missed += 1
+            for row, column in best_pairs(gains).items():
+                under_way[row].extend(now.time_s, now.smears[column].place_mm)
+                taken[now.smears[column]] = fits[row][column]
+        return taken
+
+    def _suit(self, smear: Smear, slide: Slide) -> float:
+        """What was there already, such as a disc that has stopped or a glint on a peg, has not just come from afar."""
+        is_afar = abs(smear.place_mm - slide.places_mm[-1]) > self.touching_mm
+        return 0.0 if is_afar and smear in self._standing else self.suits[smear][slide.colour]
+
+    @cached_property
+    def _standing(self) -> set[Smear]:
+        found: set[Smear] = set()
+        lately_mm: deque[complex] = deque(maxlen=REMEMBERED)
+        for now in self.seen:
+            found |= {each for each in now.smears if any(abs(each.place_mm - old) < SMEAR_MM / 5 for old in lately_mm)}
+            lately_mm.extend(each.place_mm for each in now.smears)
+        return found
+
     @cached_property
     def surprises(self) -> dict[Smear, float]:
         """If it were no disc. Fingers and their shadows are common, and a smear that stays put counts once."""
         found: dict[Smear, float] = {}
         for now in self.seen:
             for smear in now.smears:
-                if all(abs(smear.place_mm - other.place_mm) > SMEAR_MM for other in list(found)[-24:]):
+                if all(abs(smear.place_mm - other.place_mm) > SMEAR_MM for other in list(found)[-REMEMBERED:]):
                     found[smear] = self.vividness[smear] * (1 - closeness(now.cover_gap_mm(smear.place_mm), FINGERS_MM))
         return found
 

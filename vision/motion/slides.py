@@ -1,6 +1,6 @@
-"""How discs slide, and which smears belong to which. Places are complex numbers, in millimetres."""
+"""How discs slide. Places are complex numbers, in millimetres."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -13,8 +13,6 @@ from calibration.arrays import Array
 BRAKING_MM_S2 = 600.0  # on a well-waxed board
 SMEAR_MM = 10.0  # how far a smear's middle may be from its disc's
 UNSEEN_MM = 90.0  # how far a disc goes between two frames, if nothing more is known
-SEEN_AGAIN = 0.6  # for each frame in which a disc was missed
-LEAST_FIT = 0.006
 LEAST_TURN = 0.15  # in radians
 FRAME_S = 0.04
 
@@ -159,27 +157,3 @@ def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
     logs = np.log(np.maximum(np.atleast_2d(gains), 1))
     columns = lapjv(-logs, extend_cost=True)[1].tolist() if logs.any() else []
     return {row: column for row, column in enumerate(columns) if column >= 0 and logs[row, column]}
-
-
-def follow(
-    slides: Sequence[Slide], seen: Sequence[Observation], suits: Mapping[Smear, Sequence[float]], edge_mm: float
-) -> dict[Smear, float]:
-    """Extends each slide with the smears that fit it best, and gives those fits. `suits` is by colour."""
-    taken = {}
-    for now in seen:
-        # A step much shorter than a frame, as just after a launch, would give a wild velocity.
-        due = (each for each in slides if each.times_s[-1] + FRAME_S / 2 < now.time_s)
-        under_way = [each for each in due if SEEN_AGAIN**each.missed > LEAST_FIT]
-        fits, gains = [], []
-        for slide in under_way:
-            place_mm, spread_mm = slide.expected(now.time_s, edge_mm)
-            fits.append([closeness(abs(s.place_mm - place_mm), spread_mm) * suits[s][slide.colour] for s in now.smears])
-            # A smear goes to the slide that foresaw it most narrowly.
-            gains.append(
-                [fit * SEEN_AGAIN**slide.missed / LEAST_FIT * min(3 * SMEAR_MM / spread_mm, 1) for fit in fits[-1]]
-            )
-            slide.missed += 1
-        for row, column in best_pairs(gains).items():
-            under_way[row].extend(now.time_s, now.smears[column].place_mm)
-            taken[now.smears[column]] = fits[row][column]
-    return taken
