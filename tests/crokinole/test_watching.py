@@ -112,6 +112,15 @@ def test_a_disc_under_a_large_change_is_gone_if_its_place_is_bare(hand_mm, is_go
     assert changes_in(Snapshot(now, board), [old], everywhere, everywhere).gone == [old] * is_gone
 
 
+def test_a_disc_that_is_in_its_very_place_is_the_same_whatever_a_shadow_does_to_its_colour():
+    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
+    board = find_board(first.picture())
+    [spot] = find_spots(Snapshot(first, board))
+    paler = replace(spot, top=spot.wood * 1.2)
+    old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), paler, PlanView(board.camera))
+    assert changes_in(Snapshot(first, board), [old], RADII_MM < 0, RADII_MM >= 0).kept == [old]
+
+
 def test_a_leaner_is_worth_15_and_is_no_twenty():
     assert summary(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
 

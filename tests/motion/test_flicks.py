@@ -173,3 +173,10 @@ def test_a_struck_disc_does_not_leap_to_a_smear_that_was_there_before():
     slide = Slide("struck", 0, [1.04], [0j])
     filmed([120j] * 6).follow([slide])
     assert slide.places_mm == [0j]
+
+
+def test_a_disc_that_is_lost_from_sight_still_hits_what_lies_on_its_course():
+    seen = filmed([-270j, -215j], gone=[Piece("disc", 1, 180j, stirred_s=1.26)], new=[Piece("0", 0, 160j)])
+    blank = [Observation(1 + n / 30, [], HAND_MM) for n in range(2, 12)]
+    [story, *_] = rank(replace(seen, seen=[*seen.seen, *blank]), "shot")
+    assert [(hit.target.name, hit.meeting.gap_mm) for hit in story.hits] == [("disc", 0)]

@@ -12,9 +12,10 @@ from tests.crokinole.scenes import Play, camera_at
 from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
 from vision.discs.background import BackgroundModel
-from vision.discs.plan import PlanView
+from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
 from vision.discs.spotting import Snapshot, spot_at
 from vision.following import Follower
+from vision.video.frames import Frame
 
 
 @cache
@@ -63,6 +64,24 @@ def test_a_disc_that_a_change_of_exposure_treats_otherwise_than_the_wood_does_no
     background = BackgroundModel(plan, Snapshot(frame, board), disc)
     brighter = replace(frame, luma=cv2.convertScaleAbs(frame.luma, alpha=1.15, beta=-2))
     assert not background.foreground(view.of(brighter), view).smears
+
+
+@pytest.mark.parametrize("contrast", [0.8, 1.15])
+def test_a_camera_that_bends_its_tone_curve_makes_no_hand_of_the_ditch(contrast):
+    [frame, *_] = Play().wait(0.1).frames
+    board = find_board(frame.picture())
+    view = PlanView(board.camera)
+    background = BackgroundModel(view.of(frame), Snapshot(frame, board), np.zeros(RADII_MM.shape, bool))
+    bent = Frame.from_picture(np.clip(150 + contrast * (frame.picture() - 150.0), 0, 255).astype(np.uint8))
+    seen = background.foreground(view.of(bent), view)
+    assert not (seen.cover.any() or seen.smears)
+
+
+@pytest.mark.parametrize(("reach_mm", "is_a_hand"), [(335, False), (400, True)])
+def test_a_small_change_at_the_rim_is_a_hand_only_if_it_comes_over_the_ditch(reach_mm, is_a_hand):
+    board = find_board(Play().wait(0.1).frames[0].picture())
+    change = (abs(POINTS_MM.imag) < 20) & (POINTS_MM.real > 250) & (POINTS_MM.real < reach_mm)
+    assert PlanView(board.camera).cover_among(change, board).any() == is_a_hand
 
 
 def test_shadows_that_have_passed_leave_nothing_behind():

@@ -16,6 +16,7 @@ CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
 GLEAM = 0.2  # of a disc's contrast: a camera's tone curve treats a disc otherwise than the wood as the light changes
 DEEPEST_SHADOW = 0.55  # the share of the light that it leaves
+LEAST_DARKNESS = 0.3  # of the wood's brightness, to measure a camera's contrast by
 EVEN = 128  # the level that stands for an unchanged light
 NARROWEST_SHADOW_MM = 52.0  # wider than a disc
 FINGERS_MM = 10.0  # what lies as near as this to a hand is taken for part of it
@@ -46,6 +47,8 @@ class BackgroundModel:
         self._stirred_s = np.full(RADII_MM.shape, first.frame.time_s)
         self._probes = (np.flatnonzero(self._surface)[::106, None] + (0, 6)).ravel()
         self._brightness = self._usual(self._bare[0])
+        self._dark_probes = 37 * np.argsort(np.where(hidden, np.inf, plan[0]).ravel()[::37])[:120]  # mostly the ditch
+        self._darkness = self._below_wood(plan[0].take(self._dark_probes))
 
     def lift(self, cells: Mask) -> None:
         """What lay here no longer belongs to the board at rest."""
@@ -110,7 +113,7 @@ class BackgroundModel:
         return np.asarray(cv2.convertScaleAbs(plan[0] / np.maximum(self._at_rest[0], 1), alpha=EVEN))
 
     def _relit(self, plan: Array) -> tuple[Array, float]:
-        """Undoes flicker and the camera's own changes of exposure and white balance. Also gives the noise."""
+        """Undoes flicker and the camera's own changes of exposure, contrast and white balance. Also gives the noise."""
         now, then = (whole.reshape(3, -1).take(self._probes, 1) for whole in (plan, self._at_rest))
         middle = len(self._probes) // 2
         gain = float(np.sort(np.maximum(then[0], 1) / np.maximum(now[0], 1))[middle])
@@ -119,9 +122,18 @@ class BackgroundModel:
         # A shadow on half the board is no noise, and shows by being alike on both probes of a pair.
         apart_from = misses - cast[:, None], 2 * (misses[:, ::2] - misses[:, 1::2])
         noise = min(np.sort(np.linalg.norm(each, axis=0))[each.shape[1] // 3] for each in apart_from)
-        relit = plan * gain
-        relit -= cast[:, None, None]
-        return relit, float(noise)
+        wood, contrast = np.sort(then)[:, middle], self._contrast(plan[0], gain, cast[0])
+        relit = plan * (gain * contrast)
+        relit -= ((cast + wood) * contrast - wood)[:, None, None]
+        return relit, float(noise) * contrast
+
+    def _contrast(self, luma: Array, gain: float, cast: float) -> float:
+        """Cameras bend their tone curve too, which leaves the wood as it was and changes all that is dark."""
+        ratios = self._darkness / self._below_wood(luma.take(self._dark_probes) * gain - cast)
+        return float(np.sort(ratios)[len(ratios) // 2].clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW))
+
+    def _below_wood(self, luma: Array) -> Array:
+        return np.asarray(np.maximum(self._brightness - luma, LEAST_DARKNESS * self._brightness))
 
     def _shade(self, plan: Array) -> Array:
         """The light as a share of that at rest, where broad shadows have come or gone."""

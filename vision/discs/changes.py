@@ -98,7 +98,7 @@ def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:
         new.outline.edged.sum() > SAME_EDGE * old.outline.edged.sum(),
     )
     moved_mm = length(new.place_mm - old.place_mm)
-    if is_seen and moved_mm < SAME_DISC_MM / 3 and change < IN_SHADOW:
+    if is_seen and moved_mm < (SAME_DISC_MM / 3 if change < IN_SHADOW else UNMOVED_MM):
         return True
     is_alike = (
         length(tint(new.contrast) - tint(old.contrast)) < OTHER_SIDE if is_seen else change < length(old.contrast) / 2

@@ -91,7 +91,7 @@ class PlanView:
         return mask
 
     def cover_among(self, foreign: Mask, board: Board, margin_mm: float = 0.0) -> Mask:
-        """The parts that are too large for discs with this margin. One that reaches in over the ditch may be smaller."""
+        """The parts that are too large for discs with this margin. One that comes over the ditch may be smaller."""
         cells = np.flatnonzero(foreign)
         if len(cells) < LEAST_HAND_DISCS * self.disc_cells:
             return np.zeros_like(foreign)
