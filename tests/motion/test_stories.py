@@ -82,6 +82,16 @@ def test_a_cue_that_passes_in_front_of_a_ball_makes_no_stroke(way_back_mm_s, cou
     assert len(strokes_from([Track(seen(0, 3, 70j)), Track(seen(0, 3, -70j)), red.steadied()])) == count
 
 
+def test_a_glimpse_of_something_else_while_a_ball_is_hidden_is_no_hand():
+    white, *others = Simulation([-800 + 0j, 500 + 400j, -500j], 700).tracks(View(), np.random.default_rng(0))
+    hidden_s = 0.4 + next(each.time_s for each in white.sightings if each.is_apart_from(white.sightings[0]))
+    cuff = seen(hidden_s + 0.22, hidden_s + 0.32, 700 - 300j, 900, crowded=0.11)
+    sightings = [replace(each, covariance=160 * np.eye(2)) for each in cuff]
+    sightings += [each for each in white.sightings if not 0 < each.time_s - hidden_s < 0.55]
+    [stroke] = strokes_from([Track(sorted(sightings, key=lambda each: each.time_s)).with_glimpses_once(), *others])
+    assert stroke.moved_by_hand == () and stroke.likelihood > 0.9
+
+
 def test_a_shot_is_not_lost_because_the_wrist_was_followed_at_first():
     white, *others = Simulation([-800 + 0j, 500 + 20j, -500j], 2500).tracks(View(), np.random.default_rng(0))
     strike_s = next(each.time_s for each in white.sightings if each.is_apart_from(white.sightings[0]))

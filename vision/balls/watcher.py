@@ -155,7 +155,7 @@ class BallWatcher:
     def _shots(self, last_frame: Frame | None) -> list[Event | Notice]:
         """Without a last frame, the footage broke off."""
         self._busy_since_s = None
-        tracks = [Track(ball.sightings).steadied() for ball in self._balls.values()]
+        tracks = [Track(ball.sightings).steadied().with_glimpses_once() for ball in self._balls.values()]
         ranking = rank(tracks, self._bed, self._began_s)
         timeline, shots = ranking.stories[0].timeline, list(strokes_in(ranking, tracks))
         if (kinds := {incident.kind for incident in timeline}) <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:

@@ -12,6 +12,7 @@ LEAST_MOVE_MM = 1.5
 MOVE_SIGMAS = 4.0
 NOTICED_WITHIN_S = 1.0  # compression can hold a slight move back until the next key frame
 LOOK_AHEAD_S = 0.12
+GLIMPSE_S = 0.15
 LONGEST_UNSEEN_ROLL_S = 2.0
 NOISE_SHARE = 0.3  # of an error, where nothing better is known
 
@@ -68,6 +69,15 @@ class Track:
             return each.patch is patch is not None or (has_hand and each.crowded > 0)
 
         return Track([each for each in seen if not (may_be_dragged(each) and each.is_apart_from(seen[0]))])
+
+    def with_glimpses_once(self) -> "Track":
+        """A glimpse beside a player may be of something else. Its sightings all err together, so one will do."""
+        runs = np.split(np.arange(len(self.times_s)), np.flatnonzero(np.diff(self.times_s) > GLIMPSE_S) + 1)
+        spare: set[int] = set()
+        for run in runs[1:-1]:
+            if np.ptp(self.times_s[run]) < GLIMPSE_S and all(self.sightings[n].crowded for n in run):
+                spare |= set(run) - {min(run, key=lambda n: self.sightings[n].sigma_mm)}
+        return Track([each for n, each in enumerate(self.sightings) if n not in spare]) if spare else self
 
     def at(self, times_s: Array | float) -> Array:
         """Straight between sightings, as x + iy."""
