@@ -69,9 +69,56 @@ def test_shots_that_reach_the_end_before_a_lag_were_a_match_only_if_played_in_tu
     assert [each.sheet.scores for each in match.all_in_log] == scores
 
 
-def test_a_lag_after_long_play_opens_the_next_match():
-    match = libre(struck("y", "red other"), lag(3600), struck("w", "red other", 3630), struck("w", "red other", 3640))
-    assert [each.sheet.scores for each in match.all_in_log] == [(1, 0), (2, 0)]
+def shots(letters, from_s=10):
+    """As "w+ y-"."""
+    return [
+        struck(each[0], "red other" if each[1] == "+" else "red", from_s + 10 * n)
+        for n, each in enumerate(letters.split())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "lag_s", "scores"),
+    [
+        (shots("w+ w- y-"), 3600, [(1, 0), (2, 0)]),
+        ([lag(0), *shots("w+ w- y-")], 400, [(1, 0), (2, 0)]),
+        (shots("w+ w- y-"), 400, [(2, 0)]),
+        (shots("w-"), 3600, [(2, 0)]),
+        (shots("w+ w- w- y- y-"), 3600, [(2, 0)]),
+    ],
+    ids=["a long match", "one with its own lag", "a few turns", "a stray shot", "long practice"],
+)
+def test_a_lag_ends_a_match_and_wipes_out_warm_up(before, lag_s, scores):
+    matches = libre(*before, lag(lag_s), *shots("w+ w+", lag_s + 30)).all_in_log
+    assert [each.sheet.scores for each in matches] == scores
+    assert "first shot" in str(matches[-1].sheet.prompt().title)
+
+
+@pytest.mark.parametrize(
+    ("lag_s", "label", "scores"),
+    [(400, "Those shots were a match", [(1, 0), (2, 0)]), (3600, "That was warm-up", [(2, 0)])],
+)
+def test_the_players_say_what_the_shots_before_a_lag_were(lag_s, label, scores):
+    match = libre(*shots("w+ w- y-"), lag(lag_s), *shots("w+ w+", lag_s + 30))
+    [answer] = (each for each in match.sheet.prompt().choices if str(each.label) == label)
+    assert [each.sheet.scores for each in after_choice(match, answer, 0).all_in_log] == scores
+
+
+def test_a_lag_may_clip_red_or_fall_short():
+    white, yellow = lag(0).trails
+    short = replace(white, points_mm=(*white.points_mm[:2], (600, 300)))
+    assert not libre(struck("w", "red cushion", trails=(short, yellow), half_mm=HALF_MM)).calls
+
+
+def test_a_ball_that_is_driven_up_the_table_is_no_lag():
+    white, yellow = lag(0).trails
+    behind = replace(white, points_mm=((-1100, -280), *white.points_mm[1:]))
+    assert libre(struck("w", "cushion", trails=(behind, yellow), half_mm=HALF_MM)).calls
+
+
+def test_every_answer_can_be_given_when_a_ball_is_knocked_after_the_last_miss():
+    match = libre(*shots("w+ y- y-"), target=(1, 5))
+    assert [after_choice(match, each, 1).sheet.scores for each in match.calls[-1].answers()] == [(1, 1)]
 
 
 @pytest.mark.parametrize(

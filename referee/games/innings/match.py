@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from messages import Message
-from referee.games.innings.lags import LONGEST_WARM_UP_S, holds_lag, take_turns, with_whole_lags
+from referee.games.innings.lags import holds_lag, were_warm_up, with_whole_lags
 from referee.games.innings.ruling import Ruling, ruled, weighed
 from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
@@ -46,9 +46,12 @@ def tally(
     for place, play in enumerate(plays[first:], first):
         if checkpoints.is_due(place) and not match.is_over:
             checkpoints.states[place] = match.copy()
-        if play.may_open and match.is_over and not (has_lags and match.is_warm_up_for(plays[place:])):
-            break
+        if play.may_open and match.is_over:
+            lag = next(filter(holds_lag, plays[place:]), None) if has_lags else None
+            if not (lag and match.was_warm_up_for(lag)):
+                break
         following = next((plays[later] for later in range(place + 1, len(plays)) if not plays[later].is_unsure), None)
+        following = None if has_lags and following and holds_lag(following) else following
         if has_lags and holds_lag(play):
             match = match.after_lag(play)
         elif not play.is_unsure or match.was_a_shot(play, following):
@@ -75,23 +78,20 @@ class _Match:
         other._calls, other._questions = [*self._calls], [*self._questions]
         return other
 
-    def is_warm_up_for(self, coming: Sequence[Play]) -> bool:
-        """Whether a lag among these comes soon enough. Even warm-up can reach a target, or the limit of innings."""
-        if not self._calls or (self.is_over and (self._lag or take_turns(self._calls))):
-            return False
-        until_s = self._calls[0].shot.start_s + LONGEST_WARM_UP_S
-        return any(holds_lag(play) for play in coming if play.start_s < until_s)
+    def was_warm_up_for(self, lag: Play) -> bool:
+        return bool(self._calls) and were_warm_up(self._calls, lag, has_lagged=bool(self._lag), is_over=self.is_over)
 
     def after_lag(self, lag: Play) -> "_Match":
-        """The shots before it were warm-up. If they took too long for that, they were a match, and it has ended."""
+        """The shots before it were warm-up, or else a match, which has then ended."""
         match = self
-        if self.is_warm_up_for([lag]):
+        if self.was_warm_up_for(lag):
             match = _Match(self._setup, self._is_point)
             match._lag_notice = Notice("lag", lag.start_s, Message("warning.warm_up"))
         elif self.is_over:
             return self
         elif self._calls:
-            self._is_ended, self._lag_notice = True, Notice("lag", lag.start_s, Message("warning.new_lag"))
+            self._is_ended = True
+            self._lag_notice = Notice("lag", self._calls[-1].shot.end_s, Message("warning.new_lag"))
         match._lag = lag
         if (winner := lag.said(Shooter)) and not match._calls:
             match._due = match._starter = winner.side
@@ -118,8 +118,6 @@ class _Match:
         may_score, before = self._begin_shot(side), self._scores[side]
         ruling = self._ruled(play, stroke, side, following)
         doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
-        if ruling.asks_about_turn and following:
-            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
@@ -136,6 +134,8 @@ class _Match:
             self._end_shot(side, scored=ruling.scored)
         self._is_turn_asked = ruling.asks_about_turn
         self._is_ended |= bool((annotation := play.said(MatchOver)) and annotation.over)
+        if ruling.asks_about_turn and following and not (is_out_of_turn or self.is_over):
+            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(

@@ -207,29 +207,24 @@ class InningsSheet(Sheet):
         return [Choice(Message("call.point"), POINT), Choice(Message("call.miss"), MISS)]
 
     @property
-    def ended_s(self) -> float:
-        return max(super().ended_s, self.lag.start_s if self.lag else 0.0)
-
-    @property
     def takes_runs(self) -> bool:
         return True
 
     def prompt(self) -> Choices | None:
-        """No picture shows who won the lag. Silence in the first inning means the first name."""
-        if not self.lag or self.lag.said(Confirmed):
+        """No picture shows who won the lag. If nobody says so within the first inning, it was the first name."""
+        if not (lag := self.lag) or (self.notices and lag.said(Confirmed)):
             return None
-        answers: dict[Text, tuple[Annotation, ...]] = {}
-        if self.calls and self.calls[0].shot.start_s < self.lag.start_s:
-            question, answers[Message("choice.right")] = None, (Confirmed(),)
-        elif self.notices or not (self.lag.said(Shooter) or max(map(len, self.runs)) > 1):
-            question = Message("prompt.starter")
-            answers |= {name: (Shooter(side), Confirmed()) for side, name in enumerate(self.setup.sides)}
-        else:
-            return None
+        told, answers = [sentence(notice.text) for notice in self.notices], dict[Text, tuple[Annotation, ...]]()
+        if self.calls and self.calls[0].shot.start_s < lag.start_s:
+            answers = {Message("choice.right"): (Confirmed(),), Message("choice.warm_up"): (MatchOver(over=False),)}
+        elif told or not (lag.said(Shooter) or max(map(len, self.runs)) > 1):
+            answers = {name: (Shooter(side), Confirmed()) for side, name in enumerate(self.setup.sides)}
+            answers |= {Message("choice.was_a_match"): (MatchOver(),)} if told else {}
+            told.append(Message("prompt.starter"))
         if self.notices:
             answers[Message("choice.no_lag")] = (Dismissed(),)
-        choices = tuple(Choice(label, annotations, about=self.lag.number) for label, annotations in answers.items())
-        return Choices(joined([*(sentence(notice.text) for notice in self.notices), question], " "), choices)
+        choices = tuple(Choice(label, annotations, about=lag.number) for label, annotations in answers.items())
+        return Choices(joined(told, " "), choices) if choices else None
 
     def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
         if isinstance(annotation, Total):

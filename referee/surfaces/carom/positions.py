@@ -25,21 +25,21 @@ def may_follow_unseen_shot(stroke: Stroke, earlier: Stroke | None) -> bool:
 
 
 def is_lag(stroke: Stroke) -> bool:
-    """White and yellow go side by side to the far cushion and back, and touch no ball."""
-    if any(contact.other != CUSHION for contact in stroke.contacts):
+    """White and yellow set off side by side, to the far cushion and back. One of them may clip red, or fall short."""
+    trails = [trail for trail in stroke.trails if trail.piece in (WHITE, YELLOW) and trail.points_mm]
+    touching = {ball for each in stroke.contacts if each.other != CUSHION for ball in (each.piece, each.other)}
+    if len(trails) < 2 or touching >= {WHITE, YELLOW}:
         return False
-    ends = [_end_turned_at(trail, stroke.half_mm) for trail in stroke.trails if trail.piece in (WHITE, YELLOW)]
-    return ends in ([1, 1], [-1, -1])
+    (along, across), (other_along, other_across) = (trail.points_mm[0] for trail in trails)
+    are_abreast = along * other_along > 0 and abs(along - other_along) < abs(across - other_across)
+    one_returns = any(trail.points_mm[-1][0] * along > 0 for trail in trails)
+    return are_abreast and one_returns and all(_goes_up_the_table(each, stroke.half_mm) for each in trails)
 
 
-def _end_turned_at(trail: Trail, half_mm: Point) -> int | None:
-    """Of a ball that goes along the table, and comes back past its middle."""
-    if not (trail.points_mm and half_mm[0]):
-        return None
-    along, across = zip(*trail.points_mm, strict=True)
-    end = 1 if along[-1] < 0 else -1
-    reaches = max(end * each for each in along) > half_mm[0] - NEAR_THE_END_MM
-    return end if reaches and max(across) - min(across) < half_mm[1] else None
+def _goes_up_the_table(trail: Trail, half_mm: Point) -> bool:
+    along, across = trail.points_mm[0]
+    there = (y for x, y in trail.points_mm if x * along < 0 and abs(x) > half_mm[0] - NEAR_THE_END_MM)
+    return bool(half_mm[0]) and abs(next(there, math.inf) - across) < half_mm[1]
 
 
 def off_break_position_mm(stroke: Stroke, cue_ball: str) -> float:
