@@ -24,6 +24,8 @@ from referee.match.entries import (
 )
 from vision.events import Event, Notice, Shot
 
+ADDED_BEFORE_S = 0.1  # leaves room for shots that are added before a match's first
+
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
 
@@ -80,6 +82,10 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
     """
     reader = _Reader(entries)
     plays = sorted(map(reader.play, reader.events), key=lambda play: play.start_s)
+    for place in reversed(range(len(plays) - 1)):
+        added, later = plays[place], plays[place + 1]
+        if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
+            plays[place] = replace(added, may_open=True)
     turns = {number: each.side for number, each in reader.events.items() if isinstance(each, Seen) and by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
 

@@ -9,7 +9,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.match.entries import Added, Entry, Play, Seen
 from referee.match.game import Game
-from referee.match.log import is_paused_at, notices_in, plays_in
+from referee.match.log import ADDED_BEFORE_S, is_paused_at, notices_in, plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Call, Json, Sheet, Status
 from referee.match.trajectories import speed_mm_s, trajectory
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from vision.scene import Scene
 
 JSON_FORMAT = 1
-ADDED_BEFORE_S = 0.1  # leaves room for shots that are added before a match's first
 
 
 class Match:
@@ -40,8 +39,10 @@ class Match:
         self.entries = tuple(entries)  # the whole log
         self.earlier = earlier
         self.first_number = opening.number if opening else 0
-        self.from_s = opening.start_s - ADDED_BEFORE_S if opening else -math.inf
-        self.sheet = game.tally(self.entries, setup, self.from_s, before)
+        self.from_s = -math.inf
+        if earlier and opening:  # a shot that was added just before that one may have ended the earlier match
+            self.from_s = max(opening.start_s - ADDED_BEFORE_S, math.nextafter(earlier.sheet.ended_s, math.inf))
+        self.sheet: Sheet = game.tally(self.entries, setup, self.from_s, before)
 
     def extended(self, *entries: Entry) -> "Match":
         """As it would stand with these. If they join it to the match before, then that one."""

@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 
 from referee.games import GAMES
-from referee.match.corrections import after_choice
+from referee.games.innings.sheet import POINT
+from referee.match.corrections import added_beside, after_choice
 from referee.match.entries import Said, Seen, Shooter
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.web.views.effects import answers_to
 from tests.carom.notation import innings, struck
 from tests.exports.matches import TABLE
 from vision.events import Trail
@@ -118,7 +120,15 @@ def test_a_ball_that_is_driven_up_the_table_is_no_lag():
 
 def test_every_answer_can_be_given_when_a_ball_is_knocked_after_the_last_miss():
     match = libre(*shots("w+ y- y-"), target=(1, 5))
-    assert [after_choice(match, each, 1).sheet.scores for each in match.calls[-1].answers()] == [(1, 1)]
+    assert [each.about for each in answers_to(match, match.calls[-1])] == [None, None]
+
+
+@pytest.mark.parametrize(("letters", "scores"), [("w+ y- w-", [(1, 0), (1, 0)]), ("w+ w-", [(1, 1), (0, 0)])])
+def test_a_shot_that_is_added_between_two_matches_counts_in_one(letters, scores):
+    match = libre(*shots(letters), target=(1,)).all_in_log[-1]
+    match = match.extended(added_beside(match, match.calls[-1].number, POINT, is_before=True))
+    assert [each.sheet.scores for each in match.all_in_log] == scores
+    assert sum(len(each.calls) for each in match.all_in_log) == len(letters.split()) + 1
 
 
 @pytest.mark.parametrize(

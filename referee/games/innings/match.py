@@ -118,6 +118,8 @@ class _Match:
         may_score, before = self._begin_shot(side), self._scores[side]
         ruling = self._ruled(play, stroke, side, following)
         doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
+        if ruling.asks_about_turn and following:
+            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
@@ -134,8 +136,6 @@ class _Match:
             self._end_shot(side, scored=ruling.scored)
         self._is_turn_asked = ruling.asks_about_turn
         self._is_ended |= bool((annotation := play.said(MatchOver)) and annotation.over)
-        if ruling.asks_about_turn and following and not (is_out_of_turn or self.is_over):
-            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(

@@ -18,7 +18,13 @@ def answers_to(match: Match, call: Call) -> list[Choice]:
         return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
 
     stands = Choice(Message("page.call_stands"), (Confirmed(),))
-    return [stands, *map(with_score, call.answers())] if call.doubts else []
+    if not call.doubts:
+        return []
+    # The shot that raised the doubt may have come after the end.
+    return [
+        stands,
+        *(with_score(each) for each in call.answers() if each.about is None or match.has_called(each.about)),
+    ]
 
 
 def about_late_shots(match: Match) -> Choices | None:
