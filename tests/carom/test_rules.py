@@ -6,7 +6,7 @@ from referee.games import GAMES, ignored_options, other_games
 from referee.games.innings.sheet import POINT, Run
 from referee.match.corrections import after_choice, said_about
 from referee.match.describe import summary
-from referee.match.entries import Added, Confirmed, Said, Seen
+from referee.match.entries import Added, Confirmed, Said, Seen, Shooter
 from referee.match.match import Match
 from referee.match.setup import Setup
 from tests.carom.notation import innings, struck
@@ -151,3 +151,8 @@ def test_a_point_after_the_end_is_not_called_a_miss():
     match = innings("w+ y-", target=(1,)).extended(Added(30, POINT))
     assert match.sheet.scores == (1, 0)
     assert "No point" in str(summary(match.calls[-1]))
+
+
+def test_a_run_is_no_longer_shown_once_the_turn_is_given_away():
+    match = innings("w+").extended(Said(1, (Shooter(1),)))
+    assert [cell.text for cell in match.sheet.panel()[0].cells] == ["", ""]

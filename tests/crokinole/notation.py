@@ -69,7 +69,7 @@ class Game:
         self.entries.append(Seen(flick))
         for lying in self.last.to_lift:
             if lying.disc.in_hole or not forgetting:
-                del self.board[lying.disc.id]
+                self.board.pop(lying.disc.id, None)
         return self
 
     def miss(self, count):

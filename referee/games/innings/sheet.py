@@ -182,9 +182,8 @@ class InningsSheet(Sheet):
         return [[Message("sheet.inning"), *headings], *innings, *spread]
 
     def panel(self) -> list[Row]:
-        running = (
-            runs[-1] if self.is_in_a_run and side == self.next_side else "" for side, runs in enumerate(self.runs)
-        )
+        runner = self.calls[-1].side if self.is_in_a_run else None
+        running = (runs[-1] if side == runner == self.next_side else "" for side, runs in enumerate(self.runs))
         rows: Rows = [[Message("sheet.run"), *map(str, running)], *self._summary()]
         return [Row(label, tuple(map(Cell, figures))) for label, *figures in rows]
 
