@@ -180,3 +180,12 @@ def test_a_disc_that_is_lost_from_sight_still_hits_what_lies_on_its_course():
     blank = [Observation(1 + n / 30, [], HAND_MM) for n in range(2, 12)]
     [story, *_] = rank(replace(seen, seen=[*seen.seen, *blank]), "shot")
     assert [(hit.target.name, hit.meeting.gap_mm) for hit in story.hits] == [("disc", 0)]
+
+
+def test_two_discs_that_make_one_smear_as_they_meet_part_by_their_colours():
+    shot, struck = Slide("shot", 0, [0.0], [87 + 4j], [-620 + 470j]), Slide("struck", 1, [0.08], [4 + 90j])
+    frames = [[62 + 23j], [38 + 42j], [-3 + 84j], [-18 + 58j, -13 + 133j], [-34 + 57j, -17 + 147j]]
+    seen = [Observation(n / 25, [Smear(at, np.zeros(3)) for at in row], NOWHERE) for n, row in enumerate(frames, 1)]
+    suits = {each: (0.5, 1.0) if each.place_mm.imag > 100 else (1.0, 0.6) for now in seen for each in now.smears}
+    evidence(seen, suits, NOWHERE).follow([shot, struck])
+    assert (shot.places_mm[-1], struck.places_mm[-1]) == (-34 + 57j, -17 + 147j)

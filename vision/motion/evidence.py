@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from calibration.arrays import Array
-from vision.motion.slides import FRAME_S, SMEAR_MM, Observation, Slide, Smear, best_pairs, closeness
+from vision.motion.slides import FRAME_S, SMEAR_MM, UNSEEN_MM, Observation, Slide, Smear, best_pairs, closeness
 
 FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
 MOST_SLIDING = 6  # among more smears than this, some line up by chance
@@ -61,6 +61,8 @@ class Evidence:
             fits, gains = [], []
             for slide in under_way:
                 place_mm, spread_mm = slide.expected(now.time_s, self.edge_mm)
+                if self._has_just_hit(slide, slides):  # so it may go any way
+                    place_mm, spread_mm = slide.places_mm[-1], max(spread_mm, UNSEEN_MM)
                 fits.append(
                     [closeness(abs(s.place_mm - place_mm), spread_mm) * self._suit(s, slide) for s in now.smears]
                 )
@@ -70,8 +72,13 @@ class Evidence:
                 slide.missed += 1
             for row, column in best_pairs(gains).items():
                 under_way[row].extend(now.time_s, now.smears[column].place_mm)
+                under_way[row].suits.append(self.suits[now.smears[column]][under_way[row].colour])
                 taken[now.smears[column]] = fits[row][column]
         return taken
+
+    def _has_just_hit(self, slide: Slide, slides: Sequence[Slide]) -> bool:
+        lying_mm = (each.places_mm[0] for each in slides if each is not slide and not each.was_seen)
+        return slide.was_seen and any(abs(each - slide.places_mm[-1]) < self.touching_mm for each in lying_mm)
 
     def _suit(self, smear: Smear, slide: Slide) -> float:
         """What was there already, such as a disc that has stopped or a glint on a peg, has not just come from afar."""

@@ -90,6 +90,7 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
     coasting = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())
+    weight *= math.prod(sum(each.suits) / len(each.suits) for each in struck)  # their errors are much alike
     weight *= max(COASTING**coasting, UNEXPLAINED)
     weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
     hole_free = math.prod(

@@ -66,6 +66,7 @@ class Slide:
     times_s: list[float]
     places_mm: list[complex]
     velocities: list[complex] = field(default_factory=lambda: [0j])  # on the way to each place
+    suits: list[float] = field(default_factory=lambda: [1.0])  # how well each of its smears suits its colour
     missed: int = 0  # frames since it was last seen
 
     @property
