@@ -92,6 +92,11 @@ def test_a_glimpse_of_something_else_while_a_ball_is_hidden_is_no_hand():
     assert stroke.moved_by_hand == () and stroke.likelihood > 0.9
 
 
+def test_a_ball_that_only_stirs_as_the_footage_begins_makes_no_sure_shot():
+    red = Track(seen(0, 0.15, -500j, 250) + seen(0.16, 2, 37 - 500j))
+    assert [each.is_unsure for each in strokes_from([Track(seen(0, 2, 0j)), Track(seen(0, 2, 400j)), red], 0)] == [True]
+
+
 def test_a_shot_is_not_lost_because_the_wrist_was_followed_at_first():
     white, *others = Simulation([-800 + 0j, 500 + 20j, -500j], 2500).tracks(View(), np.random.default_rng(0))
     strike_s = next(each.time_s for each in white.sightings if each.is_apart_from(white.sightings[0]))

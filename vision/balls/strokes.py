@@ -42,7 +42,15 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
             end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
             stroke = _stroke(stories, tracks, ranking, end_s)
-            yield replace(stroke, is_unsure=total < 1 - WORTH_ASKING, end_seen=end_s != cut_s)
+            is_unsure = total < 1 - WORTH_ASKING or _is_a_mere_stir(stroke, 2 * ranking.bed.radius_mm)
+            yield replace(stroke, is_unsure=is_unsure, end_seen=end_s != cut_s)
+
+
+def _is_a_mere_stir(stroke: Stroke, least_mm: float) -> bool:
+    """With no strike, no contact and hardly a move, it may as well be a camera that was still being steadied."""
+    own = (each.points_mm for each in stroke.trails if each.piece == stroke.cue_ball and each.points_mm)
+    has_moved = any(math.dist(points_mm[0], each) > least_mm for points_mm in own for each in points_mm)
+    return not (stroke.start_seen or stroke.contacts or has_moved)
 
 
 def _first_s(tracks: Sequence[Track]) -> float:
