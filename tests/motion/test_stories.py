@@ -93,7 +93,7 @@ def test_a_glimpse_of_something_else_while_a_ball_is_hidden_is_no_hand():
 
 
 def test_a_ball_that_only_stirs_as_the_footage_begins_makes_no_sure_shot():
-    red = Track(seen(0, 0.15, -500j, 250) + seen(0.16, 2, 37 - 500j))
+    red = Track(seen(0, 0.3, -500j, 100) + seen(0.31, 2, 31 - 500j))
     assert [each.is_unsure for each in strokes_from([Track(seen(0, 2, 0j)), Track(seen(0, 2, 400j)), red], 0)] == [True]
 
 
