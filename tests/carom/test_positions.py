@@ -106,6 +106,12 @@ def test_the_players_say_what_the_shots_before_a_lag_were(lag_s, label, scores):
     assert [each.sheet.scores for each in after_choice(match, answer, 0).all_in_log] == scores
 
 
+def test_warm_up_between_two_matches_takes_nothing_from_the_first():
+    match = libre(*shots("w+ w+ y-"), *shots("w- y- w-", 100), lag(3600), *shots("w+", 3630), target=(2,))
+    _, warm_up, _ = match.following.sheet.prompt().choices
+    assert [each.sheet.scores for each in after_choice(match.following, warm_up, 0).all_in_log] == [(2, 0), (1, 0)]
+
+
 def test_a_lag_may_clip_red_or_fall_short():
     white, yellow = lag(0).trails
     short = replace(white, points_mm=(*white.points_mm[:2], (600, 300)))
