@@ -19,9 +19,13 @@ def struck(letter, touches, start_s=0.0, **fields):
     return replace(stroke, contacts=tuple(replace(contact, piece=own) for contact in stroke.contacts))
 
 
-def innings(shots, game="libre", players=("Ann", "Bo"), **options):
+def shots(letters, from_s=10):
     """As "w+ y-", for a carom with white and then a miss with yellow."""
-    strokes = (
-        struck(each[0], "red other" if each[1] == "+" else "red", 10.0 * n) for n, each in enumerate(shots.split())
-    )
-    return Match(GAMES[game], TABLE, Setup(players, options), map(Seen, strokes))
+    return [
+        struck(each[0], "red other" if each[1] == "+" else "red", from_s + 10 * n)
+        for n, each in enumerate(letters.split())
+    ]
+
+
+def innings(letters, game="libre", players=("Ann", "Bo"), **options):
+    return Match(GAMES[game], TABLE, Setup(players, options), map(Seen, shots(letters, 0.0)))

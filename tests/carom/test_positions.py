@@ -11,7 +11,7 @@ from referee.match.entries import Said, Seen, Shooter
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.web.views.effects import answers_to
-from tests.carom.notation import innings, struck
+from tests.carom.notation import innings, shots, struck
 from tests.exports.matches import TABLE
 from vision.events import Trail
 
@@ -69,14 +69,6 @@ def test_shots_that_reach_the_end_before_a_lag_were_a_match_only_if_played_in_tu
     misses = (struck(ball, "red", 10 * n) for n, ball in enumerate(balls))
     match = libre(*misses, lag(60), struck("w", "red other", 90), innings=2)
     assert [each.sheet.scores for each in match.all_in_log] == scores
-
-
-def shots(letters, from_s=10):
-    """As "w+ y-"."""
-    return [
-        struck(each[0], "red other" if each[1] == "+" else "red", from_s + 10 * n)
-        for n, each in enumerate(letters.split())
-    ]
 
 
 @pytest.mark.parametrize(

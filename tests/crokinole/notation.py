@@ -69,7 +69,7 @@ class Game:
         self.entries.append(Seen(flick))
         for lying in self.last.to_lift:
             if lying.disc.in_hole or not forgetting:
-                self.board.pop(lying.disc.id, None)
+                del self.board[lying.disc.id]
         return self
 
     def miss(self, count):

@@ -21,7 +21,7 @@ from referee.web.views.effects import answers_to
 from referee.web.views.match import MatchViews
 from tests.carom.notation import struck
 from tests.carom.test_positions import lag
-from tests.crokinole.notation import RADII_MM, Game
+from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MAKES, shot
 
 RULES = {
@@ -48,7 +48,9 @@ def events_of(game, rng):
             yield board.sweep().entries[-1].event
         else:
             own, hit = f"{rng.choice('rb')}{number}", rng.sample(sorted(board.board), min(len(board.board), 1))
-            ends = " ".join(f"{name}:{rng.choice([*RADII_MM, 'hole', 'ditch'])}" for name in (own, *hit))
+            # Discs that end in the very same places again would pass for a replay.
+            places = [*(rng.uniform(10, 300) for _ in range(7)), "hole", "ditch"]
+            ends = " ".join(f"{name}:{rng.choice(places)}" for name in (own, *hit))
             yield replace(board.shoot(ends, " ".join(f"{own}>{name}" for name in hit)).entries[-1].event, **doubts)
 
 
