@@ -114,10 +114,8 @@ class Slide:
 
     def meetings(self, centre_mm: complex, reach_mm: float) -> Iterator[Meeting]:
         """One for each step. A step that holds a contact cuts the corner, so the earlier course is tried as well."""
-        spans_s = [
-            *np.diff(self.times_s).tolist(),
-            FRAME_S * (1 + self.missed),
-        ]  # it goes on when it is lost from sight
+        unseen_s = FRAME_S * (1 + self.missed)  # it goes on when it is lost from sight
+        spans_s = [*np.diff(self.times_s).tolist(), unseen_s]
         for n, span_s in enumerate(spans_s):
             tried = (self._meeting(n, course, span_s, centre_mm, reach_mm) for course in self.velocities[n : n + 2])
             yield min(tried, key=lambda each: each.gap_mm)

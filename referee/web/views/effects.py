@@ -17,14 +17,11 @@ def answers_to(match: Match, call: Call) -> list[Choice]:
     def with_score(choice: Choice) -> Choice:
         return replace(choice, label=_with_score(choice.label, match, after_choice(match, choice, call.number)))
 
-    stands = Choice(Message("page.call_stands"), (Confirmed(),))
     if not call.doubts:
         return []
     # The shot that raised the doubt may have come after the end.
-    return [
-        stands,
-        *(with_score(each) for each in call.answers() if each.about is None or match.has_called(each.about)),
-    ]
+    possible = (each for each in call.answers() if each.about is None or match.has_called(each.about))
+    return [Choice(Message("page.call_stands"), (Confirmed(),)), *map(with_score, possible)]
 
 
 def about_late_shots(match: Match) -> Choices | None:
