@@ -47,6 +47,12 @@ class Evidence:
         gaps_mm = (now.cover_gap_mm(place_mm) for now in self.seen if now.time_s <= until_s)
         return closeness(min(gaps_mm, default=math.inf), FINGERS_MM)
 
+    def covered_afterwards(self, slide: Slide) -> float:
+        """How well a hand could have come to where this disc was seen to stop, having been elsewhere until then."""
+        end_mm = slide.places_mm[-1] + slide.run_out_mm
+        arrival = self.within_reach(end_mm) - self.within_reach(end_mm, slide.times_s[-1])
+        return slide.was_seen * arrival * closeness(abs(slide.run_out_mm), FINGERS_MM)
+
     def is_close(self, one: Piece, other: Piece) -> bool:
         """Whether these may be one disc that has hardly moved."""
         return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2

@@ -21,6 +21,7 @@ TAKEN_BACK = 0.2  # one that lay ready
 PUT_IN_PLAY = 0.02
 MISPLACED = 0.03  # a disc that was noted a little off, as when compression holds back the end of its slide
 LOST = 0.005  # a disc that ends on the surface and is not found
+SNATCHED = 0.2  # the same where a hand came as soon as it had stopped: players are quick to lift a foul
 COASTING = 0.2  # a smear that is no disc, and keeps its course and speed as if it were one
 UNEXPLAINED = 0.001
 CLUTTER_SHAPE = 4  # of a gamma prior on the rate of smears that are no disc: a few are rare, and many hardly rarer
@@ -150,7 +151,12 @@ def _ends(
 ) -> tuple[float, dict[Slide, Piece]]:
     """Which disc came to which place, and how well that fits. A hand takes a disc anywhere."""
     reach = [evidence.reach[each] if each.name else evidence.within_reach(0j) for each in places]
-    nowhere = [max(each.ending_beyond(evidence.edge_mm), LOST) if each in struck else 1.0 for each in slides]
+    nowhere = [
+        max(each.ending_beyond(evidence.edge_mm), SNATCHED * evidence.covered_afterwards(each), LOST)
+        if each in struck
+        else 1.0
+        for each in slides
+    ]
     unshot = [
         (1 - each.chance) ** 2 + near * (1 if each.is_ready else PUT_IN_PLAY) + UNEXPLAINED
         for each, near in zip(places, reach, strict=True)
