@@ -25,6 +25,11 @@ def chance_of_a_shot(stories):
     return sum(story.likelihood for story in stories if story.launch)
 
 
+def is_sure(stories):
+    """That it was a shot, and whether a disc sank."""
+    return chance_of_a_shot([each for each in stories if bool(each.sunk) == bool(stories[0].sunk)]) > 0.9
+
+
 def filmed(places_mm, hand_mm=HAND_MM, **more):
     """One disc of colour 0, at these places a thirtieth of a second apart."""
     smears = [Smear(place_mm, np.zeros(3)) for place_mm in places_mm]
@@ -41,7 +46,7 @@ def slide_through(*places_mm):
 
 @pytest.mark.parametrize(("missed", "least_sure"), [(0.2, 0.93), (0.5, 0.8)])
 def test_simulated_flicks_are_told_rightly_or_left_in_doubt(missed, least_sure):
-    sure = [(stories[0], truth) for stories, truth in ranked(missed) if chance_of_a_shot(stories) > 0.9]
+    sure = [(stories[0], truth) for stories, truth in ranked(missed) if is_sure(stories)]
     assert len(sure) >= least_sure * FLICKS
     for story, truth in sure:
         assert {hit.target.name for hit in story.hits} == truth.hitters.keys()
@@ -189,3 +194,19 @@ def test_two_discs_that_make_one_smear_as_they_meet_part_by_their_colours():
     suits = {each: (0.5, 1.0) if each.place_mm.imag > 100 else (1.0, 0.6) for now in seen for each in now.smears}
     evidence(seen, suits, NOWHERE).follow([shot, struck])
     assert (shot.places_mm[-1], struck.places_mm[-1]) == (-34 + 57j, -17 + 147j)
+
+
+def test_a_slide_that_leaves_no_disc_is_far_likelier_a_shot_if_a_hand_came_to_its_end():
+    seen = filmed([-290j, -260j, -230j, -200j, -175j, -155j, -140j, -130j, -125j, -123j, -123j, -123j])
+    lifting = Observation(1.4, [], np.array([-330j, -220j, -123j]))
+    alone, lifted = rank(seen, "shot"), rank(replace(seen, seen=[*seen.seen, lifting]), "shot")
+    assert 1 - chance_of_a_shot(lifted) < (1 - chance_of_a_shot(alone)) / 10
+    assert [each.name for each in lifted[0].lost] == ["shot"]
+
+
+def test_a_disc_that_is_driven_in_from_the_line_has_not_gone_unseen_into_the_ditch_behind_it():
+    gone, new = [Piece("disc", 0, -270j, stirred_s=1.0)], [Piece("0", 0, -220j)]
+    seen = filmed([-275j, -255j, -240j, -230j, -224j, -221j], gone=gone, new=new)
+    stories = [each for each in rank(seen, "shot") if each.hits]
+    driven_on = [each for each in stories if [slide.name for slide in each.ends] == ["disc"]]
+    assert chance_of_a_shot(driven_on) > 0.8 * chance_of_a_shot(stories)

@@ -88,6 +88,8 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     }
     possible_hits = first_hits([shot], targets, evidence.touching_mm) if shot else []
     hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
+    for hit in hits:
+        hit.target.push = hit.target.places_mm[0] - hit.meeting.place_mm
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
     coasting = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())

@@ -1,5 +1,6 @@
 """How discs slide. Places are complex numbers, in millimetres."""
 
+import cmath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -67,6 +68,7 @@ class Slide:
     places_mm: list[complex]
     velocities: list[complex] = field(default_factory=lambda: [0j])  # on the way to each place
     suits: list[float] = field(default_factory=lambda: [1.0])  # how well each of its smears suits its colour
+    push: complex = 0j  # the way in which it was struck, if it was
     missed: int = 0  # frames since it was last seen
 
     @property
@@ -100,9 +102,10 @@ class Slide:
 
     def ending_beyond(self, edge_mm: float) -> float:
         last_mm, run_mm = self.places_mm[-1], self.run_out_mm
-        aim_mm = last_mm * run_mm.conjugate() / abs(run_mm) if run_mm else abs(last_mm)
-        to_go_mm = max(edge_mm**2 - aim_mm.imag**2, 0) ** 0.5 - aim_mm.real
-        return self._ending(edge_mm - max(abs(last_mm), abs(last_mm + run_mm)), to_go_mm)
+        if self.push and not self.was_seen:  # it has all the way to go unseen, however near the edge is behind it
+            return self._ending(_way_to_edge_mm(last_mm, self.push, edge_mm), 0)
+        short_mm = edge_mm - max(abs(last_mm), abs(last_mm + run_mm))
+        return self._ending(short_mm, _way_to_edge_mm(last_mm, run_mm or last_mm, edge_mm))
 
     def _ending(self, miss_mm: float, unseen_mm: float) -> float:
         if not self.was_seen:
@@ -152,6 +155,11 @@ class Slide:
         place_mm = self.places_mm[n] + velocity * gone_mm / speed_mm_s
         gap_mm = round(max(abs(centre_mm - place_mm) - reach_mm, 0), 3)
         return Meeting(gap_mm, self.times_s[n] + gone_mm / speed_mm_s, min(span_s, FRAME_S) / 3, place_mm)
+
+
+def _way_to_edge_mm(place_mm: complex, course: complex, edge_mm: float) -> float:
+    aim_mm = place_mm * cmath.rect(1, -cmath.phase(course))
+    return float(max(edge_mm**2 - aim_mm.imag**2, 0) ** 0.5 - aim_mm.real)
 
 
 def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
