@@ -121,6 +121,16 @@ def test_a_disc_that_is_in_its_very_place_is_the_same_whatever_a_shadow_does_to_
     assert changes_in(Snapshot(first, board), [old], RADII_MM < 0, RADII_MM >= 0).kept == [old]
 
 
+@pytest.mark.parametrize(("stray_mm", "sigma_mm", "is_kept"), [(6, 1.8, True), (6, 0.2, False), (25, 1.8, False)])
+def test_a_poor_look_at_a_disc_that_nothing_moved_does_not_replace_a_good_one(stray_mm, sigma_mm, is_kept):
+    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
+    board = find_board(first.picture())
+    [spot] = find_spots(Snapshot(first, board))
+    old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
+    outline = replace(spot.outline, place_mm=spot.place_mm + np.array([stray_mm, 0]), sigma_mm=sigma_mm)
+    assert (old.seen_again(replace(spot, outline=outline), board).inside_mm == old.disc.inside_mm) == is_kept
+
+
 def test_a_leaner_is_worth_15_and_is_no_twenty():
     assert summary(Play().wait(0.3).flick("r1", (11, 0), 300).sheet()) == [(0, True, (0, 0), [15])]
 

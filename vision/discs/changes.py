@@ -1,12 +1,15 @@
 """The discs at rest, and what has changed since they were last seen so."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.arrays import Array, Mask
+from calibration.board.model import Board
 from vision.discs.colours import FAINT_CONTRAST, OTHER_SIDE, tint
 from vision.discs.events import Disc
+from vision.discs.margins import measured_disc
 from vision.discs.outline import DISC_RADIUS_MM, fit_outline, length
 from vision.discs.plan import PlanView, grown
 from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
@@ -17,6 +20,7 @@ PLACED_WITHIN_MM = 70.0  # of the starting line
 COVERED = 0.2  # of its cells
 IN_SHADOW = 0.35  # of the wood's brightness
 SAME_EDGE = 0.55  # of what its outline had
+POORER = 2.0  # times the error of an earlier measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,12 @@ class RestingDisc:
     def is_ready(self) -> bool:
         """To be shot."""
         return self.disc.inside_mm[2] <= PLACED_WITHIN_MM * self.by_hand
+
+    def seen_again(self, spot: DiscSpot, board: Board) -> Disc:
+        """With nothing known to have moved it. In a poor light a pale disc's outline strays by millimetres."""
+        old, new = self.disc, measured_disc(self.disc.id, self.disc.colour, spot.outline, board)
+        is_poorer = new.sigma_mm > POORER * old.sigma_mm and math.dist(old.place_mm, new.place_mm) < DISC_RADIUS_MM
+        return replace(old, pixel=new.pixel) if is_poorer else new
 
     def share_in(self, mask: Mask) -> float:
         return float(np.count_nonzero(mask.ravel()[self.cells]) / len(self.cells))

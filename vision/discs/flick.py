@@ -53,7 +53,6 @@ def read_flick(
         for piece, spot in zip(evidence.new, changes.new, strict=True)
         if piece.name in names or spot.is_likely
     ]
-    landed += [(measured_disc(old.disc.id, old.disc.colour, s.outline, board), s) for old, s in changes.shifted]
     sunk = (
         [sunk_disc(story.sunk.name, palette.learn(*hole_colours(now), story.sunk.colour), board)] if story.sunk else []
     )
@@ -61,6 +60,9 @@ def read_flick(
     for slide, end in story.ends.items():
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
     nudged, grazed = _light_touches(story, changes)
+    for old, spot in changes.shifted:
+        afresh = measured_disc(old.disc.id, old.disc.colour, spot.outline, board)
+        landed.append((afresh if old in nudged else old.seen_again(spot, board), spot))
     pieces = [_piece(old, episode) for old in nudged]
     hits = [*story.hits, *first_hits(story.slides, {slide_of(each): each for each in pieces}, TOUCHING_MM)]
     contacts = [_contact(hit.meeting, hit.hitter.name, hit.target.name) for hit in hits]

@@ -49,9 +49,13 @@ class BoardState:
                 for spot, side in zip(spots, sides, strict=True)
             ]
         )
-        names = {n: missing[old].disc.id for n, old in pairs.items()}
         return [
-            (measured_disc(names.get(n) or next(self._spare_names), sides[n], spot.outline, board), spot)
+            (
+                missing[pairs[n]].seen_again(spot, board)
+                if n in pairs
+                else measured_disc(next(self._spare_names), sides[n], spot.outline, board),
+                spot,
+            )
             for n, spot in enumerate(spots)
         ]
 
