@@ -79,9 +79,10 @@ def target_for(average: Statistic, innings: int) -> int:
 
 
 def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixture]:
-    """In rounds, so that nobody plays twice before the others have played."""
+    """In rounds, so that nobody plays twice before the others have played. `matches` has the newest first."""
     own = (match for match in matches if (match.filing.competition, match.game) == (competition.id, competition.game))
-    by_pair = {_keys(match.setup.players): match for match in sorted(own, key=lambda it: (_is_decided(it), it.id))}
+    oldest_first = [match for match in own if match.filing.counts is not False][::-1]
+    by_pair = {_keys(match.setup.players): match for match in sorted(oldest_first, key=_is_decided)}
     setups = (_setup(competition, pair) for pair in _pairings(competition.entrants))
     return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
 

@@ -127,6 +127,11 @@ class Scoreboard:
         self._check_current(match_id)
         self.change(match_id, lambda recorder, time_s: recorder.set_paused(True, time_s))
 
+    def withdraw(self, match_id: int) -> None:
+        """It stays stored, and the camera stays."""
+        if self.snapshot.match_id == match_id:
+            self._take_down()
+
     def delete(self, match_id: int) -> None:
         if self.snapshot.match_id == match_id:
             self._check_not_counting()

@@ -1,18 +1,21 @@
 """Finding a table for a match, by its number. The table that asks is tried first."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.club.round_robin import Fixture, RoundRobin, fixture_to_play
+from referee.club.round_robin import RoundRobin, fixture_to_play
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.tables import MOST_TABLES, Tables
 from referee.match.game import Game
+from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.storage.archive import club_matches
-from referee.storage.matches import load
+from referee.storage.database import transaction
+from referee.storage.matches import Origin, load, refile, store
 
 _one_at_a_time = threading.RLock()  # or two screens would get one table, or start one pair twice
 
@@ -50,12 +53,21 @@ def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: 
         return start_at_free_table(tables, asking, fixture.setup, GAMES[competition.game], competition=competition.id)
 
 
-def waiting_fixture(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
-    """Refuses one that is being played."""
-    fixture = fixture_to_play(competition, players, club_matches())
-    if fixture.match and fixture.is_under_way and (number := tables.number_of(fixture.match.id)):
-        raise UnusableInputError(Message("refusal.pair_playing", number=number))
-    return fixture
+def enter_fixture(
+    tables: Tables, competition: RoundRobin, players: Sequence[str], played: date, write_up: Callable[[Setup], Match]
+) -> None:
+    """A result from paper. It takes the place of a match that the pair had begun, unless that is being played."""
+    with _one_at_a_time:
+        fixture = fixture_to_play(competition, players, club_matches())
+        begun = fixture.match if fixture.is_unfinished else None
+        if begun and fixture.is_under_way and (number := tables.number_of(begun.id)):
+            raise UnusableInputError(Message("refusal.pair_playing", number=number))
+        with transaction():
+            store(write_up(fixture.setup), Origin(), played=played, competition=competition.id)
+            if begun:
+                refile(begun.id, begun.filing.played, counts=False)
+        if begun and (table := tables.showing(begun.id)):
+            table.do(Scoreboard.withdraw, begun.id)
 
 
 def _free_table(tables: Tables, asking: int, surface: str | None) -> int:

@@ -53,6 +53,11 @@ class Tables:
         """Of the table that has this match on its scoreboard."""
         return next((number for number, each in enumerate(self, start=1) if each.snapshot.match_id == match_id), None)
 
+    def read_again(self) -> None:
+        """After a change in the archive."""
+        for table in self:
+            table.do(Scoreboard.read_again)
+
     def showing(self, match_id: int) -> Session | None:
         return self.number(number) if (number := self.number_of(match_id)) else None
 

@@ -81,6 +81,10 @@ class Match:
     def is_over(self) -> bool:
         return self.sheet.status != Status.PLAYING
 
+    @property
+    def is_from_paper(self) -> bool:
+        return any(isinstance(first, Added) and first.is_from_paper for first in self.entries[:1])
+
     @cached_property
     def is_paused(self) -> bool:
         return is_paused_at(math.inf, self.entries)

@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.games.innings.sheet import InningsCall, MatchOver, Run, Total
+from referee.games.innings.sheet import INNINGS, InningsCall, MatchOver, Run, Total
 from referee.match.entries import Added, Annotation, Said, Shooter
 from referee.match.game import Game
 from referee.match.log import plays_in
@@ -28,10 +28,6 @@ def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
     return _finished(game, setup, turns, len(totals))
 
 
-def is_from_paper(match: Match) -> bool:
-    return any(isinstance(first, Added) and first.is_from_paper for first in match.entries[:1])
-
-
 def check_sheet(match: Match) -> None:
     """Refuses a sheet from paper on which something does not count in full, as it was typed or as it is corrected."""
     plays = plays_in(match.entries)[0]
@@ -46,6 +42,15 @@ def check_sheet(match: Match) -> None:
     is_whole = all(points.get(number) == each.points for number, each in typed.items())
     if not is_whole or max(match.sheet.scores) > LARGEST_COUNT or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))
+
+
+def check_played_out(match: Match) -> None:
+    """A match that falls short of its end has more often lost a digit than been stopped."""
+    setup, sheet, most_innings = match.setup, match.sheet, match.setup.count(INNINGS)
+    ends = [score >= target for side, score in enumerate(sheet.scores) if (target := setup.target_of(side))]
+    ends += [sheet.totals(0).innings >= most_innings] if most_innings else []
+    if ends and not any(ends):
+        raise UnusableInputError(Message("paper.short"))
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int) -> Match:

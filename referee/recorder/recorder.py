@@ -25,7 +25,7 @@ from referee.match.log import History, is_paused_at, last_of
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.sheet import Choices
-from referee.recorder.paper import check_sheet, is_from_paper
+from referee.recorder.paper import check_sheet
 from vision.events import Event, Notice, Shot
 
 
@@ -119,11 +119,11 @@ class Recorder:
         if (seen.players, seen.rules) != (match.setup.players, match.setup.rules):
             raise UnusableInputError(Message("refusal.stale"))
         check_setup(match.game, right)
-        if is_from_paper(match):
+        if match.is_from_paper:
             check_sheet(Match(match.game, match.scene, right, match.entries))
 
     def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
-        if is_from_paper(self.match):
+        if self.match.is_from_paper:
             check_sheet(self.match.extended(entry))
         if question := who_played_on(self.match, entry):
             return question

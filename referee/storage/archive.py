@@ -20,7 +20,6 @@ from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
 from referee.storage.locks import check_unlocked, is_locked
 from referee.storage.matches import (
-    LARGEST_ID,
     VERSIONS,
     Origin,
     StoredMatch,
@@ -29,6 +28,7 @@ from referee.storage.matches import (
     load,
     log_key,
     move_video,
+    row_of,
 )
 from referee.storage.uploads import remove_upload
 
@@ -52,8 +52,8 @@ class Listing:
 
 
 def listings() -> Iterator[Listing]:
-    """The newest first."""
-    return _listings("ORDER BY id DESC")
+    """The newest first. Numbers do not tell that, since a backup brings old matches under new ones."""
+    return _listings("ORDER BY started DESC, id DESC")
 
 
 def chosen(which: int | Path | None) -> StoredMatch:
@@ -104,11 +104,11 @@ def to_resume(source: str | None) -> StoredMatch | None:
 
 
 def lately_unfinished() -> list[Listing]:
-    """Those that were broken off in mid-play, and are not running."""
+    """Those that were broken off in mid-play, still count, and are not running."""
     since = (datetime.now(UTC) - LATELY).isoformat()
     played = map(with_whole_result, _listings("AND recording IS NULL AND changed > ? ORDER BY changed DESC", since))
     begun = (each for each in played if each.result.status == Status.PLAYING and each.result.span_s)
-    return [each for each in begun if not is_locked(each.id)]
+    return [each for each in begun if each.filing.counts is not False and not is_locked(each.id)]
 
 
 def has_better_version(stored: StoredMatch) -> bool:
@@ -128,11 +128,7 @@ def delete(match_id: int) -> None:
     """A log, and any video that came through the page, goes with the last match that is listed from its recording."""
     check_unlocked(match_id)
     with transaction() as database:
-        row = database.execute(
-            "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
-        ).fetchone()
-        if row is None:
-            raise UnusableInputError(Message("storage.no_match", number=match_id))
+        row = row_of(database, match_id)
         database.execute("UPDATE matches SET is_deleted = 1 WHERE id = ?", (match_id,))
         database.execute(
             f"""DELETE FROM matches WHERE log NOT IN (SELECT log FROM matches WHERE {LISTED}) AND (
@@ -155,8 +151,10 @@ def uploads_in_use() -> set[str]:
 
 def club_matches() -> list[ClubMatch]:
     """The newest first."""
-    found = sorted(_once_each(listings()), key=lambda each: -each.id)
-    return [ClubMatch(each.id, each.game, each.setup, each.result, each.filing) for each in found]
+    found = list(listings())
+    counted = {each.id: each for each in _once_each(found)}
+    in_order = (counted[each.id] for each in found if each.id in counted)
+    return [ClubMatch(each.id, each.game, each.setup, each.result, each.filing) for each in in_order]
 
 
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:

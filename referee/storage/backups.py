@@ -86,17 +86,16 @@ def _take_in_matches(other_file: Path) -> int:
         raise UnusableInputError(Message("backup.newer" if is_newer else "backup.damaged")) from error
     if not is_sound:
         raise UnusableInputError(Message("backup.damaged"))
-    before = names_in_competitions()
     with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
+        before = names_in_competitions()
         ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
         added = sum(_take_in_log(first, theirs, ours) for first in logs)
-        refiled = [match_id for first in logs for match_id in _take_in_filing(first, theirs, ours)]
-    for match_id in refiled:
-        list_again(match_id)
-    mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
-    for renaming in dict.fromkeys(renamings() + renamings(other_file)):
-        carry_over(renaming, mixed)
+        for match_id in [each for first in logs for each in _take_in_filing(first, theirs, ours)]:
+            list_again(match_id)
+        mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
+        for renaming in dict.fromkeys(renamings() + renamings(other_file)):
+            carry_over(renaming, mixed)
     return added
 
 

@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -65,6 +66,8 @@ FORMAT_3 = (
 MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3  # each leads to its format from the one before
 FORMAT = len(MIGRATIONS)
 
+_writing = ContextVar[dict[Path, sqlite3.Connection | None]]("writing")  # each thread has its own connections
+
 
 class StorageError(UnusableInputError):
     """The matches cannot be read or written just now."""
@@ -76,8 +79,11 @@ def database_file() -> Path:
 
 @contextmanager
 def transaction(*, writes: bool = True, other_file: Path | None = None) -> Iterator[sqlite3.Connection]:
-    """All of it is on the disk when this ends, or none of it. Each has its own connection, so any thread may ask."""
+    """All of it is on the disk when this ends, or none of it. One inside a writing one is part of that."""
     path = other_file or database_file()
+    if outer := _writing.get({}).get(path):
+        yield outer
+        return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=WAIT_FOR_OTHERS_S, isolation_level=None)) as database, database:
@@ -89,7 +95,11 @@ def transaction(*, writes: bool = True, other_file: Path | None = None) -> Itera
             database.execute("BEGIN" if is_current and not writes else "BEGIN IMMEDIATE")
             if not is_current:
                 _bring_up_to_date(database, path)
-            yield database
+            token = _writing.set({**_writing.get({}), path: database if writes else None})
+            try:
+                yield database
+            finally:
+                _writing.reset(token)
     except OSError as error:
         raise StorageError(Message("storage.no_folder", path=str(path.parent), cause=str(error.strerror))) from error
     except sqlite3.DatabaseError as error:

@@ -27,6 +27,7 @@ from vision.video.files import check_readable
 
 FINGERPRINT_BYTES = 1_000_000
 LARGEST_ID = 2**63 - 1
+IN_A_COMPETITION = "competition IN (SELECT id FROM competitions) AS has_competition"  # a backup may bring it back
 VERSIONS = "started = (SELECT started FROM matches WHERE id = ?)"  # of one log, which backups may have brought
 
 
@@ -130,12 +131,12 @@ def append(stored: StoredMatch, entries: Sequence[Entry]) -> StoredMatch:
 def is_up_to_date(stored: StoredMatch) -> bool:
     """Whether it is still there, and nobody else has changed it."""
     length = "SELECT count(*) FROM entries WHERE match = log"
-    query = f"SELECT *, ({length}) AS length FROM matches WHERE id = ? AND NOT is_deleted"
+    query = f"SELECT *, {IN_A_COMPETITION}, ({length}) AS length FROM matches WHERE id = ? AND NOT is_deleted"
     with transaction(writes=False) as database:
         row = database.execute(query, (stored.id,)).fetchone()
     if row is None:
         return False
-    found = row["length"], decoded(row["setup"], Setup), decoded(row["origin"], Origin), filing_in(row)
+    found = row["length"], decoded(row["setup"], Setup), decoded(row["origin"], Origin), _open_filing(row)
     first = stored.match.all_in_log[0] if stored.match.earlier else stored.match
     return found == (len(first.entries), first.setup, stored.origin, stored.filing)
 
@@ -197,13 +198,17 @@ def load_calibration(stored: StoredMatch) -> Calibration:
     return Calibration(stored.match.game, stored.match.scene, from_jpeg(jpeg))
 
 
+def row_of(database: sqlite3.Connection, match_id: int) -> sqlite3.Row:
+    query = f"SELECT *, {IN_A_COMPETITION} FROM matches WHERE id = ? AND NOT is_deleted"
+    row: sqlite3.Row | None = database.execute(query, (max(0, min(match_id, LARGEST_ID)),)).fetchone()
+    if row is None:
+        raise UnusableInputError(Message("storage.no_match", number=match_id))
+    return row
+
+
 def load(match_id: int) -> StoredMatch:
     with transaction(writes=False) as database:
-        row = database.execute(
-            "SELECT * FROM matches WHERE id = ? AND NOT is_deleted", (max(0, min(match_id, LARGEST_ID)),)
-        ).fetchone()
-        if row is None:
-            raise UnusableInputError(Message("storage.no_match", number=match_id))
+        row = row_of(database, match_id)
         log = database.execute("SELECT entry FROM entries WHERE match = ? ORDER BY place", (row["log"],)).fetchall()
     try:
         entries = (decoded(entry) for (entry,) in log)
@@ -212,7 +217,7 @@ def load(match_id: int) -> StoredMatch:
     except (KeyError, ValueError) as error:
         raise UnusableInputError(Message("storage.damaged_match")) from error
     started, changed = map(datetime.fromisoformat, (row["started"], row["changed"] or row["started"]))
-    return StoredMatch(match_id, row["log"], match.holding(row["part"]), origin, started, changed, filing_in(row))
+    return StoredMatch(match_id, row["log"], match.holding(row["part"]), origin, started, changed, _open_filing(row))
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
@@ -223,6 +228,11 @@ def fingerprint(paths: Sequence[Path]) -> str:
         with path.open("rb") as file:
             digest.update(b"%d:%b" % (path.stat().st_size, file.read(FINGERPRINT_BYTES)))
     return digest.hexdigest()
+
+
+def _open_filing(row: sqlite3.Row) -> Filing:
+    """A match whose competition was deleted is a friendly."""
+    return replace(filing_in(row), competition=row["competition"] if row["has_competition"] else None)
 
 
 def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMatch:

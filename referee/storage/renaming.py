@@ -20,15 +20,16 @@ class Renaming:
     match_ids: tuple[int, ...]
     competition_ids: tuple[str, ...]
     is_merge: bool = True  # if not, whoever has the new name is this player
+    namesake_ids: tuple[int, ...] = ()  # the matches that had the new name already
 
 
 def rename(old: str, new: str) -> None:
-    renaming = _everywhere(old, new)
-    if not (renaming.match_ids or renaming.competition_ids):
-        raise UnusableInputError(Message("refusal.stale"))
-    with transaction() as database:  # first, so that one which breaks off can be undone
+    with transaction() as database:
+        renaming = _everywhere(old, new)
+        if not (renaming.match_ids or renaming.competition_ids):
+            raise UnusableInputError(Message("refusal.stale"))
         database.execute("INSERT INTO renamings (renaming) VALUES (?)", (encoded(renaming),))
-    _apply(renaming)
+        _apply(renaming)
 
 
 def renamings(other_file: Path | None = None) -> list[Renaming]:
@@ -42,21 +43,25 @@ def last_renaming() -> Renaming | None:
 
 
 def undo_renaming(old: str, new: str) -> None:
-    last = last_renaming()
-    if last is None or (last.old, last.new) != (old, new):
-        raise UnusableInputError(Message("refusal.stale"))
-    _apply(replace(last, old=new, new=old) if last.is_merge else _everywhere(new, old))
     with transaction() as database:
+        last = last_renaming()
+        if last is None or (last.old, last.new) != (old, new):
+            raise UnusableInputError(Message("refusal.stale"))
+        back = replace(last, old=new, new=old) if last.is_merge else _everywhere(new, old)
+        if back.is_merge and not last.is_merge:
+            raise UnusableInputError(Message("refusal.name_in_use", old=old, new=new))
+        _apply(back)
         database.execute("DELETE FROM renamings WHERE id = (SELECT max(id) FROM renamings)")
 
 
 def names_in_competitions() -> dict[str, set[tuple[int | None, str]]]:
-    """Each with the match in which it stands, or None for an entrant."""
+    """Each with the match in which it stands, or None for an entrant. A deleted competition still has its matches."""
     names: dict[str, set[tuple[int | None, str]]] = {
         each.id: {(None, key_of(one.name)) for one in each.entrants} for each in competitions()
     }
     for each in listings():
-        names.get(each.filing.competition or "", set()).update((each.id, key_of(name)) for name in each.setup.players)
+        if competition_id := each.filing.competition:
+            names.setdefault(competition_id, set()).update((each.id, key_of(name)) for name in each.setup.players)
     return names
 
 
@@ -66,14 +71,16 @@ def carry_over(renaming: Renaming, competition_ids: set[str]) -> None:
     concerned = competition_ids.intersection(renaming.competition_ids)
     by_competition = names_in_competitions() if concerned else {}
     for competition_id in concerned:
-        names = by_competition[competition_id]
+        names = by_competition.get(competition_id, set())
         if any(name == new for _, name in names) and not names >= {(None, old), (None, new)}:
-            _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,)))
+            _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,), namesake_ids=()))
 
 
 def _everywhere(old: str, new: str) -> Renaming:
     in_matches = {each.id: set(map(key_of, each.setup.players)) for each in listings()}
-    in_competitions = {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
+    # A backup may bring back a competition that was deleted.
+    in_competitions = {each: {name for _, name in names} for each, names in names_in_competitions().items()}
+    in_competitions |= {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
     with_new = [keys for keys in (*in_matches.values(), *in_competitions.values()) if key_of(new) in keys]
     if key_of(old) != key_of(new) and any(key_of(old) in keys for keys in with_new):
         raise UnusableInputError(Message("refusal.two_players", old=old, new=new))
@@ -83,6 +90,9 @@ def _everywhere(old: str, new: str) -> Renaming:
         tuple(each for each, keys in in_matches.items() if key_of(old) in keys),
         tuple(each for each, keys in in_competitions.items() if key_of(old) in keys),
         is_merge=bool(with_new),
+        namesake_ids=tuple(
+            each for each, keys in in_matches.items() if key_of(new) in keys and key_of(old) not in keys
+        ),
     )
 
 
@@ -92,6 +102,7 @@ def _apply(renaming: Renaming) -> None:
 
     for listing in list(listings()):
         is_concerned = listing.id in renaming.match_ids or listing.filing.competition in renaming.competition_ids
+        is_concerned &= listing.id not in renaming.namesake_ids
         if is_concerned and any(renamed(name) != name for name in listing.setup.players):
             stored = load(listing.id)
             rename_players(stored, tuple(map(renamed, stored.match.setup.players)))

@@ -13,7 +13,7 @@ from referee.match.entries import Annotation
 from referee.match.game import Game
 from referee.match.match import Match
 from referee.match.setup import LARGEST_COUNT, Rules, Setup
-from referee.recorder.paper import from_runs, from_totals
+from referee.recorder.paper import check_played_out, from_runs, from_totals
 from referee.scoring.settings import Settings
 from referee.storage.codec import as_data, from_data
 
@@ -73,9 +73,13 @@ class PaperSheet(BaseModel):
     played: Day
     runs: tuple[list[Count], ...] = ()
     totals: tuple[Total, ...] = ()
+    was_stopped: bool = False  # before its end
 
     def match(self, game: Game, setup: Setup) -> Match:
-        return from_runs(game, setup, self.runs) if self.runs else from_totals(game, setup, self.totals)
+        match = from_runs(game, setup, self.runs) if self.runs else from_totals(game, setup, self.totals)
+        if not self.was_stopped:
+            check_played_out(match)
+        return match
 
 
 class Replacement(BaseModel):

@@ -1,4 +1,6 @@
+from contextlib import nullcontext
 from datetime import date
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,8 +14,9 @@ from referee.games import GAMES
 from referee.games.innings.sheet import Run, Total
 from referee.match.entries import Dismissed
 from referee.match.setup import Setup
-from referee.recorder.paper import from_runs, from_totals
+from referee.recorder.paper import check_played_out, from_runs, from_totals
 from referee.recorder.recorder import Recorder
+from referee.storage import renaming
 from referee.storage.archive import club_matches
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.renaming import rename, undo_renaming
@@ -59,6 +62,37 @@ def test_a_player_whose_new_name_is_undone_stays_one_player():
     played("Ann Bo", (10, 8)), rename("Ann", "Anna"), played("Anna Bo", (20, 8))
     undo_renaming("Ann", "Anna")
     assert averages() == {"Ann": 750, "Bo": 400}
+
+
+def test_undoing_a_new_name_does_not_merge_with_a_newcomer_who_has_the_old_one():
+    played("Ann Bo", (10, 8)), rename("Bo", "Jansen"), played("Ann Bo", (10, 20))
+    with pytest.raises(UnusableInputError, match="another Bo"):
+        undo_renaming("Bo", "Jansen")
+    assert averages() == {"Ann": 500, "Jansen": 400, "Bo": 1000}
+
+
+def test_a_renaming_that_breaks_off_changes_nothing(monkeypatch):
+    played("Ann Bo", (10, 8)), played("Ann Bo", (10, 8))
+    monkeypatch.setattr(renaming, "competitions", Mock(side_effect=[[], [], KeyboardInterrupt]))  # after the matches
+    with pytest.raises(KeyboardInterrupt):
+        rename("Bo", "Bob")
+    assert (averages(), renaming.renamings()) == ({"Ann": 500, "Bo": 400}, [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_short"),
+    [
+        ({}, False),
+        ({"target": (5, 3)}, False),
+        ({"target": (5, 12)}, True),
+        ({"target": (5, 12), "innings": 12}, False),
+        ({"innings": 20}, True),
+    ],
+)
+def test_a_paper_result_that_falls_short_of_its_end_is_queried(rules, is_short):
+    match = from_totals(GAMES["libre"], Setup(rules=rules), [Total(1, 12), Total(3, 12)])
+    with pytest.raises(UnusableInputError, match="Stopped early") if is_short else nullcontext():
+        check_played_out(match)
 
 
 def test_runs_from_paper_give_the_whole_sheet():

@@ -12,8 +12,8 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import club_matches
-from referee.storage.competitions import competitions, save_competition
-from referee.storage.matches import Origin, refile, store
+from referee.storage.competitions import competitions, delete_competition, save_competition
+from referee.storage.matches import Origin, is_up_to_date, load, refile, store
 from referee.storage.renaming import rename, undo_renaming
 from tests.carom.notation import innings
 from tests.club.season import played
@@ -80,3 +80,19 @@ def test_an_unfinished_match_that_counts_for_the_averages_is_still_to_play():
     (fixture,) = fixtures(among("Ann Bo"), club_matches())
     assert fixture.match.counts
     assert not fixture.is_played
+
+
+def test_undoing_a_merge_leaves_a_withdrawn_player_his_own_matches():
+    played("Evert Ann", (15, 3), competition="a"), played("Smit Bo", (15, 3), competition="a")
+    save_competition(among("Ann Bo Smit"))
+    rename("Smit", "Evert"), undo_renaming("Smit", "Evert")
+    assert [each.setup.players for each in club_matches()] == [("Smit", "Bo"), ("Evert", "Ann")]
+    assert competitions() == [among("Ann Bo Smit")]
+
+
+def test_the_match_of_a_deleted_competition_is_a_friendly():
+    save_competition(among("Ann Bo")), played("Ann Bo", (15, 3), competition="a")
+    stored = load(1)
+    delete_competition("a")
+    assert (stored.filing.competition, is_up_to_date(stored), load(1).filing.competition) == ("a", False, None)
+    assert is_up_to_date(load(1))

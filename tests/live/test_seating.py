@@ -1,18 +1,22 @@
 """Which table a match goes to."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from functools import partial
 
 import pytest
 
 from messages.errors import UnusableInputError
 from referee.club.round_robin import Entrant, RoundRobin
 from referee.games import GAMES
-from referee.games.innings.sheet import Run
+from referee.games.innings.sheet import Run, Total
 from referee.live.plan import Plan
-from referee.live.seating import play_fixture, start_at_free_table, waiting_fixture
+from referee.live.seating import enter_fixture, play_fixture, start_at_free_table
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
 from referee.match.entries import Added
+from referee.recorder.paper import from_totals
+from referee.storage.archive import delete, lately_unfinished
 from referee.storage.matches import append, load
 from tests.club.season import played
 from tests.live.staging import ANN_AND_BO, KIKKEREN, staged_session, until
@@ -24,6 +28,11 @@ CUP = RoundRobin("a", "Cup", "libre", tuple(map(Entrant, ("Ann", "Bo", "Cy"))))
 def tables():
     with Session(None, Plan()) as first, Tables(first) as tables:
         yield tables
+
+
+def type_in(tables):
+    write_up = partial(from_totals, GAMES["libre"], totals=[Total(20, 9), Total(8, 9)])
+    enter_fixture(tables, CUP, ["Bo", "Ann"], date(2026, 9, 1), write_up)
 
 
 def test_a_match_holds_its_table_before_its_first_shot(tables):
@@ -50,10 +59,22 @@ def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tab
 
 def test_no_paper_result_takes_the_place_of_a_match_that_is_being_played(tables):
     play_fixture(tables, 1, CUP, ["Ann", "Bo"])
-    assert waiting_fixture(tables, CUP, ["Bo", "Ann"]).setup.players == ("Bo", "Ann")  # it was started by mistake
     append(load(1), [Added(1, (Run(3),))])
     with pytest.raises(UnusableInputError, match="playing at table 1"):
-        waiting_fixture(tables, CUP, ["Bo", "Ann"])
+        type_in(tables)
+
+
+@pytest.mark.parametrize("has_shots", [False, True])
+def test_a_paper_result_retires_the_match_that_the_pair_had_begun(tables, has_shots):
+    play_fixture(tables, 1, CUP, ["Ann", "Bo"])
+    if has_shots:
+        tables.number(1).clear(replacing=1)
+        append(load(1), [Added(1, (Run(3),))])
+    type_in(tables)
+    assert (tables.number_of(1), lately_unfinished(), load(1).filing.counts) == (None, [], False)
+    assert load(2).match.setup.players == ("Bo", "Ann")
+    delete(2)
+    assert play_fixture(tables, 1, CUP, ["Ann", "Bo"]) == tables.number_of(3)
 
 
 @pytest.mark.parametrize("pair", [["Ann", "Bo"], ["Ann", "Di"], ["Ann", "Ann"]])

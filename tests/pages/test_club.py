@@ -53,6 +53,9 @@ def test_a_pairs_targets_stay_their_own_whoever_started(visit, no_camera):
     for label, number in {"Points: Ann": "9", "Points: Bo": "10", "Innings": "20"}.items():
         page.get_by_label(label).fill(number)
     tap(page, "Save")
+    expect(page.locator("#toast")).to_contain_text("Nobody reached")
+    page.get_by_label("Stopped early").check()
+    tap(page, "Save")
     expect(page.locator(".standings tr").nth(1)).to_have_text("1Ann129200.45090")
     assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (60, 10))
 
@@ -131,6 +134,9 @@ def test_a_mistyped_total_is_corrected(visit, no_camera):
     page = visit(no_camera, f"#match={played('Ann Bo', (20, 8)).id}", **PHONE)
     tap(page, "Correct…")
     expect(page.get_by_label("Innings")).to_have_value("20")
+    page.get_by_label("Points").fill("1")
+    tap(page, "Save")
+    expect(page.locator("#toast")).to_contain_text("high run")
     page.get_by_label("Points").fill("18")
     page.get_by_label("High run").fill("")
     tap(page, "Save")

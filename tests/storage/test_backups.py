@@ -14,9 +14,9 @@ from referee.live.session import Session
 from referee.match.entries import Foul
 from referee.recorder.stored import StoredRecorder
 from referee.storage import clips
-from referee.storage.archive import club_matches, listings
+from referee.storage.archive import club_matches, delete, listings
 from referee.storage.backups import back_up, keep_rolling_copy, restore_backup
-from referee.storage.competitions import competitions, save_competition
+from referee.storage.competitions import competitions, delete_competition, save_competition
 from referee.storage.files import save_json
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.profiles import profile_names, profile_path
@@ -109,6 +109,27 @@ def test_ones_own_backup_gives_nobody_a_namesakes_match(tmp_path):
     back_up(path := tmp_path / "backup.zip")
     restore_backup(path)
     assert load(1).match.setup.players == ("Ann", "Bo")
+
+
+def test_a_deleted_result_that_comes_back_does_not_oust_the_one_that_replaced_it(tmp_path):
+    cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    played("Ann Bo", (20, 12), competition="a")
+    back_up(path := tmp_path / "backup.zip")
+    delete(1), played("Ann Bo", (12, 20), competition="a")
+    assert restore_backup(path) == 1
+    assert standings(cup, club_matches())[0].player == "Bo"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_deleted_competition_comes_back_with_the_names_of_today(tmp_path, order):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    played("Ann Bo", (3, 5), competition="a")
+    back_up(path := tmp_path / "backup.zip")
+    for step in [lambda: rename("Bo", "Bob"), lambda: delete_competition("a")][::order]:
+        step()
+    restore_backup(path)
+    best, _ = standings(*competitions(), club_matches())
+    assert (best.player, best.match_points) == ("Bob", 2)
 
 
 def test_a_backup_of_an_earlier_format_is_taken_in(at, home, tmp_path):

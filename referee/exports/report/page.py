@@ -54,10 +54,10 @@ def report(filmed: MatchWithVideo, language: str = "en") -> str:
         counts=Counter(call.unit for call in match.calls) or {"shot": 0},
         headings=headings,
         columns=_side_by_side(rows),
-        chart=chart_of(match) if any(match.sheet.scores) else None,
+        chart=chart_of(match) if any(match.sheet.scores) and not match.is_from_paper else None,
         statistics=list(zip(*map(match.sheet.statistics, match.setup.players), strict=True)),
         flagged=[(number, call) for number, call in numbered if call.doubts],
-        clear=[(number, call) for number, call in numbered if not call.doubts],
+        clear=[(number, call) for number, call in numbered if not (call.doubts or match.is_from_paper)],
     )
 
 

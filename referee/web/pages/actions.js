@@ -37,7 +37,7 @@ function numbersForm(match, call, { kind, fields = {} }) {
     const numbers = Object.entries(texts).map(([name, text]) => [name, Number(text)]);
     annotate(match, call.number, [annotation(kind, Object.fromEntries(numbers))]);
   };
-  return form(save, inputs, submitButton(t("round.save")));
+  return html("div", { class: "typed" }, form(save, inputs, submitButton(t("round.save"))));
 }
 
 /** @param {MatchView} match @param {CallView} call */
@@ -51,7 +51,7 @@ function correct(match, call) {
   const groups = [
     ...(match.shown?.corrections ?? []),
     { title: t("page.who_shot"), choices: sides.length > 1 && call.unit !== "total" ? sides : [] },
-    { title: t("page.no_shot_help"), choices: [noShot] },
+    { title: t("page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
   ];
   const title = t("page.correct_this", { name: callName(match, call) });
   chooseFromGroups(
@@ -206,6 +206,7 @@ export function moreActions(match, play, call) {
       button(foul, () => callFoul(match), { "aria-pressed": next_is_foul || null, "aria-keyshortcuts": "f" }),
     isOn && match.sides.length > 1 && button(t("page.whose_turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     (match.by_camera || match.is_recorded || !match.board) &&
+      call?.unit !== "total" &&
       button(t("page.add_shot"), () => addMissedShot(match, call), { "aria-keyshortcuts": "a" }),
     !match.competition && button(t("lineup.correct"), () => correctLineup(match)),
     button(t("page.downloads"), () => showDownloads(match)),

@@ -37,7 +37,8 @@ function resultFields(playerCount, withName) {
   }
 
   draw(hasRuns);
-  return [dateField(today()), place];
+  const stopped = html("label", {}, html("input", { type: "checkbox", name: "stopped" }), t("paper.stopped"));
+  return [dateField(today()), place, stopped];
 }
 
 /** Score sheets have a dash for an inning with no point. @param {string} text */
@@ -51,7 +52,8 @@ function resultIn(sides, fields) {
     high_run: Number(fields[`high${side}`]),
     innings: Number(fields.innings),
   }));
-  if (runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return { runs, totals, played: fields.played };
+  const result = { runs, totals, played: fields.played, was_stopped: "stopped" in fields };
+  if (runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return result;
   toast(t("paper.no_runs"));
   return null;
 }

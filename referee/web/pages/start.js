@@ -1,7 +1,7 @@
 // The start page: the ways to have a match refereed.
 
 /** @import { ListingView } from "./schema" */
-import { get, post, state } from "./api.js";
+import { get, keepDrawn, post, state } from "./api.js";
 import { games, isOwner, table } from "./config.js";
 import { choose } from "./dialog.js";
 import { button, fill, go, html, list, toast } from "./dom.js";
@@ -42,7 +42,12 @@ function unfinishedMatches() {
     button([t("start.go_on", match), html("small", {}, games[match.game]?.title)], () => playOn(match), {
       class: "main",
     });
-  if (isOwner) get("/page/unfinished").then((matches) => fill(place, matches?.map(offer)));
+  if (isOwner)
+    keepDrawn(
+      place,
+      () => get("/page/unfinished"),
+      (matches) => fill(place, matches?.map(offer)),
+    );
   return place;
 }
 

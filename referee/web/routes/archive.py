@@ -12,7 +12,6 @@ from referee.club.cards import cards
 from referee.club.names import checked_name
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
-from referee.live.tables import Tables
 from referee.storage.archive import club_matches, find_video, lately_unfinished, listings
 from referee.storage.backups import back_up, restore_backup
 from referee.storage.matches import Origin, load, refile, store
@@ -58,13 +57,13 @@ def delete_match(table: Table, shared: Shared, match_id: int) -> None:
 @router.post("/matches/{match_id}/details")
 def set_details(shared: Shared, match_id: int, details: MatchDetails) -> None:
     refile(load(match_id).id, details.played, details.counts)
-    _reload(shared.tables)
+    shared.tables.read_again()
 
 
 @router.post("/matches/{match_id}/video")
 def set_video(shared: Shared, match_id: int, video: VideoPath) -> None:
     find_video(match_id, Path(video.path.strip().strip('"')))  # Windows copies a path with quotes round it
-    _reload(shared.tables)
+    shared.tables.read_again()
 
 
 @router.post("/paper")
@@ -83,13 +82,13 @@ def players(first: date = date.min, last: date = date.max) -> PlayersView:
 @router.post("/players/rename")
 def rename_player(shared: Shared, names: NameChange) -> None:
     rename(names.old, checked_name(names.new))
-    _reload(shared.tables)
+    shared.tables.read_again()
 
 
 @router.post("/players/undo")
 def undo_rename(shared: Shared, names: NameChange) -> None:
     undo_renaming(names.old, names.new)
-    _reload(shared.tables)
+    shared.tables.read_again()
 
 
 @router.get("/backup")
@@ -101,12 +100,7 @@ async def download_backup(work: Work) -> Response:
 async def upload_backup(shared: Shared, work: Work) -> str:
     def restore(path: Path) -> str:
         count = restore_backup(path)
-        _reload(shared.tables)
+        shared.tables.read_again()
         return localised(Message("backup.restored", count=count))
 
     return await work.on_body(restore)
-
-
-def _reload(tables: Tables) -> None:
-    for table in tables:
-        table.do(Scoreboard.read_again)

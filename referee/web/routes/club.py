@@ -1,6 +1,7 @@
 """The club's tables, names and competitions. Guests may read them, since it is they who play."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -12,12 +13,11 @@ from referee.club.cards import cards
 from referee.club.names import key_of, known_names, meant_by
 from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, open_fixture, target_for
 from referee.games import GAMES
-from referee.live.seating import play_fixture, play_on_at_free_table, start_at_free_table, waiting_fixture
+from referee.live.seating import enter_fixture, play_fixture, play_on_at_free_table, start_at_free_table
 from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
 from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
 from referee.storage.competitions import competition_of, competitions, delete_competition, save_competition
-from referee.storage.matches import Origin, store
 from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, TableNumber
 from referee.web.models import Count, GameName, Lineup, PaperSheet, Replacement
@@ -129,8 +129,7 @@ def play_pair(shared: Shared, asking: TableNumber, competition_id: str, pair: Pa
 @router.post("/competitions/{competition_id}/paper", dependencies=OWNER_ONLY)
 def enter_pairs_result(shared: Shared, competition_id: str, paper: PairsResult) -> None:
     found = competition_of(competition_id)
-    match = paper.match(GAMES[found.game], waiting_fixture(shared.tables, found, paper.players).setup)
-    store(match, Origin(), played=paper.played, competition=found.id)
+    enter_fixture(shared.tables, found, paper.players, paper.played, partial(paper.match, GAMES[found.game]))
 
 
 @router.get("/competitions/{competition_id}/csv")
@@ -140,5 +139,6 @@ def competition_csv(competition_id: str) -> Response:
 
 
 @router.post("/competitions/{competition_id}/delete", dependencies=OWNER_ONLY)
-def remove_competition(competition_id: str) -> None:
+def remove_competition(shared: Shared, competition_id: str) -> None:
     delete_competition(competition_id)
+    shared.tables.read_again()

@@ -19,7 +19,6 @@ from referee.match.entries import Foul, Redo, Undo
 from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices, Row, Status, Tone
-from referee.recorder.paper import is_from_paper
 from referee.storage.codec import as_data
 from referee.storage.matches import StoredMatch
 from referee.surfaces.carom.strokes import StrokeCall
@@ -282,7 +281,7 @@ def _call_details(match: Match, call: Call) -> CallDetails:
     return CallDetails(
         number=call.number,
         answers=list(map(ChoiceView.of, answers_to(match, call))),
-        corrections=list(map(ChoicesView.of, () if is_from_paper(match) else call.corrections())),
+        corrections=list(map(ChoicesView.of, () if match.is_from_paper else call.corrections())),
         typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
     )
