@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.board.model import directions, full_turn
+from calibration.board.handles import camera_round
+from calibration.board.model import STARTING_LINE_MM, directions, full_turn
 from calibration.board.rings import feet_on_circles
 from calibration.camera import Lens
 from calibration.fitting import refine_camera
@@ -66,3 +67,12 @@ def test_a_silhouette_is_the_outline_of_a_projected_sphere(position_mm, place_mm
     silhouette = Silhouette.at(camera, place_mm)
     radii = np.linalg.norm((outline - silhouette.pixel) @ np.linalg.inv(silhouette.to_px).T, axis=1)
     assert radii == pytest.approx(1, abs=0.015)
+
+
+def test_handles_on_a_board_keep_a_lens_that_was_measured():
+    lens = replace(Lens.ordinary((1280, 720)), focal_px=700.0, bend=-0.05)
+    true = looking_at_origin(lens, (0, -700, 600))
+    ring = true.project(STARTING_LINE_MM * directions(full_turn(4) + 0.3))
+    camera = camera_round(ring, true.project(np.zeros(2)), lens.size, lens)
+    assert (camera.lens.focal_px, camera.lens.bend) == (700, -0.05)
+    assert camera.position_mm[2] == pytest.approx(600, abs=5)

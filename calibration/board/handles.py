@@ -27,7 +27,7 @@ def camera_round(ring: Array, hole: Array, size: tuple[int, int], lens: Lens | N
 
     views = [_view(lens or Lens.ordinary(size), ring, hole, tilt, roll) for tilt, roll in product(TILTS, ROLLS)]
     camera = min(views, key=lambda view: view[0])[1]
-    for keep_lens in (True, bool(lens)):
+    for keep_lens in (True,) if lens else (True, False):
         camera = refine_camera(
             camera, pixels, FINGER_SIGMA * max(size) * sigmas, feet, weight=20.0, keep_lens=keep_lens
         )[0]
