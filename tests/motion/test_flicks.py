@@ -10,6 +10,7 @@ from referee.games.crokinole.turns import WORTH_ASKING
 from tests.motion.flicking import EDGE_MM, LINE_MM, NOWHERE, PEG_REACH_MM, evidence, flick
 from vision.motion.evidence import Piece
 from vision.motion.flicks import rank
+from vision.motion.linking import follow
 from vision.motion.slides import Observation, Slide, Smear
 
 FLICKS = 80
@@ -170,13 +171,13 @@ def test_what_a_sleeve_follows_across_the_board_is_less_likely_a_shot():
 
 def test_a_smear_at_the_moment_of_the_launch_does_not_turn_the_slide_aside():
     slide = Slide("shot", 0, [0.997], [-305j], [2500j])
-    filmed([10 - 305j, -215j, -135j, -55j]).follow([slide])
+    follow(filmed([10 - 305j, -215j, -135j, -55j]), [slide])
     assert slide.places_mm == [-305j, -215j, -135j, -55j]
 
 
 def test_a_struck_disc_does_not_leap_to_a_smear_that_was_there_before():
     slide = Slide("struck", 0, [1.04], [0j])
-    filmed([120j] * 6).follow([slide])
+    follow(filmed([120j] * 6), [slide])
     assert slide.places_mm == [0j]
 
 
@@ -192,7 +193,7 @@ def test_two_discs_that_make_one_smear_as_they_meet_part_by_their_colours():
     frames = [[62 + 23j], [38 + 42j], [-3 + 84j], [-18 + 58j, -13 + 133j], [-34 + 57j, -17 + 147j]]
     seen = [Observation(n / 25, [Smear(at, np.zeros(3)) for at in row], NOWHERE) for n, row in enumerate(frames, 1)]
     suits = {each: (0.5, 1.0) if each.place_mm.imag > 100 else (1.0, 0.6) for now in seen for each in now.smears}
-    evidence(seen, suits, NOWHERE).follow([shot, struck])
+    follow(evidence(seen, suits, NOWHERE), [shot, struck])
     assert (shot.places_mm[-1], struck.places_mm[-1]) == (-34 + 57j, -17 + 147j)
 
 

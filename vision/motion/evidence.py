@@ -9,12 +9,10 @@ from itertools import product
 from typing import NamedTuple
 
 from calibration.arrays import Array
-from vision.motion.slides import FRAME_S, SMEAR_MM, UNSEEN_MM, Observation, Slide, Smear, best_pairs, closeness
+from vision.motion.slides import FRAME_S, SMEAR_MM, Observation, Slide, Smear, closeness
 
 FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
 MOST_SLIDING = 6  # among more smears than this, some line up by chance
-SEEN_AGAIN = 0.6  # for each frame in which a disc was missed
-LEAST_FIT = 0.006
 REMEMBERED = 24  # smears
 
 
@@ -57,42 +55,9 @@ class Evidence:
         """Whether these may be one disc that has hardly moved."""
         return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
 
-    def follow(self, slides: Sequence[Slide]) -> dict[Smear, float]:
-        """Extends each slide with the smears that fit it best, and gives those fits."""
-        taken = {}
-        for now in self.seen:
-            # A step much shorter than a frame, as just after a launch, would give a wild velocity.
-            due = (each for each in slides if each.times_s[-1] + FRAME_S / 2 < now.time_s)
-            under_way = [each for each in due if SEEN_AGAIN**each.missed > LEAST_FIT]
-            fits, gains = [], []
-            for slide in under_way:
-                place_mm, spread_mm = slide.expected(now.time_s, self.edge_mm)
-                if self._has_just_hit(slide, slides):  # so it may go any way
-                    place_mm, spread_mm = slide.places_mm[-1], max(spread_mm, UNSEEN_MM)
-                fits.append(
-                    [closeness(abs(s.place_mm - place_mm), spread_mm) * self._suit(s, slide) for s in now.smears]
-                )
-                # A smear goes to the slide that foresaw it most narrowly.
-                gain = SEEN_AGAIN**slide.missed / LEAST_FIT * min(3 * SMEAR_MM / spread_mm, 1)
-                gains.append([fit * gain for fit in fits[-1]])
-                slide.missed += 1
-            for row, column in best_pairs(gains).items():
-                under_way[row].extend(now.time_s, now.smears[column].place_mm)
-                under_way[row].suits.append(self.suits[now.smears[column]][under_way[row].colour])
-                taken[now.smears[column]] = fits[row][column]
-        return taken
-
-    def _has_just_hit(self, slide: Slide, slides: Sequence[Slide]) -> bool:
-        lying_mm = (each.places_mm[0] for each in slides if each is not slide and not each.was_seen)
-        return slide.was_seen and any(abs(each - slide.places_mm[-1]) < self.touching_mm for each in lying_mm)
-
-    def _suit(self, smear: Smear, slide: Slide) -> float:
-        """What was there already, such as a disc that has stopped or a glint on a peg, has not just come from afar."""
-        is_afar = abs(smear.place_mm - slide.places_mm[-1]) > self.touching_mm
-        return 0.0 if is_afar and smear in self._standing else self.suits[smear][slide.colour]
-
     @cached_property
-    def _standing(self) -> set[Smear]:
+    def standing(self) -> set[Smear]:
+        """Those that were there already, such as a disc that has stopped or a glint on a peg."""
         found: set[Smear] = set()
         lately_mm: deque[complex] = deque(maxlen=REMEMBERED)
         for now in self.seen:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from vision.motion.evidence import Evidence, Piece
 from vision.motion.launches import HAND_MM, Launch, launches
+from vision.motion.linking import follow
 from vision.motion.slides import FRAME_S, SMEAR_MM, UNSEEN_MM, Meeting, Observation, Slide, best_pairs, closeness
 
 SHORTEST_FLICK_MM = 110.0  # that touches nothing
@@ -69,7 +70,7 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     ready, launch_s = (launch.ready, launch.time_s) if launch else (None, math.inf)
     pieces = {slide_of(each, evidence.seen, launch_s): each for each in evidence.gone if each is not ready}
     slides = [*filter(None, [shot]), *pieces]
-    fits = evidence.follow(slides)
+    fits = follow(evidence, slides)
     clutter = sum(surprise * (1 - fits.get(smear, 0) ** 0.5) for smear, surprise in evidence.surprises.items())
     by_hand = {
         slide: max(evidence.reach[piece] * (_taken_back(slide) if piece.is_ready else handling), UNEXPLAINED)
