@@ -11,7 +11,7 @@ from messages.errors import UnusableInputError
 from referee.games import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.announcements import lines_of
-from referee.games.kikkeren.match import PRACTICE
+from referee.games.kikkeren.sheet import PRACTICE
 from referee.listening.recogniser import Heard
 from referee.live.heap import hand_back_gaps
 from referee.live.plan import Plan

@@ -107,6 +107,7 @@ class Added:
     is_earlier: bool = False  # than the coming shot, which keeps what was said about it
     stands_for: Literal["shot", "round"] | None = None  # whose pictures may still come, from a phone that was cut off
     is_from_paper: bool = False  # and so part of a whole, which is corrected but not undone
+    side: int | None = None  # whose turn it was, as for what the camera saw
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
         added, later = plays[place], plays[place + 1]
         if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
             plays[place] = replace(added, may_open=True)
-    turns = {number: each.side for number, each in reader.events.items() if isinstance(each, Seen) and by_stored_turns}
+    turns = {number: each.side for number, each in reader.events.items() if by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
 
 

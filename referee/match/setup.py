@@ -18,6 +18,7 @@ class Option:
     name: str
     kind: Literal["switch", "count", "count by side"]
     label: str  # a message's code
+    unless: "Option | None" = None  # that takes its place, if both are chosen
 
     def accepts(self, value: OptionValue) -> bool:
         if value is None or self.kind == "switch":

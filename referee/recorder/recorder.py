@@ -66,7 +66,10 @@ class Recorder:
         self._check_playing()
         self.check(annotations, in_advance=False)
         later_s = max(self.match.end_s, time_s) + JUST_AFTER_S
-        self.append(Added(later_s, tuple(annotations), stands_for="shot" if self.match.sheet.by_hand() else "round"))
+        if self.match.sheet.by_hand():
+            self.append(Added(later_s, tuple(annotations), stands_for="shot", side=self.match.sheet.next_side))
+        else:
+            self.append(Added(later_s, tuple(annotations), stands_for="round"))
 
     def say(self, number: int, annotations: Sequence[Annotation], time_s: float) -> Choices | None:
         """About an event, or the coming shot. Gives a question if that must be answered first."""

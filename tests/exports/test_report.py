@@ -10,6 +10,7 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.trajectories import trajectory_mm
 from referee.surfaces.diagram import order_labels
+from referee.surfaces.registry import surface_of
 from tests.exports.matches import TABLE, kikkeren, statistics, stroke
 from vision.events import Contact, Notice, Shot, Trail
 
@@ -78,6 +79,14 @@ def test_practice_counts_the_figures_that_shots_fit():
     match = Match(GAMES["kikkeren"], TABLE, Setup(), [Seen(stroke(3, "red white"))])
     assert statistics(match, "Player 1")["Fits Red First"] == "1"
     assert "no figures were announced" in Page(match).text
+
+
+def test_the_report_gives_the_targets_and_the_format_that_was_played():
+    setup = Setup(rules={"target": (100, 30), "tournament": True, "first_to": 3})
+    text = Page(Match(GAMES["crokinole"], surface_of(GAMES["crokinole"]).plain_scene, setup)).text
+    assert "Points to make: 100 – 30" in text
+    assert "so many points: 3" in text
+    assert "four rounds" not in text
 
 
 def test_each_player_of_a_team_has_a_column():

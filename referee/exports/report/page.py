@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from messages import Message, Text, translated
+from messages import Message, Text, joined, translated
 from referee.exports.match_video import MatchWithVideo
 from referee.exports.report.chart import chart_of
 from referee.match import describe
+from referee.match.match import Match
 from referee.match.sheet import Call, Rows
 from referee.storage.files import whole_file
 from referee.surfaces.registry import diagram_of, surface_of
@@ -50,7 +52,7 @@ def report(filmed: MatchWithVideo, language: str = "en") -> str:
         source=" · ".join(map(str, filter(None, (filmed.played, filmed.video_name)))),
         is_recorded=bool(filmed.video_name),
         colours=match.sheet.side_colours(),
-        options=[option.label for option in match.game.options if option.kind == "switch" and match.setup.has(option)],
+        options=list(_options_in(match)),
         counts=Counter(call.unit for call in match.calls) or {"shot": 0},
         headings=headings,
         columns=_side_by_side(rows),
@@ -59,6 +61,16 @@ def report(filmed: MatchWithVideo, language: str = "en") -> str:
         flagged=[(number, call) for number, call in numbered if call.doubts],
         clear=[(number, call) for number, call in numbered if not (call.doubts or match.is_from_paper)],
     )
+
+
+def _options_in(match: Match) -> Iterator[Text]:
+    setup = match.setup
+    for option in match.game.options:
+        if setup.has(option) and not (option.unless and setup.has(option.unless)):
+            counts = {"switch": (), "count": (setup.count(option),), "count by side": setup.targets}[option.kind]
+            yield (
+                joined((Message(option.label), " – ".join(map(str, counts))), ": ") if counts else Message(option.label)
+            )
 
 
 def _side_by_side(rows: Rows) -> list[Rows]:

@@ -156,7 +156,7 @@ class CrokinoleCall(FlickCall):
             discs = (*kept, *[Placed(lying.disc.id, lying.side, worth, lying.disc.place_mm)] * bool(worth))
             label = Message("choice.disc_is_worth", colour=self._colour(lying.side), value=worth)
             yield Choice(label, (BoardSet(discs, board.twenties),))
-        elif doubt.code != "doubt.part_round":
+        elif doubt.code not in ("doubt.part_round", "doubt.colours_swapped"):
             yield Choice(Message("choice.was_foul" if self.valid else "choice.was_valid"), (Foul(self.valid),))
 
     def _near_a_line(self, doubt: Text) -> ScoredDisc | None:

@@ -95,6 +95,7 @@ class _Match:
         )
         said, whole = play.said(Shooter), play.said(WholeRound)
         side = self._sides.shooter(flick, said.side if said else self._round.seat % 2)
+        has_swapped = bool(whole and self._sides.are_swapped_in(whole.colours))
         if whole:
             if whole.is_sound:  # format 2 may hold others
                 self._sides.name(whole.colours)
@@ -105,6 +106,8 @@ class _Match:
         if self.winners:
             return
         self._call(play, flick, said.side if said else side, following)
+        if has_swapped and not play.said(Confirmed):
+            self._calls[-1] = replace(self._calls[-1], doubts=(Message("doubt.colours_swapped"),))
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
         if word := RoundOver() if whole else play.said(RoundOver):

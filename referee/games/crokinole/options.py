@@ -3,8 +3,8 @@
 from referee.match.setup import TARGET, Option, Setup
 
 HOUSE_RULES = Option("house_rules", "switch", "option.direct")
-TOURNAMENT = Option("tournament", "switch", "option.tournament")
 FIRST_TO = Option("first_to", "count", "option.first_to")
+TOURNAMENT = Option("tournament", "switch", "option.tournament", unless=FIRST_TO)
 EXTRA_ROUNDS = Option("extra_rounds", "switch", "option.extra_rounds")
 BEST_OF_THREE = Option("best_of_three", "switch", "option.best_of_three")
 OPTIONS = TARGET, HOUSE_RULES, TOURNAMENT, FIRST_TO, EXTRA_ROUNDS, BEST_OF_THREE

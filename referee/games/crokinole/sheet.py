@@ -166,7 +166,11 @@ class CrokinoleSheet(Sheet):
     def statistics(self, player: str) -> list[Statistic]:
         side = self.side_of(player)
         shots = [call for call in self.calls if call.player == player and not call.is_whole_round]
-        entered = sum(call.twenties[side] for call in self.calls if call.is_whole_round and not self.setup.in_teams)
+        # A twenty that is added to a finished round stands at its last shot, whoever made it.
+        amended = {call.number for call in self.calls if call.ends_round and call.is_overruled}
+        typed = (call for call in self.calls if call.is_whole_round or (call.number in amended and call.side != side))
+        entered = 0 if self.setup.in_teams else sum(call.twenties[side] for call in typed)
+        given_away = sum(call.twenties[1 - side] for call in shots if call.number not in amended)
 
         def success(code: str, good: Reason, *bad: Reason) -> Statistic:
             tried = [call for call in shots if call.reason in (good, *bad)]
@@ -185,7 +189,7 @@ class CrokinoleSheet(Sheet):
             success("sheet.hits", Reason.HIT, Reason.NO_HIT, Reason.OWN_FIRST),
             success("sheet.middles", Reason.MIDDLE, Reason.SHORT),
             Statistic(Message("sheet.twenties"), entered + sum(call.twenties[side] for call in shots)),
-            Statistic(Message("sheet.given_away"), sum(call.twenties[1 - side] for call in shots)),
+            Statistic(Message("sheet.given_away"), given_away),
             Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
         ]
 

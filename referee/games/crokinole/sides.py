@@ -27,6 +27,9 @@ class Sides:
         names = [new or old or "" for new, old in zip(colours, self.colour_names, strict=True)]
         self._names = tuple(names[self.side_of(colour)] for colour in (0, 1))
 
+    def are_swapped_in(self, colours: Colours) -> bool:
+        return colours != self.colour_names and colours[::-1] == self.colour_names
+
     def colour_of(self, side: int) -> int:
         return side ^ (self._first_colour or 0)
 

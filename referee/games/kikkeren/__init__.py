@@ -2,7 +2,8 @@
 
 from messages import Message
 from referee.games.kikkeren.annotations import Announced, Overruled
-from referee.games.kikkeren.match import HOUSE_RULES, PRACTICE, tally
+from referee.games.kikkeren.match import HOUSE_RULES, tally
+from referee.games.kikkeren.sheet import PRACTICE
 from referee.match.game import Game
 from referee.surfaces.carom.strokes import COLUMNS
 

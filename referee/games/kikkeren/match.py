@@ -9,7 +9,7 @@ from messages import Message, Text
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Card, Figure, figures
 from referee.games.kikkeren.listed import with_listed
-from referee.games.kikkeren.sheet import KikkerenCall, KikkerenSheet
+from referee.games.kikkeren.sheet import PRACTICE, KikkerenCall, KikkerenSheet
 from referee.games.kikkeren.turns import Turns
 from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
@@ -20,7 +20,6 @@ from vision.balls.events import WHITE, YELLOW
 from vision.events import Notice
 
 HOUSE_RULES = Option("house_rules", "switch", "option.frog")
-PRACTICE = Option("practice", "switch", "option.practice")  # if it is not chosen, whether nothing is announced
 PRACTICE_ASSUMED = Notice("practice", None, Message("warning.practice"))
 
 

@@ -8,10 +8,13 @@ from messages import Message, Text, joined
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Card, Figure
 from referee.match.entries import Annotation, Confirmed, Foul
+from referee.match.setup import Option
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, Statistic, Tone
 from referee.surfaces.carom.misses import why_missed
 from referee.surfaces.carom.strokes import StrokeCall, stated
 from vision.balls.events import WHITE
+
+PRACTICE = Option("practice", "switch", "option.practice")  # if it is not chosen, whether nothing is announced
 
 
 def _ruled(figures: Iterable[Figure]) -> tuple[Annotation, ...]:
@@ -78,7 +81,11 @@ class KikkerenCall(StrokeCall):
             if self.announced
             else ()
         )
-        late = tuple(Choice(figure.message, (Announced(figure),), figure == self.announced) for figure in Figure)
+        was_tapped_as_made = self.is_added and self.announced in self.figures  # so only the figure is at fault
+        late = tuple(
+            Choice(each.message, (Announced(each), *_ruled([each]) * was_tapped_as_made), each == self.announced)
+            for each in Figure
+        )
         return [
             Choices(Message("choice.the_call"), point + rulings),
             Choices(Message("choice.what_was_announced"), late),
@@ -120,6 +127,7 @@ class KikkerenSheet(Sheet):
 
     def facts(self, side: int) -> list[Text]:
         return [
+            *[Message("players.practice")] * self.setup.has(PRACTICE),
             Message("fact.turns_left", count=self.turns_left[side]),
             Message("fact.bonus", count=self.cards[side].bonus),
         ]
@@ -129,7 +137,7 @@ class KikkerenSheet(Sheet):
 
     @property
     def is_contest(self) -> bool:
-        return super().is_contest and not self.is_practice
+        return super().is_contest and not (self.is_practice or self.setup.has(PRACTICE))
 
     def prompt(self) -> Choices | None:
         return Choices(Message("prompt.practice"), ()) if self.is_practice_assumed else None

@@ -65,6 +65,9 @@ def _with_score(what: Text, match: Match, after: Match) -> Text:
     """The score after a change, or else what it changes in a crokinole round."""
     if after.sheet.scores != match.sheet.scores:
         return Message("undo.gives", what=what, scores=" – ".join(map(str, after.sheet.scores)))
+    longer = max(match.calls, after.calls, key=len)
+    if len(match.calls) != len(after.calls) and longer[-1].unit == "round":  # the one before says nothing of it
+        return what
     lasts = (each.calls[-1].describe() if each.calls else None for each in (match, after))
     now, then = (last.standing if last and last.is_standing_a_score else None for last in lasts)
     return Message("undo.gives", what=what, scores=then) if then and then != now else what
