@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from messages import Message
 from referee.cli import options
-from referee.cli.terminal import progress_bar
+from referee.cli.terminal import progress_bar, say
 from referee.match.setup import Rules
 from referee.scoring.settings import Settings
 
@@ -38,3 +39,4 @@ def review(
     session = show_page(lambda: session_to_review(videos, settings, progress_bar), port, lan=lan, no_browser=no_browser)
     if json and session.plan.resumed:
         save_json(json, load(session.plan.resumed.id).match.as_json())
+        say(Message("terminal.saved", path=str(json)))

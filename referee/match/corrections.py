@@ -47,7 +47,7 @@ def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
     due = _due_for(following, match.extended(entry).calls)
     if due is None or due in (following.side, _due_for(following, match.calls)):
         return None
-    answers = PlayedOn(following.side), PlayedOn(due, through=match.next_number - 1)
+    answers = PlayedOn(following.side, -1, following.number), PlayedOn(due, match.next_number - 1, following.number)
     kept, changed = (match.extended(replace(entry, annotations=(*entry.annotations, answer))) for answer in answers)
     # In a recording that has no announcements yet, the later turns are still only guesses.
     were_watched = any(

@@ -75,6 +75,7 @@ class PlayedOn(Annotation):
 
     side: int
     through: int = -1
+    about: int = -1  # the shot that came next. If that turns out to be none, this says nothing of the one after
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class History:
 def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple[list[Play], Play]:
     """The plays that count, in time order, and what has been said about the next one.
 
-    A game in which the pieces show who shot has no use for the turns that were stored.
+    A game in which the pieces show who shot has use only for the turns that were stored with shots by hand.
     """
     reader = _Reader(entries)
     plays = sorted(map(reader.play, reader.events), key=lambda play: play.start_s)
@@ -86,7 +86,7 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
         added, later = plays[place], plays[place + 1]
         if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
             plays[place] = replace(added, may_open=True)
-    turns = {number: each.side for number, each in reader.events.items() if by_stored_turns}
+    turns = {number: each.side for number, each in reader.events.items() if by_stored_turns or isinstance(each, Added)}
     return list(_with_turns(plays, turns)), reader.coming()
 
 
@@ -207,12 +207,15 @@ def _parted_by_strike(ahead: list[Said], strike_s: float) -> tuple[list[Said], l
 
 def _with_turns(plays: list[Play], turns: Mapping[int, int | None]) -> Iterator[Play]:
     """Without the dismissed ones. Who played on counts above a stored turn, and below who is said to have shot."""
-    played_on, free_through = None, -1
+    played_on: PlayedOn | None = None
+    free_through = -1
     for play in plays:
         if not play.said(Dismissed):
             stored = turns.get(play.number) if play.number > free_through else None
-            side = stored if played_on is None else played_on
+            side = played_on.side if played_on else stored
             yield play if side is None else replace(play, turn=Shooter(side))
             played_on = played_on if play.is_unsure else None
+        elif played_on and played_on.about == play.number:
+            played_on = None
         if annotation := play.said(PlayedOn):
-            played_on, free_through = annotation.side, max(free_through, annotation.through)
+            played_on, free_through = annotation, max(free_through, annotation.through)

@@ -95,7 +95,7 @@ def _take_in_matches(other_file: Path) -> int:
             list_again(match_id)
         mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
         for renaming in dict.fromkeys(renamings() + renamings(other_file)):
-            carry_over(renaming, mixed)
+            carry_over(renaming, {each: before[each] for each in mixed})
     return added
 
 
@@ -126,16 +126,20 @@ def _merit(version: sqlite3.Row) -> tuple[bool, str]:
 
 
 def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> list[int]:
-    """Every version gets the names and dates that were given last. Gives a listed match, if they change one."""
+    """Every version gets the dates that were given last, and the names. Gives a listed match, if its names change."""
     versions = [(theirs, first), *((ours, each) for each in _versions(first, ours))]
     source, latest = max(versions, key=lambda each: each[1]["filed"] or "")
     outdated = "started = :started AND coalesce(filed, '') < :filed"
-    listed = ours.execute(f"SELECT id FROM matches WHERE {outdated} AND {LISTED} LIMIT 1", dict(latest)).fetchall()
     for row in _matches(source, latest["id"]):
         ours.execute(
             f"UPDATE matches SET played = :played, counts = :counts WHERE {outdated} AND part = :part", dict(row)
         )
-    ours.execute(f"UPDATE matches SET setup = :setup, filed = :filed WHERE {outdated}", dict(latest))
+    ours.execute(f"UPDATE matches SET filed = :filed WHERE {outdated}", dict(latest))
+
+    named = dict(max((row for _, row in versions), key=lambda row: row["named"] or ""))
+    outdated = "started = :started AND coalesce(named, '') < :named"
+    listed = ours.execute(f"SELECT id FROM matches WHERE {outdated} AND {LISTED} LIMIT 1", named).fetchall()
+    ours.execute(f"UPDATE matches SET setup = :setup, named = :named WHERE {outdated}", named)
     return [match_id for (match_id,) in listed]
 
 

@@ -58,12 +58,13 @@ FORMAT_3 = (
     "ALTER TABLE matches ADD COLUMN played TEXT",  # the date, where that is not the day on which it was started here
     "ALTER TABLE matches ADD COLUMN counts INTEGER",
     "ALTER TABLE matches ADD COLUMN competition TEXT",
-    "ALTER TABLE matches ADD COLUMN filed TEXT",  # when its names, its date or whether it counts were last changed
+    "ALTER TABLE matches ADD COLUMN filed TEXT",  # when its date, or whether it counts, was last changed
     "CREATE TABLE competitions (id TEXT PRIMARY KEY, competition TEXT NOT NULL, changed TEXT NOT NULL)",
     "CREATE TABLE renamings (id INTEGER PRIMARY KEY, renaming TEXT NOT NULL)",
     "CREATE TABLE room (filling BLOB)",
 )
-MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3  # each leads to its format from the one before
+FORMAT_4 = "ALTER TABLE matches ADD COLUMN named TEXT", "UPDATE matches SET named = filed"  # `filed`, for its set-up
+MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4  # each leads to its format from the one before
 FORMAT = len(MIGRATIONS)
 
 _writing = ContextVar[dict[Path, sqlite3.Connection | None]]("writing")  # each thread has its own connections

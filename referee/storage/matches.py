@@ -154,7 +154,7 @@ def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
         database.execute(
-            "UPDATE matches SET setup = ?, filed = ? WHERE log = ?", (encoded(setup), now(), stored.log_id)
+            "UPDATE matches SET setup = ?, named = ? WHERE log = ?", (encoded(setup), now(), stored.log_id)
         )
         return _list_matches(database, replace(stored, match=corrected))
 

@@ -1,12 +1,19 @@
 """Scores that the players keep themselves, and put right later."""
 
+import random
+from functools import partial
+
+import pytest
+
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, WholeRound
+from referee.games.innings.sheet import MISS as NO_POINT
+from referee.games.innings.sheet import POINT
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Figure
-from referee.match.entries import Confirmed, Shooter, Undo
+from referee.match.entries import Confirmed, Dismissed, Shooter, Undo
 from referee.match.match import Match
-from referee.match.setup import Setup
+from referee.match.setup import TARGET, Setup
 from referee.recorder.recorder import Recorder
 from referee.surfaces.registry import surface_of
 from referee.web.views.effects import effect_of
@@ -63,3 +70,65 @@ def test_a_twenty_that_is_added_to_a_finished_round_was_not_given_away():
 def test_undoing_a_round_does_not_speak_of_the_one_before():
     match = kept_by_hand("crokinole", *((WholeRound(), RoundPoints((each, each))) for each in (10, 5))).match
     assert "10" not in str(effect_of(match, match.entries[-1], match.extended(Undo())))
+
+
+def libre(shots, **rules):
+    """As "+-+"."""
+    return kept_by_hand("libre", *(POINT if each == "+" else NO_POINT for each in shots), **rules)
+
+
+def answer(recorder, number, annotations, side):
+    question = recorder.say(number, annotations, 99)
+    recorder.say(number, next(each.annotations for each in question.choices if each.annotations[-1].side == side), 99)
+
+
+def test_an_early_point_that_reaches_the_target_sooner_gives_no_point_to_the_other_player():
+    recorder = libre("+-+-+++-", target=(3, 3))
+    assert recorder.add_missed_shot([Shooter(0), *POINT], 0) is None
+    assert (recorder.match.sheet.scores, recorder.match.sheet.winners) == ((3, 2), (0,))
+
+
+def test_taking_out_an_early_point_leaves_the_equalising_inning_to_its_player():
+    recorder = libre("+--++++", target=(3, 2))
+    recorder.say(0, [Dismissed()], 99)
+    assert recorder.match.sheet.scores == (2, 2)
+
+
+def test_a_higher_target_leaves_the_equalising_inning_to_its_player():
+    match = libre("+--++++-", target=(3, 5)).match
+    assert Match(match.game, match.scene, match.setup.choosing(TARGET, (30, 5)), match.entries).sheet.scores == (3, 2)
+
+
+def test_a_point_that_becomes_a_miss_adds_no_inning_and_the_spare_miss_can_be_taken_out():
+    recorder = libre("++-+-+-+-", innings=3)
+    answer(recorder, 1, NO_POINT, side=0)
+    assert recorder.match.sheet.runs == ((1, 1), (1, 1))
+    assert recorder.say(2, [Dismissed()], 99) is None
+    assert recorder.match.sheet.runs == ((1, 1), (1, 1))
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(
+    ("game", "rules"), [("kikkeren", {}), ("libre", {"target": (4, 3)}), ("libre", {"innings": 4})]
+)
+def test_no_correction_gives_a_shot_to_another_side_unasked(game, rules, seed):
+    rng, recorder = random.Random(seed), kept_by_hand(game, **rules)
+    for time_s in range(0, 300, 10):
+        match = recorder.match
+        sides = {call.number: call.side for call in match.calls}
+        side = match.sheet.next_side
+        if side is not None and (not sides or rng.random() < 0.6):
+            recorder.play_by_hand(rng.choice(match.sheet.missed_shots(side)[:2]).annotations, time_s)
+        elif sides:
+            call, side = rng.choice(match.calls), rng.randrange(2)
+            choices = [each.annotations for group in call.corrections() for each in group.choices]
+            if rng.random() < 0.3:
+                missed = Shooter(side), *rng.choice(match.sheet.missed_shots(side)).annotations
+                question = recorder.add_missed_shot(missed, call.number)
+                enter = partial(recorder.add_missed_shot, beside=call.number)
+            else:
+                question = recorder.say(call.number, rng.choice([*choices, [Dismissed()]]), time_s)
+                enter = partial(recorder.say, call.number, time_s=time_s)
+            if question:
+                enter(question.choices[0].annotations)  # that whoever was shown did play on
+        assert all(sides.get(call.number, call.side) == call.side for call in recorder.match.calls)

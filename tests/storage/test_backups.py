@@ -103,6 +103,28 @@ def test_a_new_name_reaches_what_was_played_on_another_computer(at, tmp_path, ta
     assert (best.player, best.match_points, len(others)) == ("Bob", 4, 2 + len(late))
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("renamed", ["Bo", "Cy"])
+def test_a_later_new_name_undoes_nothing_that_was_changed_on_another_computer(at, tmp_path, order, renamed):
+    cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"), Entrant("Cy"))))
+    played("Ann Bo", (3, 5), competition="a")
+    back_up(path := tmp_path / "backup.zip")
+    at("other")
+    restore_backup(path)
+    save_competition(replace(cup, entrants=(*cup.entrants, Entrant("Di"))))
+    refile(1, date(2026, 1, 1), counts=False)
+    at("home")
+    rename(renamed, "New")
+    for name in ["home", "other"][::order] * 2:
+        at(name)
+        restore_backup(path)
+        back_up(path)
+    for name in ("home", "other"):
+        at(name)
+        assert {each.name for each in competitions()[0].entrants} == {"Ann", "Bo", "Cy", "Di", "New"} - {renamed}
+        assert (renamed not in load(1).match.setup.players, load(1).filing.counts) == (True, False)
+
+
 def test_ones_own_backup_gives_nobody_a_namesakes_match(tmp_path):
     save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
     rename("Bo", "Bob"), played("Ann Bo", (3, 5), competition="a")

@@ -115,7 +115,8 @@ class _Match:
             self._balls = [WHITE, YELLOW][:: 1 if (struck == WHITE) == (side == 0) else -1]
         stroke = stroke_of(play, self._ball_of(side))
         is_out_of_turn = side != due and bool(self._calls) and not (said or self._is_turn_asked)
-        may_score, before = self._begin_shot(side), self._scores[side]
+        goes_on = play.event is None and said is not None and said is play.turn
+        may_score, before = self._begin_shot(side, goes_on=goes_on), self._scores[side]
         ruling = self._ruled(play, stroke, side, following)
         doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
         if ruling.asks_about_turn and following:
@@ -124,7 +125,7 @@ class _Match:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
         if not may_score:
-            doubts.append(Message("doubt.over"))
+            doubts.append(Message("doubt.over" if self.is_over else "doubt.beyond_target"))
         elif total := play.said(Total):
             self._scores[side] += total.points
             self._due = (side + 1) % len(self._runs)
@@ -238,10 +239,17 @@ class _Match:
     def _ball_of(self, side: int) -> str:
         return (self._balls or [WHITE, YELLOW])[side]
 
-    def _begin_shot(self, side: int) -> bool:
-        """Whether this side may still score. If it is not its turn, the other has had a miss that was not seen."""
+    def _begin_shot(self, side: int, *, goes_on: bool) -> bool:
+        """Whether this side may still score. If it is not its turn, the other has had a miss that was not seen.
+
+        Not so if it `goes_on`: shots that were tapped in a row stay one inning, whatever has been corrected since.
+        """
         if not self._calls:
             self._due = self._starter = side
+        elif goes_on and side == self._calls[-1].side != self._due and not self._is_ended:
+            if self._has_reached_target(side) or not self._calls[-1].counts:
+                return False
+            self._due, self._is_in_a_run = side, True
         if side != self._due and not self.is_over:
             self._end_shot(self._due, scored=False)
         return not self.is_over

@@ -60,7 +60,7 @@ function tableTile(table) {
     ),
     html("small", { class: "question" }, notes),
   );
-  return html("div", {}, tile, isOwner && number > 1 && closeButton(table));
+  return html("div", {}, tile, isOwner && (number > 1 || match) && closeButton(table));
 }
 
 /** @param {HTMLElement} screen */
