@@ -39,15 +39,20 @@ def who_played_on(match: Match, entry: Said | Added) -> Choices | None:
     """The ways to enter a correction that changes whose turn came next. None if they all come to the same."""
     if isinstance(entry, Said) and entry.number == match.next_number:
         return None
-    times_s = {play.number: play.start_s for play in plays_in(match.entries)[0]}
-    time_s = entry.time_s if isinstance(entry, Added) else times_s.get(entry.number)
+    plays = plays_in(match.entries)[0]
+    corrected = next((play for play in plays if isinstance(entry, Said) and play.number == entry.number), None)
+    time_s = entry.time_s if isinstance(entry, Added) else corrected.start_s if corrected else None
     following = next((call for call in match.calls if time_s is not None and call.shot.start_s > time_s), None)
     if following is None or any(isinstance(annotation, PlayedOn) for annotation in entry.annotations):
         return None
     due = _due_for(following, match.extended(entry).calls)
     if due is None or due in (following.side, _due_for(following, match.calls)):
         return None
-    answers = PlayedOn(following.side, -1, following.number), PlayedOn(due, match.next_number - 1, following.number)
+    earlier = corrected.said(PlayedOn) if corrected else None  # whose place this answer takes
+    answers = (
+        PlayedOn(following.side, through=earlier.through if earlier else -1, about=following.number),
+        PlayedOn(due, through=match.next_number - 1, about=following.number),
+    )
     kept, changed = (match.extended(replace(entry, annotations=(*entry.annotations, answer))) for answer in answers)
     # In a recording that has no announcements yet, the later turns are still only guesses.
     were_watched = any(

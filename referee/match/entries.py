@@ -182,6 +182,7 @@ class Play:
     annotations: tuple[Annotation, ...]
     may_open: bool = False
     turn: Shooter | None = None  # who shot, unless it is said
+    was_tapped: bool = False  # as it was played, for whoever was shown to be at the table
 
     @property
     def is_unsure(self) -> bool:

@@ -78,7 +78,7 @@ class History:
 def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple[list[Play], Play]:
     """The plays that count, in time order, and what has been said about the next one.
 
-    A game in which the pieces show who shot has use only for the turns that were stored with shots by hand.
+    A game in which the pieces show who shot has no use for the turns that were stored, unless it is kept by hand.
     """
     reader = _Reader(entries)
     plays = sorted(map(reader.play, reader.events), key=lambda play: play.start_s)
@@ -86,7 +86,8 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
         added, later = plays[place], plays[place + 1]
         if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
             plays[place] = replace(added, may_open=True)
-    turns = {number: each.side for number, each in reader.events.items() if by_stored_turns or isinstance(each, Added)}
+    by_stored_turns |= not any(play.event for play in plays)
+    turns = {number: each.side for number, each in reader.events.items() if by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
 
 
@@ -162,7 +163,7 @@ class _Reader:
             tuple(annotation for said in self.said[number] for annotation in said.annotations),
         )
         if isinstance(entry, Added):
-            return Play(number, entry.time_s, None, annotations)
+            return Play(number, entry.time_s, None, annotations, was_tapped=entry.side is not None)
         return Play(number, entry.event.start_s, entry.event, annotations, entry.may_open)
 
     def coming(self) -> Play:

@@ -3,19 +3,24 @@
 import sqlite3
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain, count
 from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.club.names import key_of
+from referee.club.round_robin import RoundRobin
 from referee.match.records import Result
+from referee.match.setup import Setup
 from referee.match.sheet import Status
 from referee.storage import data_folder
 from referee.storage.archive import LISTED
 from referee.storage.codec import decoded
-from referee.storage.competitions import SAVING
+from referee.storage.competitions import SAVING, save_competition
 from referee.storage.database import StorageError, database_file, transaction
 from referee.storage.files import whole_file
 from referee.storage.locks import scratch_folder
@@ -87,7 +92,7 @@ def _take_in_matches(other_file: Path) -> int:
     if not is_sound:
         raise UnusableInputError(Message("backup.damaged"))
     with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
-        before = names_in_competitions()
+        before, versions = names_in_competitions(), [*_plans_in(ours), *_plans_in(theirs)]
         ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
         added = sum(_take_in_log(first, theirs, ours) for first in logs)
@@ -95,8 +100,35 @@ def _take_in_matches(other_file: Path) -> int:
             list_again(match_id)
         mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
         for renaming in dict.fromkeys(renamings() + renamings(other_file)):
-            carry_over(renaming, {each: before[each] for each in mixed})
+            carry_over(renaming, mixed)
+        _keep_late_entrants(versions)
     return added
+
+
+def _plans_in(database: sqlite3.Connection) -> Iterator[tuple[RoundRobin, set[str]]]:
+    """Each competition, with who has played in it."""
+    for (text,) in database.execute("SELECT competition FROM competitions").fetchall():
+        plan = decoded(text, RoundRobin)
+        setups = database.execute(f"SELECT setup FROM matches WHERE competition = ? AND {LISTED}", (plan.id,))
+        yield plan, {key_of(name) for (setup,) in setups for name in decoded(setup, Setup).players}
+
+
+def _keep_late_entrants(versions: Sequence[tuple[RoundRobin, set[str]]]) -> None:
+    """The later version of a competition stands. But nobody whose matches it never saw was left out on purpose."""
+    with transaction() as database:
+        for plan, players in list(_plans_in(database)):
+            own = [(each, played) for each, played in versions if each.id == plan.id]
+            unseen = (
+                players - set.intersection(*(played for _, played in own)) - {key_of(e.name) for e in plan.entrants}
+            )
+            late = {
+                key_of(entrant.name): entrant
+                for each, played in own
+                for entrant in each.entrants
+                if key_of(entrant.name) in unseen & played
+            }
+            if late:
+                save_competition(replace(plan, entrants=(*plan.entrants, *late.values())))
 
 
 def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> int:

@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import replace
-from datetime import datetime
 
 from messages import Message
 from messages.errors import UnusableInputError
@@ -33,14 +32,6 @@ def save_competition(competition: RoundRobin) -> RoundRobin:
     with transaction() as database:
         database.execute(SAVING, (competition.id, encoded(competition), now()))
     return competition
-
-
-def save_names(competition: RoundRobin) -> None:
-    """It counts as only just newer, so that a real change elsewhere wins. The new name is then given again."""
-    with transaction() as database:
-        (changed,) = database.execute("SELECT changed FROM competitions WHERE id = ?", (competition.id,)).fetchone()
-        just_after = (datetime.fromisoformat(changed) + datetime.resolution).isoformat(timespec="microseconds")
-        database.execute(SAVING, (competition.id, encoded(competition), just_after))
 
 
 def delete_competition(competition_id: str) -> None:

@@ -1,20 +1,16 @@
 """Giving a player another name in every match and competition. If that name is in use, the two become one player."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.names import key_of
 from referee.storage.archive import listings
 from referee.storage.codec import decoded, encoded
-from referee.storage.competitions import competitions, save_names
+from referee.storage.competitions import competitions, save_competition
 from referee.storage.database import transaction
 from referee.storage.matches import load, rename_players
-
-Names: TypeAlias = set[tuple[int | None, str]]  # each with the match in which it stands, or None for an entrant
 
 
 @dataclass(frozen=True)
@@ -58,34 +54,38 @@ def undo_renaming(old: str, new: str) -> None:
         database.execute("DELETE FROM renamings WHERE id = (SELECT max(id) FROM renamings)")
 
 
-def names_in_competitions() -> dict[str, Names]:
-    """A deleted competition still has those in its matches."""
-    names: dict[str, Names] = {each.id: {(None, key_of(one.name)) for one in each.entrants} for each in competitions()}
+def names_in_competitions() -> dict[str, set[tuple[int | None, str]]]:
+    """Each with the match in which it stands, or None for an entrant. A deleted competition still has its matches."""
+    names: dict[str, set[tuple[int | None, str]]] = {
+        each.id: {(None, key_of(one.name)) for one in each.entrants} for each in competitions()
+    }
     for each in listings():
         if competition_id := each.filing.competition:
             names.setdefault(competition_id, set()).update((each.id, key_of(name)) for name in each.setup.players)
     return names
 
 
-def carry_over(renaming: Renaming, before: Mapping[str, Names]) -> None:
+def carry_over(renaming: Renaming, competition_ids: set[str]) -> None:
     """To the rest of each of these competitions, if a backup has mixed the old name and the new there."""
     old, new = key_of(renaming.old), key_of(renaming.new)
-    concerned = before.keys() & renaming.competition_ids
+    concerned = competition_ids.intersection(renaming.competition_ids)
     by_competition = names_in_competitions() if concerned else {}
     for competition_id in concerned:
         names = by_competition.get(competition_id, set())
-        if any(name == new for _, name in names | before[competition_id]) and not names >= {(None, old), (None, new)}:
+        if any(name == new for _, name in names) and not names >= {(None, old), (None, new)}:
             _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,), namesake_ids=()))
 
 
 def _everywhere(old: str, new: str) -> Renaming:
     in_matches = {each.id: set(map(key_of, each.setup.players)) for each in listings()}
-    # A backup may bring back a competition that was deleted.
-    in_competitions = {each: {name for _, name in names} for each, names in names_in_competitions().items()}
-    in_competitions |= {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
+    in_competitions = {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
     with_new = [keys for keys in (*in_matches.values(), *in_competitions.values()) if key_of(new) in keys]
     if key_of(old) != key_of(new) and any(key_of(old) in keys for keys in with_new):
         raise UnusableInputError(Message("refusal.two_players", old=old, new=new))
+    # A backup may bring back a competition that was deleted.
+    in_competitions = {
+        each: {key for _, key in names} for each, names in names_in_competitions().items()
+    } | in_competitions
     return Renaming(
         old,
         new,
@@ -111,4 +111,4 @@ def _apply(renaming: Renaming) -> None:
     for competition in competitions():
         entrants = tuple(replace(each, name=renamed(each.name)) for each in competition.entrants)
         if competition.id in renaming.competition_ids and entrants != competition.entrants:
-            save_names(replace(competition, entrants=entrants))
+            save_competition(replace(competition, entrants=entrants))

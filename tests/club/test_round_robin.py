@@ -90,6 +90,12 @@ def test_undoing_a_merge_leaves_a_withdrawn_player_his_own_matches():
     assert competitions() == [among("Ann Bo Smit")]
 
 
+def test_a_deleted_competition_does_not_keep_two_names_apart():
+    played("Bo Ann", (15, 3), competition="a"), played("Bob Cy", (15, 3), competition="a")
+    rename("Bo", "Bob")
+    assert load(1).match.setup.players == ("Bob", "Ann")
+
+
 def test_the_match_of_a_deleted_competition_is_a_friendly():
     save_competition(among("Ann Bo")), played("Ann Bo", (15, 3), competition="a")
     stored = load(1)

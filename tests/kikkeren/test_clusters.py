@@ -1,7 +1,5 @@
 """Balls that lie together and hide each other, as in a libre series seen from a tripod."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +8,6 @@ from calibration.table.table import Table
 from tests.kikkeren.scenes import COLOURS, OPENING, SIZE, Play, picture_of, table_from
 from vision.balls.colours import BallColours, as_colour
 from vision.balls.events import BALLS
-from vision.balls.patch import Patch
 from vision.balls.tracker import Tracker
 from vision.video.frames import Frame
 
@@ -62,17 +59,3 @@ def test_a_pale_streak_beside_an_arm_is_the_ball_unless_the_finder_sees_a_hand(m
     cv2.line(streak, *ends_px, COLOURS["white"], 30)
     white = followed([picture_of(CLOSE_UP, CLUSTER)] * 3 + [streak])[-1]["white"]
     assert (white is not None and white.point_mm[0] < -150) == is_followed
-
-
-@pytest.mark.parametrize(("white_step_mm", "has_left"), [(6, True), (0, False)])
-def test_a_patch_that_fits_only_in_part_gives_way_to_the_outline_if_a_ball_rolls_by(
-    monkeypatch, white_step_mm, has_left
-):
-    def stuck(patch, frame, *_):
-        is_red = abs(patch.sighting.point_mm[0]) < 5
-        return replace(patch.sighting, time_s=frame.time_s, crowded=0.4) if is_red else None
-
-    monkeypatch.setattr(Patch, "find", stuck)
-    moved = (CLUSTER | {"white": (-38 - white_step_mm * n, 50), "red": (0, -14 * (n > 2))} for n in range(1, 5))
-    red = followed([picture_of(CLOSE_UP, each) for each in (*[CLUSTER] * 4, *moved)])[-1]["red"]
-    assert (red.point_mm[1] < -10) == has_left

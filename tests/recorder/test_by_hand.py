@@ -1,6 +1,7 @@
 """Scores that the players keep themselves, and put right later."""
 
 import random
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -8,15 +9,16 @@ import pytest
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, WholeRound
 from referee.games.innings.sheet import MISS as NO_POINT
-from referee.games.innings.sheet import POINT
+from referee.games.innings.sheet import POINT, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Figure
-from referee.match.entries import Confirmed, Dismissed, Shooter, Undo
+from referee.match.entries import Added, Confirmed, Dismissed, Shooter, Undo
 from referee.match.match import Match
 from referee.match.setup import TARGET, Setup
 from referee.recorder.recorder import Recorder
 from referee.surfaces.registry import surface_of
 from referee.web.views.effects import effect_of
+from tests.carom.notation import innings
 from tests.crokinole.notation import Game
 from tests.exports.matches import statistics
 
@@ -105,6 +107,34 @@ def test_a_point_that_becomes_a_miss_adds_no_inning_and_the_spare_miss_can_be_ta
     assert recorder.match.sheet.runs == ((1, 1), (1, 1))
     assert recorder.say(2, [Dismissed()], 99) is None
     assert recorder.match.sheet.runs == ((1, 1), (1, 1))
+
+
+def test_a_second_answer_about_one_shot_keeps_the_turns_that_followed_from_the_first():
+    recorder = libre("+-++-+-+++-")
+    answer(recorder, 1, POINT, side=0)
+    answer(recorder, 1, NO_POINT, side=0)
+    assert recorder.match.sheet.scores == (6, 1)
+
+
+def test_two_whole_runs_stay_two_innings():
+    recorder = kept_by_hand("libre", *([Run(points)] for points in (3, 0, 4, 1)))
+    answer(recorder, 1, [Dismissed()], side=0)
+    assert recorder.match.sheet.runs[0] == (3, 4)
+
+
+def test_shots_that_were_stored_without_their_turn_keep_their_innings():
+    recorder = libre("+++-+-")
+    answer(recorder, 1, NO_POINT, side=0)
+    entries = [replace(each, side=None) if isinstance(each, Added) else each for each in recorder.match.entries]
+    assert kept_by_hand("libre", entries=entries).match.sheet.runs == ((1, 1), (0, 1))
+
+
+def test_shots_tapped_between_those_of_the_camera_go_with_the_ball():
+    recorder = Recorder(innings("w+ w- y+"))
+    for annotations in (POINT, POINT, NO_POINT):
+        recorder.play_by_hand(annotations, 99)
+    recorder.say(0, [Shooter(1)], 999)
+    assert recorder.match.sheet.scores == (3, 1)
 
 
 @pytest.mark.parametrize("seed", range(20))

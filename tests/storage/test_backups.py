@@ -2,6 +2,7 @@ import os
 import zipfile
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 import pytest
 
@@ -112,6 +113,7 @@ def test_a_later_new_name_undoes_nothing_that_was_changed_on_another_computer(at
     at("other")
     restore_backup(path)
     save_competition(replace(cup, entrants=(*cup.entrants, Entrant("Di"))))
+    played("Ann Di", (1, 6), competition="a")
     refile(1, date(2026, 1, 1), counts=False)
     at("home")
     rename(renamed, "New")
@@ -123,6 +125,27 @@ def test_a_later_new_name_undoes_nothing_that_was_changed_on_another_computer(at
         at(name)
         assert {each.name for each in competitions()[0].entrants} == {"Ann", "Bo", "Cy", "Di", "New"} - {renamed}
         assert (renamed not in load(1).match.setup.players, load(1).filing.counts) == (True, False)
+
+
+@pytest.mark.parametrize("names", [("Bo", "Bbo", "Bob"), ("Bo", "BO")])
+def test_a_player_keeps_his_results_through_new_names_on_two_computers(at, tmp_path, names):
+    cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"), Entrant("Cy"))))
+    played("Ann Bo", (3, 5), competition="a"), played("Ann Cy", (3, 1), competition="a")
+    back_up(path := tmp_path / "backup.zip")
+    at("other")
+    restore_backup(path)
+    rename("Bo", "Boris")
+    back_up(path)
+    at("home")
+    save_competition(replace(cup, entrants=cup.entrants[:2]))
+    for old, new in pairwise(names):
+        rename(old, new)
+    for name in ("home", "other"):
+        at(name)
+        restore_backup(path)
+        back_up(path)
+        table = standings(*competitions(), club_matches())
+        assert [(each.player, each.match_points) for each in table] == [(names[-1], 2), ("Ann", 0)]
 
 
 def test_ones_own_backup_gives_nobody_a_namesakes_match(tmp_path):

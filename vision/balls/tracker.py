@@ -34,7 +34,6 @@ LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the ope
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
-UNLIKE_ITSELF = 0.3  # of its edge
 LEAST_RECOGNISED = 0.3  # the finder's chance of a ball, or of a hand
 
 
@@ -77,23 +76,11 @@ class Tracker:
         if track.patch and track.last:
             others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)]
             sighting = track.patch.find(frame, camera, others_mm, SHAKE_SIGMA_PX * self._is_shaken)
-        if sighting and self._may_have_been_pushed(track, sighting):
-            # Along the near rail, the rail's own edge goes on fitting the patch of a ball that has left.
-            outlined = self._outlined(frame, label, track)
-            if outlined and outlined.crowded < IN_A_CROWD and outlined.is_apart_from(sighting):
-                sighting = outlined
-        elif not sighting or frame.time_s > track.outlined_s + RECHECK_S:
+        if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
             sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, camera)
         if sighting:
             track.remember(frame, camera, sighting.point_mm)
         return sighting
-
-    def _may_have_been_pushed(self, track: BallTrack, compared: Sighting) -> bool:
-        """Much of its edge has changed, and another ball rolls close by."""
-        rolling = (each.last for each in self._tracks if each is not track and each.speed_mm_s > CREEPING_MM_S)
-        return compared.crowded > UNLIKE_ITSELF and any(
-            last and math.dist(last.point_mm, compared.point_mm) < 4 * BALL_RADIUS_MM for last in rolling
-        )
 
     @property
     def _is_shaken(self) -> bool:

@@ -115,8 +115,8 @@ class _Match:
             self._balls = [WHITE, YELLOW][:: 1 if (struck == WHITE) == (side == 0) else -1]
         stroke = stroke_of(play, self._ball_of(side))
         is_out_of_turn = side != due and bool(self._calls) and not (said or self._is_turn_asked)
-        goes_on = play.event is None and said is not None and said is play.turn
-        may_score, before = self._begin_shot(side, goes_on=goes_on), self._scores[side]
+        before = self._scores[side]
+        may_score = self._go_on(side) if self._is_same_inning(play, side) else self._begin_shot(side)
         ruling = self._ruled(play, stroke, side, following)
         doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
         if ruling.asks_about_turn and following:
@@ -239,17 +239,23 @@ class _Match:
     def _ball_of(self, side: int) -> str:
         return (self._balls or [WHITE, YELLOW])[side]
 
-    def _begin_shot(self, side: int, *, goes_on: bool) -> bool:
-        """Whether this side may still score. If it is not its turn, the other has had a miss that was not seen.
+    def _is_same_inning(self, play: Play, side: int) -> bool:
+        """Shots that were tapped in a row stay one inning, though a correction has since ended it sooner."""
+        if not (play.was_tapped and self._calls) or any(isinstance(each, Shooter) for each in play.annotations):
+            return False
+        last = self._calls[-1]
+        return side == last.side and side != self._due and not (last.entered or self._is_ended)
 
-        Not so if it `goes_on`: shots that were tapped in a row stay one inning, whatever has been corrected since.
-        """
+    def _go_on(self, side: int) -> bool:
+        """Whether this side may still score."""
+        if may_score := self._calls[-1].counts and not self._has_reached_target(side):
+            self._due, self._is_in_a_run = side, True
+        return may_score
+
+    def _begin_shot(self, side: int) -> bool:
+        """Whether this side may still score. If it is not its turn, the other has had a miss that was not seen."""
         if not self._calls:
             self._due = self._starter = side
-        elif goes_on and side == self._calls[-1].side != self._due and not self._is_ended:
-            if self._has_reached_target(side) or not self._calls[-1].counts:
-                return False
-            self._due, self._is_in_a_run = side, True
         if side != self._due and not self.is_over:
             self._end_shot(self._due, scored=False)
         return not self.is_over
