@@ -113,7 +113,7 @@ def find_outline(
         if np.count_nonzero(own) < 2 * FEWEST_RAYS:
             return None
         filled = FILLING.take(shares)
-        hidden, on_rail = _at_cushions(table, silhouette)
+        hidden, on_rail = at_cushions(table, silhouette)
         blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
         blocked &= ~(own[:, -1] & (blur > LONG_BLUR))
         for other, other_mm in neighbours:
@@ -185,7 +185,7 @@ def _fitted(
     )
 
 
-def _at_cushions(table: Table, silhouette: Silhouette) -> tuple[Array, Array]:
+def at_cushions(table: Table, silhouette: Silhouette) -> tuple[Array, Array]:
     """The rays on which the near cushion hides the ball's edge, and those that end on a rail."""
     (x, y), (across, along) = silhouette.point_mm.tolist(), np.abs(silhouette.to_mm).sum(1).tolist()
     if abs(x) + 2 * across < table.length_mm / 2 and abs(y) + 2 * along < table.width_mm / 2:

@@ -12,7 +12,8 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette, robust_fit
+from calibration.table.table import Table
+from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette, at_cushions, robust_fit
 from vision.motion.sightings import Sighting
 from vision.video.frames import BLACK, Frame
 
@@ -29,8 +30,10 @@ RAY_SIGMA_PX = 0.15  # compression moves an edge by this much
 
 
 class Patch:
-    def __init__(self, frame: Frame, camera: Camera, sighting: Sighting) -> None:
-        self._camera, self._silhouette = camera, Silhouette.at(camera, sighting.point_mm)
+    def __init__(self, frame: Frame, table: Table, sighting: Sighting) -> None:
+        camera = self._camera = table.camera
+        self._silhouette = Silhouette.at(camera, sighting.point_mm)
+        self._is_ball = ~at_cushions(table, self._silhouette)[0]  # a rail that hides the edge stays when the ball goes
         shading_mm = self._silhouette.to_mm[:, 1] * SHADING * math.cos(math.radians(camera.elevation_deg))
         covariance = sighting.covariance + np.outer(shading_mm, shading_mm) * (sighting.patch is None)
         self.sighting = replace(
@@ -38,26 +41,29 @@ class Patch:
         )
         self.shift, self._sigma_mm = np.zeros(2), sighting.sigma_mm
         self._colours = _colours(frame, self._silhouette, self.shift)
-        self._unit = self._colours / np.linalg.norm(self._colours, axis=1, keepdims=True)
+        self._light = np.linalg.norm(self._colours, axis=1)
+        self._unit = self._colours / self._light[:, None]
         slopes = np.gradient(self._colours.reshape(*RAYS.shape[:2], -1), STEP, axis=1)
         self._slopes = self._unlit(slopes.reshape(len(RAYS), -1))
         self._sharpness = np.square(self._slopes).sum(1) + 1e-6
-        contrasts = np.ptp(self._colours.reshape(slopes.shape), axis=1).max(1)
-        self._tolerances = NOISE_LEVELS + UNLIKE * contrasts / 2
+        self._contrasts = np.ptp(self._colours.reshape(slopes.shape), axis=1).max(1)
 
     def find(self, frame: Frame, camera: Camera, neighbours_mm: Sequence[Array], shake_px: float) -> Sighting | None:
         """None if the ball has left, or too little of its edge is as it was."""
         if camera is not self._camera:
             self._camera, self._silhouette = camera, Silhouette.at(camera, self.sighting.point_mm)
         silhouette, shift = self._silhouette, self.shift
-        is_clear = np.ones(len(RAYS), bool)
+        is_clear = self._is_ball.copy()
         for other_mm in neighbours_mm:
             is_clear &= np.square(RAYS[:, -1] + shift - silhouette.in_radii(other_mm)).sum(1) > 1.15**2
         for _ in range(4):
-            change = self._unlit(_colours(frame, silhouette, shift) - self._colours)
+            colours = _colours(frame, silhouette, shift)
+            change = self._unlit(colours - self._colours)
             moves = -(change * self._slopes).sum(1) / self._sharpness
             left = np.square(change + moves[:, None] * self._slopes).mean(1)
-            is_alike = is_clear & (left < self._tolerances**2)
+            # Less light leaves less contrast. Otherwise anything dark would pass for the ball in a deep shadow.
+            contrasts = self._contrasts * np.minimum((colours * self._unit).sum(1) / self._light, 1)
+            is_alike = is_clear & (left < (NOISE_LEVELS + UNLIKE * contrasts / 2) ** 2)
             if is_alike.sum() < FEWEST_RAYS:
                 return None
             variances = (left + NOISE_LEVELS**2) * len(REACHES) / self._sharpness

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.table.table import BALL_RADIUS_MM
+from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.outline import WELL_SEEN, BallOutline, Silhouette
 from vision.balls.patch import Patch
 from vision.motion.rebound import CUSHION_REBOUND
@@ -83,7 +83,7 @@ class BallTrack:
         return Sighting(frame.time_s, point_mm, silhouette.to_mm @ spread @ silhouette.to_mm.T, outline.crowded)
 
     def better_of(
-        self, compared: Sighting | None, outlined: Sighting | None, frame: Frame, camera: Camera
+        self, compared: Sighting | None, outlined: Sighting | None, frame: Frame, table: Table
     ) -> Sighting | None:
         """Of a sighting by the patch and one by the outline. A clear outline at rest gives a new patch."""
         self.outlined_s = frame.time_s
@@ -93,7 +93,7 @@ class BallTrack:
             self.patch = None
         is_still = frame.time_s > self.moved_s + STILL_S and bool(compared or not outlined.is_apart_from(self.last))
         if is_still and (fresh := self.patch.renewal(compared, outlined) if self.patch else outlined):
-            self.patch = Patch(frame, camera, fresh)
+            self.patch = Patch(frame, table, fresh)
             return self.patch.sighting
         return compared or outlined
 

@@ -77,7 +77,7 @@ class Tracker:
             others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)]
             sighting = track.patch.find(frame, camera, others_mm, SHAKE_SIGMA_PX * self._is_shaken)
         if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
-            sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, camera)
+            sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, self.view.table)
         if sighting:
             track.remember(frame, camera, sighting.point_mm)
         return sighting
