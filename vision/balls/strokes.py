@@ -18,6 +18,7 @@ from vision.motion.stories import Explanation, Incident, Kind, Timeline, likelie
 WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there was none
 MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
+MOST_JOLTS = 2  # that spin or poor sightings may cause
 FOUND_WITHIN_S = 2 * LONGEST_STEP_S  # a streak, if the footage begins with it
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
@@ -67,9 +68,15 @@ def _split(timeline: Timeline, first_s: float) -> list[Timeline]:
     for start, end in pairwise(sorted({0, *starts, len(timeline)})):
         part = timeline[start + (timeline[start].kind is Kind.CUT) : end]
         follows_rest = start == 0 and part and part[0].kind is Kind.STRIKE and part[0].time_s > first_s + LONGEST_STEP_S
-        is_played = follows_rest or not _balls_with(Kind.HAND, timeline[start:])
+        is_played = follows_rest or not _has_hands(timeline[start:])
         parts += [part] if part and part[0].kind in (Kind.STRIKE, Kind.ROLLING) and is_played else []
     return parts
+
+
+def _has_hands(timeline: Timeline) -> bool:
+    """Balls that keep changing course for no reason are being handled, though no hand was recognised."""
+    kinds = Counter(each.kind for each in timeline)
+    return kinds[Kind.HAND] > 0 or kinds[Kind.JOLT] > MOST_JOLTS
 
 
 def _stroke(stories: dict[Timeline, float], tracks: Sequence[Track], ranking: Ranking, end_s: float) -> Stroke:
