@@ -211,3 +211,9 @@ def test_a_disc_that_is_driven_in_from_the_line_has_not_gone_unseen_into_the_dit
     stories = [each for each in rank(seen, "shot") if each.hits]
     driven_on = [each for each in stories if [slide.name for slide in each.ends] == ["disc"]]
     assert chance_of_a_shot(driven_on) > 0.8 * chance_of_a_shot(stories)
+
+
+def test_a_disc_that_stops_at_the_hole_and_is_lifted_was_a_twenty():
+    seen = filmed([-290j, -240j, -190j, -145j, -105j, -70j, -42j, -20j, -8j, -4j, -4j, -4j], sunk_odds=(0.05, 0.05))
+    lifting = Observation(1.4, [], np.array([-330j, -150j, 0j]))
+    assert rank(replace(seen, seen=[*seen.seen, lifting]), "shot")[0].sunk

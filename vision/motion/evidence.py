@@ -47,6 +47,8 @@ class Evidence:
 
     def covered_afterwards(self, slide: Slide) -> float:
         """How well a hand could have come to where this disc was seen to stop, having been elsewhere until then."""
+        if abs(slide.places_mm[-1]) < self.touching_mm:  # a hand that comes to the hole comes for a twenty
+            return 0.0
         end_mm = slide.places_mm[-1] + slide.run_out_mm
         arrival = self.within_reach(end_mm) - self.within_reach(end_mm, slide.times_s[-1])
         return slide.was_seen * arrival * closeness(abs(slide.run_out_mm), FINGERS_MM)
