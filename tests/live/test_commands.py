@@ -87,7 +87,7 @@ def test_review_scores_a_recording_once_and_keeps_what_is_tapped(tmp_path):
         assert httpx.get(client.base_url, trust_env=False).status_code == 401
         process.send_signal(signal.SIGINT)
         summary, _ = process.communicate(timeout=PATIENCE_S)
-    assert (process.returncode, summary) == (0, "Unfinished: Ann 1, Bo 0.\n")
+    assert (process.returncode, summary) == (0, f"Unfinished: Ann 1, Bo 0.\nSaved {saved}\n")
     assert json.loads(saved.read_text())["scores"] == [1, 0]
 
 

@@ -125,7 +125,7 @@ def test_a_shot_that_is_under_way_in_the_first_frame_is_flagged():
     play = Play().wait(0.3).flick("r1", MIDDLE, 240)
     start_s = play.sheet().calls[0].shot.start_s
     [call] = play.match([frame for frame in play.frames if frame.time_s > start_s + 0.05]).calls
-    assert call.review
+    assert (bool(call.review), call.shot.moved) == (True, ())
 
 
 def test_an_arm_in_the_first_frame_hides_no_later_shot():

@@ -210,7 +210,13 @@ class _Take:
             if state.palette.could_be_disc(spot.contrast)
             and (spot.chance > SURE_CHANCE or before.chance_near(spot.place_mm, DISC_RADIUS_MM / 2) == 0)  # or a knot
         ]
-        return replace(changes, new=new, found=found)
+        # One that left as the footage began may be the shot disc, already on its way. Where it started is not known.
+        early = (
+            old for old in changes.gone if episode.stirred_s.get(old.disc.id, np.inf) < self._began_s + ALERT_LOOK_S
+        )
+        under_way = {old: replace(old, by_hand=True) for old in early if not old.by_hand}
+        gone = [under_way.get(old, old) for old in changes.gone]
+        return replace(changes, gone=gone, new=new, found=(*found, *under_way.values()))
 
     def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
         (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
