@@ -101,7 +101,7 @@ def _take_in_matches(other_file: Path) -> int:
         mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
         for renaming in dict.fromkeys(renamings() + renamings(other_file)):
             carry_over(renaming, mixed)
-        _keep_late_entrants(versions)
+        _keep_late_entrants(versions, ours)
     return added
 
 
@@ -113,22 +113,20 @@ def _plans_in(database: sqlite3.Connection) -> Iterator[tuple[RoundRobin, set[st
         yield plan, {key_of(name) for (setup,) in setups for name in decoded(setup, Setup).players}
 
 
-def _keep_late_entrants(versions: Sequence[tuple[RoundRobin, set[str]]]) -> None:
+def _keep_late_entrants(versions: Sequence[tuple[RoundRobin, set[str]]], ours: sqlite3.Connection) -> None:
     """The later version of a competition stands. But nobody whose matches it never saw was left out on purpose."""
-    with transaction() as database:
-        for plan, players in list(_plans_in(database)):
-            own = [(each, played) for each, played in versions if each.id == plan.id]
-            unseen = (
-                players - set.intersection(*(played for _, played in own)) - {key_of(e.name) for e in plan.entrants}
-            )
-            late = {
-                key_of(entrant.name): entrant
-                for each, played in own
-                for entrant in each.entrants
-                if key_of(entrant.name) in unseen & played
-            }
-            if late:
-                save_competition(replace(plan, entrants=(*plan.entrants, *late.values())))
+    for plan, players in list(_plans_in(ours)):
+        own = [(each, played) for each, played in versions if each.id == plan.id]
+        known_to_all = set.intersection(*(played for _, played in own))
+        unseen = players - known_to_all - {key_of(entrant.name) for entrant in plan.entrants}
+        late = {
+            key_of(entrant.name): entrant
+            for each, played in own
+            for entrant in each.entrants
+            if key_of(entrant.name) in unseen & played
+        }
+        if late:
+            save_competition(replace(plan, entrants=(*plan.entrants, *late.values())))
 
 
 def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> int:

@@ -71,30 +71,30 @@ def carry_over(renaming: Renaming, competition_ids: set[str]) -> None:
     concerned = competition_ids.intersection(renaming.competition_ids)
     by_competition = names_in_competitions() if concerned else {}
     for competition_id in concerned:
-        names = by_competition.get(competition_id, set())
+        names = by_competition[competition_id]
         if any(name == new for _, name in names) and not names >= {(None, old), (None, new)}:
             _apply(replace(renaming, match_ids=(), competition_ids=(competition_id,), namesake_ids=()))
 
 
 def _everywhere(old: str, new: str) -> Renaming:
-    in_matches = {each.id: set(map(key_of, each.setup.players)) for each in listings()}
+    listed = list(listings())
+    in_matches = {each.id: set(map(key_of, each.setup.players)) for each in listed}
     in_competitions = {each.id: {key_of(one.name) for one in each.entrants} for each in competitions()}
     with_new = [keys for keys in (*in_matches.values(), *in_competitions.values()) if key_of(new) in keys]
     if key_of(old) != key_of(new) and any(key_of(old) in keys for keys in with_new):
         raise UnusableInputError(Message("refusal.two_players", old=old, new=new))
-    # A backup may bring back a competition that was deleted.
-    in_competitions = {
-        each: {key for _, key in names} for each, names in names_in_competitions().items()
-    } | in_competitions
+    with_old = [each for each in listed if key_of(old) in in_matches[each.id]]
+    entered = [each for each, keys in in_competitions.items() if key_of(old) in keys]
+    played_in = {each.filing.competition for each in with_old if each.filing.competition}
+    deleted = sorted(played_in - in_competitions.keys())  # which a backup may bring back
+    namesakes = (each for each, keys in in_matches.items() if key_of(new) in keys and key_of(old) not in keys)
     return Renaming(
         old,
         new,
-        tuple(each for each, keys in in_matches.items() if key_of(old) in keys),
-        tuple(each for each, keys in in_competitions.items() if key_of(old) in keys),
+        tuple(each.id for each in with_old),
+        (*entered, *deleted),
         is_merge=bool(with_new),
-        namesake_ids=tuple(
-            each for each, keys in in_matches.items() if key_of(new) in keys and key_of(old) not in keys
-        ),
+        namesake_ids=tuple(namesakes),
     )
 
 

@@ -73,7 +73,7 @@ def test_undoing_a_new_name_does_not_merge_with_a_newcomer_who_has_the_old_one()
 
 def test_a_renaming_that_breaks_off_changes_nothing(monkeypatch):
     played("Ann Bo", (10, 8)), played("Ann Bo", (10, 8))
-    monkeypatch.setattr(renaming, "competitions", Mock(side_effect=[[], [], KeyboardInterrupt]))  # after the matches
+    monkeypatch.setattr(renaming, "competitions", Mock(side_effect=[[], KeyboardInterrupt]))  # after the matches
     with pytest.raises(KeyboardInterrupt):
         rename("Bo", "Bob")
     assert (averages(), renaming.renamings()) == ({"Ann": 500, "Bo": 400}, [])

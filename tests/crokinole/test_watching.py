@@ -24,6 +24,13 @@ def summary(sheet):
     return [(c.side, c.valid, c.twenties, sorted(lying.value for lying in c.discs)) for c in sheet.calls]
 
 
+def one_disc():
+    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
+    board = find_board(first.picture())
+    [spot] = find_spots(Snapshot(first, board))
+    return first, board, spot
+
+
 def reviews(sheet):
     return [call.review for call in sheet.calls if call.review]
 
@@ -104,18 +111,14 @@ def test_a_disc_stays_under_a_hand_that_is_too_like_the_wood_to_count_as_cover(m
 
 @pytest.mark.parametrize(("hand_mm", "is_gone"), [(None, True), (np.array([130, -130]), False)], ids=["bare", "hand"])
 def test_a_disc_under_a_large_change_is_gone_if_its_place_is_bare(hand_mm, is_gone):
-    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
-    board = find_board(first.picture())
-    [spot] = find_spots(Snapshot(first, board))
+    _, board, spot = one_disc()
     old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
     now, everywhere = Frame.from_picture(picture_of(camera_at(), {}, hand_mm)), RADII_MM >= 0
     assert changes_in(Snapshot(now, board), [old], everywhere, everywhere).gone == [old] * is_gone
 
 
 def test_a_disc_that_is_in_its_very_place_is_the_same_whatever_a_shadow_does_to_its_colour():
-    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
-    board = find_board(first.picture())
-    [spot] = find_spots(Snapshot(first, board))
+    first, board, spot = one_disc()
     paler = replace(spot, top=spot.wood * 1.2)
     old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), paler, PlanView(board.camera))
     assert changes_in(Snapshot(first, board), [old], RADII_MM < 0, RADII_MM >= 0).kept == [old]
@@ -123,9 +126,7 @@ def test_a_disc_that_is_in_its_very_place_is_the_same_whatever_a_shadow_does_to_
 
 @pytest.mark.parametrize(("stray_mm", "sigma_mm", "is_kept"), [(6, 1.8, True), (6, 0.2, False), (25, 1.8, False)])
 def test_a_poor_look_at_a_disc_that_nothing_moved_does_not_replace_a_good_one(stray_mm, sigma_mm, is_kept):
-    first = Frame.from_picture(picture_of(camera_at(), {"b0": (150, -150)}))
-    board = find_board(first.picture())
-    [spot] = find_spots(Snapshot(first, board))
+    _, board, spot = one_disc()
     old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
     outline = replace(spot.outline, place_mm=spot.place_mm + np.array([stray_mm, 0]), sigma_mm=sigma_mm)
     assert (old.seen_again(replace(spot, outline=outline), board).inside_mm == old.disc.inside_mm) == is_kept

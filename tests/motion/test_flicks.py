@@ -47,11 +47,13 @@ def slide_through(*places_mm):
 
 @pytest.mark.parametrize(("missed", "least_sure"), [(0.2, 0.93), (0.5, 0.8)])
 def test_simulated_flicks_are_told_rightly_or_left_in_doubt(missed, least_sure):
-    sure = [(stories[0], truth) for stories, truth in ranked(missed) if is_sure(stories)]
-    assert len(sure) >= least_sure * FLICKS
+    sure = [(stories[0], truth) for stories, truth in ranked(missed) if chance_of_a_shot(stories) > 0.9]
+    wholly_sure = [stories[0] for stories, _ in ranked(missed) if is_sure(stories)]
+    assert len(wholly_sure) >= least_sure * FLICKS
     for story, truth in sure:
         assert {hit.target.name for hit in story.hits} == truth.hitters.keys()
-        assert {end.place_mm for end in story.ends.values()} == set(truth.ends_mm.values())
+        flagged_mm = {0j} if story.sunk and story not in wholly_sure else set()  # a twenty that is in doubt
+        assert {end.place_mm for end in story.ends.values()} - flagged_mm == set(truth.ends_mm.values())
     assert np.mean([story.slides[0].colour == truth.colour for story, truth in sure]) > 0.97
     assert np.mean([abs(story.launch.origin_mm - truth.origin_mm) < 40 for story, truth in sure]) > least_sure
 

@@ -43,9 +43,12 @@ class RestingDisc:
         """To be shot."""
         return self.disc.inside_mm[2] <= PLACED_WITHIN_MM * self.by_hand
 
+    def moved_to(self, spot: DiscSpot, board: Board) -> Disc:
+        return measured_disc(self.disc.id, self.disc.colour, spot.outline, board)
+
     def seen_again(self, spot: DiscSpot, board: Board) -> Disc:
         """With nothing known to have moved it. In a poor light a pale disc's outline strays by millimetres."""
-        old, new = self.disc, measured_disc(self.disc.id, self.disc.colour, spot.outline, board)
+        old, new = self.disc, self.moved_to(spot, board)
         is_poorer = new.sigma_mm > POORER * old.sigma_mm and math.dist(old.place_mm, new.place_mm) < DISC_RADIUS_MM
         return replace(old, pixel=new.pixel) if is_poorer else new
 

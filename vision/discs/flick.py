@@ -61,8 +61,7 @@ def read_flick(
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
     nudged, grazed = _light_touches(story, changes)
     for old, spot in changes.shifted:
-        afresh = measured_disc(old.disc.id, old.disc.colour, spot.outline, board)
-        landed.append((afresh if old in nudged else old.seen_again(spot, board), spot))
+        landed.append((old.moved_to(spot, board) if old in nudged else old.seen_again(spot, board), spot))
     pieces = [_piece(old, episode) for old in nudged]
     hits = [*story.hits, *first_hits(story.slides, {slide_of(each): each for each in pieces}, TOUCHING_MM)]
     contacts = [_contact(hit.meeting, hit.hitter.name, hit.target.name) for hit in hits]
