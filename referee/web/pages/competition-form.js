@@ -100,8 +100,8 @@ export async function showCompetitionForm(screen, id) {
   }
 
   /** @param {Record<string, string>} fields */
-  async function save({ title, win, draw, player }) {
-    if (player.trim()) return addTyped(true);
+  async function save({ title, win, draw }) {
+    if (newName.value.trim()) return addTyped(true);
     const body = {
       before,
       name: title,
