@@ -14,7 +14,8 @@ SOUND_ALIKES = {
     **{"won": "one", "to": "two", "too": "two", "tree": "three", "free": "three", "read": "red", "1st": "first"},
     **{"rot": "rood", "lose": "losse", "loseband": "losseband", "direkt": "direct", "kicker": "kikker"},
 }
-DENIALS = {"not", "niet", "geen"}
+DENIALS = {"not", "isn", "wasn", "niet", "geen"}
+ARTICLES = {"a", "an", "the", "een", "de", "het", "t"}  # which also ends "isn't"
 TELLTALES = ("cushion", "cushions", "band", "banden")  # talk that ends so was probably meant for a figure
 
 LEAST_SHARE_OF_TRANSCRIPTS = 0.25  # with less, it was other talk
@@ -64,8 +65,12 @@ def _mentions(words: Sequence[str]) -> list[_Mention]:
         _Mention(figure, range(start, stop))
         for start in range(len(words))
         for stop in range(start + 1, min(start + 2, len(words)) + 1)
-        if (figure := figure_named(" ".join(words[start:stop]))) and not (start and words[start - 1] in DENIALS)
+        if (figure := figure_named(" ".join(words[start:stop]))) and not _ends_in_denial(words[:start])
     ]
+
+
+def _ends_in_denial(words: Sequence[str]) -> bool:
+    return next((word for word in reversed(words) if word not in ARTICLES), None) in DENIALS
 
 
 def _last_figure(mentions: Sequence[_Mention]) -> Figure | None:

@@ -30,6 +30,8 @@ def test_the_hints_hold_every_name(figure):
         ("Frog. Frog. Frog.", Announced(Figure.FROG)),
         ("Direct. No, one cushion.", Announced(Figure.ONE_CUSHION)),
         ("Two cushions, not direct.", Announced(Figure.TWO_CUSHIONS)),
+        ("Two cushions, not a frog.", Announced(Figure.TWO_CUSHIONS)),
+        ("That wasn't a frog.", None),
         ("One cushion first.", UNCLEAR),
         ("Four cushions.", UNCLEAR),
         ("Mind the cushion.", UNCLEAR),
