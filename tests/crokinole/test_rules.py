@@ -208,11 +208,13 @@ def test_the_next_match_in_a_recording_keeps_each_name_with_its_colour():
     assert sheet.next_setup(opening).players == ("Bo", "Ann")
 
 
-def test_a_recording_that_starts_in_mid_round():
+@pytest.mark.parametrize("other", [10, 15], ids=["won", "tied"])
+def test_a_recording_that_starts_in_mid_round(other):
     game = Game()
     game.board = {"r9": disc("r9", "15"), "b9": disc("b9", "10")}
-    sheet = game.shoot("b1:5 r9:10", "b1>r9", follows_break=True).sweep().sheet
-    assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 10), True)]
+    sheet = game.shoot(f"b1:5 r9:{other}", "b1>r9", follows_break=True).sweep().sheet
+    assert [(each.points, each.partial) for each in sheet.rounds] == [((15, other), True)]
+    assert str(sheet.panel()[-1].heading) == "Round 1, seen in part"
     assert "points may be missing" in sheet.calls[0].review
 
 
@@ -245,6 +247,11 @@ def test_tournament_forms(options, rounds, scores, winners):
     entries = [Added(n, (WholeRound(), RoundPoints(points[each]))) for n, each in enumerate(rounds)]
     sheet = tally(entries, Setup(rules=options))
     assert (sheet.scores, sheet.winners) == (scores, winners)
+
+
+def test_a_round_has_no_more_twenties_than_its_typed_totals_hold():
+    game = Game().shoot("r1:hole").shoot("b1:hole").say(RoundPoints((15, 25))).say(RoundOver())
+    assert game.sheet.rounds[0].twenties == (0, 1)
 
 
 def test_totals_that_are_typed_in_mid_round_go_on_counting():

@@ -269,7 +269,7 @@ class _Match:
         miscount = None if is_agreed or self._is_last_confirmed else now.miscount()
         if miscount:
             self._notices.append(Notice("round", time_s, miscount))
-        is_guessed = now.partial and any(self._rounds[-1].awarded) and not (is_agreed or self._is_last_confirmed)
+        is_guessed = now.partial and not (is_agreed or self._is_last_confirmed)
         doubts = (*last.doubts, *filter(None, [Message("doubt.part_round") if is_guessed else miscount]))
         self._calls[-1] = replace(last, scores=self._standings.scores, doubts=doubts, ends_round=True)
         self._corrections.clear_board({lying.disc.id for lying in now.lying})

@@ -113,4 +113,6 @@ class OpenRound:
             awarded = 1 + lead, 1 - lead
         else:
             awarded = max(first - second, 0), max(second - first, 0)
-        return Round(self.points, awarded, self.twenties, self.first_seat % 2, time_s, self.partial)
+        # Totals that were typed may be too low to hold them all.
+        twenties = min(self.twenties[0], first // TWENTY), min(self.twenties[1], second // TWENTY)
+        return Round(self.points, awarded, twenties, self.first_seat % 2, time_s, self.partial)
