@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections import deque
+from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
@@ -53,9 +54,11 @@ def check_room(size: int) -> None:
 class Upload:
     """Its file is kept with its match, for the replays. A new one that is refused or cancelled leaves nothing."""
 
-    def __init__(self, note: UploadNote, size: int = 0, *, is_a_guests: bool = False, name: str | None = None) -> None:
+    def __init__(
+        self, note: UploadNote, sizes: Sequence[int] = (), *, is_a_guests: bool = False, name: str | None = None
+    ) -> None:
         """With `name`, of one that is here already."""
-        self.id, self.note, self.size, self.is_a_guests = name or new_name(), note, size, is_a_guests
+        self.id, self.note, self.sizes, self.is_a_guests = name or new_name(), note, sizes, is_a_guests
         self.is_awaited = self._is_new = name is None
         self.match_ids: list[int] = []
         self.refusal: Text | None = None
@@ -66,7 +69,7 @@ class Upload:
     def share_done(self) -> float:
         return self._scorer.share_done if self._scorer else 0.0
 
-    def score(self, work: WorkQueue, received: Path | None = None) -> None:
+    def score(self, work: WorkQueue, received: Sequence[Path] = ()) -> None:
         """If the referee is closed before it is done, the file stays, and is offered again."""
         held = lock(self.id)
         try:
@@ -87,16 +90,18 @@ class Upload:
             self._refuse(Message("upload.cancelled"))
 
     def _run(self, stop: Event) -> None:
-        path, setup = uploads_folder() / self.id, self.note.setup
+        names, setup = self.note.names_by_path(self.id), self.note.setup
         try:
-            self._scorer = VideoScorer([path], Settings(players=setup.players, game=self.note.game, rules=setup.rules))
+            self._scorer = VideoScorer(
+                [*names], Settings(players=setup.players, game=self.note.game, rules=setup.rules)
+            )
             first, *_ = self._scorer.run(stop=stop)
             log_id = store(first, replace(self._scorer.origin, upload_name=self.note.name)).log_id
-            self.match_ids = sorted(each.id for each in scorings_of([path]) if each.log_id == log_id)
+            self.match_ids = sorted(each.id for each in scorings_of([*names]) if each.log_id == log_id)
         except StorageError as refusal:
             self.refusal = refusal.text  # which is no fault of the video, so that stays
         except UnusableInputError as refusal:
-            self._refuse(renamed(refusal.text, path, self.note.name))
+            self._refuse(renamed(refusal.text, names))
         except CancelledError:
             raise
         except Exception:
@@ -141,8 +146,9 @@ def unscored() -> dict[str, UploadNote]:
     return {name: note_of(name) for name in sorted(idle - uploads_in_use())} if idle else {}
 
 
-def renamed(refusal: Refusal, path: Path, name: str) -> Refusal:
-    """In terms of the file as the user knows it."""
+def renamed(refusal: Refusal, names: Mapping[Path, str]) -> Refusal:
+    """In terms of the files as the user knows them."""
     if not isinstance(refusal, Message):
         return refusal
-    return Message(refusal.code, **{key: name if value == path.name else value for key, value in refusal.values})
+    known: dict[Text | float, str] = {path.name: name for path, name in names.items()}
+    return Message(refusal.code, **{key: known.get(value, value) for key, value in refusal.values})

@@ -157,20 +157,32 @@ def club_matches() -> list[ClubMatch]:
     return [ClubMatch(each.id, each.game, each.setup, each.result, each.filing) for each in in_order]
 
 
+def counted_instead(match_id: int) -> int | None:
+    """Another scoring of the same shots, if that stands for this match in the records."""
+    scorings = _listings("AND recording = (SELECT recording FROM matches WHERE id = ?)", match_id)
+    return next((best.id for each, best in _with_best(scorings) if each.id == match_id != best.id), None)
+
+
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
-    """Of scorings that share shots, one that was finished; of those the last corrected, the longest, the newest."""
+    return (each for each, best in _with_best(found) if each is best)
 
-    def merit(listing: Listing) -> tuple[bool, str, float, int]:
-        length_s = (listing.origin.to_s or LONGEST_S) - listing.origin.from_s
-        return listing.result.status != Status.PLAYING, listing.changed or "", length_s, listing.id
 
-    taken_s = defaultdict[str, list[tuple[float, ...]]](list)
+def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
+    """Each with the best that shares shots with it: switched in, finished, corrected last, longest, newest."""
+
+    def merit(each: Listing) -> tuple[int, bool, str, float, int]:
+        length_s = (each.origin.to_s or LONGEST_S) - each.origin.from_s
+        switch = (False, None, True).index(each.filing.counts)
+        return switch, each.result.status != Status.PLAYING, each.changed or "", length_s, each.id
+
+    taken = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list)
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
+        best = listing
         if listing.recording and (span_s := listing.result.span_s):
-            if any(span_s[0] < end_s and start_s < span_s[1] for start_s, end_s in taken_s[listing.recording]):
-                continue
-            taken_s[listing.recording].append(span_s)
-        yield listing
+            rivals = taken[listing.recording]
+            best = next((each for (from_s, to_s), each in rivals if span_s[0] < to_s and from_s < span_s[1]), listing)
+            rivals += [(span_s, listing)] * (best is listing)
+        yield listing, best
 
 
 def with_whole_result(listing: Listing) -> Listing:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,12 @@ class UploadNote:
     name: str  # as the user knows it
     game: str | None = None
     setup: Setup = field(default_factory=Setup)
+    later_names: tuple[str, ...] = ()  # of a recording in several files
+
+    def names_by_path(self, name: str) -> dict[Path, str]:
+        """Its files in order, if it is kept under this name."""
+        later = {f"{name}.{number}": each for number, each in enumerate(self.later_names, 2)}
+        return {uploads_folder() / kept: known for kept, known in ({name: self.name} | later).items()}
 
 
 def uploads_folder() -> Path:
@@ -33,9 +40,11 @@ def upload_names() -> set[str]:
     return {path.name for path in uploads_folder().glob("*") if NAME.fullmatch(path.name)}
 
 
-def keep_upload(received: Path, name: str, note: UploadNote) -> None:
+def keep_upload(received: Sequence[Path], name: str, note: UploadNote) -> None:
+    """The first file goes last, since the recording is known by that."""
     _note_path(name).write_text(encoded(note), encoding="utf-8")
-    received.replace(uploads_folder() / name)
+    for part, path in reversed(list(zip(received, note.names_by_path(name), strict=True))):
+        part.replace(path)
 
 
 def note_of(name: str) -> UploadNote:
@@ -49,8 +58,8 @@ def remove_upload(name: str) -> None:
     """One that is open elsewhere, on Windows, stays, and is offered as a video that has no match."""
     if NAME.fullmatch(name):
         with suppress(OSError):
-            (uploads_folder() / name).unlink(missing_ok=True)
-            _note_path(name).unlink(missing_ok=True)
+            for path in sorted(uploads_folder().glob(f"{name}*")):
+                path.unlink(missing_ok=True)
 
 
 def _note_path(name: str) -> Path:

@@ -1,11 +1,13 @@
 """What routes are handed: the table that a request names, and what all tables share."""
 
 import asyncio
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from threading import Event
 from typing import Annotated, TypeVar
@@ -94,21 +96,27 @@ class SlowWork:
     async def on_body(self, read: Callable[[Path], Result]) -> Result:
         """`read` gets the request's body as a file."""
         with scratch_folder() as folder:
-            await save_body(self.request, path := folder / "upload")
+            (path,) = await save_body(self.request, folder)
             return await self.run(lambda _: read(path))
 
 
 Work = Annotated[SlowWork, Depends()]
 
 
-async def save_body(request: Request, path: Path) -> None:
-    """It goes to the disk as it comes."""
+async def save_body(request: Request, folder: Path, sizes: Sequence[int] = (sys.maxsize,)) -> list[Path]:
+    """It goes to the disk as it comes, in files of these sizes."""
+    paths, done = [folder / f"upload-{number}" for number in range(len(sizes))], 0
     try:
-        with path.open("wb") as file:
+        with ExitStack() as stack:
+            files = [stack.enter_context(path.open("wb")) for path in paths]
             async for chunk in request.stream():
-                await run_in_threadpool(file.write, chunk)
+                for file, (start, end) in zip(files, pairwise([0, *accumulate(sizes)]), strict=True):
+                    if part := chunk[max(start - done, 0) : max(end - done, 0)]:
+                        await run_in_threadpool(file.write, part)
+                done += len(chunk)
     except ClientDisconnect as error:
         raise UnusableInputError(Message("upload.cancelled")) from error
     except OSError as error:
-        refusal = Message("storage.unwritable", path=str(path.parent), cause=str(error.strerror))
+        refusal = Message("storage.unwritable", path=str(folder), cause=str(error.strerror))
         raise UnusableInputError(refusal) from error
+    return paths

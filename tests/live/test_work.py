@@ -4,6 +4,7 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -66,6 +67,22 @@ def test_a_video_that_was_being_scored_at_closing_time_is_offered_again(tmp_path
     assert [(each.result.sides, each.result.scores) for each in listings()] == [(("Ann", "Bo"), (1, 0))]
     delete(1)
     assert set(uploads_folder().iterdir()) == {own, other}
+
+
+def test_a_recording_can_be_sent_in_parts(tmp_path):
+    parts = [excerpt(KIKKEREN, to_s, tmp_path / f"{to_s}.mp4") for to_s in (1, 9)]
+    first, *later = ({"name": each.name, "size": each.stat().st_size} for each in parts)
+    with without_a_camera() as (_, client):
+        offer = {**first, "later": later, "players": ["Ann", "Bo"], "game": "libre"}
+        address = f"/page/uploads/{client.post('/page/uploads', json=offer).json()['id']}"
+        client.put(address, content=b"".join(each.read_bytes() for each in parts))
+        until(lambda: client.get(address).json()["matches"])
+        assert client.get("/page/unscored").json() == []
+    (match,) = listings()
+    assert [Path(each).read_bytes() for each in match.origin.files] == [each.read_bytes() for each in parts]
+    assert match.result.scores == (1, 0)
+    delete(match.id)
+    assert list(uploads_folder().iterdir()) == []
 
 
 def test_what_a_kill_left_is_cleared_but_not_what_is_in_use(home):

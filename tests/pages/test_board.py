@@ -90,6 +90,23 @@ def test_a_match_is_played_to_its_end_from_photos(visit, no_camera, tmp_path):
     expect(page.locator(".side.active")).to_contain_text("WinnerRed")
 
 
+def test_a_twenty_in_the_hole_goes_with_its_colour_when_a_saved_round_is_swapped(visit, no_camera, tmp_path):
+    cv2.imwrite(str(tmp_path / "photo.jpg"), picture_of(camera_at(), {"r1": (-65, 30), "b1": (250, 30)}))
+    page = visit(no_camera, **PHONE)
+    tap(page, "A photo after each round", "Start the match")
+    page.locator("#by-hand input").set_input_files(tmp_path / "photo.jpg")
+    expect(page.locator(".disc")).to_have_count(2)
+    if page.locator(".total output").first.text_content() == "5":
+        tap(page, "Swap the colours")
+    touch(page, 0, 0)
+    tap(page, "20", "One twenty more", "Save")
+    expect_scores(page, 50, 0)
+    tap(page, "Round 1 ✎", "Swap the colours")
+    expect_totals(page, 25, 35)
+    tap(page, "Save")
+    expect_scores(page, 0, 10)
+
+
 def test_a_round_that_two_screens_enter_is_not_saved_again_without_a_word(visit):
     session = Session(None, Plan(resumed=new_recorder(CROKINOLE).stored))
     pages = visit(session, **PHONE), visit(session, **PHONE)

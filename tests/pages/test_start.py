@@ -39,12 +39,12 @@ def test_a_mistyped_name_and_target_are_corrected_and_the_match_goes_on(visit, n
     page.locator("input[name=target0]").fill("1")
     tap(page, "Start the match", re.compile("^Point"), re.compile("^Miss"))
     expect(page.locator(".side.active")).to_contain_text("Winner")
-    tap(page, "Names and targets")
+    tap(page, "Names and rules")
     page.get_by_role("dialog").get_by_label("Points to make: Player 1").fill("20")
     page.get_by_role("dialog").get_by_label("Points to make: Player 2").fill("")
     tap(page, "Save")
     expect(page.locator(".side").last).to_contain_text("20 to go")
-    tap(page, "Names and targets")
+    tap(page, "Names and rules")
     page.locator("input[name=name0]").fill("Leo")
     tap(page, "Save")
     expect(page.locator(".side").first).to_contain_text(re.compile("Leo.*19 to go"))
@@ -104,7 +104,7 @@ def test_a_recording_is_awaited_through_a_lost_request_and_a_reload_and_leaves_n
 def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, no_camera, tmp_path):
     uploads_folder().mkdir(parents=True)
     for name in ("Monday.mp4", "Tuesday.mp4"):
-        keep_upload(excerpt(KIKKEREN, 9, tmp_path / name), name[0].encode().hex() * 8, UploadNote(name, "libre"))
+        keep_upload([excerpt(KIKKEREN, 9, tmp_path / name)], name[0].encode().hex() * 8, UploadNote(name, "libre"))
     page = visit(no_camera, **PHONE)
     monday, tuesday = (page.locator(".buttons", has_text=day) for day in ("Monday", "Tuesday"))
     monday.get_by_role("button", name="Delete").click()

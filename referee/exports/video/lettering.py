@@ -74,12 +74,14 @@ def _font(name: str, size_px: int) -> ImageFont.FreeTypeFont | None:
 
 
 def font_for(text: str, size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """The first that has all its letters, or else Pillow's own."""
+    """The first that has all its letters, or else the most. Pillow's own has only Latin ones."""
+    lacking = {}
     for font in filter(None, (_font(name, size_px) for name in FONT_FILES)):
-        lacking = bytes(font.getmask(NO_LETTER))
-        if all(letter.isascii() or bytes(font.getmask(letter)) != lacking for letter in set(text)):
+        no_letter = bytes(font.getmask(NO_LETTER))
+        lacking[font] = sum(not each.isascii() and bytes(font.getmask(each)) == no_letter for each in set(text))
+        if not lacking[font]:
             return font
-    return ImageFont.load_default(size_px)
+    return min(lacking, key=lacking.__getitem__) if lacking else ImageFont.load_default(size_px)
 
 
 @lru_cache(256)  # every frame has the same few texts

@@ -65,7 +65,9 @@ class WholeRound(Annotation):
 
     colours: tuple[str | None, str | None] = (None, None)
     looks: tuple[tuple[float, ...], ...] = ((), ())
+    in_hole: int | None = None  # the side whose twenty still lay there. It goes with its colour, if those are swapped
 
     @property
     def is_sound(self) -> bool:
-        return len(self.looks) == len(self.colours) and all(map(is_colour, filter(None, self.colours)))
+        are_colours = all(map(is_colour, filter(None, self.colours)))
+        return are_colours and len(self.looks) == len(self.colours) and self.in_hole in (None, 0, 1)

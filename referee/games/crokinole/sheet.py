@@ -59,7 +59,7 @@ class CrokinoleSheet(Sheet):
 
         past = [
             Row(
-                Message("sheet.round", number=index + 1),
+                _round_heading(index + 1, is_partial=each.partial),
                 tuple(
                     Cell(str(own), note=f"+{won}" if won else "")
                     for own, won in zip(each.points, each.awarded, strict=True)
@@ -72,7 +72,7 @@ class CrokinoleSheet(Sheet):
         now = [
             *[figures("sheet.this_game", self.game_points)] * self.setup.has(BEST_OF_THREE),
             Row(
-                Message("sheet.round", number=len(self.rounds) + 1),
+                _round_heading(len(self.rounds) + 1, is_partial=self.partial),
                 tuple(Cell(str(each)) for each in self.round_points),
             ),
             figures("sheet.twenties", self.twenties),
@@ -192,6 +192,10 @@ class CrokinoleSheet(Sheet):
             Statistic(Message("sheet.given_away"), given_away),
             Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
         ]
+
+
+def _round_heading(number: int, *, is_partial: bool) -> Message:
+    return Message("sheet.round_in_part" if is_partial else "sheet.round", number=number)
 
 
 def _faults_of(board: BoardSet) -> Iterator[Message]:

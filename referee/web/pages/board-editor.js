@@ -40,6 +40,10 @@ export class BoardEditor {
     return { discs: discs.map(({ id, side, value, place_mm }) => ({ id, side, value, place_mm })), twenties };
   }
 
+  get sideInHole() {
+    return this.discs.find(({ value }) => value === TWENTY)?.side ?? null;
+  }
+
   /** @param {number} side */
   sunk(side) {
     return this.discs.filter((disc) => disc.side === side && disc.value === TWENTY);

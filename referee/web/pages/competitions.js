@@ -63,8 +63,11 @@ function fixtureRow({ id, game }, fixture) {
     { class: "row" },
     isAtTable
       ? link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })))
-      : button([`▶ ${is_unfinished ? t("start.go_on", { score }) : names}`, wait], play),
-    mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names)),
+      : button(
+          [html("span", { class: "unprinted" }, "▶ "), is_unfinished ? t("start.go_on", { score }) : names, wait],
+          play,
+        ),
+    mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names), { class: "unprinted" }),
   );
 }
 
@@ -74,7 +77,7 @@ function competitionPage({ plan, standings, fixtures }) {
   const sections = [false, true].map((isPlayed) => {
     const rows = fixtures.filter(({ is_played }) => is_played === isPlayed).map((each) => fixtureRow(plan, each));
     const heading = html("h3", {}, t(isPlayed ? "competition.played" : "competition.to_play"));
-    return rows.length > 0 && html("section", { class: "list" }, heading, rows);
+    return rows.length > 0 && html("section", { class: ["list", "fixtures"] }, heading, rows);
   });
   const remove = async () =>
     (await post("/page/competitions/{competition_id}/delete", { competition_id })) && go("competitions");

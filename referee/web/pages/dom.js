@@ -88,11 +88,11 @@ export function select(label, values, textOf, chosen, act) {
   return html("label", {}, label, menu);
 }
 
-/** It can be given the same file twice. @param {Attributes} attributes @param {(file: File) => unknown} act */
+/** It can be given the same file twice. @param {Attributes} attributes @param {(...files: File[]) => unknown} act */
 export function fileInput(attributes, act) {
   const input = html("input", { type: "file", ...attributes });
   input.onchange = () => {
-    if (input.files?.length) act(input.files[0]);
+    if (input.files?.length) act(...input.files);
     input.value = "";
   };
   return input;

@@ -135,7 +135,7 @@ export function optionFields({ name, kind, label }, rules) {
   );
 }
 
-/** For a name or a target that was mistyped at the start. @param {MatchView} match */
+/** For a name, a target or an option that was wrong from the start. @param {MatchView} match */
 export function correctLineup({ id, game, setup, sides, is_recorded }) {
   const rules = { ...setup.rules };
   const targets = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
@@ -149,12 +149,12 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
     }),
   );
   /** @param {Option} option */
-  const counts = (option) =>
+  const fields = (option) =>
     option.kind === "count by side"
       ? sides.map(({ name }, side) =>
           countField(`${t(option.label)}: ${name}`, targets[side], (count) => (targets[side] = count)),
         )
-      : option.kind === "count" && optionFields(option, rules);
+      : optionFields(option, rules);
   /** @param {string[]} players */
   async function save(players) {
     const any = targets.find(Boolean);
@@ -166,16 +166,16 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
     if (joined || JSON.stringify(state.match?.setup) !== JSON.stringify(setup)) closeDialog();
     if (joined && joined !== id) go(`match=${joined}`);
   }
-  /** @param {Record<string, string>} fields */
-  const submit = (fields) =>
+  /** @param {Record<string, string>} typed */
+  const submit = (typed) =>
     withMeantNames(
-      setup.players.map((_, seat) => fields[`name${seat}`]),
+      setup.players.map((_, seat) => typed[`name${seat}`]),
       save,
     );
   const note = is_recorded && html("small", {}, t("lineup.whole_recording"));
   showDialog(
     t("lineup.correct"),
-    form(submit, note, names, games[game].options.map(counts), submitButton(t("round.save"))),
+    form(submit, note, names, games[game].options.map(fields), submitButton(t("round.save"))),
   );
 }
 

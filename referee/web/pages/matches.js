@@ -51,6 +51,7 @@ export function showDetails(match) {
       closeDialog(),
     dateField(match.played),
     checkbox(t("details.counts"), match.counts, (isOn) => (counts = isOn)),
+    match.counted_instead && html("small", {}, t("details.counted_instead", { number: match.counted_instead })),
     submitButton(t("round.save")),
   );
   showDialog(t("details.title"), details);

@@ -35,6 +35,9 @@ function showEditor(title, editor, enter, ...more) {
   showDialog(title, editor.element, save);
 }
 
+/** @param {BoardEditor} editor @param {DiscColours} seen */
+const wholeRound = (editor, seen) => annotation("whole_round", { ...seen, in_hole: editor.sideInHole });
+
 /** For a round from a photo. @param {BoardEditor} editor @param {DiscColours} seen */
 const swapButton = (editor, { colours, looks }) =>
   button(t("round.swap"), () => {
@@ -49,11 +52,7 @@ export function correctBoard(match, round) {
   const [editor, whole] = [new BoardEditor(match, match.board, round), structuredClone(round.whole_round)];
   /** @type {Enter} */
   const enter = (said) =>
-    annotate(match, round.call_number, [
-      said,
-      annotation("confirmed"),
-      ...(whole ? [annotation("whole_round", whole)] : []),
-    ]);
+    annotate(match, round.call_number, [said, annotation("confirmed"), ...(whole ? [wholeRound(editor, whole)] : [])]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
   const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, round.points));
@@ -88,7 +87,7 @@ async function readPhoto(match, board, file) {
   if (!photo) return closeDialog();
   const editor = new BoardEditor(match, board, photo);
   /** @type {Enter} */
-  const enter = (said) => playByHand(match, [annotation("whole_round", photo.whole_round), said]);
+  const enter = (said) => playByHand(match, [wholeRound(editor, photo.whole_round), said]);
   const swap = swapButton(editor, photo.whole_round);
   const colourCheck = !photo.are_sides_known && [notice(t("round.check_colours")), swap];
   editor.controls.before(html("div", { class: "warnings" }, photo.warnings.map(notice), colourCheck));

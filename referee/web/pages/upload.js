@@ -15,12 +15,12 @@ const bar = html("progress", { max: 1, value: 0 });
 const stage = html("p", { role: "status" });
 /** That is being sent or scored. @type {(UploadView & { request?: XMLHttpRequest }) | null} */
 let upload = null;
-/** @type {File | undefined} */
-let file;
+/** The parts of one recording, in order. @type {File[]} */
+let files = [];
 
 /**
  * Resolves to why it failed, or to null. Only this kind of request tells how far it has come.
- * @param {XMLHttpRequest} request @param {string} upload_id @param {File} body @returns {Promise<string | null>}
+ * @param {XMLHttpRequest} request @param {string} upload_id @param {Blob} body @returns {Promise<string | null>}
  */
 function send(request, upload_id, body) {
   return new Promise((resolve) => {
@@ -58,16 +58,16 @@ function finish(screen, refusal, matches = []) {
   if (location.hash !== "#video") toast(refusal ?? t("video.done"));
   else if (refusal) showUpload(screen, refusal);
   else {
-    file = undefined;
+    files = [];
     go(`match=${matches[0]}`);
   }
 }
 
 /** @param {HTMLElement} screen @param {Lineup} lineup */
 async function score(screen, lineup) {
-  const chosen = file;
-  if (!chosen?.size) return toast(t("video.choose_first"));
-  const video = await post("/page/uploads", { body: { ...lineup, name: chosen.name, size: chosen.size } });
+  const [chosen, [first, ...later]] = [new Blob(files), files.map(({ name, size }) => ({ name, size }))];
+  if (!first || files.some(({ size }) => !size)) return toast(t("video.choose_first"));
+  const video = await post("/page/uploads", { body: { ...lineup, ...first, later } });
   if (!video) return;
   const request = new XMLHttpRequest();
   [upload, stage.textContent, bar.value] = [{ ...video, request }, t("video.sending"), 0];
@@ -115,27 +115,29 @@ export function showUpload(screen, refusal) {
   const remembered = sessionStorage.getItem("upload");
   if (!upload && remembered) waitForScore(screen, JSON.parse(remembered));
   if (upload) return fill(screen, html("h2", {}, upload.name), stage, bar, button(t("video.cancel"), cancel));
-  /** @param {File} [chosen] */
-  const use = (chosen = file) => {
-    file = chosen;
+  /** Cameras number their files. @param {File[]} chosen */
+  const use = (...chosen) => {
+    if (chosen.length)
+      files = chosen.toSorted((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }));
     showUpload(screen);
   };
   const dropZone = html(
     "label",
     { class: "drop" },
-    file?.name ?? t("video.choose"),
-    fileInput({ accept: "video/*,.mkv,.mts,.m2ts,.ts" }, use),
+    files.map(({ name }) => name).join(" + ") || t("video.choose"),
+    fileInput({ accept: "video/*,.mkv,.mts,.m2ts,.ts", multiple: true }, use),
   );
   dropZone.ondragover = (event) => event.preventDefault();
   dropZone.ondrop = (event) => {
     event.preventDefault();
-    use(event.dataTransfer?.files[0]);
+    use(...(event.dataTransfer?.files ?? []));
   };
   fill(
     screen,
     html("h2", {}, t("start.video")),
     refusal && html("p", { class: "question", role: "alert" }, refusal),
     dropZone,
+    html("small", {}, t(files.length > 1 ? "video.joined" : "video.parts")),
     lineupForm({
       offered: ["", ...Object.keys(games)],
       label: t("video.score"),

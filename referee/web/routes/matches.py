@@ -140,7 +140,7 @@ async def read_round(table: Table, work: Work, match_id: int, name: str = "") ->
         try:
             return photo_view(table.looking_at(match_id).match, read_photo(path))
         except UnusableInputError as refusal:
-            raise UnusableInputError(renamed(refusal.text, path, name[:255])) from refusal
+            raise UnusableInputError(renamed(refusal.text, {path: name[:255]})) from refusal
 
     return await work.on_body(read)
 

@@ -14,12 +14,18 @@ from referee.web.access import OWNER_ONLY, is_owner
 from referee.web.dependencies import Shared, Table, save_body
 from referee.web.models import Lineup, Translated
 
+MOST_PARTS = 100
+
 router = APIRouter(prefix="/page")
 
 
-class NewUpload(Lineup):
+class VideoFile(BaseModel):
     name: Annotated[str, Field(max_length=255)]
     size: PositiveInt
+
+
+class NewUpload(Lineup, VideoFile):
+    later: Annotated[list[VideoFile], Field(max_length=MOST_PARTS - 1)] = []  # parts, which follow it in the body
 
 
 class UploadView(BaseModel):
@@ -36,20 +42,21 @@ class ProgressView(BaseModel):
 @router.post("/uploads")
 def announce_upload(request: Request, shared: Shared, new: NewUpload) -> UploadView:
     """A browser reads no answer until it has sent all, so a video is announced first, and refused then if need be."""
-    note = UploadNote(new.name, new.game, new.setup())
-    check_room(new.size)
-    upload = shared.uploads.add(Upload(note, new.size, is_a_guests=not is_owner(request)))
+    note = UploadNote(new.name, new.game, new.setup(), tuple(each.name for each in new.later))
+    sizes = [each.size for each in (new, *new.later)]
+    check_room(sum(sizes))
+    upload = shared.uploads.add(Upload(note, sizes, is_a_guests=not is_owner(request)))
     return UploadView(id=upload.id, name=new.name)
 
 
 @router.put("/uploads/{upload_id}")
 async def receive_upload(request: Request, table: Table, shared: Shared, upload_id: str) -> None:
     upload = shared.uploads.get(upload_id)
-    if request.headers.get("content-length") != str(upload.size) or not upload.is_awaited or upload.refusal:
+    if request.headers.get("content-length") != str(sum(upload.sizes)) or not upload.is_awaited or upload.refusal:
         raise UnusableInputError(Message("refusal.not_understood"))
     upload.is_awaited = False
     with scratch_folder() as folder:
-        await save_body(request, received := folder / "video")
+        received = await save_body(request, folder, upload.sizes)
         if not upload.refusal:
             upload.score(table.work, received)
 

@@ -118,7 +118,9 @@ def _round_view(call: CrokinoleCall) -> RoundView:
         is_twenty = each.disc.in_hole and call.twenties[each.side] > 0 and set_aside[each.side] > 0
         discs.append(_disc_view(each, TWENTY if is_twenty else 0))
         set_aside[each.side] -= is_twenty
-    whole = call.whole_round
+    if (whole := call.whole_round) and whole.in_hole is not None and set_aside[whole.in_hole] > 0:
+        discs.append(DiscView(id="in-hole", side=whole.in_hole, value=TWENTY, place_mm=(0, 0)))
+        set_aside[whole.in_hole] -= 1
     return RoundView(
         discs=discs,
         set_aside=tuple(set_aside),

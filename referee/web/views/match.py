@@ -19,6 +19,7 @@ from referee.match.entries import Foul, Redo, Undo
 from referee.match.log import History
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices, Row, Status, Tone
+from referee.storage.archive import counted_instead
 from referee.storage.codec import as_data
 from referee.storage.matches import StoredMatch
 from referee.surfaces.carom.strokes import StrokeCall
@@ -127,6 +128,7 @@ class MatchView(BaseModel):
     played: date
     counts: bool  # for the players' records
     counts_override: bool | None
+    counted_instead: int | None = None  # another scoring of the same recording
     competition: str | None
     sides: list[SideView]
     status: Status
@@ -173,7 +175,9 @@ class MatchViews:
     def get(self, stored: StoredMatch, shown_number: int | None) -> MatchView:
         """With the details of the call that has this number, or else of the last."""
         with self._lock:
-            return self._views(stored, shown_number, language.get())
+            view = self._views(stored, shown_number, language.get())
+        other = counted_instead(stored.id) if stored.origin.files else None
+        return view.model_copy(update={"counts": False, "counted_instead": other}) if other else view
 
     def _build(self, stored: StoredMatch, shown_number: int | None, language: str) -> MatchView:
         """Translating takes longest, and most calls are as they were."""
