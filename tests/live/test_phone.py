@@ -6,17 +6,20 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
+from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from tests.live.staging import KIKKEREN, calibrated_on, staged_session, until
+from referee.live.scoreboard import Scoreboard
+from tests.live.staging import ANN_AND_BO, KIKKEREN, calibrated_on, staged_session, until
 from vision.pipeline import Pipeline
 from vision.video.cadence import evenly_timed
 from vision.video.footage import Footage
 from vision.video.frames import Frame
+from vision.video.sources.feed import Feed
 from vision.video.sources.phone import BacklogError, Phone, UnknownTakeError
 
 FORMS = {  # as Chrome and Safari record
@@ -54,6 +57,31 @@ def test_frames_keep_the_times_at_which_they_were_taken_and_sound_comes_too(form
     times_s = np.array([frame.time_s for frame in islice(phone.frames(), 20)])
     assert times_s - times_s[0] == pytest.approx(np.r_[0:10, 70:80] / 10, abs=0.03)
     assert sum(each.samples for each in sounds) > 48_000
+
+
+def test_the_present_stays_the_present_while_a_phone_catches_up_and_when_another_takes_over(monkeypatch):
+    def send(began_s, expected_s):
+        phone.receive(began_s, 0, take("webm"))
+        phone.receive(began_s + 1, 0, b"")
+        until(lambda: feed.latest.time_s == pytest.approx(expected_s, abs=0.1))
+
+    clock, phone = SimpleNamespace(now=0.0, monotonic=lambda: clock.now), Phone("a")
+    for module in ("phone", "feed"):
+        monkeypatch.setattr(f"vision.video.sources.{module}.time", clock)
+    phone.receive(99, 0, take("webm"))
+    phone.receive(100, 0, b"")
+    feed = Feed(phone)
+    feed.start()
+    threading.Thread(target=lambda: list(feed.frames())).start()
+    try:
+        send(100, 1.9)
+        clock.now += 30
+        send(101, 2.9)
+        assert feed.present_s == pytest.approx(31.9, abs=0.15)
+        phone.sender = "b"
+        send(5, 32.8)
+    finally:
+        feed.stop()
 
 
 def test_a_piece_that_is_out_of_place_or_too_much_is_refused():
@@ -109,6 +137,15 @@ def test_the_jitter_of_safaris_stamps_changes_no_shot():
     arrivals_s = as_they_arrive(np.array([frame.time_s for frame in frames]))
     stamped = [replace(frame, time_s=time_s) for frame, time_s in zip(frames, arrivals_s.tolist(), strict=True)]
     assert seen(evenly_timed(stamped)) == [pytest.approx(each, abs=0.004) for each in seen(frames)]
+
+
+def test_what_was_played_before_the_start_is_warm_up_however_late_its_pictures_come(monkeypatch):
+    with staged_session(KIKKEREN) as (session, play_to):
+        play_to(1)
+        monkeypatch.setattr(Feed, "present_s", 9.0)
+        session.do(Scoreboard.start, ANN_AND_BO)
+        play_to(17)
+    assert [call.shot.start_s > 9 for call in session.snapshot.stored.match.calls] == [True]
 
 
 def as_they_arrive(taken_s):

@@ -44,6 +44,7 @@ class Feed:
         self.has_ended = False
         self._first: Frame | None = first
         self._arrived_at = self._changed_at = time.monotonic()
+        self._lead_s = -self._arrived_at  # of the frames' clock on the computer's
         self._earliest_s = 0.0
         self._loss: Text | None = None
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
@@ -61,8 +62,8 @@ class Feed:
 
     @property
     def present_s(self) -> float:
-        """On the frames' clock, which runs on while a camera is silent."""
-        return self.latest.time_s + (time.monotonic() - self._arrived_at if self.source.is_live else 0.0)
+        """On the frames' clock, which runs on while a camera is silent, or sends what it has held back."""
+        return time.monotonic() + self._lead_s if self.source.is_live else self.latest.time_s
 
     @property
     def trouble(self) -> Text | None:
@@ -131,9 +132,9 @@ class Feed:
         self._times_s.clear()
         for frame in itertools.chain(filter(None, [first]), connection):
             if shift_s is None:
-                shift_s = self.latest.time_s + time.monotonic() - self._arrived_at - frame.time_s
-            if frame.time_s + shift_s < self._earliest_s:
-                shift_s = self._earliest_s - frame.time_s
+                shift_s = self.present_s - frame.time_s
+            if (present_s := frame.time_s + self.source.lag_s) + shift_s < self._earliest_s:
+                shift_s = self._earliest_s - present_s
                 self._times_s.clear()
                 self._hand_on(None)
             self._take(replace(frame, time_s=frame.time_s + shift_s))
@@ -142,6 +143,7 @@ class Feed:
 
     def _take(self, frame: Frame) -> None:
         self._arrived_at = time.monotonic()
+        self._lead_s = frame.time_s + self.source.lag_s - self._arrived_at
         if not np.array_equal(frame.luma[::16, ::16], self.latest.luma[::16, ::16]):
             self._changed_at = self._arrived_at
         self.latest, self._loss = frame, None

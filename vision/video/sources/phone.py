@@ -27,6 +27,7 @@ MOST_WAITING_BYTES = 8_000_000
 MOST_WAITING_TAKES = 8
 MOST_UNREADABLE_TAKES = 3
 OVERLAP_S = 2.0  # a take that begins earlier than this before the last one's end is on another clock
+DRIFT = 0.01  # by which the phone's clock may be slow, without that passing for lag
 
 
 class BacklogError(Exception):
@@ -98,10 +99,12 @@ class Phone(VideoSource):
         last_s, last_at, shift_s, sender = -math.inf, 0.0, 0.0, None
         while take := self._next_take():
             if sender not in (None, take.sender) or take.began_s + shift_s < last_s - OVERLAP_S:  # another clock
-                shift_s = last_s + max(take.arrived_at - last_at, OVERLAP_S) - take.began_s
+                shift_s = last_s + max(take.arrived_at - last_at + self.lag_s, OVERLAP_S) - take.began_s
             for frame in evenly_timed(self._frames_of(take)):  # Safari stamps each as it reaches the recorder
                 if (time_s := take.began_s + shift_s + frame.time_s) > last_s:
-                    last_s, last_at, sender, self._unreadable_takes = time_s, time.monotonic(), take.sender, 0
+                    now = time.monotonic()
+                    self.lag_s = max(self.lag_s + now - last_at - (1 + DRIFT) * (time_s - last_s), 0)
+                    last_s, last_at, sender, self._unreadable_takes = time_s, now, take.sender, 0
                     yield replace(frame, time_s=time_s)
             with self._changed:
                 self._takes.popleft()

@@ -17,6 +17,7 @@ class VideoSource(ABC):
     name: str  # is shown and stored, so it never holds a password
     is_live = True  # its frames wait for nobody, and it is opened again when it stops
     can_wait = False  # though it is live, it holds its frames back for a while, so none need be dropped
+    lag_s = 0.0  # for how long the latest frame was held back
     silence = Message("camera.frozen")  # what it means when no frame comes
     frozen_after_s = math.inf  # the very same picture for this long means that it has hung
 
