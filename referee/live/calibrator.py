@@ -132,7 +132,7 @@ class Calibrator:
         return self.calibration
 
     def _adopt(self, found: Calibration, *, is_final: bool) -> None:
-        self.previous, self.count = self.calibration if self._is_in_use else None, self.count + 1
+        self.previous, self.count = self.calibration if self._is_in_use or is_final else None, self.count + 1
         self.calibration, self.refusal, self._is_final = found, None, is_final
         self._lens = found.scene.camera.lens if found.scene.is_confirmed else self._lens
         self._on_calibration(found)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +9,7 @@ from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.storage.profiles import load_profile, profile_names, save_profile
 from referee.surfaces.refitting import adapted
-from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, staged_session
+from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, new_recorder, staged_session
 from tests.pages.browsing import tap
 from vision.video.sources.files import Still
 
@@ -80,3 +82,33 @@ def test_a_fit_in_mid_shot_splits_no_shot_and_can_be_taken_back(visit, running):
     assert [call.figures for call in session.snapshot.stored.match.calls] == [("direct",)]
     tap(page, "Saved calibrations", "Delete", "Delete")
     assert profile_names() == []
+
+
+def test_a_moved_handle_is_not_dropped_unasked_and_the_size_can_be_left_to_measure_again(visit, running):
+    session, play_to = running.enter_context(staged_session(KIKKEREN))
+    calibrator, page = session.snapshot.worker.calibrator, visit(session)
+    play_to(2)
+    size = page.get_by_label("Table", exact=False).last
+    size.select_option("2840")
+    expect(page.locator("#measures")).to_contain_text("2840")
+    tap(page, "Find it again")
+    size.select_option("0")
+    expect(page.locator("#measures")).to_contain_text("2300")
+    page.get_by_label("Handle 1").press("ArrowLeft")
+    expect(size).to_have_value("0")
+    fits = calibrator.count
+    tap(page, "Start the match")
+    expect(page.get_by_role("dialog")).to_contain_text("You moved a handle")
+    tap(page, "Keep the lines as they are")
+    expect(page.locator("#scoreboard")).to_be_visible()
+    assert calibrator.count == fits
+
+
+def test_a_match_that_has_lost_its_camera_says_so_and_leads_to_one(visit):
+    session = Session(None, Plan(resumed=new_recorder().stored))
+    page, overlay = visit(session), visit(session, "overlay")
+    tap(page, "No camera watches this match. Connect one", "A phone as the camera")
+    expect(page).to_have_url(re.compile("#phone$"))
+    expect(overlay.locator("table")).to_be_visible()
+    session.clear(replacing=session.snapshot.match_id)
+    expect(overlay.locator("table")).to_have_count(0)

@@ -16,7 +16,7 @@ import { showPlayers } from "./players.js";
 import { showScoreboard } from "./scoreboard.js";
 import { showSetup } from "./setup.js";
 import { isSoundLocked, soundLabel, switchSound } from "./sound.js";
-import { showByHand, showByPhoto, showStart } from "./start.js";
+import { restoreCamera, showByHand, showByPhoto, showStart } from "./start.js";
 import { dotted, t } from "./text.js";
 import { showUpload } from "./upload.js";
 
@@ -82,16 +82,19 @@ function drawMenu() {
   );
 }
 
-/** What this device needs from the players: a tap for its sound, or help to stay awake. @param {boolean} isScoreboard */
+/** What this device needs from the players: a camera, a tap for its sound, or help to stay awake. @param {boolean} isScoreboard */
 function drawHints(isScoreboard) {
   const { match } = state;
   const isPlayed = isScoreboard && match?.id === state.current && match.status === "playing" && !match.is_recorded;
   const isSilent = isPlayed && state.is_refereeing && isSoundLocked();
   const [screenMaySleep, computerMaySleep] = [keepAwake(isPlayed), isScoreboard && state.may_sleep];
-  if (!haveHintsChanged(isSilent, screenMaySleep, computerMaySleep)) return;
+  const isUnwatched = isPlayed && match.by_camera && !state.is_refereeing;
+  const unwatched = isUnwatched && t(state.camera ? "page.other_surface" : "page.connect_camera");
+  if (!haveHintsChanged(unwatched, isSilent, screenMaySleep, computerMaySleep)) return;
   const explain = async () => showDialog(t("awake.keep_on"), await wayToSecurePage());
   fill(
     byId("hints"),
+    unwatched && button(unwatched, restoreCamera, { class: "warned" }),
     isSilent && button(t("sound.tap")),
     screenMaySleep && (isSecureContext ? html("p", {}, t("awake.screen")) : button(t("awake.keep_on"), explain)),
     computerMaySleep && html("p", {}, t("awake.computer")),

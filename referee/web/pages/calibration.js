@@ -4,7 +4,7 @@
 /** @import { Point } from "./types" */
 import { get, getFile, post } from "./api.js";
 import { config, games, isOwner, language } from "./config.js";
-import { closeDialog, deleteButton, showDialog } from "./dialog.js";
+import { choose, closeDialog, deleteButton, showDialog } from "./dialog.js";
 import { button, buttonRow, byId, changeDetector, checkbox, fill, find, html, list, pointIn, select } from "./dom.js";
 import { draft } from "./draft.js";
 import { drawHandles } from "./handles.js";
@@ -25,7 +25,7 @@ let chosenSurface = config.game && games[config.game].surface;
 let dragged = null;
 /** The piece whose colour the next tap gives. @type {string | null} */
 let picking = null;
-/** @type {number | null} */
+/** As the referee was told, until the players choose. 0 is as measured. @type {number | null} */
 let lengthMm = null;
 let snaps = true;
 let isWatching = false;
@@ -55,19 +55,34 @@ async function adjust(request) {
 
 /** @param {Point[]} handles */
 const fitTo = (handles) =>
-  adjust(post("/page/setup/drag", { body: { game: game(), handles, length_mm: lengthMm, snap: snaps } }));
+  adjust(post("/page/setup/drag", { body: { game: game(), handles, length_mm: lengthMm || null, snap: snaps } }));
 
 /** @param {number} [which] */
 const search = (which) =>
   adjust(
     post("/page/setup/search", {
-      body: { game: chosenSurface || draft.game ? game() : null, length_mm: lengthMm, which },
+      body: { game: chosenSurface || draft.game ? game() : null, length_mm: lengthMm || null, which },
     }),
   );
 
 function goBack() {
   lengthMm = null;
   adjust(post("/page/setup/back"));
+}
+
+/** Handles that were moved are not yet in the fit. @param {() => unknown} act that uses it */
+export function withSettledFit(act) {
+  const moved = dragged;
+  if (!moved) return act();
+  const leave = () => {
+    dragged = null;
+    draw();
+    return act();
+  };
+  choose(t("fit.pending"), [
+    [t("fit.apply"), () => fitTo(moved)],
+    [t("fit.leave"), leave],
+  ]);
 }
 
 /** @param {string} name */
@@ -78,7 +93,7 @@ function chooseSurface(name) {
 
 /** @param {number} mm */
 function chooseLength(mm) {
-  [lengthMm, dragged] = [mm || null, view?.fit ? handles(view) : null];
+  [lengthMm, dragged] = [mm, view?.fit ? handles(view) : null];
   if (dragged) fitTo(dragged);
   else search();
 }

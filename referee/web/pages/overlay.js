@@ -44,4 +44,9 @@ function draw(match) {
   );
 }
 
-follow(() => state.match && hasChanged(state.version, whyStopped(state.match)) && draw(state.match));
+follow(() => {
+  const { match, version } = state;
+  if (!hasChanged(version, match && whyStopped(match))) return;
+  if (match) draw(match);
+  else fill(byId("overlay"));
+});

@@ -1,7 +1,7 @@
 // The set-up page's forms: names and options, and saving the calibration.
 
 import { post, state } from "./api.js";
-import { watchCamera } from "./calibration.js";
+import { watchCamera, withSettledFit } from "./calibration.js";
 import { config, games } from "./config.js";
 import { choose } from "./dialog.js";
 import { byId, changeDetector, fill, form, html, toast } from "./dom.js";
@@ -23,7 +23,7 @@ async function save(name, replace = false) {
 /** @param {string | null} found the usual game of the surface in view */
 function drawForms(found) {
   const saveForm = form(
-    ({ profile }) => save(profile.trim()),
+    ({ profile }) => withSettledFit(() => save(profile.trim())),
     html("input", {
       name: "profile",
       value: config.profile ?? "default",
@@ -42,7 +42,7 @@ function drawForms(found) {
       usual: found ?? offered[0],
       label: t("lineup.start"),
       isReady: Boolean(found),
-      act: (lineup) => startMatch(lineup),
+      act: (lineup) => withSettledFit(() => startMatch(lineup)),
       footer: html("small", {}, t("setup.warm_up")),
     }),
     html("details", {}, html("summary", {}, t("setup.keep")), saveForm),

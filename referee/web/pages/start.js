@@ -24,6 +24,17 @@ async function chooseCamera() {
   );
 }
 
+/** For a match that has lost its camera, or whose camera was set up for another surface. */
+export function restoreCamera() {
+  if (state.camera) go("setup");
+  else if (!isOwner) go("phone");
+  else
+    choose(t("start.which_camera"), [
+      [t("start.camera"), chooseCamera],
+      [t("start.phone"), () => go("phone")],
+    ]);
+}
+
 function unfinishedMatches() {
   const place = list();
 

@@ -53,7 +53,11 @@ def calibration_view(worker: CameraWorker) -> CalibrationView:
         rate_fps=rate_fps,
         dropped=feed.dropped,
         length_mm=calibrator.hints.length_mm,
-        advice=list(filter(None, (calibrator.refusal, *advice.on_the_camera(feed.latest, rate_fps)))),
+        advice=list(
+            filter(
+                None, (worker.trouble if found else calibrator.refusal, *advice.on_the_camera(feed.latest, rate_fps))
+            )
+        ),
         fit=_fit_view(found, worker) if found else None,
         fit_count=calibrator.count,
         can_go_back=calibrator.previous is not None,
