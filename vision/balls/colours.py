@@ -56,11 +56,18 @@ def unlikeness(colours: Array, cloth: Colour) -> Array:
     return np.asarray(np.sqrt(np.einsum("...i,...i->...", rest, rest)) / (np.linalg.norm(usual) + 20))
 
 
+def fades_into(ball: Colour, cloth: Colour) -> bool:
+    """Whether its shaded side passes for cloth, as white's does on grey."""
+    own, usual = light(ball), light(cloth)
+    return bool(np.linalg.norm(np.cross(own, usual)) < UNLIKE_CLOTH * np.linalg.norm(own) * np.linalg.norm(usual))
+
+
 class Classifier:
     """Gives each colour a label, and the share of it that is not cloth, from a table of six bits a channel."""
 
     def __init__(self, palette: BallColours) -> None:
         self.palette = palette
+        self.fading = [fades_into(ball, palette.cloth) for ball in palette.balls]
         levels = np.arange(64, dtype=np.float32) * 4 + 1.5
         colours = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1).reshape(-1, 3)
         # In parts small enough for the processor's cache.

@@ -27,6 +27,7 @@ RAYS = (DIRECTIONS[:, None] * REACHES[:, None]).astype(np.float32)
 TERMS = np.column_stack([DIRECTIONS, np.ones(len(ANGLES)), np.cos(2 * ANGLES), np.sin(2 * ANGLES)])
 NO_RAYS = np.zeros(len(ANGLES), bool)
 IN_OWN_SHADOW = DIRECTIONS[:, 1] < -0.2  # seen from the side, a ball stands on its shadow
+FACING_DOWN = -0.3
 RAY_SIGMA = STEP / 2
 ON_THE_EDGE = 0.17  # a ray that ends this near the fitted edge agrees with it
 MOSTLY_SEEN, WELL_SEEN = 0.6, 0.7  # shares of an outline
@@ -66,6 +67,12 @@ class Silhouette:
         return frame.colours_at(cv2.transform(offsets, np.column_stack([self.to_px, self.pixel])))
 
     @property
+    def underside(self) -> Array:
+        """The rays that end where the ball faces the cloth. From straight above, none do."""
+        level = math.sqrt(max(1 - BALL_RADIUS_MM**2 / np.square(self.to_mm[:, 1]).sum(), 0))
+        return np.asarray(level * DIRECTIONS[:, 1] < FACING_DOWN)
+
+    @property
     def radius_px(self) -> float:
         (a, b), (c, d) = self.to_px.tolist()
         return math.sqrt(abs(a * d - b * c))
@@ -101,10 +108,11 @@ def find_outline(
     neighbours: Sequence[tuple[int, Array]] = (),
     *,
     is_trimmed: bool = True,
+    is_fading: bool = False,
 ) -> BallOutline | None:
     """`radius` is the expected radius with its standard error, and `blur` the expected smear.
 
-    `neighbours` are the labels and places of the other balls.
+    `neighbours` are the labels and places of the other balls. A ball that `is_fading` has no edge underneath.
     """
     for _ in range(4):
         silhouette = Silhouette.at(table.camera, guess_mm)
@@ -114,6 +122,7 @@ def find_outline(
             return None
         filled = FILLING.take(shares)
         hidden, on_rail = at_cushions(table, silhouette)
+        hidden = hidden | silhouette.underside if is_fading else hidden
         blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
         blocked &= ~(own[:, -1] & (blur > LONG_BLUR))
         for other, other_mm in neighbours:

@@ -13,8 +13,9 @@ from calibration.table.find import find_table
 from calibration.table.table import BALL_RADIUS_MM, NOSE_HEIGHT_MM, Table
 from messages import Message
 from messages.errors import UnusableInputError
-from vision.balls.colours import BallColours, Colour, as_colour
+from vision.balls.colours import BallColours, Colour, as_colour, fades_into
 from vision.balls.events import BALLS, named
+from vision.balls.outline import Silhouette
 from vision.balls.size import sized
 from vision.balls.spotting import BallLayout, BallSpot, layout_in
 from vision.detection.rails import detect_rails
@@ -106,7 +107,12 @@ def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> Tabl
     by_ball = [[each.balls[ball] for each in layouts if ball in each.balls] for ball in BALLS]
     colours = [_typical(spots) or usual for spots, usual in zip(by_ball, USUAL_COLOURS, strict=True)]
     palette = BallColours(as_colour(np.median([each.cloth for each in layouts], axis=0)), tuple(colours))
-    sizes = ([spot.size for spot in _clear(spots) if spot.size] for spots in by_ball)
+    shows_undersides = Silhouette.at(table.camera, np.zeros(2)).underside.any()
+    sizes = (
+        [spot.size for spot in _clear(spots) if spot.size]
+        for spots, colour in zip(by_ball, colours, strict=True)
+        if not (shows_undersides and fades_into(colour, palette.cloth))
+    )
     measured = sized(table, [median(own) for own in sizes if own])
     if not size_known:
         return TableScene(measured, palette)

@@ -35,7 +35,7 @@ def ball_size(frame: Frame, table: Table, cloth: Cloth, ball: BallDetection, col
 def sized(table: Table, ball_sizes: list[float]) -> Table:
     """Balls are the same size on every table, and cushions nearly so.
 
-    Glow and shadow swell an outline, and nothing shrinks it, so the ball that looks smallest is the truest.
+    Glow and shadow swell an outline, so of balls that show all round, the smallest is the truest.
     """
     scales = np.log([TYPICAL_CUSHION_MM / table.cushion_mm, 1 / min(ball_sizes, default=1)])
     weights = np.array([CUSHION_SPREAD**-2, len(ball_sizes) * BALL_SPREAD**-2])
