@@ -1,13 +1,13 @@
-"""Outlines that mislead: a ball that fades into the cloth, and a head of a ball's hue."""
+"""Outlines that mislead: a ball that fades into the cloth or is as dark as a shadow, and a head of its hue."""
 
-import cv2
 import numpy as np
 import pytest
 
 from tests.drawing import scene_in
-from tests.kikkeren.scenes import COLOURS, OPENING, picture_of, table_from
+from tests.kikkeren.scenes import COLOURS, OPENING, Play, picture_of, table_from
 from vision.balls.events import BALLS
 from vision.balls.outline import Silhouette
+from vision.balls.tracker import Tracker
 from vision.balls.view import View
 from vision.video.frames import Frame
 
@@ -30,11 +30,19 @@ def test_white_on_grey_cloth_is_placed_by_the_side_that_is_lit():
     assert outline_of("white", picture, palette, OPENING["white"]).point_mm == pytest.approx(OPENING["white"], abs=6)
 
 
-@pytest.mark.parametrize(("light", "is_a_ball"), [(1.0, True), (0.3, False)])
-def test_a_dark_thing_of_a_balls_hue_on_bright_cloth_is_no_ball(light, is_a_ball):
-    picture = picture_of(FROM_THE_SIDE, OPENING, cloth=(195, 105, 30))
-    palette, silhouette = scene_in(picture).palette, Silhouette.at(FROM_THE_SIDE.camera, np.zeros(2))
-    (x, y), radius = silhouette.pixel.round().astype(int).tolist(), round(silhouette.radius_px)
-    cv2.circle(picture, (x, y), radius, [light * part for part in COLOURS["yellow"]], cv2.FILLED)
-    cv2.rectangle(picture, (x + radius, y - 40), (x + 60, y + 40), (20, 20, 20), cv2.FILLED)
-    assert (outline_of("yellow", picture, palette, (0, 0)) is not None) == is_a_ball
+def test_a_maroon_ball_on_bright_cloth_is_no_shadow(monkeypatch):
+    monkeypatch.setitem(COLOURS, "red", (20, 10, 60))
+    picture = picture_of(FROM_THE_SIDE, OPENING, cloth=(215, 115, 30))
+    found = outline_of("red", picture, scene_in(picture).palette, OPENING["red"])
+    assert found.point_mm == pytest.approx(OPENING["red"], abs=3)
+
+
+@pytest.mark.parametrize("chance", [0.0, 0.4], ids=["a head of the ball's hue", "a ball in a hand"])
+def test_what_moves_beside_a_player_is_followed_only_if_the_finder_sees_a_ball_in_it(monkeypatch, chance):
+    monkeypatch.setattr("vision.balls.tracker.hand_chance", lambda *_: 1.0)
+    monkeypatch.setattr("vision.balls.tracker.ball_chance", lambda *_: chance)
+    play = Play(OPENING).wait(0.3).carry("white", np.array([-300.0, -150.0]))
+    scene = scene_in(play.first_picture)
+    tracker = Tracker(scene.table, scene.palette, play.frames[0])
+    sightings = [tracker.see(frame, scene.camera)[BALLS.index("white")] for frame in play.frames]
+    assert any(each.hand == 1 for each in sightings if each) == bool(chance)

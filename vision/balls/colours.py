@@ -92,7 +92,9 @@ class Classifier:
             better = misfit < least_misfit
             labels[better], shares[better], least_misfit[better] = label, share[better], misfit[better]
         labels[shares < FAINTEST_SHARE] = CLOTH
-        dark = strength < DARKEST_SHADOW * np.linalg.norm(cloth)
+        # A maroon ball can be darker than any shadow on a bright cloth.
+        usual = np.linalg.norm(light(np.array([*self.palette.balls, *[self.palette.cloth] * 3])), axis=1)
+        dark = strength < DARKEST_SHADOW * np.minimum(usual, usual[CLOTH])[labels]
         labels[dark], shares[dark] = DARK, 0
         return labels, shares * 255
 

@@ -35,6 +35,7 @@ class BallTrack:
         self.patch: Patch | None = None  # how it looked where it last lay
         self.searched_s = self.outlined_s = self.moved_s = -math.inf
         self.hand, self.hand_s = math.nan, -math.inf  # the last chance that a hand was on it
+        self.is_hidden = False  # behind a player, at that time
         self._snapshot: tuple[float, tuple[slice, slice], list[Array]] | None = None
 
     def unseen_s(self, time_s: float) -> float:

@@ -60,12 +60,15 @@ class Tracker:
         """Among other balls or beside a cue, only the finder can say where to look."""
         self._tracks[label].home_mm = point_mm
 
-    def _with_hand(self, sighting: Sighting, track: BallTrack) -> Sighting:
+    def _with_hand(self, sighting: Sighting, track: BallTrack) -> Sighting | None:
+        """None if it is all player and no ball: brown hair is the colour of yellow in a shadow."""
         if sighting.crowded < IN_A_CROWD or not (track.last and sighting.is_apart_from(track.last)):
             return sighting
         if sighting.time_s > track.hand_s + GRIP_S:
-            track.hand, track.hand_s = hand_chance(self.view.frame, self.view.table, sighting.point_mm), sighting.time_s
-        return replace(sighting, hand=track.hand)
+            where = self.view.frame, self.view.table, sighting.point_mm
+            track.hand, track.hand_s = hand_chance(*where), sighting.time_s
+            track.is_hidden = track.hand > 1 - LEAST_RECOGNISED and not ball_chance(*where)
+        return None if track.is_hidden else replace(sighting, hand=track.hand)
 
     def _sighting(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         if track.last and track.undisturbed(frame, self.view.camera_moved_s):

@@ -11,8 +11,8 @@ from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import Table
 from vision.balls.cloth import Cloth
-from vision.balls.colours import CLOTH, DARKEST_SHADOW, BallColours, Classifier, light
-from vision.balls.outline import PAST_THE_NOSE_MM, RAYS, BallOutline, find_outline
+from vision.balls.colours import BallColours, Classifier, light
+from vision.balls.outline import PAST_THE_NOSE_MM, BallOutline, find_outline
 from vision.balls.overview import Grid, Overview
 from vision.video.frames import Frame
 
@@ -68,16 +68,6 @@ class View:
         found = find_outline(
             self.frame, self.table, classify, label, guess_mm, expected, blur, neighbours, is_fading=is_fading
         )
-        if found is None or not 0.7 < found.radius < 1.45 or (found.crowded and self._is_too_dark(label, found)):
+        if found is None or not 0.7 < found.radius < 1.45:
             return None
         return found if (np.abs(found.point_mm) < self.table.half_mm + PAST_THE_NOSE_MM).all() else None
-
-    def _is_too_dark(self, label: int, found: BallOutline) -> bool:
-        """Brown hair is the colour of yellow in a deep shadow. But a shadow would lie on the cloth beside it too."""
-        colours = found.silhouette.colours_at(self.frame, RAYS)
-        labels, lumas = self._classifier(colours)[0], light(colours)[..., 0]
-        ball, cloth = lumas[labels == label], lumas[labels == CLOTH]
-        if not (len(ball) and len(cloth)):
-            return False
-        own_light = np.percentile(ball, 90) / light(self.palette.balls[label])[0]
-        return bool(own_light < DARKEST_SHADOW * np.median(cloth) / light(self.palette.cloth)[0])
