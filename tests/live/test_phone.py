@@ -80,6 +80,10 @@ def test_the_present_stays_the_present_while_a_phone_catches_up_and_when_another
         assert feed.present_s == pytest.approx(31.9, abs=0.15)
         phone.sender = "b"
         send(5, 32.8)
+        feed.skip_to(500)  # for a match that is resumed while the phone is away
+        clock.now += 20
+        assert feed.present_s == pytest.approx(520)
+        send(6, 501)
     finally:
         feed.stop()
 

@@ -44,8 +44,8 @@ class Feed:
         self.has_ended = False
         self._first: Frame | None = first
         self._arrived_at = self._changed_at = time.monotonic()
-        self._lead_s = -self._arrived_at  # of the frames' clock on the computer's
-        self._earliest_s = 0.0
+        self._lead_s = self.latest.time_s - self._now_s()  # of the source's clock
+        self._skipped_s = 0.0  # by which that has been put forward
         self._loss: Text | None = None
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self._kept = deque([self.latest], maxlen=KEPT_FRAMES)
@@ -63,7 +63,7 @@ class Feed:
     @property
     def present_s(self) -> float:
         """On the frames' clock, which runs on while a camera is silent, or sends what it has held back."""
-        return time.monotonic() + self._lead_s if self.source.is_live else self.latest.time_s
+        return self._now_s() + self._lead_s + self._skipped_s
 
     @property
     def trouble(self) -> Text | None:
@@ -88,7 +88,7 @@ class Feed:
 
     def skip_to(self, time_s: float) -> None:
         """Puts the clock forward, so that what comes now follows an earlier match's last shot."""
-        self._earliest_s = time_s
+        self._skipped_s += max(time_s - self.present_s, 0)
 
     def start(self) -> None:
         self._thread.start()
@@ -129,21 +129,22 @@ class Feed:
     def _read(self, connection: Frames) -> None:
         first, self._first = self._first, None
         opened_at, shift_s = time.monotonic(), None if self.source.is_live else 0.0
+        skipped_s = 0.0 if first else self._skipped_s
         self._times_s.clear()
         for frame in itertools.chain(filter(None, [first]), connection):
             if shift_s is None:
-                shift_s = self.present_s - frame.time_s
-            if (present_s := frame.time_s + self.source.lag_s) + shift_s < self._earliest_s:
-                shift_s = self._earliest_s - present_s
+                shift_s = self._now_s() + self._lead_s - frame.time_s
+            self._lead_s = frame.time_s + shift_s + self.source.lag_s - self._now_s()
+            if skipped_s != self._skipped_s:
+                skipped_s = self._skipped_s
                 self._times_s.clear()
                 self._hand_on(None)
-            self._take(replace(frame, time_s=frame.time_s + shift_s))
+            self._take(replace(frame, time_s=frame.time_s + shift_s + skipped_s))
             if self._stopped.is_set() or self._is_frozen(max(self._changed_at, opened_at)):
                 return
 
     def _take(self, frame: Frame) -> None:
         self._arrived_at = time.monotonic()
-        self._lead_s = frame.time_s + self.source.lag_s - self._arrived_at
         if not np.array_equal(frame.luma[::16, ::16], self.latest.luma[::16, ::16]):
             self._changed_at = self._arrived_at
         self.latest, self._loss = frame, None
@@ -161,6 +162,10 @@ class Feed:
             with suppress(queue.Full):
                 self._waiting.put(frame, timeout=POLL_S)
                 return
+
+    def _now_s(self) -> float:
+        """For a file, time stands still between frames."""
+        return time.monotonic() if self.source.is_live else 0.0
 
     def _is_frozen(self, since: float) -> bool:
         return time.monotonic() > since + self.source.frozen_after_s
