@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
@@ -28,6 +28,7 @@ from referee.storage.matches import (
     load,
     log_key,
     move_video,
+    refile,
     row_of,
 )
 from referee.storage.uploads import remove_upload
@@ -160,7 +161,15 @@ def club_matches() -> list[ClubMatch]:
 def counted_instead(match_id: int) -> int | None:
     """Another scoring of the same shots, if that stands for this match in the records."""
     scorings = _listings("AND recording = (SELECT recording FROM matches WHERE id = ?)", match_id)
-    return next((best.id for each, best in _with_best(scorings) if each.id == match_id != best.id), None)
+    return next((best.id for each, best in _with_best(scorings) if each.id == match_id and best is not each), None)
+
+
+def file_again(match_id: int, played: date, counts: bool | None) -> None:
+    """To switch it in takes that switch from other scorings of the same shots."""
+    with transaction():
+        refile(load(match_id).id, played, counts)
+        while counts and (rival := counted_instead(match_id)):
+            refile(rival, load(rival).filing.played, None)
 
 
 def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
@@ -181,7 +190,8 @@ def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
         if listing.recording and (span_s := listing.result.span_s):
             rivals = taken[listing.recording]
             best = next((each for (from_s, to_s), each in rivals if span_s[0] < to_s and from_s < span_s[1]), listing)
-            rivals += [(span_s, listing)] * (best is listing)
+            if best is listing:
+                rivals.append((span_s, listing))
         yield listing, best
 
 

@@ -17,7 +17,7 @@ from referee.match.setup import Setup
 from referee.recorder.paper import check_played_out, from_runs, from_totals
 from referee.recorder.recorder import Recorder
 from referee.storage import renaming
-from referee.storage.archive import club_matches, counted_instead
+from referee.storage.archive import club_matches, counted_instead, file_again
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.renaming import rename, undo_renaming
 from tests.carom.notation import innings
@@ -41,13 +41,13 @@ def test_practice_and_unfinished_matches_do_not_count_unless_they_are_switched_i
     assert averages() == {"Ann": 1000 * 35 // 41, "Bo": 500}
 
 
-@pytest.mark.parametrize(("switches", "counted"), [({}, 2), ({1: True}, 1), ({2: False}, 1)])
+@pytest.mark.parametrize(("switches", "counted"), [({}, 2), ({2: True, 1: True}, 1), ({2: False}, 1)])
 def test_of_two_scorings_of_a_video_one_counts_and_the_other_names_it(tmp_path, switches, counted):
     (video := tmp_path / "a.mp4").write_bytes(b"pictures")
     for _ in range(2):
         store(innings("w+ w+ y-", target=(2,)), Origin.recorded([video]), played=date(2026, 9, 1))
     for number, counts in switches.items():
-        refile(number, date(2026, 9, 1), counts)
+        file_again(number, date(2026, 9, 1), counts)
     assert [each.id for each in club_matches() if each.counts] == [counted]
     assert (counted_instead(counted), counted_instead(3 - counted)) == (None, counted)
 

@@ -5,7 +5,20 @@
 import { get, getFile, post } from "./api.js";
 import { config, games, isOwner, language } from "./config.js";
 import { choose, closeDialog, deleteButton, showDialog } from "./dialog.js";
-import { button, buttonRow, byId, changeDetector, checkbox, fill, find, html, list, pointIn, select } from "./dom.js";
+import {
+  button,
+  buttonRow,
+  byId,
+  changeDetector,
+  checkbox,
+  fill,
+  find,
+  html,
+  list,
+  pointIn,
+  select,
+  toast,
+} from "./dom.js";
 import { draft } from "./draft.js";
 import { drawHandles } from "./handles.js";
 import { sleep } from "./network.js";
@@ -80,7 +93,7 @@ export function withSettledFit(act) {
     return act();
   };
   choose(t("fit.pending"), [
-    [t("fit.apply"), () => fitTo(moved)],
+    [t("fit.apply"), () => fitTo(moved).then(() => dragged || toast(t("fit.check_first")))],
     [t("fit.leave"), leave],
   ]);
 }

@@ -25,8 +25,11 @@ function showTotals(title, { sides }, enter, points = [], ...more) {
   showDialog(title, html("div", { class: "typed" }, totals), ...more);
 }
 
-/** @param {Parameters<typeof showTotals>} given */
-const totalsButton = (...given) => button(t("round.type_totals"), () => showTotals(...given), { class: "quiet" });
+/** @param {string} title @param {MatchView} match @param {Enter} enter @param {BoardEditor} [editor] to start from */
+function totalsButton(title, match, enter, editor) {
+  const points = () => editor && match.sides.map((_, side) => editor.points(side));
+  return button(t("round.type_totals"), () => showTotals(title, match, enter, points()), { class: "quiet" });
+}
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
 function showEditor(title, editor, enter, ...more) {
@@ -55,7 +58,7 @@ export function correctBoard(match, round) {
     annotate(match, round.call_number, [said, annotation("confirmed"), ...(whole ? [wholeRound(editor, whole)] : [])]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
-  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, round.points));
+  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, editor));
   const wasTyped = round.points.some((points, side) => points !== editor.points(side));
   if (wasTyped)
     showTotals(title, match, enter, round.points, button(t("page.correct_board"), showBoard, { class: "quiet" }));

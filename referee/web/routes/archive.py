@@ -12,9 +12,9 @@ from referee.club.cards import cards
 from referee.club.names import checked_name
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
-from referee.storage.archive import club_matches, find_video, lately_unfinished, listings
+from referee.storage.archive import club_matches, file_again, find_video, lately_unfinished, listings
 from referee.storage.backups import back_up, restore_backup
-from referee.storage.matches import Origin, load, refile, store
+from referee.storage.matches import Origin, store
 from referee.storage.renaming import last_renaming, rename, undo_renaming
 from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, Work
@@ -56,7 +56,7 @@ def delete_match(table: Table, shared: Shared, match_id: int) -> None:
 
 @router.post("/matches/{match_id}/details")
 def set_details(shared: Shared, match_id: int, details: MatchDetails) -> None:
-    refile(load(match_id).id, details.played, details.counts)
+    file_again(match_id, details.played, details.counts)
     shared.tables.read_again()
 
 
