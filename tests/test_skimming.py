@@ -34,11 +34,11 @@ def ball_back_to_its_place():
     return play.wait(4.5).frames
 
 
-def film(frames, path, settings="keyint=60:scenecut=0"):
+def film(frames, path, settings="keyint=60:scenecut=0", rate=30):
     with av.open(str(path), "w") as file:
         width, height = frames[0].size
         options = {"preset": "superfast", "x264-params": settings}
-        stream = file.add_stream("libx264", 30, width=width, height=height, options=options)
+        stream = file.add_stream("libx264", rate, width=width, height=height, options=options)
         for frame in frames:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(frame.stacked(), "yuv420p")))
         file.mux(stream.encode(None))
@@ -96,3 +96,13 @@ def test_no_gap_is_long_enough_for_a_whole_crokinole_turn(tmp_path):
     )
     stillness = Pipeline(scoring.calibration.scene, scoring.calibration.picture).stillness
     assert max(frame.lasts_s for frame in scoring.footage.frames_in_turn(stillness)) == pytest.approx(1.0)
+
+
+@pytest.mark.parametrize(("rate", "count"), [(30, 61), (60, 31)])
+def test_a_board_needs_only_thirty_frames_a_second_decoded(tmp_path, rate, count):
+    frames = disc_into_the_ditch()[110:171]
+    path = film(frames, tmp_path / "a.mp4", "keyint=300:scenecut=0:bframes=3:b-adapt=0:b-pyramid=none", rate)
+    scorer = VideoScorer([path], Settings())
+    stillness = Pipeline(scorer.calibration.scene, scorer.calibration.picture).stillness
+    times_s = [frame.time_s for frame in scorer.footage.frames_in_turn(stillness)]
+    assert times_s == pytest.approx(np.arange(count) / 30)

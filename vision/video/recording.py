@@ -191,7 +191,7 @@ class Recording:
         is_decoding = False
         for each in skimmer.sifted(groups_of(checked_packets(container, stream), stream)):
             if isinstance(each, Group):
-                yield from self._frames_in(each.packets, stream)
+                yield from self._frames_in(skimmer.thinned(each), stream)
             else:
                 if is_decoding:
                     yield from self._frames_in([(None, False)], stream)  # those that the decoder holds back

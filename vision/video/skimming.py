@@ -18,7 +18,7 @@ from av.video.stream import VideoStream
 from calibration.arrays import Array
 from vision.video.decoding import Display, Upright
 from vision.video.frames import Frame
-from vision.video.packets import Group
+from vision.video.packets import Group, Packet
 from vision.video.stillness import Stillness
 
 SCOUTS = 2  # threads that decode key frames
@@ -72,6 +72,16 @@ class Skimmer:
                 self._passed.extend(ahead[:passed])
                 ahead = [*ahead[passed:], *islice(coming, passed)]
                 self._keys = {group: key for group, key in self._keys.items() if group in ahead}
+
+    def thinned(self, group: Group) -> Iterator[tuple[Packet, bool]]:
+        """Its packets. Where half the frames will do, every other is left undecoded, unless others build on it."""
+        ticks, close_ticks = sorted(group.ticks), 2 * self._stillness.least_step_s / float(self._stream.time_base or 1)
+        runs = zip(ticks[::2], ticks[1::2], ticks[2::2], strict=False)
+        spare = {tick for before, tick, after in runs if after - before < close_ticks}
+        for packet, is_damaged in group.packets:
+            is_spare = packet is not None and packet.pts in spare
+            self._stream.codec_context.skip_frame = "NONREF" if is_spare else "DEFAULT"
+            yield packet, is_damaged
 
     def _until_still(self, ahead: list[Group]) -> Generator[Group | HeldKey, None, bool]:
         """The first group, broken off if all comes to rest as the next key frame shows it. Returns whether it did."""

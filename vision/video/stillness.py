@@ -18,6 +18,7 @@ OTHER_VIEW_LEVELS = 14.0
 class Stillness:
     def __init__(self, calibrated_on: Frame, scene: Scene) -> None:
         self.longest_s = scene.quickest_shot_s  # that two like frames can vouch for
+        self.least_step_s = scene.least_step_s  # frames that are closer are as good as alike
         camera, outline_mm = scene.camera, scene.lines_mm()[0][:, :2]
         near = camera.project(outline_mm * (1 + NEAR_MM / np.abs(outline_mm).max(0)))
         finest_px = min(
