@@ -5,6 +5,7 @@ import pytest
 
 from tests.drawing import scene_in
 from tests.kikkeren.scenes import COLOURS, OPENING, Play, picture_of, table_from
+from vision.balls.colours import CLOTH, BallColours, Classifier
 from vision.balls.events import BALLS
 from vision.balls.outline import Silhouette
 from vision.balls.tracker import Tracker
@@ -46,3 +47,10 @@ def test_what_moves_beside_a_player_is_followed_only_if_the_finder_sees_a_ball_i
     tracker = Tracker(scene.table, scene.palette, play.frames[0])
     sightings = [tracker.see(frame, scene.camera)[BALLS.index("white")] for frame in play.frames]
     assert any(each.hand == 1 for each in sightings if each) == bool(chance)
+
+
+def test_noise_in_the_hue_of_a_dim_grey_cloth_is_no_white_ball():
+    classify = Classifier(BallColours((83, 128, 130), ((146, 120, 132), (101, 83, 153), (47, 110, 178))))
+    cloth = np.random.default_rng(0).normal((83, 128, 130), 1.5, (40, 40, 3)).astype(np.uint8)
+    assert (classify(cloth)[0] == CLOTH).mean() > 0.99
+    assert classify(np.array([[(120, 126, 130)]], np.uint8))[0].item() == BALLS.index("white")

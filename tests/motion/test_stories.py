@@ -11,9 +11,10 @@ from referee.surfaces.carom.positions import is_lag
 from referee.surfaces.carom.strokes import carom_in, read_stroke
 from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_stroke, any_view, strokes_from
 from vision.balls.events import named
+from vision.balls.strokes import strokes_in
 from vision.motion.beam import DEPTH, Beam
 from vision.motion.likelihood import observe
-from vision.motion.ranking import rank
+from vision.motion.ranking import Ranking, rank
 from vision.motion.sightings import Sighting, Track
 from vision.motion.state import BRAKING, CONSTANTS, PLACE, SIZE, Bed
 from vision.motion.steps import steps
@@ -154,6 +155,15 @@ def test_two_balls_that_leap_are_a_cut_though_the_third_stays():
     yellow, red = seen(0, 1, 300j) + seen(1.17, 2, 900), seen(0, 1, -500) + seen(1.1, 2, -900 - 300j)
     [likeliest_story, *_] = rank([Track(seen(0, 2, 0j)), Track(yellow), Track(red)], Bed(HALF_MM, RADIUS_MM)).stories
     assert [each.kind for each in likeliest_story.timeline] == [Kind.CUT]
+
+
+def test_a_ball_that_is_hidden_from_the_strike_on_and_turns_up_unexplained_makes_the_stroke_unclear():
+    timeline = Incident(Kind.STRIKE, 2, time_s=1.0), Incident(Kind.JOLT, 0, time_s=1.5)
+    ranking = Ranking((Explanation.of(1.0, timeline),), Bed(HALF_MM, RADIUS_MM), ends_at_rest=True)
+    others = [Track(seen(0, 3, 300j)), Track(seen(0, 3, -500))]
+    for last_s, doubt in ((0.5, Message("doubt.not_in_view", piece=named("white"))), (1.5, None)):
+        [stroke] = strokes_in(ranking, [Track(seen(0, last_s, 0j) + seen(1.6, 3, 600)), *others])
+        assert stroke.unclear == doubt
 
 
 def test_a_hypothesis_gains_nothing_by_having_two_balls_far_out_together():

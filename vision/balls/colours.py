@@ -18,6 +18,8 @@ FAINTEST_SHARE = 0.15
 DARKEST_SHADOW = 0.4  # of the cloth's usual light
 LIGHT_RANGE = (0.28, 1.25)  # likewise, in which a colour is still recognised
 UNLIKE_CLOTH = 0.27
+# White on grey could be any mixture in the right light, and noise in the hue would decide. So usual light is preferred.
+FADING_PULL = 40.0  # levels
 SAME_BALL = 0.22  # of its colour's strength
 
 
@@ -88,7 +90,8 @@ class Classifier:
         shares = (unlikeness(colours, self.palette.cloth) > UNLIKE_CLOTH / 2).astype(np.float32)
         least_misfit = np.square(12 + SAME_BALL * strength)
         for label, ball in enumerate(self.palette.balls):
-            misfit, share = _as_mixture(seen, light(ball), cloth)
+            pull = FADING_PULL if self.fading[label] else 0.12 * float(np.linalg.norm(cloth))
+            misfit, share = _as_mixture(seen, light(ball), cloth, pull)
             better = misfit < least_misfit
             labels[better], shares[better], least_misfit[better] = label, share[better], misfit[better]
         labels[shares < FAINTEST_SHARE] = CLOTH
@@ -99,10 +102,8 @@ class Classifier:
         return labels, shares * 255
 
 
-def _as_mixture(seen: Array, ball: Array, cloth: Array) -> tuple[Array, Array]:
+def _as_mixture(seen: Array, ball: Array, cloth: Array, pull: float) -> tuple[Array, Array]:
     """Explains colours (3, n) as part ball and part cloth, in some light: the squared misfit and the ball's share."""
-    # White on grey cloth could be any mixture in the right light, so usual light is weakly preferred.
-    pull = 0.12 * float(np.linalg.norm(cloth))
     sources = np.array([ball, cloth])
     overlap, wanted = sources @ sources.T + pull**2, sources @ seen + pull**2
     parts = np.linalg.pinv(overlap) @ wanted

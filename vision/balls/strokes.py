@@ -87,6 +87,11 @@ def _stroke(stories: dict[Timeline, float], tracks: Sequence[Track], ranking: Ra
     # One that turns up only later may have been the cue ball, or may have been hit.
     due_s = max(start_s, _first_s(tracks) + FOUND_WITHIN_S)
     unseen = [ball for ball, track in zip(BALLS, tracks, strict=True) if not track.count_until(due_s)]
+    # So may one that was out of sight from the start, and turns up where nothing explains.
+    jolts = ((each, tracks[each.ball]) for each in own if each.kind is Kind.JOLT)
+    unseen += [
+        BALLS[each.ball] for each, track in jolts if track.count_until(each.time_s) == track.count_until(start_s)
+    ]
     seen = {ball: track for ball, track in zip(BALLS, tracks, strict=True) if track.sightings}
     told = [_story(each, stories[each], *_difference(each, own)) for each in others if stories[each] > RAREST_TOLD]
     x, y = ranking.bed.half_mm.round(1).tolist()
