@@ -58,7 +58,7 @@ def remove_upload(name: str) -> None:
     """One that is open elsewhere, on Windows, stays, and is offered as a video that has no match."""
     if NAME.fullmatch(name):
         with suppress(OSError):
-            for path in sorted(uploads_folder().glob(f"{name}*")):
+            for path in (*note_of(name).names_by_path(name), _note_path(name)):
                 path.unlink(missing_ok=True)
 
 

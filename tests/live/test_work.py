@@ -81,7 +81,10 @@ def test_a_recording_can_be_sent_in_parts(tmp_path):
     (match,) = listings()
     assert [Path(each).read_bytes() for each in match.origin.files] == [each.read_bytes() for each in parts]
     assert match.result.scores == (1, 0)
+    (own := Path(f"{match.origin.files[0]} copy.mp4")).write_text("not the referee's")
     delete(match.id)
+    assert own.exists()
+    own.unlink()
     assert list(uploads_folder().iterdir()) == []
 
 
