@@ -283,7 +283,8 @@ class Scoreboard:
 
     def _advance_clock(self, match: Match) -> None:
         """The camera's clock must be past all that the match holds."""
-        (feed := self.snapshot.watching().feed).skip_to(match.last_entry_s)
+        feed = self.snapshot.watching().feed
+        feed.skip_to(match.last_entry_s)
         self._since_s = feed.present_s
         self._count_again()
 

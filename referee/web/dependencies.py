@@ -105,12 +105,13 @@ Work = Annotated[SlowWork, Depends()]
 
 async def save_body(request: Request, folder: Path, sizes: Sequence[int] = (sys.maxsize,)) -> list[Path]:
     """It goes to the disk as it comes, in files of these sizes."""
-    paths, done = [folder / f"upload-{number}" for number in range(len(sizes))], 0
+    paths = [folder / f"upload-{number}" for number in range(len(sizes))]
+    spans, done = list(pairwise([0, *accumulate(sizes)])), 0
     try:
         with ExitStack() as stack:
             files = [stack.enter_context(path.open("wb")) for path in paths]
             async for chunk in request.stream():
-                for file, (start, end) in zip(files, pairwise([0, *accumulate(sizes)]), strict=True):
+                for file, (start, end) in zip(files, spans, strict=True):
                     if part := chunk[max(start - done, 0) : max(end - done, 0)]:
                         await run_in_threadpool(file.write, part)
                 done += len(chunk)

@@ -48,16 +48,13 @@ class CalibrationView(BaseModel):
 def calibration_view(worker: CameraWorker) -> CalibrationView:
     feed, calibrator = worker.feed, worker.calibrator
     found, rate_fps = calibrator.calibration, None if isinstance(feed.source, Still) else feed.rate_fps
+    trouble = worker.trouble if found else calibrator.refusal
     return CalibrationView(
         size=feed.latest.size,
         rate_fps=rate_fps,
         dropped=feed.dropped,
         length_mm=calibrator.hints.length_mm,
-        advice=list(
-            filter(
-                None, (worker.trouble if found else calibrator.refusal, *advice.on_the_camera(feed.latest, rate_fps))
-            )
-        ),
+        advice=list(filter(None, (trouble, *advice.on_the_camera(feed.latest, rate_fps)))),
         fit=_fit_view(found, worker) if found else None,
         fit_count=calibrator.count,
         can_go_back=calibrator.previous is not None,

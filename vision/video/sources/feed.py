@@ -129,7 +129,7 @@ class Feed:
     def _read(self, connection: Frames) -> None:
         first, self._first = self._first, None
         opened_at, shift_s = time.monotonic(), None if self.source.is_live else 0.0
-        skipped_s = 0.0 if first else self._skipped_s
+        skipped_s = self._skipped_s
         self._times_s.clear()
         for frame in itertools.chain(filter(None, [first]), connection):
             if shift_s is None:
