@@ -52,7 +52,7 @@ def test_every_stroke_of_a_series_of_a_few_millimetres_is_seen():
 
 @pytest.mark.parametrize(("hand", "is_followed"), [(0.05, True), (0.9, False)])
 def test_a_pale_streak_beside_an_arm_is_the_ball_unless_the_finder_sees_a_hand(monkeypatch, hand, is_followed):
-    monkeypatch.setattr("vision.balls.tracker.hand_chance", lambda *_: hand)
+    monkeypatch.setattr("vision.balls.tracker.chances_at", lambda *_: (0.0, hand))
     others = {ball: CLUSTER[ball] for ball in ("yellow", "red")}
     streak = picture_of(CLOSE_UP, others, [((-600, 160), (-100, 160), 120)])
     ends_px = CLOSE_UP.camera.project([(-300, 50), (-190, 50)], 30).astype(int).tolist()

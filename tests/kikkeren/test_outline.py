@@ -40,8 +40,7 @@ def test_a_maroon_ball_on_bright_cloth_is_no_shadow(monkeypatch):
 
 @pytest.mark.parametrize("chance", [0.0, 0.4], ids=["a head of the ball's hue", "a ball in a hand"])
 def test_what_moves_beside_a_player_is_followed_only_if_the_finder_sees_a_ball_in_it(monkeypatch, chance):
-    monkeypatch.setattr("vision.balls.tracker.hand_chance", lambda *_: 1.0)
-    monkeypatch.setattr("vision.balls.tracker.ball_chance", lambda *_: chance)
+    monkeypatch.setattr("vision.balls.tracker.chances_at", lambda *_: (chance, 1.0))
     play = Play(OPENING).wait(0.3).carry("white", np.array([-300.0, -150.0]))
     scene = scene_in(play.first_picture)
     tracker = Tracker(scene.table, scene.palette, play.frames[0])

@@ -10,6 +10,7 @@ from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.outline import WELL_SEEN, BallOutline, Silhouette
 from vision.balls.patch import Patch
+from vision.detection.balls import Chances
 from vision.motion.rebound import CUSHION_REBOUND
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
@@ -33,9 +34,8 @@ class BallTrack:
         self.steady = False  # whether the last two steps agree
         self.home_mm: Array | None = None  # where it last lay in full view, unless it has plainly left
         self.patch: Patch | None = None  # how it looked where it last lay
-        self.searched_s = self.outlined_s = self.moved_s = -math.inf
-        self.hand, self.hand_s = math.nan, -math.inf  # the last chance that a hand was on it
-        self.is_hidden = False  # behind a player, at that time
+        self.searched_s = self.outlined_s = self.moved_s = self.recognised_s = -math.inf
+        self.chances = Chances(math.nan, math.nan)  # as the finder last gave them
         self._snapshot: tuple[float, tuple[slice, slice], list[Array]] | None = None
 
     def unseen_s(self, time_s: float) -> float:

@@ -23,7 +23,7 @@ from vision.balls.track import (
     BallTrack,
 )
 from vision.balls.view import View
-from vision.detection.balls import ball_chance, hand_chance
+from vision.detection.balls import chances_at
 from vision.motion.players import GRIP_S
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
@@ -64,11 +64,11 @@ class Tracker:
         """None if it is all player and no ball: brown hair is the colour of yellow in a shadow."""
         if sighting.crowded < IN_A_CROWD or not (track.last and sighting.is_apart_from(track.last)):
             return sighting
-        if sighting.time_s > track.hand_s + GRIP_S:
-            where = self.view.frame, self.view.table, sighting.point_mm
-            track.hand, track.hand_s = hand_chance(*where), sighting.time_s
-            track.is_hidden = track.hand > 1 - LEAST_RECOGNISED and not ball_chance(*where)
-        return None if track.is_hidden else replace(sighting, hand=track.hand)
+        if sighting.time_s > track.recognised_s + GRIP_S:
+            track.chances = chances_at(self.view.frame, self.view.table, sighting.point_mm)
+            track.recognised_s = sighting.time_s
+        ball, hand = track.chances
+        return None if hand > 1 - LEAST_RECOGNISED and not ball else replace(sighting, hand=hand)
 
     def _sighting(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         if track.last and track.undisturbed(frame, self.view.camera_moved_s):
@@ -193,9 +193,9 @@ class Tracker:
         is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
         if is_near or is_in_the_clear:
             return True
-        if blob.smear > 1:  # it knows no streak for a ball, but it does know a finger or a wrist
-            return hand_chance(self.view.frame, self.view.table, blob.point_mm) < LEAST_RECOGNISED
-        return ball_chance(self.view.frame, self.view.table, blob.point_mm) > LEAST_RECOGNISED
+        ball, hand = chances_at(self.view.frame, self.view.table, blob.point_mm)
+        # It knows no streak for a ball, but it does know a finger or a wrist.
+        return hand < LEAST_RECOGNISED if blob.smear > 1 else ball > LEAST_RECOGNISED
 
     def _repeats(self, sightings: list[Sighting | None]) -> bool:
         """Every ball is where it was, although one should have moved well on."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -42,7 +43,7 @@ class TableCrop:
     """The part of a frame that holds the table."""
 
     table: Table
-    around_px: tuple[float, float] | None = None  # for only a small window round this pixel
+    around_px: Array | None = None  # for only a small window round this pixel
 
     @cached_property
     def _layout(self) -> tuple[Array, float, Array]:
@@ -52,8 +53,8 @@ class TableCrop:
         radii = radii_px(camera, camera.locate(rim, BALL_RADIUS_MM).clip(-self.table.half_mm, self.table.half_mm))
         least_step = max(np.ptp(rim, axis=0).max(), 1) / LONGEST_SIDE_PX
         step = float(max(radii.min() / FARTHEST_RADIUS_PX, radii.max() / NEAREST_RADIUS_PX, least_step))
-        if self.around_px:
-            return np.subtract(self.around_px, WINDOW_PX * step / 2), step, np.full(2, WINDOW_PX)
+        if self.around_px is not None:
+            return self.around_px - WINDOW_PX * step / 2, step, np.full(2, WINDOW_PX)
         low = rim.min(0) - 2 * FARTHEST_RADIUS_PX * step
         return low, step, BLOCK_PX * np.ceil((rim.max(0) - low) / step / BLOCK_PX).astype(int)
 
@@ -93,38 +94,35 @@ class BallDetection:
     size: float  # as a share of a ball's, if the table's length is right
 
 
-def detect_balls(frame: Frame, table: Table, around_px: tuple[float, float] | None = None) -> list[BallDetection]:
-    crop = TableCrop(table, around_px)
+class Chances(NamedTuple):
+    ball: float  # is there, and not a knuckle, a cuff or a diamond
+    hand: float  # is on it, and not just a cue, a shadow or another ball
+
+
+def detect_balls(frame: Frame, table: Table) -> list[BallDetection]:
+    crop = TableCrop(table)
     maps = run_network("balls", crop.of(frame))
-    kinds = softmax(maps[FIRST_KIND:])
     found = []
-    for cell, chance in _centres(sigmoid(maps[BALL]), kinds[KINDS.index("white")]):
+    for cell, chance in _centres(maps):
         own = np.array([sample(each, cell[None, None])[0, 0] for each in maps])
         hidden, size = float(sigmoid(own[HIDDEN])), float(np.exp(own[SIZE] / SIZE_GAIN))
         found.append(BallDetection(crop.pixels(cell), chance, softmax(own[FIRST_KIND:]), hidden, size))
     return found
 
 
-def ball_chance(frame: Frame, table: Table, point_mm: Array) -> float:
-    """That a ball is at this place, and not a knuckle, a cuff or a diamond."""
-    x, y = table.camera.project(point_mm, BALL_RADIUS_MM).tolist()
-    reach_px = TOUCHING_RADII * radii_px(table.camera, point_mm)
-    found = detect_balls(frame, table, (x, y))
-    return max((each.chance for each in found if math.dist(each.pixel, (x, y)) < reach_px), default=0.0)
+def chances_at(frame: Frame, table: Table, point_mm: Array) -> Chances:
+    pixel, reach_px = table.camera.project(point_mm, BALL_RADIUS_MM), TOUCHING_RADII * radii_px(table.camera, point_mm)
+    crop = TableCrop(table, pixel)
+    maps = run_network("balls", crop.of(frame))
+    balls = (chance for cell, chance in _centres(maps) if math.dist(crop.pixels(cell), pixel) < reach_px)
+    cells = np.stack(np.meshgrid(*map(np.arange, maps[HAND].shape[::-1])), -1)
+    hands = sigmoid(maps[HAND])[np.linalg.norm(crop.pixels(cells) - pixel, axis=-1) < reach_px]
+    return Chances(max(balls, default=0.0), float(np.percentile(hands, 90)))
 
 
-def hand_chance(frame: Frame, table: Table, point_mm: Array) -> float:
-    """That a hand is on a ball at this place, and not just a cue, a shadow or another ball."""
-    pixel = table.camera.project(point_mm, BALL_RADIUS_MM)
-    crop = TableCrop(table, (float(pixel[0]), float(pixel[1])))
-    hands = sigmoid(run_network("balls", crop.of(frame))[HAND])
-    cells = np.stack(np.meshgrid(*map(np.arange, hands.shape[::-1])), -1)
-    is_near = np.linalg.norm(crop.pixels(cells) - pixel, axis=-1) < TOUCHING_RADII * radii_px(table.camera, point_mm)
-    return float(np.percentile(hands[is_near], 90))
-
-
-def _centres(heat: Array, whiteness: Array) -> list[tuple[Array, float]]:
+def _centres(maps: Array) -> list[tuple[Array, float]]:
     """Cells and their chances. A ball behind another makes one bump with it, unless they are parted by colour."""
+    heat, whiteness = sigmoid(maps[BALL]), softmax(maps[FIRST_KIND:])[KINDS.index("white")]
     halves = [peaks_in(heat * share, SIGMA_CELLS, LEAST_CHANCE) for share in (whiteness, 1 - whiteness)]
     peaks = [peak for half in halves for peak in zip(half.cells, half.chances.tolist(), strict=True)]
     centres: list[tuple[Array, float]] = []
