@@ -53,6 +53,12 @@ class Calibrator:
         self._lens: Lens | None = None  # as the last confirmed fit measured it
         self._lock = threading.RLock()
 
+    @property
+    def length_mm(self) -> float | None:
+        """For the next fit. A table does not change its size in mid-match, unless the players say so."""
+        found = self.calibration
+        return found.surface.length_mm(found.scene) if found and self._is_in_use else self.hints.length_mm
+
     def attempt(self, pictures: list[Picture] | None = None) -> None:
         """On these pictures for good, or else on the feed's if that is due."""
         with self._lock:
@@ -78,8 +84,8 @@ class Calibrator:
 
     def _hints_now(self) -> CalibrationHints:
         if self._is_in_use and self.calibration:
-            game, length_mm = self.calibration.game.name, self._length_mm(self.hints.length_mm, self.hints.earlier)
-            return replace(self.hints, game=game, which=self.calibration.which, length_mm=length_mm)
+            game, which = self.calibration.game.name, self.calibration.which
+            return replace(self.hints, game=game, which=which, length_mm=self.length_mm)
         return self.hints
 
     def forget(self, hints: CalibrationHints) -> None:
@@ -91,7 +97,6 @@ class Calibrator:
         """In a match, the fit stays unless another is found."""
         with self._lock:
             if self._is_in_use and self.calibration:
-                hints = replace(hints, length_mm=self._length_mm(hints.length_mm, hints.earlier))
                 self.hints, found = hints, hints.calibrate(self._feed.pictures())
                 self._adopt(found, is_final=False)
             else:
@@ -102,19 +107,14 @@ class Calibrator:
         with self._lock:
             pictures = self._feed.pictures()
             lens = self._lens if self._lens and self._lens.size == size_of(pictures[0]) else None
-            scene = surface_of(GAMES[game]).fitted(pictures, handles, self._length_mm(length_mm), lens, snap=snap)
+            scene = surface_of(GAMES[game]).fitted(pictures, handles, length_mm, lens, snap=snap)
+            self.hints = replace(self.hints, length_mm=length_mm)
             self._adopt(Calibration(GAMES[game], scene, median_picture(pictures)), is_final=True)
 
     def go_back(self) -> None:
         with self._lock:
             if self.previous:
                 self._adopt(self.previous, is_final=True)
-
-    def _length_mm(self, chosen_mm: float | None, saved: Calibration | None = None) -> float | None:
-        """A table does not change its size in mid-match, unless the players say so."""
-        if chosen_mm or saved or not (self._is_in_use and self.calibration):
-            return chosen_mm
-        return self.calibration.surface.length_mm(self.calibration.scene)
 
     def pick(self, piece: str, pixel: tuple[float, float]) -> None:
         with self._lock:

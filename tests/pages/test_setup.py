@@ -76,7 +76,10 @@ def test_a_fit_in_mid_shot_splits_no_shot_and_can_be_taken_back(visit, running):
     play_to(4.5)
     tap(page, "Saved calibrations", "large")
     assert calibrator.calibration.scene.table.length_mm == 2840
-    tap(page, "Back to the fit before", "Find it again")
+    expect(page.get_by_label("Table", exact=True)).to_have_value("2840")
+    tap(page, "Back to the fit before")
+    expect(page.get_by_label("Table", exact=True)).to_have_value("2300")
+    tap(page, "Find it again")
     assert calibrator.calibration is not own and calibrator.calibration.scene.table.length_mm == 2300
     play_to(9)
     assert [call.figures for call in session.snapshot.stored.match.calls] == [("direct",)]
@@ -92,10 +95,10 @@ def test_a_moved_handle_is_not_dropped_unasked_and_the_size_can_be_left_to_measu
     size.select_option("2840")
     expect(page.locator("#measures")).to_contain_text("2840")
     tap(page, "Find it again")
-    size.select_option("0")
+    size.select_option(label="As measured")
     expect(page.locator("#measures")).to_contain_text("2300")
     page.get_by_label("Handle 1").press("ArrowLeft")
-    expect(size).to_have_value("0")
+    expect(size).to_have_value("As measured")
     fits = calibrator.count
     tap(page, "Start the match")
     expect(page.get_by_role("dialog")).to_contain_text("You moved a handle")

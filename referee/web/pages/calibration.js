@@ -38,8 +38,6 @@ let chosenSurface = config.game && games[config.game].surface;
 let dragged = null;
 /** The piece whose colour the next tap gives. @type {string | null} */
 let picking = null;
-/** As the referee was told, until the players choose. 0 is as measured. @type {number | null} */
-let lengthMm = null;
 let snaps = true;
 let isWatching = false;
 
@@ -67,21 +65,18 @@ async function adjust(request) {
 }
 
 /** @param {Point[]} handles */
-const fitTo = (handles) =>
-  adjust(post("/page/setup/drag", { body: { game: game(), handles, length_mm: lengthMm || null, snap: snaps } }));
+const fitTo = (handles, length_mm = view?.length_mm) =>
+  adjust(post("/page/setup/drag", { body: { game: game(), handles, length_mm, snap: snaps } }));
 
 /** @param {number} [which] */
-const search = (which) =>
+const search = (which, length_mm = view?.length_mm) =>
   adjust(
     post("/page/setup/search", {
-      body: { game: chosenSurface || draft.game ? game() : null, length_mm: lengthMm || null, which },
+      body: { game: chosenSurface || draft.game ? game() : null, length_mm, which },
     }),
   );
 
-function goBack() {
-  lengthMm = null;
-  adjust(post("/page/setup/back"));
-}
+const goBack = () => adjust(post("/page/setup/back"));
 
 /** Handles that were moved are not yet in the fit. @param {() => unknown} act that uses it */
 export function withSettledFit(act) {
@@ -104,12 +99,8 @@ function chooseSurface(name) {
   draw();
 }
 
-/** @param {number} mm */
-function chooseLength(mm) {
-  [lengthMm, dragged] = [mm, view?.fit ? handles(view) : null];
-  if (dragged) fitTo(dragged);
-  else search();
-}
+/** @param {number | null} mm Null has it measured. */
+const chooseLength = (mm) => (view?.fit ? fitTo(handles(view), mm) : search(undefined, mm));
 
 /** @param {string} name */
 function savedRow(name) {
@@ -138,13 +129,14 @@ function swatchButton([piece, colour]) {
 }
 
 /** @param {CalibrationView} view */
-function drawControls({ fit, can_go_back, saved }) {
+function drawControls({ fit, can_go_back, saved, length_mm }) {
   const { swatches = {}, which = null, in_view = 0 } = fit ?? {};
-  if (!haveControlsChanged(game(), Boolean(dragged), picking, swatches, which, in_view, can_go_back, saved)) return;
+  const shown = [game(), Boolean(dragged), picking, swatches, which, in_view, can_go_back, saved, length_mm];
+  if (!haveControlsChanged(...shown)) return;
   const { surface, lengths_mm, handles_help } = games[game()];
   const surfaces = [...new Set(Object.values(games).map((each) => each.surface))];
   const numbers = Array.from({ length: in_view }, (_, index) => index + 1);
-  /** @param {number} mm */
+  /** @param {number | null} mm */
   const sizeLabel = (mm) => (mm ? `${mm} × ${mm / 2} mm` : t("fit.as_measured"));
   fill(
     byId("adjusting"),
@@ -159,7 +151,7 @@ function drawControls({ fit, can_go_back, saved }) {
     buttonRow(
       checkbox(t("fit.snap"), snaps, (isOn) => (snaps = isOn)),
       select(t("fit.surface"), surfaces, (name) => capitalised(t(`surface.${name}`)), surface, chooseSurface),
-      lengths_mm.length > 0 && select(t("fit.table"), [0, ...lengths_mm], sizeLabel, lengthMm, chooseLength),
+      lengths_mm.length > 0 && select(t("fit.table"), [null, ...lengths_mm], sizeLabel, length_mm, chooseLength),
       in_view > 1 && select(t("fit.several"), numbers, (number) => t("fit.from_left", { number }), which, search),
     ),
   );
@@ -195,7 +187,6 @@ async function refreshView() {
   // It may have been fitted on another screen.
   if (latest?.fit && latest.fit_count !== view?.fit_count) [chosenSurface, dragged] = [null, null];
   view = latest;
-  lengthMm ??= view?.length_mm ?? null;
   draw();
 }
 

@@ -53,7 +53,7 @@ def calibration_view(worker: CameraWorker) -> CalibrationView:
         size=feed.latest.size,
         rate_fps=rate_fps,
         dropped=feed.dropped,
-        length_mm=calibrator.hints.length_mm,
+        length_mm=calibrator.length_mm,
         advice=list(filter(None, (trouble, *advice.on_the_camera(feed.latest, rate_fps)))),
         fit=_fit_view(found, worker) if found else None,
         fit_count=calibrator.count,
