@@ -45,6 +45,7 @@ class LiveListener:
         self._source = source or Microphone()
         self._on_heard, self._clock = on_heard, clock
         self._waiting: deque[Utterance] = deque(maxlen=MOST_WAITING)
+        self._recognising_s = math.inf  # the time of the utterance that is being worked on
         self._since_s, self._until_s = -math.inf, math.inf  # talk before is dropped, and talk after is held
         self._arrived_s: float | None = None
         self._zeros_s = 0.0
@@ -74,13 +75,23 @@ class LiveListener:
         """Go on with what was said after this time, which may be a little while ago."""
         with self._changed:
             self._since_s, self._until_s = since_s, math.inf
-            self._changed.notify()
+            self._changed.notify_all()
+
+    def catch_up(self, time_s: float, patience_s: float) -> None:
+        """Waits until what was said before this time has been reported."""
+
+        def is_done() -> bool:
+            times_s = self._recognising_s, *(each.time_s for each in self._waiting)
+            return min(times_s) >= min(time_s, self._until_s) or self._stopped.is_set()
+
+        with self._changed:
+            self._changed.wait_for(is_done, patience_s)
 
     def close(self) -> None:
         """`on_heard` is not called once this returns. Do not call it from there."""
         with self._changed:
             self._stopped.set()
-            self._changed.notify()
+            self._changed.notify_all()
         for thread in self._threads:
             thread.join()
 
@@ -88,7 +99,7 @@ class LiveListener:
         for utterance in self._recogniser.utterances(self._noted(self._source.sounds(self._clock, self._stopped))):
             with self._changed:
                 self._waiting.append(utterance)
-                self._changed.notify()
+                self._changed.notify_all()
 
     def _noted(self, sounds: Iterator[Sound]) -> Iterator[Sound]:
         self._arrived_s = self._clock()
@@ -107,10 +118,13 @@ class LiveListener:
 
     def _next(self) -> Utterance | None:
         with self._changed:
+            self._recognising_s = math.inf
             while not self._stopped.is_set():
+                self._changed.notify_all()
                 if self._waiting and self._waiting[0].time_s < self._until_s:
                     utterance = self._waiting.popleft()
                     if utterance.time_s >= self._since_s:
+                        self._recognising_s = utterance.time_s
                         return utterance
                 else:
                     self._changed.wait()

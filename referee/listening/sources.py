@@ -3,6 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -86,7 +87,8 @@ class PushedSound:
 
     def __init__(self) -> None:
         self._resampler = Resampler(RATE_HZ, LAYOUT)
-        self._waiting: queue.Queue[Samples] = queue.Queue(MOST_WAITING_PIECES)
+        self._waiting: queue.Queue[tuple[Samples, float | None]] = queue.Queue(MOST_WAITING_PIECES)
+        self._clock: Clock | None = None
 
     def push(self, samples: Samples, rate_hz: int) -> None:
         """One channel, from -1 to 1. Never blocks: what nobody takes is dropped."""
@@ -97,15 +99,15 @@ class PushedSound:
 
     def push_frame(self, frame: AudioFrame) -> None:
         if not self._waiting.full():
-            self._waiting.put(self._resampler.channels(frame)[0])
+            # Timed now, since the clock races ahead while a phone sends what it has held back.
+            self._waiting.put((self._resampler.channels(frame)[0], self._clock() if self._clock else None))
 
     def sounds(self, clock: Clock, stopped: threading.Event) -> Iterator[Sound]:
+        self._clock = clock
         while not stopped.is_set():
-            try:
-                sound = Sound(0.0, self._waiting.get(timeout=POLL_S))
-            except queue.Empty:
-                continue
-            yield replace(sound, start_s=clock() - sound.duration_s)
+            with suppress(queue.Empty):
+                samples, end_s = self._waiting.get(timeout=POLL_S)
+                yield Sound((end_s or clock()) - len(samples) / RATE_HZ, samples)
 
 
 class Microphone:

@@ -16,6 +16,9 @@ from vision.video.sources.phone import Phone
 from vision.video.sources.source import VideoSource
 from vision.video.sources.stream import Stream
 
+# A shot waits for its announcement, which decides whose turn is next. A camera that cannot wait loses frames meanwhile.
+PATIENCE_S, LIVE_PATIENCE_S = 30.0, 3.0
+
 log = logging.getLogger(__name__)
 
 
@@ -27,7 +30,8 @@ def listen_beside(
 ) -> LiveListener:
     """On that camera's clock, and only while its pieces are at rest."""
     hand_back_large_blocks()
-    listener = LiveListener(language, on_heard, lambda: worker.feed.latest.time_s, sound_with(worker.feed.source))
+    source = worker.feed.source
+    listener = LiveListener(language, on_heard, lambda: worker.feed.latest.time_s, sound_with(source))
 
     def keep_step(is_moving: bool, time_s: float) -> None:
         if is_moving:
@@ -35,7 +39,8 @@ def listen_beside(
         else:
             listener.resume(last_shot_end_s())
 
-    worker.on_moving = keep_step
+    patience_s = LIVE_PATIENCE_S if source.is_live and not source.can_wait else PATIENCE_S
+    worker.on_moving, worker.before_shot = keep_step, lambda start_s: listener.catch_up(start_s, patience_s)
     return listener
 
 

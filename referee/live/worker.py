@@ -14,7 +14,7 @@ from referee.live.calibrator import CalibrationHints, Calibrator
 from referee.live.replay_buffer import ReplayBuffer
 from referee.surfaces.calibrating import Calibration
 from vision.blindness import Blindness
-from vision.events import Event, Notice
+from vision.events import Event, Notice, Shot
 from vision.pipeline import WORTH_A_WARNING_S, Pipeline
 from vision.video.frames import Frame
 from vision.video.sources.feed import Feed
@@ -46,6 +46,7 @@ class CameraWorker:
         self.seen_s = 0.0  # all that happened before this time has been reported
         self.has_finished = False  # with every frame of a file
         self.on_moving: Callable[[bool, float], None] = lambda is_moving, time_s: None
+        self.before_shot: Callable[[float], None] = lambda start_s: None
         self._on_event = on_event
         self._calibration: Calibration | None = None
         self._pipeline: Pipeline | None = None
@@ -117,6 +118,8 @@ class CameraWorker:
         for frame in self.feed.frames():
             try:
                 for event in self._see(frame) if frame else self._break_off():
+                    if isinstance(event, Shot):
+                        self.before_shot(event.start_s)
                     self._on_event(event)
             except Exception:  # one shot that cannot be worked out must not end the match
                 log.exception("The referee failed on this shot, and goes on. Please report this:")

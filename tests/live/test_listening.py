@@ -1,7 +1,11 @@
+import threading
+
 import pytest
 
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.figures import Figure
+from referee.listening.live import LiveListener
+from referee.listening.recogniser import Recogniser
 from referee.listening.sources import PushedSound
 from referee.live.scoreboard import Scoreboard
 from tests.kikkeren.notation import played
@@ -54,3 +58,19 @@ def test_a_full_figure_is_refused_and_another_can_be_said(microphone):
         )
         utter(microphone, DIRECT)
         until(lambda: session.snapshot.stored.match.sheet.next_figure == Figure.DIRECT)
+
+
+def test_a_shot_waits_for_an_announcement_that_is_slow_to_be_recognised(microphone, monkeypatch):
+    begun, is_waited_for = threading.Event(), threading.Event()
+    recognise, catch_up = Recogniser.recognise, LiveListener.catch_up
+    monkeypatch.setattr(
+        Recogniser, "recognise", lambda *given: begun.set() or (is_waited_for.wait(30) and recognise(*given))
+    )
+    monkeypatch.setattr(LiveListener, "catch_up", lambda *given: is_waited_for.set() or catch_up(*given))
+    with staged_session(KIKKEREN, starts_at_once=True, listen="en") as (session, play_to):
+        play_to(2.5)
+        utter(microphone, DIRECT)
+        until(begun.is_set)
+        play_to(9)
+    (call,) = session.snapshot.stored.match.calls
+    assert (call.announced, call.points, call.review) == (Figure.DIRECT, 1, None)
