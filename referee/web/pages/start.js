@@ -2,7 +2,7 @@
 
 /** @import { ListingView } from "./schema" */
 import { get, keepDrawn, post, state } from "./api.js";
-import { games, isOwner, table } from "./config.js";
+import { games, isOwner } from "./config.js";
 import { choose } from "./dialog.js";
 import { button, fill, go, html, list, toast } from "./dom.js";
 import { goToTable, lineupForm, startMatch } from "./lineup.js";
@@ -39,14 +39,7 @@ function unfinishedMatches() {
   const place = list();
 
   /** @param {ListingView} match */
-  async function playOn({ id, by_camera }) {
-    const number = await post("/page/tables/play-on/{match_id}", { match_id: id });
-    const needsCamera = by_camera && !(number === table && state.camera);
-    if (!number) return;
-    if (needsCamera) toast(t("start.camera_again"));
-    place.remove();
-    goToTable(number, needsCamera ? "start" : "");
-  }
+  const playOn = async ({ id }) => goToTable(await post("/page/tables/play-on/{match_id}", { match_id: id }));
 
   /** @param {ListingView} match */
   const offer = (match) =>

@@ -22,7 +22,6 @@ class ListingView(BaseModel):
     played: date
     game: str
     video: Translated
-    by_camera: bool
     score: Translated
     outcome: Translated
 
@@ -41,7 +40,6 @@ class ListingView(BaseModel):
             played=listing.filing.played,
             game=listing.game,
             video=listing.origin.video_name,
-            by_camera=listing.origin.source is not None,
             score=joined(scores, " – "),
             outcome=Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners),
         )
