@@ -25,7 +25,7 @@ class Annotation:
 @dataclass(frozen=True)
 class Shooter(Annotation):
     side: int
-    second_partner: bool | None = None  # of a team, if the player was named
+    second_partner: bool | None = None  # of a team, if the player was named. Later turns follow from that
 
     @property
     def label(self) -> Text:
@@ -79,11 +79,18 @@ class PlayedOn(Annotation):
 
 
 @dataclass(frozen=True)
+class MatchOver(Annotation):
+    """The players end the match with this shot, or before it if it has yet to come."""
+
+    over: bool = True
+
+
+@dataclass(frozen=True)
 class Belated(Annotation):
     """What had to be said before the shot was entered only during it."""
 
 
-COMMON_ANNOTATIONS = (Shooter, Foul, Confirmed, Dismissed, Played, PlayedOn)  # that the players of every game can say
+COMMON_ANNOTATIONS = (Shooter, Foul, Confirmed, Dismissed, Played, PlayedOn, MatchOver)  # for every game
 
 
 @dataclass(frozen=True)
@@ -188,6 +195,10 @@ class Play:
     def is_unsure(self) -> bool:
         """Whether the camera could not tell it from a hand's work, and nobody has said that it was a shot."""
         return isinstance(self.event, Shot) and self.event.is_unsure and not self.said(Played)
+
+    @property
+    def ends_match(self) -> bool:
+        return self.said(MatchOver) == MatchOver(over=True)
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last annotation of this kind."""

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Literal, TypeAlias
 
 from messages import Message, Text, joined
-from referee.match.entries import Annotation, Line, Play
+from referee.match.entries import Annotation, Line, MatchOver, Play
 from referee.match.setup import Setup
 from referee.match.trajectories import trajectory_mm
 from vision.events import Notice, Point, Shot
@@ -141,6 +141,12 @@ class Call(ABC):
     scores: tuple[int, ...]  # of the match, after this shot
     leaves_turn_to: int | None = None  # only where nothing but the turn says who played next
     is_overruled: bool = False  # the players have said otherwise than the camera
+    ends_match: bool = False  # by the players' word
+
+    @property
+    def ending(self) -> Choices:
+        label = Message("choice.goes_on" if self.ends_match else "choice.ends_here")
+        return Choices(Message("choice.match"), (Choice(label, (MatchOver(not self.ends_match),)),))
 
     @property
     def doubt(self) -> Text | None:

@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.games.innings.sheet import INNINGS, InningsCall, MatchOver, Run, Total
-from referee.match.entries import Added, Annotation, Said, Shooter
+from referee.games.innings.sheet import INNINGS, InningsCall, Run, Total
+from referee.match.entries import Added, Annotation, MatchOver, Said, Shooter
 from referee.match.game import Game
 from referee.match.log import plays_in
 from referee.match.match import Match

@@ -9,7 +9,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from messages import Joined, Message, Text, translated
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
-from referee.games.innings.sheet import MatchOver, Ruled, Run, Total
+from referee.games.innings.sheet import Ruled, Run, Total
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.match.entries import (
     Added,
@@ -21,6 +21,7 @@ from referee.match.entries import (
     Finished,
     Foul,
     Line,
+    MatchOver,
     Paused,
     Played,
     PlayedOn,

@@ -156,3 +156,10 @@ def test_a_jump_back_that_passed_for_a_hidden_flick_goes_with_the_replay():
 def test_a_second_twenty_after_a_cut_counts_but_may_be_a_replay(colour, codes):
     game = Game().shoot("r1:hole").shoot(f"{colour}2:hole", follows_break=True)
     assert (sum(game.sheet.twenties), [doubt.code for doubt in game.last.doubts]) == (2, codes)
+
+
+@pytest.mark.parametrize(("is_gone", "doubts"), [(True, ["doubt.disc_gone"]), (False, [])])
+def test_a_foul_is_flagged_if_the_disc_that_it_missed_is_gone_before_the_next_shot(is_gone, doubts):
+    game = Game().shoot("r1:15").shoot("b1:ditch")
+    game.board = {} if is_gone else game.board
+    assert [doubt.code for doubt in game.shoot("r2:ditch").sheet.calls[1].doubts] == doubts

@@ -13,7 +13,7 @@ from referee.games.crokinole.annotations import (
 from referee.games.crokinole.match import tally
 from referee.games.crokinole.ruling import Reason
 from referee.games.crokinole.standings import Standings
-from referee.match.entries import Added, Confirmed, Foul, Said
+from referee.match.entries import Added, Confirmed, Foul, Said, Shooter
 from referee.match.setup import Setup
 from referee.match.sheet import Status
 from referee.surfaces.crokinole.discs import value
@@ -282,3 +282,19 @@ def test_an_empty_board_after_a_break_ends_a_round_that_was_nearly_over(missed, 
     sheet = game.shoot("b2:hole", follows_break=True).sheet
     assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 0), True)] * count
     assert bool(sheet.calls[-2].doubts) == bool(count)
+
+
+def test_play_goes_on_clockwise_from_the_partner_who_is_said_to_have_shot():
+    game = Game(("Ann", "Bo", "Cy", "Di")).miss(1).say(Shooter(0, second_partner=True)).miss(2)
+    assert [*(call.player for call in game.sheet.calls), game.sheet.next_player] == ["Cy", "Di", "Ann", "Bo"]
+
+
+def test_the_players_can_end_a_match_early_and_take_that_back():
+    game = Game().shoot("r1:15").miss(23)
+    assert game.say(*game.last.ending.choices[0].annotations).sheet.winners == (0,)
+    assert game.say(*game.last.ending.choices[0].annotations).sheet.winners == ()
+
+
+def test_a_twenty_that_is_struck_out_later_is_taken_from_the_shot_that_had_it():
+    game = Game().shoot("r1:hole").miss(1).shoot("r2:hole").miss(1).say(BoardSet((), (1, 0)))
+    assert [call.twenties for call in game.sheet.calls] == [(1, 0), (0, 0), (0, 0), (0, 0)]

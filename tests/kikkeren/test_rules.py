@@ -186,3 +186,20 @@ def test_a_correction_never_changes_who_shot_live():
     live = [replace(entry, side=0) if isinstance(entry, Seen) else entry for entry in played([POINT, POINT])]
     sheet = tally([*live, Said(0, (Overruled(()),))], TWO)
     assert (sheet.scores, sheet.turns_left) == ((1, 0), (29, 30))
+
+
+def test_partners_alternate_from_the_one_who_is_said_to_have_shot():
+    entries = [
+        *played([MISS] * 6),
+        Said(2, (Shooter(0, second_partner=False),)),
+        Said(6, (Shooter(1, second_partner=False),)),
+    ]
+    sheet = tally(entries, TEAMS)
+    assert [*(call.player for call in sheet.calls), sheet.next_player] == ["Ann", "Bo", "Ann", "Di", "Cy", "Bo", "Bo"]
+
+
+def test_the_players_can_end_a_match_early_and_take_that_back():
+    entries = played([POINT, MISS, MISS])
+    for winners in ((0,), ()):
+        entries.append(Said(2, tally(entries, TWO).calls[2].ending.choices[0].annotations))
+        assert tally(entries, TWO).winners == winners

@@ -177,10 +177,27 @@ def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(
     recorder.append(*game.entries)
     page, overlay = visit(no_camera, **PHONE), visit(no_camera, "overlay")
     tap(page, "Go on with Ann 0 – Bo 0")
-    expect(page.locator("#toast")).to_contain_text("camera")
-    tap(page, "Menu", "Scoreboard")
+    expect(page.locator("#hints")).to_contain_text("camera")
     expect(page.locator("#question")).to_contain_text("Ann has no disc left, but Bo has")
     tap(page, "The round is over")
     expect_scores(overlay, 30, 0)
     no_camera.do(Scoreboard.pause, 1)
     expect(overlay.locator("#overlay > p")).to_have_text("Paused")
+
+
+def test_a_partner_can_be_named_and_a_handicap_follows_a_corrected_name(visit, no_camera):
+    page = visit(no_camera, "#hand", **PHONE)
+    page.get_by_label("Game").first.select_option("crokinole")
+    tap(page, "2 teams")
+    for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"), 1):
+        page.get_by_label(f"Player {seat}", exact=True).fill(name)
+    page.get_by_label("Points to make: Ann & Cy").fill("100")
+    page.get_by_label("Points to make: Bo & Di").fill("50")
+    tap(page, "Start the match", "Names and rules")
+    for seat, name in enumerate(("Di", "Ann", "Bo", "Cy"), 1):
+        page.get_by_role("dialog").get_by_label(f"Player {seat}", exact=True).fill(name)
+    expect(page.get_by_label("Points to make: Di & Bo")).to_have_value("50")
+    tap(page, "Save", "Whose turn")
+    page.get_by_role("dialog").get_by_role("button", name="Cy").tap()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert (load(1).match.setup.targets, load(1).match.sheet.next_player) == ((50, 100), "Cy")

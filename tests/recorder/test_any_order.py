@@ -15,10 +15,10 @@ from hypothesis.stateful import (
 
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.games.innings.sheet import MatchOver, Ruled
+from referee.games.innings.sheet import Ruled
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import Foul, Seen, Shooter
+from referee.match.entries import Foul, MatchOver, Seen, Shooter
 from referee.match.match import Match
 from referee.match.records import result_of
 from referee.match.setup import Setup

@@ -46,7 +46,7 @@ def test_an_early_shot_that_fills_a_figure_sooner_gives_no_later_shot_to_the_oth
 
 def test_a_point_goes_with_the_figure_that_was_tapped_by_mistake():
     recorder = kept_by_hand("kikkeren", made(Figure.DIRECT))
-    figures = recorder.match.calls[0].corrections()[-1].choices
+    figures = recorder.match.calls[0].corrections()[1].choices
     recorder.say(0, next(each for each in figures if each.label == Figure.FROG.message).annotations, 99)
     assert [(call.announced, call.points) for call in recorder.match.calls] == [(Figure.FROG, 1)]
 

@@ -172,4 +172,4 @@ class CrokinoleCall(FlickCall):
             Choice(Message("choice.goes_on"), (RoundOver(over=False),), not self.ends_round),
         )
         groups = [Choices(Message("choice.the_call"), rulings), Choices(Message("choice.round"), endings)]
-        return [] if self.is_whole_round else groups
+        return [*([] if self.is_whole_round else groups), self.ending]

@@ -1,6 +1,7 @@
 """The score of a crokinole match, as a fold over its entries."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -8,7 +9,7 @@ from itertools import takewhile
 from messages import Message, Text
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of, merged
-from referee.games.crokinole.calls import CrokinoleCall, Pair
+from referee.games.crokinole.calls import CrokinoleCall, Pair, added
 from referee.games.crokinole.corrections import BoardCorrections
 from referee.games.crokinole.options import HOUSE_RULES
 from referee.games.crokinole.overlooked import with_overlooked_discs
@@ -115,6 +116,7 @@ class _Match:
                 self._end_round(flick.end_s, is_agreed=True)
         elif self._round.is_shot_out and not goes_on:
             self._end_round(flick.end_s, is_agreed=False)
+        self._standings.is_ended = play.ends_match
 
     def sweep(self, play: Play) -> None:
         word = play.said(RoundOver)
@@ -131,6 +133,7 @@ class _Match:
         seat = now.seat + bool(
             said.side != now.seat % 2 if said else not now.discs_left[now.seat % 2] and any(now.discs_left)
         )
+        seat += self._to_partner(coming, seat)
         return CrokinoleSheet(
             setup=self._setup,
             coming=coming,
@@ -172,10 +175,19 @@ class _Match:
         elif now.turns and now.may_be_complete and not live and side == self._calls[-1].side:
             # An empty board needs no sweep, but in singles whoever ends one round starts the next.
             self._end_round(self._calls[-1].shot.end_s, is_agreed=False)
+        elif now.turns and self._setup.edition > 1 and side != self._calls[-1].side:
+            self._doubt_lifted([disc.colour for disc in flick.before if disc.id in live])
+
+    def _doubt_lifted(self, colours: list[int]) -> None:
+        """If fewer discs are in play than the last shot left, it did more than was seen or was judged otherwise."""
+        last, lacking = self._calls[-1], Counter(each.disc.colour for each in self._round.lying) - Counter(colours)
+        if lacking and not (last.is_added or self._is_last_confirmed):
+            self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.disc_gone")))
 
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
+        now.first_seat += self._to_partner(play, now.seat)
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
         )
@@ -198,6 +210,8 @@ class _Match:
         now.count(side, self._twenties(play, ruling, side), tuple(map(self._lying, ruling.staying)))
         corrections.dead |= {disc.id for disc in ruling.to_lift}
         self._heed_players(play, flick)
+        if now.twenties[0] < earlier[0] or now.twenties[1] < earlier[1]:
+            self._take_back_twenties()
         self._is_last_confirmed = bool(play.said(Confirmed) or play.said(RoundPoints))
         self._doubt_fouls_played_on(flick)
         if not (ruling.reason.valid or play.said(Foul) or self._is_last_confirmed):
@@ -222,6 +236,7 @@ class _Match:
                 sides=self._setup.sides,
                 whole_round=play.said(WholeRound),
                 is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
+                ends_match=play.ends_match,
             )
         )
 
@@ -254,6 +269,19 @@ class _Match:
             return True
         now.first_seat += 1
         return bool(self._rounds) and not self._rounds[-1].partial
+
+    def _to_partner(self, play: Play, seat: int) -> int:
+        """The seats by which to go on, if the one across the board is said to shoot."""
+        said = play.said(Shooter)
+        return 2 * bool(said and self._setup.in_teams and said.second_partner == (seat % 4 < 2))
+
+    def _take_back_twenties(self) -> None:
+        """Those that the players have struck out, from the latest shots of the round that had any."""
+        own = [n for n, call in enumerate(self._calls) if call.round_index == len(self._rounds)]
+        left = self._round.twenties
+        for n in own:
+            first, second = map(min, self._calls[n].twenties, left)
+            self._calls[n], left = replace(self._calls[n], twenties=(first, second)), added(left, (-first, -second))
 
     def _twenties(self, play: Play, ruling: Ruling, side: int) -> Pair:
         said, sunk = play.said(Twenties), [self._sides.side_of(disc.colour) for disc in ruling.twenties]

@@ -16,6 +16,7 @@ class Standings:
         self.points: Pair = (0, 0)  # in this game
         self._rounds = 0
         self._games: Pair = (0, 0)
+        self.is_ended = False  # by the players
 
     @property
     def scores(self) -> Pair:
@@ -24,7 +25,9 @@ class Standings:
     @property
     def winners(self) -> tuple[int, ...]:
         is_over = max(self._games) == GAMES_TO_WIN if self._setup.has(BEST_OF_THREE) else self._is_game_over
-        return leaders(self._games if self._setup.has(BEST_OF_THREE) else self._shares) if is_over else ()
+        return (
+            leaders(self._games if self._setup.has(BEST_OF_THREE) else self._shares) if is_over or self.is_ended else ()
+        )
 
     def award(self, points: Pair) -> None:
         self.points, self._rounds = added(self.points, points), self._rounds + 1

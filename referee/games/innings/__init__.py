@@ -5,7 +5,7 @@ from functools import partial
 
 from messages import Message, Text
 from referee.games.innings.match import tally
-from referee.games.innings.sheet import INNINGS, MatchOver, Ruled, Run, Total
+from referee.games.innings.sheet import INNINGS, Ruled, Run, Total
 from referee.match.game import Game
 from referee.match.setup import TARGET, Option
 from referee.surfaces.carom.strokes import COLUMNS, Carom
@@ -21,6 +21,6 @@ def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *opt
         player_counts=(1, 2),
         options=(TARGET, INNINGS, *options),
         columns=COLUMNS,
-        annotations=(Ruled, Run, Total, MatchOver),
+        annotations=(Ruled, Run, Total),
         opening=Message("opening.innings"),
     )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.games.innings.sheet import InningsCall, MatchOver
-from referee.match.entries import Play
+from referee.games.innings.sheet import InningsCall
+from referee.match.entries import MatchOver, Play
 from referee.surfaces.carom.positions import is_lag
 from vision.balls.events import Stroke
 from vision.events import Trail

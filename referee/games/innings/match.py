@@ -8,10 +8,10 @@ from dataclasses import replace
 from messages import Message
 from referee.games.innings.lags import holds_lag, were_warm_up, with_whole_lags
 from referee.games.innings.ruling import Ruling, ruled, weighed
-from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, MatchOver, Ruled, Run, Total
+from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, Ruled, Run, Total
 from referee.games.innings.zones import Zone, Zones
 from referee.match.checkpoints import Checkpoints
-from referee.match.entries import Confirmed, Entry, Foul, Play, Shooter
+from referee.match.entries import Confirmed, Entry, Foul, MatchOver, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Setup
 from referee.match.sheet import Choice, Sheet, leaders
@@ -136,7 +136,7 @@ class _Match:
         else:
             self._end_shot(side, scored=ruling.scored)
         self._is_turn_asked = ruling.asks_about_turn
-        self._is_ended |= bool((annotation := play.said(MatchOver)) and annotation.over)
+        self._is_ended |= play.ends_match
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(

@@ -8,7 +8,7 @@ from messages import Message, Text, capitalised, joined
 from referee.games.innings.zones import Zone
 from referee.match.checkpoints import Checkpoints
 from referee.match.describe import sentence
-from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, Play, Shooter
+from referee.match.entries import Annotation, Confirmed, Dismissed, Foul, MatchOver, Play, Shooter
 from referee.match.setup import LARGEST_COUNT, Option, Setup
 from referee.match.sheet import Cell, Choice, Choices, Description, Json, Row, Rows, Sheet, SideTotals, Statistic, Tone
 from referee.surfaces.carom.misses import cushions_taken, why_missed
@@ -56,13 +56,6 @@ class Total(Annotation):
         return None if self.innings > 0 and 0 <= self.high_run <= self.points <= most else Message("paper.impossible")
 
 
-@dataclass(frozen=True)
-class MatchOver(Annotation):
-    """The players end the match with this shot, or before it if it has yet to come."""
-
-    over: bool = True
-
-
 POINT, MISS = (Ruled(point=True), Foul(called=False)), (Ruled(point=False), Foul(called=False))
 
 
@@ -76,7 +69,6 @@ class InningsCall(StrokeCall):
     inning: int  # from 1
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
-    ends_match: bool  # by the players' word
     counts: bool  # which it does not after the end
 
     @property
@@ -127,13 +119,7 @@ class InningsCall(StrokeCall):
             Choice(Message("call.miss"), MISS, not (self.points or self.foul)),
             Choice(Message("call.foul"), (Foul(),), bool(self.foul)),
         )
-        ending = Choice(
-            Message("choice.goes_on" if self.ends_match else "choice.ends_here"), (MatchOver(not self.ends_match),)
-        )
-        return [
-            Choices(Message("choice.the_call"), () if self.entered else rulings),
-            Choices(Message("choice.match"), (ending,)),
-        ]
+        return [Choices(Message("choice.the_call"), () if self.entered else rulings), self.ending]
 
 
 @dataclass(frozen=True, kw_only=True)

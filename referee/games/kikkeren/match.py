@@ -64,12 +64,14 @@ class _Match:
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
         if self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
+        self._turns = self._turns.with_partner(side, named.second_partner if named else None)
+        self._turns = self._turns.ended() if play.ends_match else self._turns
         self._calls.append(
             KikkerenCall(
                 number=play.number,
                 shot=stroke_of(play, YELLOW),
                 side=side,
-                player=self._turns.player(self._setup, side, named.second_partner if named else None),
+                player=self._turns.player(self._setup, side),
                 doubts=(doubt,) if doubt and not play.said(Confirmed) else (),
                 scores=self._scores,
                 leaves_turn_to=self._turns.next_side,
@@ -83,14 +85,18 @@ class _Match:
                 figures=fits,
                 other_story=reading.others[0].text if reading.others else None,
                 is_overruled=play.event is not None and bool(play.said(Overruled)) and not reading.foul,
+                ends_match=play.ends_match,
             )
         )
-        if self._is_practice and self.is_over:
+        if self._is_practice and self.is_over and not any(call.ends_match for call in self._calls):
             self._turns = Turns.at_start(self._setup)
 
     def sheet(self, coming: Play) -> KikkerenSheet:
         turns, named = self._turns, coming.said(Shooter)
         side = named.side if named and turns.next_side is not None else turns.next_side
+        next_turns = turns.after_shot(side or 0, scored=False).with_partner(
+            side or 0, named.second_partner if named else None
+        )
         is_assumed = self._is_practice and bool(self._calls) and not self._setup.has(PRACTICE)
         return KikkerenSheet(
             setup=self._setup,
@@ -99,7 +105,7 @@ class _Match:
             scores=self._scores,
             winners=leaders(self._scores) if side is None else (),
             next_side=side,
-            next_player=None if side is None else turns.after_shot(side, scored=False).player(self._setup, side),
+            next_player=None if side is None else next_turns.player(self._setup, side),
             notices=(PRACTICE_ASSUMED,) if is_assumed else (),
             questions=tuple(self._questions),
             cards=tuple(self._cards),

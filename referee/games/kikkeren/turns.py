@@ -15,6 +15,7 @@ class Turns:
     starter: int | None = None
     last_side: int | None = None
     goes_on: bool = False
+    swapped: frozenset[int] = frozenset()  # the teams whose second player takes the odd turns
 
     @classmethod
     def at_start(cls, setup: Setup) -> "Turns":
@@ -45,7 +46,8 @@ class Turns:
     def after_shot(self, side: int, *, scored: bool) -> "Turns":
         same_turn = self._is_same_turn(side)
         taken = tuple(count + (each == side and not same_turn) for each, count in enumerate(self.taken))
-        return Turns(taken, self.allowed, side if self.starter is None else self.starter, side, goes_on=scored)
+        starter = side if self.starter is None else self.starter
+        return replace(self, taken=taken, starter=starter, last_side=side, goes_on=scored)
 
     def after_full_card(self, side: int) -> "Turns":
         """Each other side that did not start gets one final turn, within its limit."""
@@ -55,7 +57,16 @@ class Turns:
         )
         return replace(self, allowed=allowed, goes_on=False)
 
-    def player(self, setup: Setup, side: int, second_partner: bool | None = None) -> str:
-        """Who takes this side's latest turn. Partners alternate, unless it is said which of them it was."""
-        is_second = self.taken[side] % 2 == 0 if second_partner is None else second_partner
-        return setup.players[side + 2 * (setup.in_teams and is_second)]
+    def ended(self) -> "Turns":
+        return replace(self, allowed=self.taken, goes_on=False)
+
+    def with_partner(self, side: int, is_second: bool | None) -> "Turns":
+        """As it was said who takes this side's latest turn."""
+        return self if is_second in (None, self._is_second(side)) else replace(self, swapped=self.swapped ^ {side})
+
+    def player(self, setup: Setup, side: int) -> str:
+        """Who takes this side's latest turn. Partners alternate."""
+        return setup.players[side + 2 * (setup.in_teams and self._is_second(side))]
+
+    def _is_second(self, side: int) -> bool:
+        return self.taken[side] % 2 == (side in self.swapped)

@@ -23,8 +23,13 @@ import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";
 import { callName, day, dotted, t } from "./text.js";
 
-/** @param {number} side */
-const shooter = (side) => annotation("shooter", { side });
+/** In teams, each player. @param {MatchView} match @param {string | null} chosen player */
+const shooters = ({ setup: { players }, sides }, chosen) =>
+  players.map((name, seat) => {
+    const second_partner = players.length > sides.length ? seat >= sides.length : null;
+    const annotations = [annotation("shooter", { side: seat % sides.length, second_partner })];
+    return { label: name, is_chosen: name === chosen, annotations };
+  });
 
 /** The numbers of a run or a total. @param {MatchView} match @param {CallView} call @param {AnnotationData} typed */
 function numbersForm(match, call, { kind, fields = {} }) {
@@ -42,15 +47,11 @@ function numbersForm(match, call, { kind, fields = {} }) {
 
 /** @param {MatchView} match @param {CallView} call */
 function correct(match, call) {
-  const sides = match.sides.map(({ name }, side) => ({
-    label: name,
-    is_chosen: side === call.side,
-    annotations: [shooter(side)],
-  }));
+  const players = shooters(match, call.player);
   const noShot = { label: t("page.no_shot"), annotations: [annotation("dismissed")] };
   const groups = [
     ...(match.shown?.corrections ?? []),
-    { title: t("page.who_shot"), choices: sides.length > 1 && call.unit !== "total" ? sides : [] },
+    { title: t("page.who_shot"), choices: players.length > 1 && call.unit !== "total" ? players : [] },
     { title: t("page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
   ];
   const title = t("page.correct_this", { name: callName(match, call) });
@@ -67,7 +68,10 @@ function correct(match, call) {
 function addMissedShot(match, call, isBefore = false) {
   const groups = match.sides.map(({ name, missed_shots }, side) => ({
     title: name,
-    choices: missed_shots.map(({ label, annotations }) => ({ label, annotations: [shooter(side), ...annotations] })),
+    choices: missed_shots.map(({ label, annotations }) => ({
+      label,
+      annotations: [annotation("shooter", { side }), ...annotations],
+    })),
   }));
   const number = call && match.calls.indexOf(call) + 1;
   const [before, after] = [t("page.add_before", { number }), t("page.add_after", { number })];
@@ -96,8 +100,8 @@ function callFoul(match) {
 
 /** @param {MatchView} match */
 function giveTurn(match) {
-  const choices = match.sides.map(({ name }, side) => ({ label: name, side, is_chosen: side === match.next_side }));
-  chooseFromGroups(t("page.whose_turn_is_it"), [{ choices }], ({ side }) => annotateNext(match, [shooter(side)]));
+  const choices = shooters(match, match.next_player);
+  chooseFromGroups(t("page.whose_turn_is_it"), [{ choices }], ({ annotations }) => annotateNext(match, annotations));
 }
 
 /** @param {MatchView} match */

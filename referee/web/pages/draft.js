@@ -39,15 +39,14 @@ export const usualName = (seat) => t("lineup.player", { number: seat + 1 });
 
 export const draftNames = () => draft.players.map((name, seat) => name.trim() || usualName(seat));
 
-export function sideNames() {
-  const names = draftNames();
-  return names.length === PLAYERS_IN_TEAMS ? [0, 1].map((side) => `${names[side]} & ${names[side + 2]}`) : names;
-}
+export const sideNames = (names = draftNames()) =>
+  names.length === PLAYERS_IN_TEAMS ? [0, 1].map((side) => `${names[side]} & ${names[side + 2]}`) : names;
 
 export const sideTargets = () => sideNames().map((_, side) => draft.targets[side] || draft.targets[0] || 0);
 
 /** @param {number} side */
-const sideKey = (side) => sideNames()[side].toLowerCase().split(" & ").toSorted().join();
+export const sideKey = (side, names = draftNames()) =>
+  sideNames(names)[side].toLowerCase().split(" & ").toSorted().join();
 
 export function rememberHandicaps() {
   const targets = sideTargets();

@@ -30,6 +30,7 @@ import {
   rotated,
   seatPlayer,
   setPlayerCount,
+  sideKey,
   sideNames,
   sideTargets,
   targetsOf,
@@ -138,25 +139,44 @@ export function optionFields({ name, kind, label }, rules) {
 /** For a name, a target or an option that was wrong from the start. @param {MatchView} match */
 export function correctLineup({ id, game, setup, sides, is_recorded }) {
   const rules = { ...setup.rules };
-  const targets = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
-  const names = setup.players.map((value, seat) =>
+  const typed = [...setup.players];
+  const bySide = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
+  const byName = new Map(bySide.map((target, side) => [sideKey(side, typed), target]));
+  /** A handicap goes with its player. @param {number} side */
+  const targetOf = (side) => byName.get(sideKey(side, typed)) ?? bySide[side];
+  const options = html("div", { class: "lineup" });
+
+  /** @param {Option} option */
+  const fields = (option) =>
+    option.kind === "count by side"
+      ? sideNames(typed).map((name, side) =>
+          countField(`${t(option.label)}: ${name}`, targetOf(side), (count) => {
+            bySide[side] = count;
+            byName.set(sideKey(side, typed), count);
+          }),
+        )
+      : optionFields(option, rules);
+  const drawOptions = () => fill(options, games[game].options.map(fields));
+
+  /** @param {number} seat @param {string} name */
+  function rename(seat, name) {
+    typed[seat] = name.trim();
+    drawOptions();
+  }
+
+  const names = typed.map((value, seat) =>
     field(usualName(seat), {
-      name: `name${seat}`,
       value,
       required: true,
       maxlength: LONGEST_NAME,
       autocomplete: "off",
+      oninput: (event) => rename(seat, event.currentTarget.value),
     }),
   );
-  /** @param {Option} option */
-  const fields = (option) =>
-    option.kind === "count by side"
-      ? sides.map(({ name }, side) =>
-          countField(`${t(option.label)}: ${name}`, targets[side], (count) => (targets[side] = count)),
-        )
-      : optionFields(option, rules);
+
   /** @param {string[]} players */
   async function save(players) {
+    const targets = sides.map((_, side) => targetOf(side));
     const any = targets.find(Boolean);
     if (any || rules.target) rules.target = any ? targets.map((each) => each || any) : [];
     const joined = await post("/page/matches/{match_id}/lineup", {
@@ -166,16 +186,12 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
     if (joined || JSON.stringify(state.match?.setup) !== JSON.stringify(setup)) closeDialog();
     if (joined && joined !== id) go(`match=${joined}`);
   }
-  /** @param {Record<string, string>} typed */
-  const submit = (typed) =>
-    withMeantNames(
-      setup.players.map((_, seat) => typed[`name${seat}`]),
-      save,
-    );
+
   const note = is_recorded && html("small", {}, t("lineup.whole_recording"));
+  drawOptions();
   showDialog(
     t("lineup.correct"),
-    form(submit, note, names, games[game].options.map(fields), submitButton(t("round.save"))),
+    form(() => withMeantNames(typed, save), note, names, options, submitButton(t("round.save"))),
   );
 }
 
