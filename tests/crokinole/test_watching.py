@@ -170,3 +170,14 @@ def test_the_light_may_change(lights):
 def test_discs_are_named_in_the_order_of_their_shots():
     sheet = Play({"b0": (0, 150)}).wait(0.3).flick("r1", MIDDLE, 240).flick("b1", MIDDLE, 100).sheet()
     assert [call.shot.disc for call in sheet.calls] == ["disc0", "disc1"]
+
+
+def test_a_shot_is_read_once_someone_has_walked_past_the_camera():
+    play = Play().wait(0.5).flick("r0", MIDDLE, 240).wait(1.0)
+    stop = next(n for n in range(45, 90) if np.array_equal(play.frames[n].luma, play.frames[n + 1].luma))
+    for n in range(stop - 2, stop + 15):
+        picture = play.frames[n].picture()
+        height, width = picture.shape[:2]
+        picture[:, width // 2 - height // 5 : width // 2 + height // 5] = (150, 80, 50)
+        play.frames[n] = Frame.from_picture(picture, play.frames[n].time_s)
+    assert summary(play.sheet()) == [(0, True, (0, 0), [15])]

@@ -130,3 +130,9 @@ def test_a_bumped_camera_is_followed():
     play.wait(1).strike("yellow", (-545, -150), 1000).wait(4).table = calibrated
     [shot] = play.shots()
     assert_true_to(play, shot)
+
+
+def test_a_shot_is_unclear_if_a_ball_has_not_been_seen_since_it_rolled_out_of_sight():
+    play = Play(OPENING, arms=(((900, 0), (900, -900), 330),)).wait(0.5).strike("red", (900, 0), 410).wait(7)
+    shot = play.strike("white", (0, -300), 400).wait(2.5).shots()[-1]
+    assert (shot.cue_ball, shot.unclear.code) == ("white", "doubt.not_in_view")

@@ -219,3 +219,25 @@ def test_a_disc_that_stops_at_the_hole_and_is_lifted_was_a_twenty():
     seen = filmed([-290j, -240j, -190j, -145j, -105j, -70j, -42j, -20j, -8j, -4j, -4j, -4j], sunk_odds=(0.05, 0.05))
     lifting = Observation(1.4, [], np.array([-330j, -150j, 0j]))
     assert rank(replace(seen, seen=[*seen.seen, lifting]), "shot")[0].sunk
+
+
+def straight_course(start_mm, step_mm, cover_mm):
+    smears = [Smear(start_mm + n * step_mm, np.ones(3)) for n in range(12)]
+    seen = [Observation(n / 30, [smear], cover_mm) for n, smear in enumerate(smears)]
+    return seen, dict.fromkeys(smears, (1.0, 0.01))
+
+
+def test_a_disc_that_slides_where_someone_has_just_walked_past_is_still_a_shot():
+    everywhere = (np.arange(-300, 300, 8)[:, None] + 1j * np.arange(-300, 300, 8)).ravel()
+    seen, suits = straight_course(-270j, 25j, everywhere)
+    stories = rank(evidence(seen, suits, HAND_MM, new=[Piece("0", 0, 40j)]), "shot")
+    assert chance_of_a_shot(stories) > WORTH_ASKING
+
+
+def test_a_story_counts_a_plain_course_that_none_of_its_discs_took():
+    (seen, suits), (beside, more) = straight_course(-270j, 25j, HAND_MM), straight_course(200 + 100j, -20, HAND_MM)
+    both = [replace(now, smears=now.smears + other.smears) for now, other in zip(seen, beside, strict=True)]
+    likeliest = [
+        rank(evidence(each, suits | more, HAND_MM, new=[Piece("0", 0, 40j)]), "shot")[0] for each in (seen, both)
+    ]
+    assert likeliest[0].strays == 0 and likeliest[1].strays > 1

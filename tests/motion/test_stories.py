@@ -181,3 +181,28 @@ def test_a_story_that_is_left_out_adds_to_the_one_that_begins_like_it():
     timelines = {(strike, cushion): 0.5, (strike, hit): 0.3, (strike, hit, cushion): 0.2}
     kept = likeliest((Explanation.of(likelihood, timeline) for timeline, likelihood in timelines.items()), most=2)
     assert {each.timeline: each.likelihood for each in kept} == {(strike, cushion): 0.5, (strike, hit): 0.5}
+
+
+@pytest.mark.parametrize(("shake_mm", "strokes"), [(0.7, 0), (0.0, 1)], ids=["the camera moved", "it stood still"])
+def test_balls_that_shift_together_just_before_the_camera_is_seen_to_move_were_not_struck(shake_mm, strokes):
+    shifts_mm = [0] * 24 + [0.8, 1.6, 2.6] + [0.4] * 20
+
+    def track(place_mm):
+        patch, noises = object(), [0.02 + shake_mm**2 * (n > 26) for n in range(len(shifts_mm))]
+        return Track(
+            [
+                Sighting(
+                    n / 30,
+                    np.array(place_mm) - (shift, 0),
+                    4 * np.eye(2),
+                    0.1,
+                    patch=patch,
+                    noise=noises[n] * np.eye(2),
+                    shake_mm=shake_mm * (n > 26),
+                )
+                for n, shift in enumerate(shifts_mm)
+            ]
+        )
+
+    tracks = [track(each) for each in ((-1000, -400), (-952, -357), (-954, -449))]
+    assert len(strokes_from(tracks)) == strokes

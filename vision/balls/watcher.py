@@ -49,18 +49,25 @@ class _Ball:
         elif sighting.patch not in (None, self.anchor.patch) or sighting.sigma_mm < CLEARER * self.anchor.sigma_mm:
             self.anchor = sighting  # only sightings by the same patch show a slight move
 
-    def may_be_moving(self, time_s: float) -> bool:
-        """A ball that was hidden at rest is taken to be still there."""
+    @property
+    def seen_s(self) -> float:
+        return self.sightings[-1].time_s if self.sightings else -math.inf
+
+    @property
+    def was_moving(self) -> bool:
+        """When it was last seen. The coarser the view, the longer a slow ball takes to show that."""
         if not self.sightings or self.anchor is None:
             return False
-        seen_s = self.sightings[-1].time_s
-        # The coarser the view, the longer a slow ball takes to show that it moves.
         settled_s = STILL_S * min(max(math.sqrt(self.anchor.sigma_mm / 0.7), 1), 3)
-        return seen_s < self.moved_s + settled_s and time_s < seen_s + LONGEST_HIDDEN_S
+        return self.seen_s < self.moved_s + settled_s
+
+    def may_be_moving(self, time_s: float) -> bool:
+        """A ball that was hidden at rest is taken to be still there."""
+        return self.was_moving and time_s < self.seen_s + LONGEST_HIDDEN_S
 
     def has_left(self, view: View) -> bool:
         """It vanished at speed, and nothing is there that could hide it."""
-        if len(self.sightings) < 2 or self.sightings[-1].time_s > view.frame.time_s - LONGEST_HIDDEN_S:
+        if len(self.sightings) < 2 or self.seen_s > view.frame.time_s - LONGEST_HIDDEN_S:
             return False
         before, last = self.sightings[-2], self.sightings[-1]
         was_fast = math.dist(before.point_mm, last.point_mm) > JUMPING_MM_S * (last.time_s - before.time_s)
@@ -72,9 +79,7 @@ class _Ball:
 
     def forget_before(self, time_s: float) -> None:
         """Keeps enough to show where a hidden ball was resting, but not the end of a roll: that looks like a stroke."""
-        while self.sightings and self.sightings[0].time_s < max(
-            min(time_s, self.sightings[-1].time_s) - LEAD_IN_S, self.moved_s
-        ):
+        while self.sightings and self.sightings[0].time_s < max(min(time_s, self.seen_s) - LEAD_IN_S, self.moved_s):
             self.sightings.popleft()
 
 
@@ -124,8 +129,7 @@ class BallWatcher:
         if self._palette.is_picked or frame.time_s < self._next_check_s:
             return
         look, view = Look.of(frame), self._tracker.view
-        seen = {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
-        seen = {name: each for name, each in seen.items() if each.time_s > frame.time_s - RECHECK_S}
+        seen = [name for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S]
         if self._look and view.palette is self._checked_palette:  # the cloth is as it was, so a new cast is a shirt's
             look = replace(look, cast=self._look.cast)
         has_changed = self._look is not None and not look.is_like(self._look)
@@ -194,6 +198,9 @@ class BallWatcher:
         view = self._tracker.view
         gone = tuple(name for name, ball in self._balls.items() if ball.has_left(view))
         found = layout_in(view.frame, view.table).balls if gone else {}
-        if lost := [name for name in gone if name in found and found[name].is_sure]:
+        lost = [name for name in gone if name in found and found[name].is_sure]
+        # One that rolled out of sight in an earlier shot may lie anywhere.
+        lost += [name for name, ball in self._balls.items() if ball.was_moving and ball.seen_s < shot.start_s]
+        if lost:
             return replace(shot, unclear=Message("doubt.not_in_view", piece=named(lost[0])))
         return replace(shot, left_table=gone)

@@ -15,6 +15,8 @@ AT_REST_MM = 3.0
 SEEN_TO_STOP_S = 0.08
 LONGEST_S = 12.0  # a long shot at an eighth of its speed
 MORE_COVER = 1.2
+HALF_THE_BOARD = 2500  # points of cover, which is more than any arms give
+PASSING_S = 1.5  # for someone to walk past the camera
 FIDGET_S = 0.6
 FIDGET_MM = 30.0  # what stirs this near to a hand is fingers, or their shadow
 
@@ -54,15 +56,19 @@ class Episode:
     @property
     def is_in_clear_view(self) -> bool:
         """Whether hands cover hardly more now than at any time since all came to rest."""
-        covers = [len(each.cover_mm) for each in self.seen if each.time_s >= self.moving_until_s + SEEN_TO_STOP_S]
-        return len(self.seen[-1].cover_mm) <= MORE_COVER * min(covers, default=math.inf)
+        return len(self.seen[-1].cover_mm) <= MORE_COVER * self._least_cover
+
+    @property
+    def _least_cover(self) -> float:
+        at_rest = (each for each in self.seen if each.time_s >= self.moving_until_s + SEEN_TO_STOP_S)
+        return min((len(each.cover_mm) for each in at_rest), default=math.inf)
 
     @property
     def is_over(self) -> bool:
         now_s = self.seen[-1].time_s
         # What stirs at a hand may be a flick that is just beginning.
         patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
-        patience_s += REBOUND_S * self._ends_at_rim
+        patience_s += REBOUND_S * self._ends_at_rim + PASSING_S * (self._least_cover > HALF_THE_BOARD)
         return now_s - self.moving_until_s >= patience_s or self.is_overdue
 
     @property

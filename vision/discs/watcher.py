@@ -170,7 +170,9 @@ class _Take:
         cover_mm = POINTS_MM[::2, ::2][self._covered_s[::2, ::2] > time_s - HAND_MEMORY_S]
         episode.add(Observation(time_s, foreground.smears, cover_mm), [old.disc.id for old in stirred])
         astir = (old for old in self._state.resting if old.disc.id in episode.stirred_s)
-        episode.vacated |= {old for old in astir if not old.share_in(foreground.changed | foreground.shaded)}
+        episode.vacated |= {
+            old for old in astir if old.share_in(foreground.changed | foreground.shaded) < STIRRED_SHARE
+        }
         if episode.is_in_clear_view:
             self._clearest = self._last
         self._next_look_s = time_s + ALERT_LOOK_S * (episode.is_at_rest and not foreground.cover.any())

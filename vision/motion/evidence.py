@@ -14,6 +14,7 @@ from vision.motion.slides import FRAME_S, SMEAR_MM, Observation, Slide, Smear, c
 FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
 MOST_SLIDING = 6  # among more smears than this, some line up by chance
 REMEMBERED = 24  # smears
+COASTING_BY_A_HAND = 0.25  # of a surprise: fingers seldom keep a course, and a disc may slide where an arm just was
 
 
 class Piece(NamedTuple):
@@ -74,7 +75,8 @@ class Evidence:
         for now in self.seen:
             for smear in now.smears:
                 if all(abs(smear.place_mm - other.place_mm) > SMEAR_MM for other in list(found)[-REMEMBERED:]):
-                    found[smear] = self.vividness[smear] * (1 - closeness(now.cover_gap_mm(smear.place_mm), FINGERS_MM))
+                    clear = 1 - closeness(now.cover_gap_mm(smear.place_mm), FINGERS_MM)
+                    found[smear] = self.vividness[smear] * max(clear, COASTING_BY_A_HAND * (smear in self.coasting))
         return found
 
     @cached_property

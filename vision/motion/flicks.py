@@ -43,6 +43,7 @@ class Story:
     hits: Sequence[Hit]
     ends: Mapping[Slide, Piece]  # with a name of "" for the hole
     lost: Sequence[Slide]  # on the surface
+    strays: float  # so many plain smears keep a course, and belong to none of its slides
 
     @property
     def sunk(self) -> Slide | None:
@@ -93,9 +94,9 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
         hit.target.push = hit.target.places_mm[0] - hit.meeting.place_mm
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
-    coasting = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())
+    strays = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())
     weight *= math.prod(sum(each.suits) / len(each.suits) for each in struck)  # their errors are much alike
-    weight *= max(COASTING**coasting, UNEXPLAINED)
+    weight *= max(COASTING**strays, UNEXPLAINED)
     weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
     hole_free = math.prod(
         1 - each.chance for each in evidence.new if abs(each.place_mm) < evidence.touching_mm - SMEAR_MM
@@ -108,7 +109,8 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
             flown_mm = max(abs(each - shot.places_mm[0]) for each in (*shot.places_mm, end_mm))
             fit *= min(flown_mm / SHORTEST_FLICK_MM + 0.1, 1) ** 4
         lost = [each for each in struck if each not in ends and each.ending_beyond(evidence.edge_mm) < 10 * LOST]
-        yield Story(weight * fit, launch, struck, hits, {each: ends[each] for each in struck if each in ends}, lost)
+        ends = {each: ends[each] for each in struck if each in ends}
+        yield Story(weight * fit, launch, struck, hits, ends, lost, strays)
 
 
 def _taken_back(slide: Slide) -> float:

@@ -61,8 +61,10 @@ def _observations(track: Track, moments_s: Array) -> list[Array]:
     now = np.maximum(times_s.searchsorted(ends_s, "right") - 1, 0)
     seen = times_s[now] == ends_s
     before = np.append(0, np.maximum.accumulate(now * seen)[:-1])
+    first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     unseen_s = np.maximum(ends_s - times_s[before], 0)
-    crowded, asked, sigmas_mm = np.array([(each.crowded, each.hand, each.sigma_mm) for each in track.sightings]).T
+    measures = [(each.crowded, each.hand, each.sigma_mm, each.shake_mm) for each in track.sightings]
+    crowded, asked, sigmas_mm, shakes_mm = np.array(measures).T
     patches = np.array([id(each.patch) * (each.patch is not None) for each in track.sightings])
 
     moved_mm = np.abs(points_mm[now] - points_mm[before])
@@ -70,12 +72,13 @@ def _observations(track: Track, moments_s: Array) -> list[Array]:
     change += np.abs(crowded[now] - crowded[before]) / BIAS_LASTS_CROWDING
     is_compared = (patches[now] == patches[before]) & (patches[now] > 0)
     change[patches[before] > 0] = np.inf
-    change[is_compared] = np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now])[is_compared]
+    shake_mm = np.maximum(shakes_mm[now], shakes_mm[last - 1])  # a camera's first slight move is noticed late
+    drift_mm = PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm + shake_mm
+    change[is_compared] = np.square(drift_mm / sigmas_mm[now])[is_compared]
     persistence = np.exp(-np.where(seen, change, 0))
 
     hands = np.maximum(np.where(np.isnan(asked), crowded**2, asked), HAND_IF_CLEAR)
     hands = np.maximum(hands[before], np.where(seen, hands[now], HAND_IF_HIDDEN * (unseen_s > LONGEST_STEP_S)))
-    first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     crowds = np.append(0, np.cumsum(crowded))
     may_have_cue = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
     elsewhere = ~seen & (np.abs(points_mm[np.minimum(now + 1, len(times_s) - 1)] - points_mm[now]) > FAR_MM)

@@ -1,6 +1,7 @@
 // The table under the scores. A row's heading may be a button: it announces a figure, or opens a past round.
 
 /** @import { AnnotationData, CallView, CellView, MatchView, RowView } from "./schema" */
+import { config } from "./config.js";
 import { button, html } from "./dom.js";
 import { correctBoard } from "./rounds.js";
 import { t } from "./text.js";
@@ -34,6 +35,7 @@ export function panel(match, call, announce) {
   );
   const names = match.sides.map(({ name }, side) => html("th", { class: `side-${side}`, scope: "col" }, name));
   const isCard = match.panel.some(({ announces }) => announces.length);
-  const prompt = isCard && (match.is_recorded ? t("page.announced") : t("page.announce"));
+  const how = config.listens && match.by_camera ? t("page.say_or_tap") : t("page.announce");
+  const prompt = isCard && (match.is_recorded ? t("page.announced") : how);
   return html("table", { class: isCard ? "cards" : "figures" }, html("tr", {}, html("th", {}, prompt), names), rows);
 }
