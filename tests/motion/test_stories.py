@@ -206,3 +206,13 @@ def test_balls_that_shift_together_just_before_the_camera_is_seen_to_move_were_n
 
     tracks = [track(each) for each in ((-1000, -400), (-952, -357), (-954, -449))]
     assert len(strokes_from(tracks)) == strokes
+
+
+def test_a_sliding_ball_that_grazes_a_cushion_is_seldom_taken_to_have_swerved():
+    simulation = Simulation([-550 - 525j, 900 + 300j, -900 + 300j], 2300 - 90j, follow=0.0)
+    by_s, swerves = simulation.contacts[0].time_s + 0.2, []
+    for seed in range(6):
+        [stroke] = simulation.strokes(View(sigma_mm=0.8), seed)
+        assert stroke.contacts[0].time_s < by_s
+        swerves.append(sum(story.likelihood for story in stroke.stories if story.contacts[0].time_s > by_s))
+    assert np.median(swerves) < 0.1

@@ -9,7 +9,7 @@ from calibration.arrays import Array
 from vision.motion.beam import Beam
 from vision.motion.likelihood import surprise
 from vision.motion.players import ACROSS_MM, FAST_MM_S, ODD, PAUSE_S, UNUSUAL, hand_odds, rolling_ball, strike_rates
-from vision.motion.rolling import add_process_noise, mistimed
+from vision.motion.rolling import add_process_noise, any_way, mistimed
 from vision.motion.sightings import LEAST_MOVE_MM, Track
 from vision.motion.state import AT_REST_MM_S, BALL_COUNT, PLACE, VELOCITY, Bed
 from vision.motion.steps import LEAD_IN_S, LONGEST_STEP_S, Step
@@ -43,9 +43,9 @@ class Disturbance:
             beam.put_down(balls)
         beam.covariances[:, PLACE[balls], PLACE[balls]] += self.shift_mm**2
         if self.push_mm_s:
-            variances = np.square(self.push_mm_s + SWERVE_SHARE * beam.reach(VELOCITY))
-            variances *= np.isin(np.arange(BALL_COUNT), balls)
-            add_process_noise(beam.covariances, variances, variances / 4, span_s)
+            pushes_mm_s = self.push_mm_s + SWERVE_SHARE * beam.reach(VELOCITY)
+            pushes = any_way(pushes_mm_s * np.isin(np.arange(BALL_COUNT), balls))
+            add_process_noise(beam.covariances, pushes, pushes / 4, span_s)
         return beam
 
 

@@ -12,6 +12,7 @@ LEAST_BRAKING_MM_S2 = 5.0  # as in slow motion
 # Velocity wanders as a random walk: by this much in a second, plus a share of the speed.
 WANDER_MM_S, WANDER_SHARE = 8.0, 0.025
 SPIN_SPREAD = 0.3  # how unsure a ball's slip is after a contact, and what the cloth makes of it
+SIDEWAYS_GRIP = 0.1
 HAND_WANDER_MM_S, HAND_STEADIES_S = 900.0, 0.4
 CUSHION_WANDER = 0.1  # millimetres for the root of each millimetre travelled: a lens bows the cushions
 
@@ -54,20 +55,28 @@ def predicted(beam: Beam, step: Step) -> Beam:
     slopes[:, : MOVING.size, BRAKING] = (changes[:, :, 0] * ((spent < 1) / rates)[:, :1, :, None]).reshape(count, -1)
     covariances = slopes @ beam.covariances @ slopes.swapaxes(1, 2)
 
-    speeds, unsure = sizes[:, 0], np.square(SPIN_SPREAD * spent[:, 1] * sizes[:, 1])
+    # Cloths differ in how hard they grip, but all pull the way that the ball slips.
+    slips = worn[:, 1, ..., None] * worn[:, 1, :, None] + 2 * beam.covariances[:, SLIP[..., None], SLIP[:, None]]
+    unsure = np.square(spent[:, 1, :, None, None]) * (SPIN_SPREAD**2 * slips + any_way(SIDEWAYS_GRIP * sizes[:, 1]))
+    speeds = sizes[:, 0]
     wander = np.minimum(speeds / 2, WANDER_MM_S) + WANDER_SHARE * speeds + held * HAND_WANDER_MM_S
-    add_process_noise(covariances, np.square(wander) * span_s + unsure, unsure, span_s)
+    add_process_noise(covariances, any_way(wander) * span_s + unsure, unsure, span_s)
     covariances[:, CLEARANCE[:4], CLEARANCE[:4]] += CUSHION_WANDER**2 * span_s * speeds.max(1, keepdims=True)
     expected = Beam(beam.log_weights.copy(), means, covariances, list(beam.histories))
     return mistimed(expected, step.clock_sigma_s) if step.clock_sigma_s else expected
 
 
 def add_process_noise(covariances: Array, velocities: Array, slips: Array, span_s: float) -> None:
-    """Adds a change of velocity and slip at some time in the span. Their variances are by hypothesis and ball."""
+    """Adds a change of velocity and slip at some time in the span. Their covariances are by hypothesis and ball."""
     kick = np.array([[span_s**2 / 3, span_s / 2, 0], [span_s / 2, 1, 0], [0, 0, 0]])
-    added = velocities[:, None, None] * kick[..., None]
+    added = velocities[:, None, None] * kick[..., None, None, None]
     added[:, 2, 2] = slips
-    covariances[:, MOVING[:, None], MOVING] += added[..., None]
+    covariances[:, MOVING[:, None, ..., None], MOVING[:, :, None]] += added
+
+
+def any_way(sigmas: Array) -> Array:
+    """The covariances of errors that are as large in every direction."""
+    return np.asarray(np.square(sigmas)[..., None, None] * np.eye(2))
 
 
 def mistimed(beam: Beam, sigma_s: float) -> Beam:
