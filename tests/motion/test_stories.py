@@ -198,7 +198,6 @@ def test_balls_that_shift_together_just_before_the_camera_is_seen_to_move_were_n
                     0.1,
                     patch=patch,
                     noise=noises[n] * np.eye(2),
-                    shake_mm=shake_mm * (n > 26),
                 )
                 for n, shift in enumerate(shifts_mm)
             ]

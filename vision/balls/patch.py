@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.table.table import BALL_RADIUS_MM, Table
+from calibration.table.table import Table
 from vision.balls.outline import DIRECTIONS, FEWEST_RAYS, Silhouette, at_cushions, robust_fit
 from vision.motion.sightings import Sighting
 from vision.video.frames import BLACK, Frame
@@ -81,7 +81,6 @@ class Patch:
             time_s=frame.time_s,
             point_mm=silhouette.point_mm + silhouette.to_mm @ shift,
             noise=silhouette.to_mm @ covariance @ silhouette.to_mm.T,
-            shake_mm=shake_px * BALL_RADIUS_MM / silhouette.radius_px,
             crowded=max(self.sighting.crowded, float((is_clear & ~is_alike).mean())),
         )
 

@@ -17,7 +17,7 @@ from vision.video.frames import Frame
 
 CREEPING_MM_S = 25.0
 TRUSTED_MOTION_S = 0.35  # how long a ball's last velocity is worth extrapolating
-STILL_S = 0.3  # a ball or a camera that has not moved for this long is at rest
+STILL_S = 0.3  # a ball that has not moved for this long is at rest
 RECHECK_S = 1.0  # a resting ball is measured this often, even if its pixels do not change
 CHANGED_LEVELS = 14
 IN_A_CROWD = 0.12  # of its surroundings

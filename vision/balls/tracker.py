@@ -18,7 +18,6 @@ from vision.balls.track import (
     IN_A_CROWD,
     RECHECK_S,
     SHAKE_SIGMA_PX,
-    STILL_S,
     TRUSTED_MOTION_S,
     BallTrack,
 )
@@ -34,6 +33,7 @@ LOOK_AGAIN_S = 0.101  # for a ball that is long hidden, or that rolls in the ope
 CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this far
 CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
+SHAKEN_S = 2.0  # a camera that sways slowly is followed in steps, and is out in between
 LEAST_RECOGNISED = 0.3  # the finder's chance of a ball, or of a hand
 
 
@@ -87,7 +87,7 @@ class Tracker:
 
     @property
     def _is_shaken(self) -> bool:
-        return self.view.frame.time_s < self.view.camera_moved_s + STILL_S
+        return self.view.frame.time_s < self.view.camera_moved_s + SHAKEN_S
 
     def _outlined(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
         outline = self._where_expected(label, track, frame.time_s)

@@ -27,7 +27,6 @@ class Sighting:
     # Sightings that were measured against the same patch of an earlier picture share its error, and differ by `noise`.
     patch: object = None
     noise: Array | None = None
-    shake_mm: float = 0.0  # by which a moving camera may be followed wrongly, from this frame on
 
     @property
     def sigma_mm(self) -> float:

@@ -61,10 +61,8 @@ def _observations(track: Track, moments_s: Array) -> list[Array]:
     now = np.maximum(times_s.searchsorted(ends_s, "right") - 1, 0)
     seen = times_s[now] == ends_s
     before = np.append(0, np.maximum.accumulate(now * seen)[:-1])
-    first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     unseen_s = np.maximum(ends_s - times_s[before], 0)
-    measures = [(each.crowded, each.hand, each.sigma_mm, each.shake_mm) for each in track.sightings]
-    crowded, asked, sigmas_mm, shakes_mm = np.array(measures).T
+    crowded, asked, sigmas_mm = np.array([(each.crowded, each.hand, each.sigma_mm) for each in track.sightings]).T
     patches = np.array([id(each.patch) * (each.patch is not None) for each in track.sightings])
 
     moved_mm = np.abs(points_mm[now] - points_mm[before])
@@ -72,17 +70,19 @@ def _observations(track: Track, moments_s: Array) -> list[Array]:
     change += np.abs(crowded[now] - crowded[before]) / BIAS_LASTS_CROWDING
     is_compared = (patches[now] == patches[before]) & (patches[now] > 0)
     change[patches[before] > 0] = np.inf
-    shake_mm = np.maximum(shakes_mm[now], shakes_mm[last - 1])  # a camera's first slight move is noticed late
-    drift_mm = PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm + shake_mm
-    change[is_compared] = np.square(drift_mm / sigmas_mm[now])[is_compared]
+    change[is_compared] = np.square((PATCH_DRIFT_MM + PATCH_DRIFT * moved_mm) / sigmas_mm[now])[is_compared]
     persistence = np.exp(-np.where(seen, change, 0))
 
     hands = np.maximum(np.where(np.isnan(asked), crowded**2, asked), HAND_IF_CLEAR)
     hands = np.maximum(hands[before], np.where(seen, hands[now], HAND_IF_HIDDEN * (unseen_s > LONGEST_STEP_S)))
+    first, last = times_s.searchsorted([moments_s[:-1] - LOOK_AHEAD_S, ends_s + LOOK_AHEAD_S], "right")
     crowds = np.append(0, np.cumsum(crowded))
     may_have_cue = (crowds[last] > crowds[first]) | (times_s[last - 1] < ends_s)
     elsewhere = ~seen & (np.abs(points_mm[np.minimum(now + 1, len(times_s) - 1)] - points_mm[now]) > FAR_MM)
-    errors, noises = np.array([(each.covariance, each.jitter) for each in track.sightings])[now].swapaxes(0, 1)
+    errors, noises = np.array([(each.covariance, each.jitter) for each in track.sightings]).swapaxes(0, 1)
+    # A camera's first slight move is noticed late, so a patch counts as being as noisy as it is a moment later.
+    is_noisier = is_compared & (patches[last - 1] == patches[now]) & (noises[last - 1, 0, 0] > noises[now, 0, 0])
+    errors, noises = errors[now], noises[np.where(is_noisier, last - 1, now)]
     places_mm = points_mm[now, None].view(float)
     return [seen, places_mm, errors, noises, persistence, is_compared, unseen_s, hands, may_have_cue, elsewhere]
 
