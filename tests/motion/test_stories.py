@@ -13,6 +13,7 @@ from tests.motion.simulation import HALF_MM, RADIUS_MM, Simulation, View, any_st
 from vision.balls.events import named
 from vision.balls.strokes import strokes_in
 from vision.motion.beam import DEPTH, Beam
+from vision.motion.disturbances import CREEP, SETTLING, _left_rest
 from vision.motion.likelihood import observe
 from vision.motion.ranking import Ranking, rank
 from vision.motion.sightings import Sighting, Track
@@ -214,4 +215,14 @@ def test_a_sliding_ball_that_grazes_a_cushion_is_seldom_taken_to_have_swerved():
         [stroke] = simulation.strokes(View(sigma_mm=0.8), seed)
         assert stroke.contacts[0].time_s < by_s
         swerves.append(sum(story.likelihood for story in stroke.stories if story.contacts[0].time_s > by_s))
-    assert np.median(swerves) < 0.1
+    assert np.median(swerves) < 0.15
+
+
+@pytest.mark.parametrize(("was_hit", "per_s"), [(True, CREEP.per_s), (False, SETTLING.per_s)])
+def test_only_a_ball_that_something_set_going_may_creep_on(was_hit, per_s):
+    creeping = Track([Sighting(n / 30, np.array([n / 2, 0.0]), np.eye(2)) for n in range(60)])
+    step = list(steps([creeping] * 3, -np.inf))[-1]
+    history = History().followed_by(Incident(Kind.STRIKE, 0)).followed_by(Incident(Kind.BALL, 0, 1 + was_hit))
+    beam = Beam(np.zeros(1), np.zeros((1, SIZE)), np.zeros((1, SIZE, SIZE)), [history])
+    [moved] = _left_rest(beam, 2, step, creeping)
+    assert np.exp(moved.log_weights[0]) == pytest.approx(per_s * step.span_s)

@@ -101,7 +101,8 @@ def disturbances(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> I
 def _left_rest(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:
     """A ball that seemed to rest. A slow one takes a while to show that it was rolling when the footage began."""
     has_rolled = abs(track.at(step.from_s - LONGEST_STEP_S) - track.at(step.from_s - PAUSE_S / 2)) > CREEP.shift_mm
-    yield (CREEP if has_rolled and beam.histories[0].cause else SETTLING).of(beam, [ball], step)
+    for n, history in enumerate(beam.histories):
+        yield (CREEP if has_rolled and history.has_moved(ball) else SETTLING).of(beam[np.array([n])], [ball], step)
     watched_s = step.to_s - step.unseen_s[ball] - max(beam.histories[0].cut_s, step.began_s[ball])
     if watched_s < 2 * LONGEST_STEP_S:
         yield SLOW_START.of(beam, [ball], step)

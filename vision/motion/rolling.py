@@ -12,7 +12,7 @@ LEAST_BRAKING_MM_S2 = 5.0  # as in slow motion
 # Velocity wanders as a random walk: by this much in a second, plus a share of the speed.
 WANDER_MM_S, WANDER_SHARE = 8.0, 0.025
 SPIN_SPREAD = 0.3  # how unsure a ball's slip is after a contact, and what the cloth makes of it
-SIDEWAYS_GRIP = 0.1
+SIDEWAYS_GRIP = 0.15  # with less, spin after a hard hit passes for a second kiss
 HAND_WANDER_MM_S, HAND_STEADIES_S = 900.0, 0.4
 CUSHION_WANDER = 0.1  # millimetres for the root of each millimetre travelled: a lens bows the cushions
 

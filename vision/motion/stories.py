@@ -87,6 +87,9 @@ class History:
         pasts = tuple(Explanation(each.likelihood, each.timeline + timeline, each.key + key) for each in self.pasts)
         return History(pasts, self.recent[count:], self.held, self.cause, self.cut_s)
 
+    def has_moved(self, ball: int) -> bool:
+        return any(ball in each.balls for each in (*self.pasts[0].timeline, *self.recent))
+
     def is_repeated_by(self, incident: Incident) -> bool:
         """Whether it only goes on with the last contact of those balls."""
         last = next((each for each in reversed(self.recent) if not set(each.balls).isdisjoint(incident.balls)), None)
