@@ -113,8 +113,11 @@ class Calibrator:
 
     def go_back(self) -> None:
         with self._lock:
-            if self.previous:
-                self._adopt(self.previous, is_final=True)
+            if found := self.previous:
+                self.hints = replace(
+                    self.hints, length_mm=self.hints.length_mm and found.surface.length_mm(found.scene)
+                )
+                self._adopt(found, is_final=True)
 
     def pick(self, piece: str, pixel: tuple[float, float]) -> None:
         with self._lock:

@@ -145,7 +145,7 @@ class Call(ABC):
 
     @property
     def ending(self) -> Choices:
-        label = Message("choice.goes_on" if self.ends_match else "choice.ends_here")
+        label = Message("choice.goes_on" if self.ends_match else "choice.end_match")
         return Choices(Message("choice.match"), (Choice(label, (MatchOver(not self.ends_match),)),))
 
     @property

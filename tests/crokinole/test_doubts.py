@@ -6,7 +6,7 @@ import pytest
 
 from referee.games import GAMES
 from referee.match.corrections import after_choice
-from referee.match.entries import Confirmed, Played, Said, Seen
+from referee.match.entries import Confirmed, Foul, Played, Said, Seen
 from referee.match.match import Match
 from tests.crokinole.notation import Game, disc
 from tests.exports.matches import TABLE
@@ -163,3 +163,8 @@ def test_a_foul_is_flagged_if_the_disc_that_it_missed_is_gone_before_the_next_sh
     game = Game().shoot("r1:15").shoot("b1:ditch")
     game.board = {} if is_gone else game.board
     assert [doubt.code for doubt in game.shoot("r2:ditch").sheet.calls[1].doubts] == doubts
+
+
+def test_a_foul_that_the_players_allowed_is_not_flagged_for_its_lifted_disc():
+    game = Game().shoot("r1:15").shoot("b1:10").say(Foul(called=False)).shoot("r2:ditch")
+    assert not game.sheet.calls[1].doubts

@@ -298,3 +298,10 @@ def test_the_players_can_end_a_match_early_and_take_that_back():
 def test_a_twenty_that_is_struck_out_later_is_taken_from_the_shot_that_had_it():
     game = Game().shoot("r1:hole").miss(1).shoot("r2:hole").miss(1).say(BoardSet((), (1, 0)))
     assert [call.twenties for call in game.sheet.calls] == [(1, 0), (0, 0), (0, 0), (0, 0)]
+
+
+@pytest.mark.parametrize("options", [{}, {"best_of_three": True}])
+def test_a_match_that_is_ended_in_mid_round_counts_that_round(options):
+    game = Game(**options).shoot("r1:15").miss(3)
+    sheet = game.say(*game.last.ending.choices[0].annotations).sheet
+    assert ([each.points for each in sheet.rounds], sheet.winners) == ([(15, 0)], (0,))

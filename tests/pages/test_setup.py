@@ -94,6 +94,10 @@ def test_a_moved_handle_is_not_dropped_unasked_and_the_size_can_be_left_to_measu
     size = page.get_by_label("Table", exact=False).last
     size.select_option("2840")
     expect(page.locator("#measures")).to_contain_text("2840")
+    tap(page, "Back to the fit before")
+    expect(size).to_have_value("2300")
+    size.select_option("2840")
+    expect(page.locator("#measures")).to_contain_text("2840")
     tap(page, "Find it again")
     size.select_option(label="As measured")
     expect(page.locator("#measures")).to_contain_text("2300")

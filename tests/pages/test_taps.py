@@ -194,7 +194,7 @@ def test_a_partner_can_be_named_and_a_handicap_follows_a_corrected_name(visit, n
     page.get_by_label("Points to make: Ann & Cy").fill("100")
     page.get_by_label("Points to make: Bo & Di").fill("50")
     tap(page, "Start the match", "Names and rules")
-    for seat, name in enumerate(("Di", "Ann", "Bo", "Cy"), 1):
+    for seat, name in enumerate(("Di", "Wilhelmina", "Bo", "Cy"), 1):
         page.get_by_role("dialog").get_by_label(f"Player {seat}", exact=True).fill(name)
     expect(page.get_by_label("Points to make: Di & Bo")).to_have_value("50")
     tap(page, "Save", "Whose turn")

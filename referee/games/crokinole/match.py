@@ -111,7 +111,7 @@ class _Match:
             self._calls[-1] = replace(self._calls[-1], doubts=(Message("doubt.colours_swapped"),))
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
-        if word := RoundOver() if whole else play.said(RoundOver):
+        if word := RoundOver() if whole or play.ends_match else play.said(RoundOver):
             if word.over:
                 self._end_round(flick.end_s, is_agreed=True)
         elif self._round.is_shot_out and not goes_on:
@@ -181,7 +181,7 @@ class _Match:
     def _doubt_lifted(self, colours: list[int]) -> None:
         """If fewer discs are in play than the last shot left, it did more than was seen or was judged otherwise."""
         last, lacking = self._calls[-1], Counter(each.disc.colour for each in self._round.lying) - Counter(colours)
-        if lacking and not (last.is_added or self._is_last_confirmed):
+        if lacking and not (last.is_added or self._is_last_confirmed or last.reason in (Reason.ALLOWED, Reason.CALLED)):
             self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.disc_gone")))
 
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:

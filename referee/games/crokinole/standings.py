@@ -25,9 +25,9 @@ class Standings:
     @property
     def winners(self) -> tuple[int, ...]:
         is_over = max(self._games) == GAMES_TO_WIN if self._setup.has(BEST_OF_THREE) else self._is_game_over
-        return (
-            leaders(self._games if self._setup.has(BEST_OF_THREE) else self._shares) if is_over or self.is_ended else ()
-        )
+        # A game that is broken off decides only between sides that have won as many.
+        standing = [games + share / 2 for games, share in zip(self._games, self._shares, strict=True)]
+        return leaders(standing) if is_over or self.is_ended else ()
 
     def award(self, points: Pair) -> None:
         self.points, self._rounds = added(self.points, points), self._rounds + 1

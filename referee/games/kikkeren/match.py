@@ -64,14 +64,15 @@ class _Match:
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
         if self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
-        self._turns = self._turns.with_partner(side, named.second_partner if named else None)
+        as_named = self._turns.with_partner(side, named.second_partner if named else None)
+        self._turns = as_named if self._setup.edition > 1 else self._turns
         self._turns = self._turns.ended() if play.ends_match else self._turns
         self._calls.append(
             KikkerenCall(
                 number=play.number,
                 shot=stroke_of(play, YELLOW),
                 side=side,
-                player=self._turns.player(self._setup, side),
+                player=as_named.player(self._setup, side),
                 doubts=(doubt,) if doubt and not play.said(Confirmed) else (),
                 scores=self._scores,
                 leaves_turn_to=self._turns.next_side,

@@ -140,20 +140,30 @@ export function optionFields({ name, kind, label }, rules) {
 export function correctLineup({ id, game, setup, sides, is_recorded }) {
   const rules = { ...setup.rules };
   const typed = [...setup.players];
-  const bySide = sides.map((_, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0]);
-  const byName = new Map(bySide.map((target, side) => [sideKey(side, typed), target]));
-  /** A handicap goes with its player. @param {number} side */
-  const targetOf = (side) => byName.get(sideKey(side, typed)) ?? bySide[side];
+  const handicaps = sides.map((_, side) => ({
+    key: sideKey(side, typed),
+    target: targetsOf(setup)[side] ?? targetsOf(setup)[0],
+  }));
   const options = html("div", { class: "lineup" });
+
+  /** It goes with its player. A new name takes over one that is left. @param {number} side */
+  function handicapOf(side) {
+    const keys = sides.map((_, each) => sideKey(each, typed));
+    const nearest = rotated(handicaps, side);
+    return (
+      nearest.find(({ key }) => key === keys[side]) ?? nearest.find(({ key }) => !keys.includes(key)) ?? nearest[0]
+    );
+  }
 
   /** @param {Option} option */
   const fields = (option) =>
     option.kind === "count by side"
       ? sideNames(typed).map((name, side) =>
-          countField(`${t(option.label)}: ${name}`, targetOf(side), (count) => {
-            bySide[side] = count;
-            byName.set(sideKey(side, typed), count);
-          }),
+          countField(
+            `${t(option.label)}: ${name}`,
+            handicapOf(side).target,
+            (count) => (handicapOf(side).target = count),
+          ),
         )
       : optionFields(option, rules);
   const drawOptions = () => fill(options, games[game].options.map(fields));
@@ -176,7 +186,7 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
 
   /** @param {string[]} players */
   async function save(players) {
-    const targets = sides.map((_, side) => targetOf(side));
+    const targets = sides.map((_, side) => handicapOf(side).target);
     const any = targets.find(Boolean);
     if (any || rules.target) rules.target = any ? targets.map((each) => each || any) : [];
     const joined = await post("/page/matches/{match_id}/lineup", {
