@@ -45,7 +45,7 @@ def test_a_mistyped_name_and_target_are_corrected_and_the_match_goes_on(visit, n
     tap(page, "Save")
     expect(page.locator(".side").last).to_contain_text("20 to go")
     tap(page, "Names and rules")
-    page.locator("input[name=name0]").fill("Leo")
+    page.get_by_role("dialog").get_by_label("Player 1", exact=True).fill("Leo")
     tap(page, "Save")
     expect(page.locator(".side").first).to_contain_text(re.compile("Leo.*19 to go"))
 
