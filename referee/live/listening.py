@@ -30,8 +30,7 @@ def listen_beside(
 ) -> LiveListener:
     """On that camera's clock, and only while its pieces are at rest."""
     hand_back_large_blocks()
-    source = worker.feed.source
-    listener = LiveListener(language, on_heard, lambda: worker.feed.latest.time_s, sound_with(source))
+    listener = LiveListener(language, on_heard, lambda: worker.feed.latest.time_s, sound_with(worker.feed.source))
 
     def keep_step(is_moving: bool, time_s: float) -> None:
         if is_moving:
@@ -39,7 +38,7 @@ def listen_beside(
         else:
             listener.resume(last_shot_end_s())
 
-    patience_s = LIVE_PATIENCE_S if source.is_live and not source.can_wait else PATIENCE_S
+    patience_s = LIVE_PATIENCE_S if worker.feed.may_drop else PATIENCE_S
     worker.on_moving, worker.before_shot = keep_step, lambda start_s: listener.catch_up(start_s, patience_s)
     return listener
 

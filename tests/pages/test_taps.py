@@ -155,14 +155,18 @@ def test_targets_go_with_their_players_when_lots_are_drawn(visit, no_camera):
     assert (load(1).match.setup.players, load(1).match.setup.targets) == (("Bo", "Ann"), (5, 20))
 
 
-def test_teams_have_a_target_each_and_a_typed_round_is_corrected_by_its_totals(visit, no_camera):
-    page = visit(no_camera, "#hand", **PHONE)
+def enter_teams_with_targets(page):
     page.get_by_label("Game").first.select_option("crokinole")
     tap(page, "2 teams")
     for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"), 1):
         page.get_by_label(f"Player {seat}", exact=True).fill(name)
     page.get_by_label("Points to make: Ann & Cy").fill("100")
     page.get_by_label("Points to make: Bo & Di").fill("50")
+
+
+def test_teams_have_a_target_each_and_a_typed_round_is_corrected_by_its_totals(visit, no_camera):
+    page = visit(no_camera, "#hand", **PHONE)
+    enter_teams_with_targets(page)
     page.evaluate("Math.random = () => 0.9")
     tap(page, "Draw lots", "Start the match", "Enter the round", "Type the round")
     page.locator("[name=side0]").fill("65"), page.locator("[name=side1]").fill("40")
@@ -187,12 +191,7 @@ def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(
 
 def test_a_partner_can_be_named_and_a_handicap_follows_a_corrected_name(visit, no_camera):
     page = visit(no_camera, "#hand", **PHONE)
-    page.get_by_label("Game").first.select_option("crokinole")
-    tap(page, "2 teams")
-    for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"), 1):
-        page.get_by_label(f"Player {seat}", exact=True).fill(name)
-    page.get_by_label("Points to make: Ann & Cy").fill("100")
-    page.get_by_label("Points to make: Bo & Di").fill("50")
+    enter_teams_with_targets(page)
     tap(page, "Start the match", "Names and rules")
     for seat, name in enumerate(("Di", "Wilhelmina", "Bo", "Cy"), 1):
         page.get_by_role("dialog").get_by_label(f"Player {seat}", exact=True).fill(name)

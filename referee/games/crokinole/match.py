@@ -176,9 +176,9 @@ class _Match:
             # An empty board needs no sweep, but in singles whoever ends one round starts the next.
             self._end_round(self._calls[-1].shot.end_s, is_agreed=False)
         elif now.turns and self._setup.edition > 1 and side != self._calls[-1].side:
-            self._doubt_lifted([disc.colour for disc in flick.before if disc.id in live])
+            self._doubt_gone_discs([disc.colour for disc in flick.before if disc.id in live])
 
-    def _doubt_lifted(self, colours: list[int]) -> None:
+    def _doubt_gone_discs(self, colours: list[int]) -> None:
         """If fewer discs are in play than the last shot left, it did more than was seen or was judged otherwise."""
         last, lacking = self._calls[-1], Counter(each.disc.colour for each in self._round.lying) - Counter(colours)
         if lacking and not (last.is_added or self._is_last_confirmed or last.reason in (Reason.ALLOWED, Reason.CALLED)):

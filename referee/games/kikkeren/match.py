@@ -64,7 +64,7 @@ class _Match:
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
         if self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
-        as_named = self._turns.with_partner(side, named.second_partner if named else None)
+        as_named = self._turns.with_partner(named)
         self._turns = as_named if self._setup.edition > 1 else self._turns
         self._turns = self._turns.ended() if play.ends_match else self._turns
         self._calls.append(
@@ -95,9 +95,9 @@ class _Match:
     def sheet(self, coming: Play) -> KikkerenSheet:
         turns, named = self._turns, coming.said(Shooter)
         side = named.side if named and turns.next_side is not None else turns.next_side
-        next_turns = turns.after_shot(side or 0, scored=False).with_partner(
-            side or 0, named.second_partner if named else None
-        )
+        next_player = None
+        if side is not None:
+            next_player = turns.after_shot(side, scored=False).with_partner(named).player(self._setup, side)
         is_assumed = self._is_practice and bool(self._calls) and not self._setup.has(PRACTICE)
         return KikkerenSheet(
             setup=self._setup,
@@ -106,7 +106,7 @@ class _Match:
             scores=self._scores,
             winners=leaders(self._scores) if side is None else (),
             next_side=side,
-            next_player=None if side is None else next_turns.player(self._setup, side),
+            next_player=next_player,
             notices=(PRACTICE_ASSUMED,) if is_assumed else (),
             questions=tuple(self._questions),
             cards=tuple(self._cards),

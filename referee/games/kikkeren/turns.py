@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from referee.match.entries import Shooter
 from referee.match.setup import Setup
 
 TURNS_ALONE = 30
@@ -60,9 +61,11 @@ class Turns:
     def ended(self) -> "Turns":
         return replace(self, allowed=self.taken, goes_on=False)
 
-    def with_partner(self, side: int, is_second: bool | None) -> "Turns":
-        """As it was said who takes this side's latest turn."""
-        return self if is_second in (None, self._is_second(side)) else replace(self, swapped=self.swapped ^ {side})
+    def with_partner(self, named: Shooter | None) -> "Turns":
+        """As it was said who takes that side's latest turn."""
+        if named is None or named.second_partner in (None, self._is_second(named.side)):
+            return self
+        return replace(self, swapped=self.swapped ^ {named.side})
 
     def player(self, setup: Setup, side: int) -> str:
         """Who takes this side's latest turn. Partners alternate."""

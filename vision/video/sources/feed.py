@@ -37,7 +37,7 @@ class Feed:
     def __init__(self, source: VideoSource, on_frame: Callable[[Frame], None] = lambda frame: None) -> None:
         """Opens the source on the calling thread: a refusal is raised here, and macOS asks only the main thread."""
         self.source, self._on_frame = source, on_frame
-        may_drop = source.is_live and not source.can_wait
+        self.may_drop = source.is_live and not source.can_wait  # frames, while its reader is behind
         self._connection, first = _opened(source)
         self.latest = replace(first, time_s=0.0) if source.is_live else first
         self.dropped = 0
@@ -49,7 +49,7 @@ class Feed:
         self._loss: Text | None = None
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self._kept = deque([self.latest], maxlen=KEPT_FRAMES)
-        room = max(WAITING_PIXELS // first.luma.size, 2) if may_drop else 2
+        room = max(WAITING_PIXELS // first.luma.size, 2) if self.may_drop else 2
         self._waiting: queue.Queue[Frame | None] = queue.Queue(room)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
@@ -151,7 +151,7 @@ class Feed:
         self._times_s.append(frame.time_s)
         if not 0 <= frame.time_s - self._kept[-1].time_s < KEPT_STEP_S:
             self._kept.append(frame)
-        if self.source.is_live and not self.source.can_wait and self._waiting.full():
+        if self.may_drop and self._waiting.full():
             self.dropped += 1
         else:
             self._hand_on(frame)
