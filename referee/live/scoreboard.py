@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -38,6 +39,15 @@ from vision.events import Event, Notice, Shot
 Answer = TypeVar("Answer")
 
 
+@dataclass(frozen=True)
+class _Span:
+    """The time on the camera's clock that belongs to a match. What began earlier was warm-up, or another match."""
+
+    since_s: float = -math.inf
+    until_s: float = math.inf
+    splice: Splice = lambda event, entries: event
+
+
 class Scoreboard:
     """Only the session's own thread calls it."""
 
@@ -49,8 +59,8 @@ class Scoreboard:
         self._refusal = plan.camera_refusal  # or why the match that was planned has not begun
         self._heard: tuple[float, Text | None] | None = None
         self._lines = lines_of(plan.announcements, plan.setup)
-        self._since_s = -math.inf  # what began earlier was warm-up, or another match
-        self._splice: Splice = lambda event, entries: event
+        self._span = _Span()
+        self._left: dict[int, _Span] = {}  # by match: a phone that was cut off may yet send its last shots
         self._is_game_assumed = False
         self._lock = ExitStack()
 
@@ -108,7 +118,7 @@ class Scoreboard:
 
     def resume(self, stored: StoredMatch) -> None:
         self._show(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
-        self._since_s = stored.match.end_s
+        self._span = replace(self._span, since_s=stored.match.end_s)
         if self.snapshot.is_under_way:
             away = clock((datetime.now(UTC) - stored.changed).total_seconds())
             recorder.append(*self._listed_for(stored.match))
@@ -168,7 +178,7 @@ class Scoreboard:
     def use_camera(self, worker: CameraWorker) -> None:
         """A match that is under way goes on with it, after a warning."""
         left_s, self._worker, self._refusal = self.snapshot.now_s, worker, None
-        self._since_s = -math.inf
+        self._span, self._left = replace(self._span, since_s=-math.inf), {}
         if self._recorder and self.snapshot.is_refereeing:
             self._advance_clock(self._recorder.match)
             if self.snapshot.is_under_way:
@@ -185,7 +195,7 @@ class Scoreboard:
             except UnusableInputError as refusal:
                 self._refusal = refusal.text
                 raise
-            self._since_s = -math.inf
+            self._span = replace(self._span, since_s=-math.inf)
         elif self._recorder and self.snapshot.is_under_way:
             worker = self.snapshot.watching()
             worker.calibrator.keep()
@@ -195,15 +205,18 @@ class Scoreboard:
                 self._recorder.saw(notice)
 
     def saw(self, event: Event | Notice) -> None:
-        recorder, snapshot = self._recorder, self.snapshot
-        time_s = event.start_s if isinstance(event, Event) else event.time_s or snapshot.now_s
-        if not (recorder and snapshot.is_refereeing and time_s >= self._since_s):
+        time_s = event.start_s if isinstance(event, Event) else event.time_s or self.snapshot.now_s
+        if not (recorder := self._recorder_at(time_s)):
             return
         if isinstance(event, Event) and not is_paused_at(time_s, recorder.match.entries):
-            event = self._splice(event, recorder.match.entries)
+            splice = self._left.get(recorder.stored.id, self._span).splice
+            event = splice(event, recorder.match.entries)
         recorder.saw(event, is_listening=bool(self._plan.listen))
+        if recorder is not self._recorder:
+            self._keep_if_behind(recorder)
+            return
         if isinstance(event, Shot):
-            worker = snapshot.watching()
+            worker = self.snapshot.watching()
             self._replays.keep(recorder.stored, worker.replays, worker.camera or recorder.match.scene.camera)
             hand_back_gaps()
         if self._is_game_assumed and (hints := other_games(recorder.match)):
@@ -211,10 +224,10 @@ class Scoreboard:
             recorder.saw(hints[0])
 
     def heard(self, heard: Heard) -> None:
-        recorder, annotation, time_s = self._recorder, Announced(heard.figure), heard.time_s
-        if not (recorder and self.snapshot.is_counting and recorder.match.game.has_announcements):
+        recorder, annotation, time_s = self._recorder_at(heard.time_s), Announced(heard.figure), heard.time_s
+        if not (recorder and recorder.match.game.has_announcements) or recorder.match.is_over:
             return
-        if time_s >= recorder.match.end_s:
+        if time_s >= recorder.match.end_s and not is_paused_at(time_s, recorder.match.entries):
             try:
                 recorder.check([annotation], in_advance=True)
                 recorder.heard(annotation, time_s)
@@ -235,6 +248,14 @@ class Scoreboard:
             return self._recorder
         check_unlocked(match_id)
         return self._behind.get(match_id) or StoredRecorder(self._cache.get(match_id))
+
+    def _recorder_at(self, time_s: float) -> StoredRecorder | None:
+        """Of the match to which the camera's events of this time belong."""
+        for match_id, span in self._left.items():
+            if span.since_s <= time_s < span.until_s:
+                with suppress(UnusableInputError):  # it was deleted, or is on another table
+                    return self._recorder_of(match_id)
+        return self._recorder if self.snapshot.is_refereeing and time_s >= self._span.since_s else None
 
     def _time_in(self, recorder: StoredRecorder) -> float:
         stored, now_s = recorder.stored, 0.0
@@ -263,8 +284,11 @@ class Scoreboard:
         held = None if stored.origin.files else lock(stored.id)
         if before and self.snapshot.is_counting:
             before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
+        if before and self.snapshot.is_under_way:
+            self._left = {before.stored.id: replace(self._span, until_s=self.snapshot.watching().feed.present_s)}
         self._take_down()
         self._behind.pop(stored.id, None)
+        self._left.pop(stored.id, None)
         if held:
             self._lock.callback(held.release)
         self._recorder, self._is_game_assumed = recorder, False
@@ -276,22 +300,28 @@ class Scoreboard:
                 self._advance_clock(stored.match)
 
     def _take_down(self) -> None:
-        if self._recorder and self._recorder.is_behind:
-            self._behind[self._recorder.stored.id] = self._recorder
+        if self._recorder:
+            self._keep_if_behind(self._recorder)
         self._recorder = None
         self.close()
+
+    def _keep_if_behind(self, recorder: StoredRecorder) -> None:
+        if recorder.is_behind:
+            self._behind[recorder.stored.id] = recorder
 
     def _advance_clock(self, match: Match) -> None:
         """The camera's clock must be past all that the match holds."""
         feed = self.snapshot.watching().feed
-        feed.skip_to(match.last_entry_s)
-        self._since_s = feed.present_s
+        if match.last_entry_s > feed.present_s:
+            feed.skip_to(match.last_entry_s)
+            self._left = {}  # whose late shots would now have false times
+        self._span = _Span(feed.present_s)
         self._count_again()
 
     def _count_again(self) -> None:
         """The camera's events count again, after a time in which they did not."""
         if self._recorder:
-            self._splice = surface_of(self._recorder.match.game).splice()
+            self._span = replace(self._span, splice=surface_of(self._recorder.match.game).splice())
 
 
 def _if_loose(found: Calibration, time_s: float | None = None) -> list[Notice]:

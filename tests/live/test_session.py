@@ -9,6 +9,8 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.exports.clip import camera_of, encoded_clip
+from referee.games.kikkeren.figures import Figure
+from referee.listening.recogniser import Heard
 from referee.live.replay import Replays
 from referee.live.replay_buffer import ReplayBuffer
 from referee.live.scoreboard import Scoreboard
@@ -141,6 +143,18 @@ def test_shots_that_wait_on_a_full_disk_survive_another_match():
         session.do(Scoreboard.start, Setup(("Cy", "Di")), replacing=session.snapshot.match_id)
         session.do(Scoreboard.catch_up)
     assert (len(load(1).match.calls), session.trouble) == (1, None)
+
+
+def test_shots_that_come_late_go_to_the_match_in_which_they_were_played():
+    with staged_session(KIKKEREN, starts_at_once=True) as (session, play_to):
+        play_to(2)
+        session.do(Scoreboard.start, Setup(("Cy", "Di")), replacing=1)
+        session.do(Scoreboard.heard, Heard(Figure.DIRECT, 0.5))
+        session.do(Scoreboard.saw, shot("red white", 1))
+        assert (load(1).match.sheet.scores, session.snapshot.stored.match.entries) == ((1, 0), ())
+        session.do(Scoreboard.delete, 1)
+        session.do(Scoreboard.saw, shot("red white", 1.5))
+        assert session.snapshot.stored.match.entries == ()
 
 
 def test_three_cannot_play_crokinole():
