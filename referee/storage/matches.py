@@ -148,9 +148,10 @@ def rename_players(stored: StoredMatch, players: tuple[str, ...]) -> StoredMatch
 def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     """For every match in its log. A later one may have the same players in another order."""
     first, names = stored.match.all_in_log[0], stored.match.setup.players
-    if len(right.players) != len(names):
+    if len(right.sides) != len(first.setup.sides) or len(right.players) not in first.game.player_counts:
         raise UnusableInputError(Message("refusal.name_count", total=len(names)))
-    setup = replace(right.opened_by(names.index(first.setup.players[0])), edition=first.setup.edition)
+    seat = names.index(first.setup.players[0]) % len(right.players)
+    setup = replace(right.opened_by(seat), edition=first.setup.edition)
     corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
         database.execute(

@@ -50,6 +50,20 @@ def test_a_mistyped_name_and_target_are_corrected_and_the_match_goes_on(visit, n
     expect(page.locator(".side").first).to_contain_text(re.compile("Leo.*19 to go"))
 
 
+def test_singles_are_corrected_to_doubles_and_keep_their_score(visit, no_camera):
+    page = visit(no_camera, **PHONE)
+    tap(page, "Keep score by hand")
+    page.get_by_label("Game").select_option("crokinole")
+    tap(page, "Start the match", "Enter the round by hand", "One twenty more", "Save")
+    expect_scores(page, 20, 0)
+    tap(page, "Names and rules", re.compile("teams"))
+    for seat, name in ((3, "Cy"), (4, "Di")):
+        page.get_by_role("dialog").get_by_label(f"Player {seat}").fill(name)
+    tap(page, "Save")
+    expect(page.locator(".side").first).to_contain_text("Player 1 & Cy")
+    expect_scores(page, 20, 0)
+
+
 def test_a_crokinole_tournament_is_kept_by_hand(visit, no_camera):
     page = visit(no_camera)
     tap(page, "Keep score by hand")

@@ -139,12 +139,12 @@ export function optionFields({ name, kind, label }, rules) {
 /** For a name, a target or an option that was wrong from the start. @param {MatchView} match */
 export function correctLineup({ id, game, setup, sides, is_recorded }) {
   const rules = { ...setup.rules };
-  const typed = [...setup.players];
+  let typed = [...setup.players];
   const handicaps = sides.map((_, side) => ({
     key: sideKey(side, typed),
     target: targetsOf(setup)[side] ?? targetsOf(setup)[0],
   }));
-  const options = html("div", { class: "lineup" });
+  const [names, options] = [html("div", { class: "lineup" }), html("div", { class: "lineup" })];
 
   /** It goes with its player. A new name takes over one that is left. @param {number} side */
   function handicapOf(side) {
@@ -174,15 +174,23 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
     drawOptions();
   }
 
-  const names = typed.map((value, seat) =>
+  /** @param {string} value @param {number} seat */
+  const nameField = (value, seat) =>
     field(usualName(seat), {
       value,
       required: true,
       maxlength: LONGEST_NAME,
       autocomplete: "off",
       oninput: (event) => rename(seat, event.currentTarget.value),
-    }),
-  );
+    });
+
+  /** Singles and doubles have the same two sides. @param {number} count */
+  function drawPlayers(count) {
+    typed = Array.from({ length: count }, (_, seat) => typed[seat] ?? setup.players[seat] ?? "");
+    const mayChange = sides.length === 2 && games[game].player_counts.includes(PLAYERS_IN_TEAMS);
+    fill(names, mayChange && countButtons([2, PLAYERS_IN_TEAMS], count, drawPlayers), typed.map(nameField));
+    drawOptions();
+  }
 
   /** @param {string[]} players */
   async function save(players) {
@@ -198,7 +206,7 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
   }
 
   const note = is_recorded && html("small", {}, t("lineup.whole_recording"));
-  drawOptions();
+  drawPlayers(typed.length);
   showDialog(
     t("lineup.correct"),
     form(() => withMeantNames(typed, save), note, names, options, submitButton(t("round.save"))),
@@ -229,6 +237,13 @@ function setPlayer(seat, name) {
 function countLabel(count) {
   if (count === 1) return t("lineup.alone");
   return count === PLAYERS_IN_TEAMS ? t("lineup.teams") : t("lineup.count", { count });
+}
+
+/** @param {number[]} counts @param {number} chosen @param {(count: number) => unknown} pick */
+function countButtons(counts, chosen, pick) {
+  return buttonRow(
+    counts.map((count) => button(countLabel(count), () => pick(count), { "aria-pressed": count === chosen })),
+  );
 }
 
 /**
@@ -284,13 +299,6 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
     const counts = games[game]?.player_counts ?? [1, 2, 3, 4];
     if (!counts.includes(draft.players.length)) setPlayerCount(2);
     const playerCount = draft.players.length;
-    const countButtons = counts.map((count) =>
-      button(
-        countLabel(count),
-        redrawing(() => setPlayerCount(count)),
-        { "aria-pressed": count === playerCount },
-      ),
-    );
     /** @param {string} name */
     const title = (name) => games[name]?.title ?? t("lineup.any_game");
     fill(
@@ -305,7 +313,7 @@ export function lineupForm({ offered, usual = offered[0], label, act, isReady = 
         ),
       form(
         (fields) => withMeantNames(draftNames(), (players) => submit(game, players, fields)),
-        buttonRow(countButtons),
+        countButtons(counts, playerCount, redrawing(setPlayerCount)),
         draft.players.map(nameRow),
         playerCount > 1 &&
           html("small", {}, playerCount === PLAYERS_IN_TEAMS ? t("lineup.team_order") : t("lineup.order")),
