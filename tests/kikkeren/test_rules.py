@@ -7,7 +7,7 @@ import pytest
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure, figures
 from referee.games.kikkeren.match import tally
-from referee.match.entries import Added, Confirmed, Dismissed, Foul, Said, Seen, Shooter, Undo
+from referee.match.entries import Added, Confirmed, Dismissed, Foul, MatchOver, Said, Seen, Shooter, Undo
 from referee.match.setup import Setup
 from referee.surfaces.carom.strokes import carom_in
 from tests.kikkeren.notation import FULL_CARD, MAKES, MISS, played, shot
@@ -203,3 +203,8 @@ def test_the_players_can_end_a_match_early_and_take_that_back():
     for winners in ((0,), ()):
         entries.append(Said(2, tally(entries, TWO).calls[2].ending.choices[0].annotations))
         assert tally(entries, TWO).winners == winners
+
+
+def test_shots_after_the_players_have_ended_the_match_are_in_no_statistics():
+    entries = [*played([POINT, MISS, MISS]), Said(0, (MatchOver(),))]
+    assert str(tally(entries, TWO).statistics("Ann")[0].text) == "1 of 1"

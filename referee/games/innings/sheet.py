@@ -69,7 +69,6 @@ class InningsCall(StrokeCall):
     inning: int  # from 1
     run: int  # in this inning, so far
     zone: Zone | None  # for the next shot
-    counts: bool  # which it does not after the end
 
     @property
     def unit(self) -> Literal["shot", "run", "total"]:
@@ -219,7 +218,7 @@ class InningsSheet(Sheet):
         return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
 
     def statistics(self, player: str) -> list[Statistic]:
-        side, calls = self.side_of(player), [call for call in self.calls if call.player == player]
+        side, calls = self.side_of(player), [call for call in self.calls if call.player == player and call.counts]
         shots = [call for call in calls if not call.entered]
         return [
             self._average(side),

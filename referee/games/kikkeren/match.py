@@ -62,7 +62,7 @@ class _Match:
             self._questions += [play] * bool(announced or fits or self._is_practice)
             return
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
-        if self._turns.may_shoot(side):
+        if counts := self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
         as_named = self._turns.with_partner(named)
         self._turns = as_named if self._setup.edition > 1 else self._turns
@@ -78,6 +78,7 @@ class _Match:
                 leaves_turn_to=self._turns.next_side,
                 foul=reading.foul,
                 points=self._cards[side].score - card.score,
+                counts=counts,
                 doubted_s=reading.doubted_s,
                 is_wanted=None
                 if announced in fits or (fits and not announced)

@@ -176,7 +176,7 @@ class KikkerenSheet(Sheet):
         return None
 
     def statistics(self, player: str) -> list[Statistic]:
-        calls = [call for call in self.calls if call.player == player]
+        calls = [call for call in self.calls if call.player == player and call.counts]
         caroms = Statistic(Message("sheet.caroms"), sum(bool(call.figures) for call in calls), len(calls))
         fouls = Statistic(Message("sheet.fouls"), sum(call.foul is not None for call in calls))
         if self.is_practice:

@@ -183,6 +183,7 @@ class StrokeCall(Call):
     shot: Stroke
     foul: Message | None
     points: int
+    counts: bool  # which it does not once that side's play has ended
     doubted_s: float | None = None
     is_wanted: Callable[[Carom], bool] | None = field(default=None, compare=False)  # what it should have been
 
