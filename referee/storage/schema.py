@@ -123,6 +123,7 @@ class Flick(Shot):
     moved: tuple[str, ...] = ()
     grazed: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    has_stray: bool = False
     rebounds: tuple[Rebound, ...] = ()
     hole_in_doubt: bool = False
 

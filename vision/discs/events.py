@@ -46,7 +46,8 @@ class Flick(Shot):
     after: tuple[Disc, ...] = ()  # with a disc in the hole only if this shot sank it
     moved: tuple[str, ...] = ()  # the discs of `before` that were struck
     grazed: tuple[str, ...] = ()  # those that may or may not have been: the shift is near the error of measurement
-    hidden: tuple[str, ...] = ()  # those that were lost from sight on the surface, or slid by from nowhere
+    hidden: tuple[str, ...] = ()  # those that were lost from sight on the surface
+    has_stray: bool = False  # a disc slid by from nowhere
     rebounds: tuple[Rebound, ...] = ()
     hole_in_doubt: bool = False  # whether a disc sank is a guess
 

@@ -99,7 +99,8 @@ def read_flick(
         after=(*(old.disc for old in changes.kept), *(disc for disc, _ in landed), *sunk),
         moved=moved,
         grazed=tuple(old.disc.id for old in grazed),
-        hidden=(*(each.name for each in story.lost), *[f"{name}-stray"] * (story.strays > 1)),
+        hidden=tuple(each.name for each in story.lost),
+        has_stray=story.strays > 1,
         rebounds=tuple(Rebound(disc, round(time_s, 4)) for disc, time_s in rebounds_s.items() if time_s),
         hole_in_doubt=not is_sure(lambda each: each.sunk and each.sunk.colour),
     )

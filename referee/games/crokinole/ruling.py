@@ -144,7 +144,7 @@ def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -
     flick = position.flick
     if not (flick.start_seen and flick.end_seen):
         return Message("doubt.partly_seen")
-    if flick.hidden:
+    if flick.hidden or flick.has_stray:
         return Message("doubt.lost_disc")
     deciding = [disc for disc in position.played + position.struck_late if disc in ruling.staying or not value(disc)]
     for disc in deciding:
