@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from calibration.arrays import Array, Picture
@@ -47,6 +48,7 @@ class Calibrator:
         self.count = 0  # of the fits so far
         self.refusal: Text | None = None
         self.hints = hints
+        self.is_surface_needed: Callable[[], bool] = lambda: True  # by a match that is not over
         self._feed, self._on_calibration = feed, on_calibration
         self._is_final = self._is_in_use = False
         self._look: Look | None = None  # in which the fit is known to hold
@@ -66,7 +68,7 @@ class Calibrator:
             if self._is_final or not (pictures or (look and not (self._look and look.is_like(self._look)))):
                 return
             try:
-                found = self._hints_now().calibrate(pictures or self._feed.pictures())
+                found = self._search(self._hints_now(), pictures or self._feed.pictures())
             except UnusableInputError as refusal:
                 if refusal.text != self.refusal and not self.calibration:
                     log.warning(refusal.text)
@@ -74,13 +76,31 @@ class Calibrator:
                 return
             is_whole = bool(self.hints.earlier) or found.scene.has_pieces_in(self._feed.latest.picture())
             self._look = look if is_whole else None
-            if not (self._is_in_use and self.calibration) or (is_whole and found.corrects(self.calibration)):
+            if self._is_replaced_by(found, is_whole=is_whole):
                 self._adopt(found, is_final=bool(pictures))
 
     def keep(self) -> None:
         """A match has begun, so the calibration may change by itself only if it proves wrong."""
         self._is_in_use = True
         release_networks()
+
+    def _search(self, hints: CalibrationHints, pictures: list[Picture]) -> Calibration:
+        """After a match, the camera may have been turned to another surface."""
+        try:
+            return hints.calibrate(pictures)
+        except UnusableInputError:
+            if self._is_in_use and self.calibration and not (hints.earlier or self.is_surface_needed()):
+                others = [game for game in candidates(None) if game.surface != self.calibration.game.surface]
+                with suppress(UnusableInputError):
+                    return calibrate(pictures, others)
+            raise
+
+    def _is_replaced_by(self, found: Calibration, *, is_whole: bool) -> bool:
+        if not (self._is_in_use and self.calibration):
+            return True
+        if found.game.surface != self.calibration.game.surface:
+            return found.scene.is_confirmed and not self.is_surface_needed()
+        return is_whole and found.corrects(self.calibration)
 
     def _hints_now(self) -> CalibrationHints:
         if self._is_in_use and self.calibration:
@@ -97,7 +117,7 @@ class Calibrator:
         """In a match, the fit stays unless another is found."""
         with self._lock:
             if self._is_in_use and self.calibration:
-                self.hints, found = hints, hints.calibrate(self._feed.pictures())
+                self.hints, found = hints, self._search(hints, self._feed.pictures())
                 self._adopt(found, is_final=False)
             else:
                 self.forget(hints)

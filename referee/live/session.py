@@ -103,12 +103,14 @@ class Session:
             self._camera.close()
 
     def _worker_for(self, source: VideoSource) -> CameraWorker:
-        return CameraWorker(
+        worker = CameraWorker(
             source,
             self.plan.hints,
             on_calibration=lambda found: self.do(Scoreboard.calibrated, found),
             on_event=lambda event: self.do(Scoreboard.saw, event),
         )
+        worker.calibrator.is_surface_needed = lambda: self.snapshot.is_under_way
+        return worker
 
     def _run_camera(self, worker: CameraWorker) -> None:
         self._camera.callback(worker.stop)

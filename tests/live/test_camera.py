@@ -15,7 +15,7 @@ from referee.live.calibrator import CalibrationHints, Calibrator
 from referee.live.plan import Plan
 from referee.live.session import Session
 from tests.kikkeren.scenes import OPENING, picture_of, table_from
-from tests.live.staging import KIKKEREN, until
+from tests.live.staging import CROKINOLE, KIKKEREN, until
 from vision.look import Look
 from vision.video.footage import Footage
 from vision.video.frames import Frame
@@ -183,3 +183,15 @@ def test_handles_that_do_not_snap_keep_the_curve_of_a_lens_that_was_measured():
         calibrator.fit("kikkeren", table.corner_pixels(), table.length_mm, snap=False)
     found = calibrator.calibration.scene.camera.locate(table.camera.project((0, table.width_mm / 2), 37), 37)
     assert np.abs(found) == pytest.approx((0, table.width_mm / 2), abs=4)
+
+
+@pytest.mark.parametrize(("is_under_way", "surface"), [(True, "carom"), (False, "crokinole")])
+def test_another_surface_is_taken_up_only_once_the_match_is_over(is_under_way, surface):
+    feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=lambda: [feed.latest.picture()])
+    calibrator = Calibrator(feed, CalibrationHints(), lambda _: None)
+    calibrator.is_surface_needed = lambda: is_under_way
+    for video in (KIKKEREN, CROKINOLE):
+        feed.latest = next(Footage([video]).frames_in_turn())
+        calibrator.attempt()
+        calibrator.keep()
+    assert calibrator.calibration.game.surface == surface
