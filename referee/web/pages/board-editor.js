@@ -158,9 +158,9 @@ export class BoardEditor {
     fill(this.layer, shapes);
     fill(
       this.controls,
+      doubts,
       buttonRow(sides),
       buttonRow(values, remove),
-      doubts,
       totals,
       html("small", {}, t("board.help")),
     );
