@@ -43,7 +43,7 @@ def remarks(call: Call, description: Description) -> tuple[Text, ...]:
 
 def name_of(call: Call, place: int) -> Message:
     """Its place among the calls is from 1."""
-    return Message(f"unit.{call.unit}", number=place)
+    return Message(f"unit.{call.unit}", number=call.own_number or place)
 
 
 def summary(call: Call) -> Text:

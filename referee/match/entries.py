@@ -79,10 +79,19 @@ class PlayedOn(Annotation):
 
 
 @dataclass(frozen=True)
-class MatchOver(Annotation):
-    """The players end the match with this shot, or before it if it has yet to come."""
+class Ending(Annotation):
+    """The players end a part of the play here, or let it go on."""
 
     over: bool = True
+
+    @property
+    def label(self) -> Text:
+        return Message("choice.ends_here" if self.over else "choice.goes_on")
+
+
+@dataclass(frozen=True)
+class MatchOver(Ending):
+    """The players end the match with this shot, or before it if it has yet to come."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,7 @@ class Added:
     stands_for: Literal["shot", "round"] | None = None  # whose pictures may still come, from a phone that was cut off
     is_from_paper: bool = False  # and so part of a whole, which is corrected but not undone
     side: int | None = None  # whose turn it was, as for what the camera saw
+    follows: int | None = None  # the event straight after which it was put. What was said to end there ends here
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from referee.match.entries import (
     Belated,
     Confirmed,
     Dismissed,
+    Ending,
     Entry,
     Paused,
     Play,
@@ -147,8 +148,17 @@ class _Reader:
             self.said[number] = [*own, Said(number, entry.annotations)]
             if entry.stands_for:
                 self._note_by_hand(number, entry)
+            if entry.follows is not None:
+                self._move_endings(entry.follows, number)
         if waiting:
             self.said[number + 1][:0] = waiting
+
+    def _move_endings(self, earlier: int, later: int) -> None:
+        words = (word for said in self.said[earlier] for word in said.annotations)
+        last_words = {type(word): word for word in words if isinstance(word, Ending)}
+        if endings := tuple(word for word in last_words.values() if word.over):
+            self.said[earlier].append(Said(earlier, tuple(replace(word, over=False) for word in endings)))
+            self.said[later].append(Said(later, endings))
 
     def _note_by_hand(self, number: int, entry: Added) -> None:
         if self.outages[-1].late_s:  # the camera has been back since

@@ -181,6 +181,11 @@ class Call(ABC):
         """What it is a call of. Players may enter more than a shot at once."""
         return "shot"
 
+    @property
+    def own_number(self) -> int | None:
+        """That it goes by, where that is not its place among the calls."""
+        return None
+
     @abstractmethod
     def describe(self) -> Description: ...
 

@@ -83,7 +83,10 @@ class Recorder:
     ) -> Choices | None:
         """Straight beside the call with this number, so that it belongs to that round, or else after all."""
         self.check(annotations, in_advance=False)
-        return self._enter_or_ask(added_beside(self.match, beside, annotations, is_before=is_before))
+        added = added_beside(self.match, beside, annotations, is_before=is_before)
+        if not _is_called(self.match.extended(added), self.match.next_number):
+            raise UnusableInputError(Message("refusal.after_the_end"))
+        return self._enter_or_ask(added)
 
     def undo(self, time_s: float) -> None:
         if History(self.match.entries).to_undo is None:

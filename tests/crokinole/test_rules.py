@@ -13,7 +13,7 @@ from referee.games.crokinole.annotations import (
 from referee.games.crokinole.match import tally
 from referee.games.crokinole.ruling import Reason
 from referee.games.crokinole.standings import Standings
-from referee.match.entries import Added, Confirmed, Foul, Said, Shooter
+from referee.match.entries import Added, Confirmed, Foul, MatchOver, Said, Shooter
 from referee.match.setup import Setup
 from referee.match.sheet import Status
 from referee.surfaces.crokinole.discs import value
@@ -305,3 +305,16 @@ def test_a_match_that_is_ended_in_mid_round_counts_that_round(options):
     game = Game(**options).shoot("r1:15").miss(3)
     sheet = game.say(*game.last.ending.choices[0].annotations).sheet
     assert ([each.points for each in sheet.rounds], sheet.winners) == ([(15, 0)], (0,))
+
+
+def test_a_match_that_is_ended_keeps_the_flag_on_a_round_that_was_seen_in_part():
+    game = Game().shoot("r1:15")
+    game.board = {"b1": disc("b1", "10")}
+    assert "seen" in game.shoot("b2:ditch", follows_break=True).say(MatchOver()).last.review
+
+
+@pytest.mark.parametrize("colours", [("black", "red"), ("black", None), (None, "red")])
+def test_a_round_with_swapped_colours_is_flagged_though_it_shows_only_one(colours):
+    rounds = [Added(n, (WholeRound(each),)) for n, each in enumerate([("red", "black"), colours])]
+    sheet = tally(rounds, Setup())
+    assert (sheet.colours, [bool(call.doubts) for call in sheet.calls]) == (("black", "red"), [False, True])

@@ -6,12 +6,12 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.games.crokinole.annotations import BoardSet, Placed, Twenties, WholeRound
+from referee.games.crokinole.annotations import BoardSet, Placed, RoundOver, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of
 from referee.games.innings.sheet import Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, PlayedOn, Shooter
+from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, MatchOver, PlayedOn, Shooter
 from referee.match.log import late_shots_in, plays_in
 from referee.match.setup import TARGET, Setup
 from referee.recorder.paper import from_runs
@@ -303,3 +303,22 @@ def test_a_set_up_is_corrected_only_as_it_was_seen_and_as_far_as_its_paper_allow
         recorder.check_setup(setup, setup.choosing(TARGET, (30,)))
     with pytest.raises(UnusableInputError, match="target"):
         recorder.check_setup(setup.choosing(TARGET, (10,)), setup)
+
+
+@pytest.mark.parametrize("ending", [RoundOver(), MatchOver()])
+@pytest.mark.parametrize("misses", [3, 23])
+def test_an_end_that_the_players_marked_moves_to_a_shot_that_they_add_after_it(ending, misses):
+    recorder = new_recorder(CROKINOLE, entries=Game().shoot("r1:15").miss(misses).say(ending).entries)
+    recorder.add_missed_shot([Shooter(0), Twenties((1, 0))], beside=misses)
+    expected = [(15, 0), (20, 0)] if (ending, misses) == (MatchOver(), 23) else [(35, 0)]  # that round was shot out
+    assert [each.points for each in load(1).match.sheet.rounds] == expected
+    assert recorder.match.is_over == (ending == MatchOver())
+    recorder.undo(999)
+    assert [each.points for each in recorder.match.sheet.rounds] == [(15, 0)]
+
+
+def test_a_shot_that_is_added_after_a_won_match_is_refused():
+    setup = Setup(rules={"target": (15,)})
+    recorder = new_recorder(CROKINOLE, setup, Game().shoot("r1:15").miss(23).entries)
+    with pytest.raises(UnusableInputError, match="over by then"):
+        recorder.add_missed_shot([Shooter(1), Twenties((0, 1))], beside=23)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from messages import Message, Text
-from referee.match.entries import Annotation
+from referee.match.entries import Annotation, Ending
 from referee.surfaces.crokinole.discs import is_colour
 
 
@@ -15,10 +15,8 @@ class Twenties(Annotation):
 
 
 @dataclass(frozen=True)
-class RoundOver(Annotation):
+class RoundOver(Ending):
     """The round ends with this event, or goes on after it, whatever the count of shots or a sweep suggests."""
-
-    over: bool = True
 
 
 @dataclass(frozen=True)

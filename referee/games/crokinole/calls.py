@@ -48,6 +48,10 @@ class CrokinoleCall(FlickCall):
         return "round" if self.whole_round else "shot"
 
     @property
+    def own_number(self) -> int | None:
+        return self.round_index + 1 if self.whole_round else None
+
+    @property
     def valid(self) -> bool:
         return self.reason.valid
 

@@ -96,11 +96,12 @@ class _Match:
         )
         said, whole = play.said(Shooter), play.said(WholeRound)
         side = self._sides.shooter(flick, said.side if said else self._round.seat % 2)
-        has_swapped = bool(whole and self._sides.are_swapped_in(whole.colours))
+        has_swapped = bool(whole and whole.is_sound and self._sides.are_swapped_in(whole.colours))
         if whole:
             if whole.is_sound:  # format 2 may hold others
                 self._sides.name(whole.colours)
-                self._looks = tuple(new or old for new, old in zip(whole.looks, self._looks, strict=True))
+                looks = self._looks[::-1] if has_swapped else self._looks
+                self._looks = tuple(new or old for new, old in zip(whole.looks, looks, strict=True))
             self._round.partial = False
         else:
             self._take_up_board(flick, side)
@@ -111,10 +112,11 @@ class _Match:
             self._calls[-1] = replace(self._calls[-1], doubts=(Message("doubt.colours_swapped"),))
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
-        if word := RoundOver() if whole or play.ends_match else play.said(RoundOver):
-            if word.over:
-                self._end_round(flick.end_s, is_agreed=True)
-        elif self._round.is_shot_out and not goes_on:
+        if whole or play.said(RoundOver) == RoundOver(over=True):
+            self._end_round(flick.end_s, is_agreed=True)
+        elif play.ends_match:  # which explains a short round, but not one that was seen in part
+            self._end_round(flick.end_s, is_agreed=not self._round.partial)
+        elif self._round.is_shot_out and not (goes_on or self._is_told_to_go_on):
             self._end_round(flick.end_s, is_agreed=False)
         self._standings.is_ended = play.ends_match
 

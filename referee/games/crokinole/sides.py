@@ -24,11 +24,14 @@ class Sides:
 
     def name(self, colours: Colours) -> None:
         """By side, as a photo gives them."""
-        names = [new or old or "" for new, old in zip(colours, self.colour_names, strict=True)]
+        known = self.colour_names[::-1] if self.are_swapped_in(colours) else self.colour_names
+        names = [new or old or "" for new, old in zip(colours, known, strict=True)]
         self._names = tuple(names[self.side_of(colour)] for colour in (0, 1))
 
     def are_swapped_in(self, colours: Colours) -> bool:
-        return colours != self.colour_names and colours[::-1] == self.colour_names
+        """A photo may show only one of the two."""
+        known = self.colour_names
+        return any(new and new != known[side] and new == known[1 - side] for side, new in enumerate(colours))
 
     def colour_of(self, side: int) -> int:
         return side ^ (self._first_colour or 0)

@@ -16,7 +16,7 @@ import {
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draftLike, rotated, targetsOf } from "./draft.js";
+import { draftLike, PLAYERS_IN_TEAMS, rotated, targetsOf } from "./draft.js";
 import { correctLineup, goToTable, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
@@ -48,11 +48,12 @@ function numbersForm(match, call, { kind, fields = {} }) {
 /** @param {MatchView} match @param {CallView} call */
 function correct(match, call) {
   const players = shooters(match, call.player);
-  const noShot = { label: t("page.no_shot"), annotations: [annotation("dismissed")] };
+  const isRound = call.unit === "round";
+  const noShot = { label: t(isRound ? "page.no_round" : "page.no_shot"), annotations: [annotation("dismissed")] };
   const groups = [
     ...(match.shown?.corrections ?? []),
     { title: t("page.who_shot"), choices: players.length > 1 && call.unit !== "total" ? players : [] },
-    { title: t("page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
+    { title: t(isRound ? "choice.round" : "page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
   ];
   const title = t("page.correct_this", { name: callName(match, call) });
   chooseFromGroups(
@@ -66,11 +67,17 @@ function correct(match, call) {
 
 /** @param {MatchView} match @param {CallView} [call] */
 function addMissedShot(match, call, isBefore = false) {
+  const { players } = match.setup;
+  /** Ahead of the first shot it is the seat before, so that all later shots keep their players. @param {number} side */
+  const partner = (side) =>
+    isBefore && call === match.calls[0] && players.length === PLAYERS_IN_TEAMS
+      ? (players.indexOf(call.player) + (side === call.side ? 0 : 3)) % PLAYERS_IN_TEAMS >= 2
+      : null;
   const groups = match.sides.map(({ name, missed_shots }, side) => ({
     title: name,
     choices: missed_shots.map(({ label, annotations }) => ({
       label,
-      annotations: [annotation("shooter", { side }), ...annotations],
+      annotations: [annotation("shooter", { side, second_partner: partner(side) }), ...annotations],
     })),
   }));
   const number = call && match.calls.indexOf(call) + 1;

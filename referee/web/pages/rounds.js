@@ -53,9 +53,9 @@ const swapButton = (editor, { colours, looks }) =>
 export function correctBoard(match, round) {
   if (!(match.board && round)) return;
   const [editor, whole] = [new BoardEditor(match, match.board, round), structuredClone(round.whole_round)];
-  /** @type {Enter} */
+  /** A whole round is not confirmed, or a swap of an earlier round's colours would pass it by. @type {Enter} */
   const enter = (said) =>
-    annotate(match, round.call_number, [said, annotation("confirmed"), ...(whole ? [wholeRound(editor, whole)] : [])]);
+    annotate(match, round.call_number, [said, whole ? wholeRound(editor, whole) : annotation("confirmed")]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
   const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, editor));

@@ -8,7 +8,8 @@ export const t = (code, values = {}) =>
   config.catalogue[code].replaceAll(/\{\{(\w+)\}\}/g, (_, name) => `${values[name]}`);
 
 /** "Shot 3", or "Round 3" where the players entered a whole one. @param {MatchView} match @param {CallView} call */
-export const callName = (match, call) => t(`unit.${call.unit}`, { number: match.calls.indexOf(call) + 1 });
+export const callName = (match, call) =>
+  t(`unit.${call.unit}`, { number: call.own_number ?? match.calls.indexOf(call) + 1 });
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

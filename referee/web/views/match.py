@@ -93,6 +93,7 @@ class CallView(BaseModel):
     start_s: float
     is_added: bool
     unit: Literal["shot", "round", "run", "total"]
+    own_number: int | None
     side: int
     player: Translated
     tone: Tone | Literal["unsure"]
@@ -271,6 +272,7 @@ def _call_view(call: Call) -> CallView:
         start_s=call.shot.start_s,
         is_added=call.is_added,
         unit=call.unit,
+        own_number=call.own_number,
         side=call.side,
         player=call.player,
         tone="unsure" if call.doubts else description.tone,
