@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from tests.drawing import scene_in
 from tests.kikkeren.scenes import COLOURS, OPENING, Play
+from vision.balls.watcher import BallWatcher
 from vision.motion.ranking import rank
 
 
@@ -136,3 +138,12 @@ def test_a_shot_is_unclear_if_a_ball_has_not_been_seen_since_it_rolled_out_of_si
     play = Play(OPENING, arms=(((900, 0), (900, -900), 330),)).wait(0.5).strike("red", (900, 0), 410).wait(7)
     shot = play.strike("white", (0, -300), 400).wait(2.5).shots()[-1]
     assert (shot.cue_ball, shot.unclear.code) == ("white", "doubt.not_in_view")
+
+
+def test_where_the_balls_lay_is_kept_when_a_colour_is_learnt_again():
+    play = Play(OPENING).wait(1.08).strike("yellow", (0, 400), 900).wait(4)  # just after the first check
+    right = scene_in(play.first_picture).palette
+    watcher = BallWatcher(play.table, replace(right, balls=(*right.balls[:2], (60.0, 200.0, 200.0))))
+    [shot] = [event for frame in play.frames for event in watcher.see(frame, play.table.camera)]
+    assert (shot.start_seen, shot.start_s) == (True, pytest.approx(1.08, abs=0.02))
+    assert "red" in shot.resting_mm

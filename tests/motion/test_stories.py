@@ -226,3 +226,11 @@ def test_only_a_ball_that_something_set_going_may_creep_on(was_hit, per_s):
     beam = Beam(np.zeros(1), np.zeros((1, SIZE)), np.zeros((1, SIZE, SIZE)), [history])
     [moved] = _left_rest(beam, 2, step, creeping)
     assert np.exp(moved.log_weights[0]) == pytest.approx(per_s * step.span_s)
+
+
+@pytest.mark.parametrize(("start_s", "asked"), [(0.0, []), (1.0, [True])])
+def test_an_unseen_strike_that_ends_in_a_hand_is_asked_about_if_the_balls_had_been_at_rest(start_s, asked):
+    timeline = Incident(Kind.ROLLING, 0, time_s=start_s), Incident(Kind.HAND, 2, time_s=2.5)
+    ranking = Ranking((Explanation.of(1.0, timeline),), Bed(HALF_MM, RADIUS_MM), ends_at_rest=True)
+    tracks = [Track(seen(0, 1, 0j) + seen(1.1, 3, 600)), Track(seen(0, 3, 300j)), Track(seen(0, 3, -500))]
+    assert [stroke.is_unsure for stroke in strokes_in(ranking, tracks)] == asked

@@ -12,6 +12,7 @@ from vision.balls.trails import near_misses, trail
 from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
+from vision.motion.state import Bed
 from vision.motion.steps import LONGEST_STEP_S
 from vision.motion.stories import Explanation, Incident, Kind, Timeline, likeliest
 
@@ -43,14 +44,15 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             cut_s = min((each for each in cuts_s if each > start_s), default=math.inf)
             end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
             stroke = _stroke(stories, tracks, ranking, end_s)
-            is_unsure = total < 1 - WORTH_ASKING or _is_a_mere_stir(stroke, 2 * ranking.bed.radius_mm)
+            may_be_gathering = not stroke.start_seen and _has_hands(own[n])
+            is_unsure = total < 1 - WORTH_ASKING or may_be_gathering or _is_a_mere_stir(stroke, ranking.bed)
             yield replace(stroke, is_unsure=is_unsure, end_seen=end_s != cut_s)
 
 
-def _is_a_mere_stir(stroke: Stroke, least_mm: float) -> bool:
+def _is_a_mere_stir(stroke: Stroke, bed: Bed) -> bool:
     """With no strike, no contact and hardly a move, it may as well be a camera that was still being steadied."""
     own = (each.points_mm for each in stroke.trails if each.piece == stroke.cue_ball and each.points_mm)
-    has_moved = any(math.dist(points_mm[0], each) > least_mm for points_mm in own for each in points_mm)
+    has_moved = any(math.dist(points_mm[0], each) > 2 * bed.radius_mm for points_mm in own for each in points_mm)
     return not (stroke.start_seen or stroke.contacts or has_moved)
 
 
@@ -67,7 +69,7 @@ def _split(timeline: Timeline, first_s: float) -> list[Timeline]:
     parts = []
     for start, end in pairwise(sorted({0, *starts, len(timeline)})):
         part = timeline[start + (timeline[start].kind is Kind.CUT) : end]
-        follows_rest = start == 0 and part and part[0].kind is Kind.STRIKE and part[0].time_s > first_s + LONGEST_STEP_S
+        follows_rest = start == 0 and part and part[0].time_s > first_s + LONGEST_STEP_S
         is_played = follows_rest or not _has_hands(timeline[start:])
         parts += [part] if part and part[0].kind in (Kind.STRIKE, Kind.ROLLING) and is_played else []
     return parts

@@ -10,7 +10,7 @@ from messages import Message
 from vision.balls.colours import BallColours
 from vision.balls.events import BALLS, Stroke, named
 from vision.balls.patch import CLEARER
-from vision.balls.spotting import layout_in
+from vision.balls.spotting import BallLayout, layout_in
 from vision.balls.strokes import strokes_in
 from vision.balls.track import RECHECK_S, STILL_S
 from vision.balls.tracker import Tracker
@@ -140,13 +140,21 @@ class BallWatcher:
             return
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
         layout, self._look, self._checked_palette = layout_in(frame, view.table), Look.of(frame), view.palette
+        self._heed(layout, self._tracker, seen)
+
+    def _heed(self, layout: BallLayout, tracker: Tracker, seen: list[str]) -> None:
+        """Where the balls lay is kept, since a strike may follow at once."""
+        palette, view = layout.corrected(self._palette), tracker.view
+        is_relearnt = not palette.is_like(view.palette)
         for label, name in enumerate(BALLS):
-            if name not in seen and name in layout.balls and not layout.may_be_mistaken(name):
-                self._tracker.expect(label, view.table.camera.locate(layout.balls[name].pixel, BALL_RADIUS_MM))
-        palette = layout.corrected(self._palette)
-        if not palette.is_like(view.palette):
-            self._palette = palette
-            self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
+            if name in layout.balls and not layout.may_be_mistaken(name):
+                point_mm = view.table.camera.locate(layout.balls[name].pixel, BALL_RADIUS_MM)
+                if name not in seen:
+                    tracker.expect(label, point_mm)
+                elif is_relearnt and math.dist(point_mm, self._balls[name].sightings[-1].point_mm) > BALL_RADIUS_MM:
+                    self._balls[name] = _Ball()  # something else was taken for it
+        if is_relearnt:
+            self._palette, self._tracker = palette, None
 
     def interrupt(self) -> list[Event | Notice]:
         shots: list[Event | Notice] = []
