@@ -1,5 +1,6 @@
 """A crokinole call."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -80,7 +81,9 @@ class CrokinoleCall(FlickCall):
         further = [side for side in (0, 1) for _ in range(self.twenties[side] - (is_twenty and side == self.side))]
         remarks = [Message("call.twenty_for", side=self._colour(side)) for side in further]
         if self.to_lift:
-            remarks.append(Message("call.lift", discs=joined(map(self._named, self.to_lift), Message("text.and"))))
+            alike = Counter(map(self._named, self.to_lift))
+            discs = (joined((f"{count} ×", name), " ") if count > 1 else name for name, count in alike.items())
+            remarks.append(Message("call.lift", discs=joined(discs, Message("text.and"))))
         return Description(
             Message("call.twenty" if is_twenty else "call.valid" if self.valid else "call.foul"),
             Tone.GOOD if self.valid else Tone.BAD,
