@@ -322,4 +322,4 @@ def test_a_round_with_swapped_colours_is_flagged_though_it_shows_only_one(colour
 
 def test_discs_to_lift_that_are_alike_are_counted():
     game = Game().shoot("r1:15").miss(1).shoot("r2:5 r1:5", hits="r2>r1")
-    assert [str(each) for each in game.last.describe().remarks] == ["lift 2 × red from the 5"]
+    assert [str(each) for each in game.last.describe().remarks] == ["Lift 2 × red from the 5"]

@@ -17,4 +17,4 @@ from vision.motion.stories import Incident, Kind
 )
 def test_balls_that_were_never_at_rest_and_are_handled_are_only_being_gathered(first, later, is_a_stroke):
     timeline = tuple(Incident(kind, 0, time_s=1.0 + n) for n, kind in enumerate([first, *later]))
-    assert _split(timeline, first_s=0.0) == [timeline] * is_a_stroke
+    assert _split(timeline, first_s=0.0 if first is Kind.STRIKE else 1.0) == [timeline] * is_a_stroke
