@@ -1,12 +1,14 @@
 """Showing in a terminal how the scoring of recordings goes."""
 
 import os
+from collections.abc import Sequence
 
 from messages import Message, Text, joined
 from messages.errors import UnusableInputError
 from referee.cli.terminal import labelled, progress_bar, say, show_rows, warn
 from referee.match import describe
 from referee.match.match import Match
+from referee.match.sheet import Call
 from referee.scoring.cluster import run_on_cluster
 from referee.scoring.done import DoneMarker
 from referee.scoring.job import Job, JobResult, attempt, perform
@@ -14,12 +16,12 @@ from referee.scoring.rescoring import store_scoring
 
 
 class Commentary:
-    """Tells each call and milestone once, and a call again if the next shot changes it."""
+    """Tells each call and milestone once, and a call again if a later shot changes it."""
 
     def __init__(self) -> None:
         self._from_s: float | None = None
-        self._calls = self._milestones = 0
-        self._last_line: Text | None = None
+        self._calls: Sequence[Call] = ()
+        self._milestones = 0
 
     def update(self, match: Match) -> None:
         if match.from_s != self._from_s:
@@ -27,16 +29,17 @@ class Commentary:
                 say(Message("terminal.same_match"))
             elif match.earlier and self._from_s is not None:
                 say(Message("terminal.new_match", result=describe.result(match.earlier.sheet)))
-            self._from_s, self._calls, self._milestones = match.from_s, 0, 0
-        if self._calls > len(match.calls):
-            say(Message("terminal.withdrawn", count=self._calls - len(match.calls)))
-        milestones = match.sheet.milestones()
-        lines = list(map(describe.call_line, match.calls[max(self._calls - 1, 0) :]))
-        if self._calls and lines and (earlier := lines.pop(0)) != self._last_line:
-            say(Message("terminal.revised", line=earlier))
-        say(*lines, *milestones[self._milestones :])
-        self._calls, self._milestones = len(match.calls), len(milestones)
-        self._last_line = describe.call_line(match.calls[-1]) if match.calls else None
+            self._from_s, self._calls, self._milestones = match.from_s, (), 0
+        told, milestones = {call.number: call for call in self._calls}, match.sheet.milestones()
+        if withdrawn := told.keys() - {call.number for call in match.calls}:
+            say(Message("terminal.withdrawn", count=len(withdrawn)))
+        for call in match.calls:
+            if (earlier := told.get(call.number)) is None:
+                say(describe.call_line(call))
+            elif earlier != call and (line := describe.call_line(call)) != describe.call_line(earlier):
+                say(Message("terminal.revised", line=line))
+        say(*milestones[self._milestones :])
+        self._calls, self._milestones = match.calls, len(milestones)
 
 
 def score_one(job: Job) -> None:

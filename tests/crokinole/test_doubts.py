@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from referee.cli.commentary import Commentary
 from referee.games import GAMES
 from referee.match.corrections import after_choice
 from referee.match.entries import Confirmed, Foul, Played, Said, Seen
 from referee.match.match import Match
+from referee.surfaces.registry import surface_of
 from tests.crokinole.notation import Game, disc
 from tests.exports.matches import TABLE
-from vision.discs.events import Found
+from vision.discs.events import Flick, Found
 from vision.events import Trail
 
 
@@ -102,7 +104,7 @@ def test_of_two_unsure_shots_in_one_turn_the_likelier_counts():
 def test_a_foul_whose_disc_is_played_on_is_flagged_and_one_answer_puts_both_calls_right():
     game = Game().shoot("r1:15").shoot("b1:10", forgetting=True).shoot("r2:10 b1:5", "r2>b1", forgetting=True)
     foul = game.sheet.calls[1]
-    assert [doubt.code for doubt in foul.doubts] == ["doubt.disc_played_on"]
+    assert [doubt.code for doubt in foul.doubts] == ["doubt.disc_left"]
     game.entries.append(Said(foul.number, foul.answers()[0].annotations))
     assert [(call.valid, call.review) for call in game.sheet.calls] == [(True, None)] * 3
 
@@ -168,3 +170,20 @@ def test_a_foul_is_flagged_if_the_disc_that_it_missed_is_gone_before_the_next_sh
 def test_a_foul_that_the_players_allowed_is_not_flagged_for_its_lifted_disc():
     game = Game().shoot("r1:15").shoot("b1:10").say(Foul(called=False)).shoot("r2:ditch")
     assert not game.sheet.calls[1].doubts
+
+
+@pytest.mark.parametrize(
+    ("where", "is_left", "is_flagged"), [("10", True, True), ("10", False, False), ("on-5", True, False)]
+)
+def test_a_foul_is_flagged_if_its_disc_is_left_where_it_would_score(where, is_left, is_flagged):
+    game = Game().shoot("r1:15").shoot(f"b1:{where}", forgetting=is_left).shoot("r2:15")
+    assert bool(game.sheet.calls[1].doubts) == is_flagged
+
+
+def test_the_terminal_tells_a_flag_that_comes_several_shots_later(capsys):
+    game, commentary = Game().shoot("r1:15").shoot("b1:10").miss(2), Commentary()
+    crokinole = GAMES["crokinole"]
+    match = Match(crokinole, surface_of(crokinole).plain_scene, game.setup, game.entries)
+    commentary.update(match)
+    commentary.update(match.extended(Seen(Flick(start_s=90, end_s=91, colour=0, before=(disc("b1", "10"),)))))
+    assert "Changed: 0:10 Bo" in capsys.readouterr().out

@@ -215,9 +215,10 @@ class _Match:
         if now.twenties[0] < earlier[0] or now.twenties[1] < earlier[1]:
             self._take_back_twenties()
         self._is_last_confirmed = bool(play.said(Confirmed) or play.said(RoundPoints))
-        self._doubt_fouls_played_on(flick)
+        self._doubt_fouls_left_lying(flick)
         if not (ruling.reason.valid or play.said(Foul) or self._is_last_confirmed):
-            self._fouled_in |= {disc.id: len(self._calls) for disc in position.played if disc in ruling.to_lift}
+            lost = (disc for disc in position.played if disc in ruling.to_lift and corrections.worth(disc))
+            self._fouled_in |= {disc.id: len(self._calls) for disc in lost}
         in_play = {lying.disc.id for lying in now.lying}
         self._calls.append(
             CrokinoleCall(
@@ -242,10 +243,10 @@ class _Match:
             )
         )
 
-    def _doubt_fouls_played_on(self, flick: Flick) -> None:
-        """Players who leave a fouled disc and play on it may have seen a hit that the camera missed."""
-        for index in {self._fouled_in[name] for name in flick.moved if name in self._fouled_in}:
-            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.disc_played_on")))
+    def _doubt_fouls_left_lying(self, flick: Flick) -> None:
+        """Players who leave a fouled disc for the next shot may have seen a hit that the camera missed."""
+        for index in {self._fouled_in.pop(disc.id) for disc in flick.before if disc.id in self._fouled_in}:
+            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.disc_left")))
             self._calls[index] = replace(self._calls[index], doubts=tuple(doubts))
 
     def _heed_players(self, play: Play, flick: Flick) -> None:
