@@ -234,3 +234,10 @@ def test_an_unseen_strike_that_ends_in_a_hand_is_asked_about_if_the_balls_had_be
     ranking = Ranking((Explanation.of(1.0, timeline),), Bed(HALF_MM, RADIUS_MM), ends_at_rest=True)
     tracks = [Track(seen(0, 1, 0j) + seen(1.1, 3, 600)), Track(seen(0, 3, 300j)), Track(seen(0, 3, -500))]
     assert [stroke.is_unsure for stroke in strokes_in(ranking, tracks)] == asked
+
+
+def test_a_ball_that_is_first_seen_rolling_in_mid_shot_was_not_struck():
+    simulation = Simulation([-500 + 0j, 20j, 800 + 400j], 1500)
+    [stroke] = simulation.strokes(View(hidden=(1, 0.0, 1.2)))
+    assert (stroke.cue_ball, judged(stroke).foul) == ("white", None)
+    assert judged(stroke).doubt == Message("doubt.not_in_view", piece=named("yellow"))

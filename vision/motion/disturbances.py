@@ -99,11 +99,13 @@ def disturbances(beam: Beam, step: Step, tracks: Sequence[Track], bed: Bed) -> I
 
 
 def _left_rest(beam: Beam, ball: int, step: Step, track: Track) -> Iterator[Beam]:
-    """A ball that seemed to rest. A slow one takes a while to show that it was rolling when the footage began."""
+    """A ball that seemed to rest. One that is first seen as the footage begins, or in mid-shot, may be rolling."""
     has_rolled = abs(track.at(step.from_s - LONGEST_STEP_S) - track.at(step.from_s - PAUSE_S / 2)) > CREEP.shift_mm
     for n, history in enumerate(beam.histories):
         yield (CREEP if has_rolled and history.has_moved(ball) else SETTLING).of(beam[np.array([n])], [ball], step)
-    watched_s = step.to_s - step.unseen_s[ball] - max(beam.histories[0].cut_s, step.began_s[ball])
+    leader, first_s = beam.histories[0], step.first_s[ball]
+    is_new = first_s <= step.began_s + LEAD_IN_S or (leader.cause and first_s > leader.cause.time_s)
+    watched_s = step.to_s - step.unseen_s[ball] - max(leader.cut_s, first_s if is_new else -np.inf)
     if watched_s < 2 * LONGEST_STEP_S:
         yield SLOW_START.of(beam, [ball], step)
     if watched_s < min(2 * step.span_s, LONGEST_STEP_S / 2):

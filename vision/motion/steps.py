@@ -26,7 +26,8 @@ class Step:
     from_s: float
     to_s: float
     clock_sigma_s: float
-    began_s: Array  # when it was first seen, if that was as the footage began
+    began_s: float  # the footage
+    first_s: Array  # when it was first seen
     seen: Mask
     points_mm: Array
     errors: Array  # covariances of the bias, which lasts
@@ -47,10 +48,9 @@ def steps(tracks: Sequence[Track], began_s: float) -> Iterator[Step]:
     seen = [track for track in tracks if track.sightings]
     moments_s, clock_sigma_s = _moments_s(seen), _clock_sigma_s(seen)
     firsts_s = np.array([track.times_s.min(initial=np.inf) for track in tracks])
-    firsts_s[firsts_s > began_s + LEAD_IN_S] = -np.inf
     by_step = (np.stack(each, 1) for each in zip(*(_observations(track, moments_s) for track in tracks), strict=True))
     for from_s, to_s, *arrays in zip(moments_s[:-1].tolist(), moments_s[1:].tolist(), *by_step, strict=True):
-        yield Step(from_s, to_s, clock_sigma_s, firsts_s, *arrays)
+        yield Step(from_s, to_s, clock_sigma_s, began_s, firsts_s, *arrays)
 
 
 def _observations(track: Track, moments_s: Array) -> list[Array]:

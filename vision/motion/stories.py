@@ -22,7 +22,7 @@ class Kind(IntEnum):
     BALL = auto()  # `other` is the other ball
     CUSHION = auto()  # `other` is the side
     HAND = auto()
-    ROLLING = auto()  # already, when the footage began
+    ROLLING = auto()  # already, when it was first seen
     JOLT = auto()  # a change of course that nothing explains
     CUT = auto()  # in the footage
 
@@ -96,7 +96,8 @@ class History:
         return last is not None and last == incident and incident.time_s < last.time_s + SAME_TOUCH_S
 
     def followed_by(self, incident: Incident) -> "History":
-        cause = incident if incident.kind in CAUSES else self.cause
+        joins_shot = incident.kind is Kind.ROLLING and self.cause and self.cause.kind is Kind.STRIKE
+        cause = incident if incident.kind in CAUSES and not joins_shot else self.cause
         held = self.held | {incident.ball} if incident.kind is Kind.HAND else self.held
         cut_s = incident.time_s if incident.kind is Kind.CUT else self.cut_s
         return History(self.pasts, (*self.recent, incident), held, cause, cut_s)
