@@ -60,7 +60,7 @@ class Scoreboard:
         self._heard: tuple[float, Text | None] | None = None
         self._lines = lines_of(plan.announcements, plan.setup)
         self._span = _Span()
-        self._left: dict[int, _Span] = {}  # by match: a phone that was cut off may yet send its last shots
+        self._left: list[tuple[int, _Span]] = []  # with their matches: a phone that was cut off may yet send shots
         self._is_game_assumed = False
         self._lock = ExitStack()
 
@@ -178,7 +178,7 @@ class Scoreboard:
     def use_camera(self, worker: CameraWorker) -> None:
         """A match that is under way goes on with it, after a warning."""
         left_s, self._worker, self._refusal = self.snapshot.now_s, worker, None
-        self._span, self._left = replace(self._span, since_s=-math.inf), {}
+        self._span, self._left = replace(self._span, since_s=-math.inf), []
         if self._recorder and self.snapshot.is_refereeing:
             self._advance_clock(self._recorder.match)
             if self.snapshot.is_under_way:
@@ -206,11 +206,11 @@ class Scoreboard:
 
     def saw(self, event: Event | Notice) -> None:
         time_s = event.start_s if isinstance(event, Event) else event.time_s or self.snapshot.now_s
-        if not (recorder := self._recorder_at(time_s)):
+        recorder, span = self._recorder_at(time_s)
+        if not recorder:
             return
         if isinstance(event, Event) and not is_paused_at(time_s, recorder.match.entries):
-            splice = self._left.get(recorder.stored.id, self._span).splice
-            event = splice(event, recorder.match.entries)
+            event = span.splice(event, recorder.match.entries)
         recorder.saw(event, is_listening=bool(self._plan.listen))
         if recorder is not self._recorder:
             self._keep_if_behind(recorder)
@@ -224,7 +224,7 @@ class Scoreboard:
             recorder.saw(hints[0])
 
     def heard(self, heard: Heard) -> None:
-        recorder, annotation, time_s = self._recorder_at(heard.time_s), Announced(heard.figure), heard.time_s
+        recorder, annotation, time_s = self._recorder_at(heard.time_s)[0], Announced(heard.figure), heard.time_s
         if not (recorder and recorder.match.game.has_announcements) or recorder.match.is_over:
             return
         if time_s >= recorder.match.end_s and not is_paused_at(time_s, recorder.match.entries):
@@ -249,13 +249,13 @@ class Scoreboard:
         check_unlocked(match_id)
         return self._behind.get(match_id) or StoredRecorder(self._cache.get(match_id))
 
-    def _recorder_at(self, time_s: float) -> StoredRecorder | None:
+    def _recorder_at(self, time_s: float) -> tuple[StoredRecorder | None, _Span]:
         """Of the match to which the camera's events of this time belong."""
-        for match_id, span in self._left.items():
+        for match_id, span in self._left:
             if span.since_s <= time_s < span.until_s:
                 with suppress(UnusableInputError):  # it was deleted, or is on another table
-                    return self._recorder_of(match_id)
-        return self._recorder if self.snapshot.is_refereeing and time_s >= self._span.since_s else None
+                    return self._recorder_of(match_id), span
+        return self._recorder if self.snapshot.is_refereeing and time_s >= self._span.since_s else None, self._span
 
     def _time_in(self, recorder: StoredRecorder) -> float:
         stored, now_s = recorder.stored, 0.0
@@ -284,11 +284,10 @@ class Scoreboard:
         held = None if stored.origin.files else lock(stored.id)
         if before and self.snapshot.is_counting:
             before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
-        if before and self.snapshot.is_under_way:
-            self._left = {before.stored.id: replace(self._span, until_s=self.snapshot.watching().feed.present_s)}
+        if before and self.snapshot.is_refereeing:
+            self._left.append((before.stored.id, replace(self._span, until_s=self.snapshot.watching().feed.present_s)))
         self._take_down()
         self._behind.pop(stored.id, None)
-        self._left.pop(stored.id, None)
         if held:
             self._lock.callback(held.release)
         self._recorder, self._is_game_assumed = recorder, False
@@ -312,9 +311,7 @@ class Scoreboard:
     def _advance_clock(self, match: Match) -> None:
         """The camera's clock must be past all that the match holds."""
         feed = self.snapshot.watching().feed
-        if match.last_entry_s > feed.present_s:
-            feed.skip_to(match.last_entry_s)
-            self._left = {}  # whose late shots would now have false times
+        feed.skip_to(match.last_entry_s)
         self._span = _Span(feed.present_s)
         self._count_again()
 

@@ -23,8 +23,8 @@ from referee.storage.archive import listings, to_resume
 from referee.storage.files import read_announcements
 from referee.storage.matches import load
 from tests.carom.notation import innings
-from tests.kikkeren.notation import shot
-from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, calibrated_on, staged_session
+from tests.kikkeren.notation import MISS, played, shot
+from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, calibrated_on, new_recorder, staged_session
 from tests.storage.disks import full_disk
 from vision.video.frames import Frame
 
@@ -171,3 +171,21 @@ def test_a_loose_fit_is_among_the_warnings_of_the_match():
         loose = replace(found.scene, board=replace(found.scene.board, is_confirmed=False))
         session.do(Scoreboard.calibrated, replace(found, scene=loose))
         assert ["fit loosely" in str(each.text) for each in session.snapshot.stored.match.warnings] == [True]
+
+
+@pytest.mark.parametrize("then", ["an older match", "two more", "another and back"])
+def test_late_shots_find_their_match_whatever_was_shown_meanwhile(then):
+    older = new_recorder(entries=played([MISS] * 3)).stored.id
+    with staged_session(KIKKEREN, starts_at_once=True) as (session, play_to):
+        play_to(2)
+        first = session.snapshot.match_id
+        if then != "an older match":
+            session.do(Scoreboard.start, Setup(("Cy", "Di")), replacing=first)
+        if then == "two more":
+            session.do(Scoreboard.start, Setup(("Ed", "Flo")), replacing=session.snapshot.match_id)
+        else:
+            session.do(
+                Scoreboard.play_on, older if then == "an older match" else first, replacing=session.snapshot.match_id
+            )
+        session.do(Scoreboard.saw, shot("red white", 1))
+    assert (len(load(first).match.calls), len(load(older).match.calls)) == (1, 3)

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import math
 import queue
 import threading
 import time
@@ -45,7 +46,7 @@ class Feed:
         self._first: Frame | None = first
         self._arrived_at = self._changed_at = time.monotonic()
         self._lead_s = self.latest.time_s - self._now_s()  # of the source's clock
-        self._skipped_s = 0.0  # by which that has been put forward
+        self._skips = [(-math.inf, 0.0)]  # from what time on that has been put forward, and by how much in all
         self._loss: Text | None = None
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self._kept = deque([self.latest], maxlen=KEPT_FRAMES)
@@ -63,7 +64,7 @@ class Feed:
     @property
     def present_s(self) -> float:
         """On the frames' clock, which runs on while a camera is silent, or sends what it has held back."""
-        return self._now_s() + self._lead_s + self._skipped_s
+        return self._now_s() + self._lead_s + self._skips[-1][1]
 
     @property
     def trouble(self) -> Text | None:
@@ -87,8 +88,10 @@ class Feed:
                 yield self._waiting.get(timeout=POLL_S)
 
     def skip_to(self, time_s: float) -> None:
-        """Puts the clock forward, so that what comes now follows an earlier match's last shot."""
-        self._skipped_s += max(time_s - self.present_s, 0)
+        """Puts the clock forward past an earlier match's last shot. Frames that are held back keep their times."""
+        from_s = self._now_s() + self._lead_s
+        if time_s > from_s + self._skips[-1][1]:
+            self._skips.append((from_s, time_s - from_s))
 
     def start(self) -> None:
         self._thread.start()
@@ -129,16 +132,17 @@ class Feed:
     def _read(self, connection: Frames) -> None:
         first, self._first = self._first, None
         opened_at, shift_s = time.monotonic(), None if self.source.is_live else 0.0
-        skipped_s = self._skipped_s
+        last_skip_s = None
         self._times_s.clear()
         for frame in itertools.chain(filter(None, [first]), connection):
             if shift_s is None:
                 shift_s = self._now_s() + self._lead_s - frame.time_s
             self._lead_s = frame.time_s + shift_s + self.source.lag_s - self._now_s()
-            if skipped_s != self._skipped_s:
-                skipped_s = self._skipped_s
+            skipped_s = max(by_s for from_s, by_s in self._skips if from_s <= frame.time_s + shift_s)
+            if last_skip_s not in (None, skipped_s):
                 self._times_s.clear()
                 self._hand_on(None)
+            last_skip_s = skipped_s
             self._take(replace(frame, time_s=frame.time_s + shift_s + skipped_s))
             if self._stopped.is_set() or self._is_frozen(max(self._changed_at, opened_at)):
                 return
