@@ -150,7 +150,7 @@ def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     first, names = stored.match.all_in_log[0], stored.match.setup.players
     if len(right.sides) != len(first.setup.sides) or len(right.players) not in first.game.player_counts:
         raise UnusableInputError(Message("refusal.name_count", total=len(names)))
-    seat = names.index(first.setup.players[0]) % len(right.players)
+    seat = -first.setup.players.index(names[0]) % len(right.players)
     setup = replace(right.opened_by(seat), edition=first.setup.edition)
     corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     with transaction() as database:
