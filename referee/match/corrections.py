@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from messages import Message
-from referee.match.entries import Added, Annotation, PlayedOn, Said, Seen
+from referee.match.entries import Added, Annotation, Dismissed, PlayedOn, Said, Seen
 from referee.match.log import plays_in
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices
@@ -14,6 +14,8 @@ JUST_AFTER_S = 0.001
 
 def said_about(match: Match, number: int, annotations: Sequence[Annotation], time_s: float | None = None) -> Said:
     call = next((call for call in match.calls if call.number == number), None)
+    if call and call.ends_match:
+        annotations = [Dismissed(keeps_end=True) if isinstance(each, Dismissed) else each for each in annotations]
     return Said(number, tuple(map(call.corrected_by, annotations) if call else annotations), time_s=time_s)
 
 

@@ -59,6 +59,8 @@ class Confirmed(Annotation):
 class Dismissed(Annotation):
     """That was no part of the match."""
 
+    keeps_end: bool = False  # if the players ended the match there, it ends at the shot before
+
     @property
     def label(self) -> Text:
         return Message("page.no_shot")
@@ -109,6 +111,7 @@ class Seen:
     event: Event
     side: int | None = None  # whose turn it was; kept live, so that a correction never changes who shot
     may_open: bool = False  # the next match, if this one is over by then. Not what was shown as part of this one
+    follows: int | None = None  # as for Added: the players ended the match there, while this was held back
 
     @property
     def time_s(self) -> float:
@@ -205,6 +208,10 @@ class Play:
     def is_unsure(self) -> bool:
         """Whether the camera could not tell it from a hand's work, and nobody has said that it was a shot."""
         return isinstance(self.event, Shot) and self.event.is_unsure and not self.said(Played)
+
+    @property
+    def is_shot(self) -> bool:
+        return self.event is None or (isinstance(self.event, Shot) and not self.is_unsure)
 
     @property
     def ends_match(self) -> bool:

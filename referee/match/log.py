@@ -14,6 +14,7 @@ from referee.match.entries import (
     Dismissed,
     Ending,
     Entry,
+    MatchOver,
     Paused,
     Play,
     PlayedOn,
@@ -26,6 +27,7 @@ from referee.match.entries import (
 from vision.events import Event, Notice, Shot
 
 ADDED_BEFORE_S = 0.1  # leaves room for shots that are added before a match's first
+CALLED_WITHIN_S = 5.0  # of its end, unless the camera was cut off
 
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
@@ -87,9 +89,28 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
         added, later = plays[place], plays[place + 1]
         if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
             plays[place] = replace(added, may_open=True)
+    _hand_back_ends(plays)
     by_stored_turns |= not any(play.event for play in plays)
     turns = {number: each.side for number, each in reader.events.items() if by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
+
+
+def _hand_back_ends(plays: list[Play]) -> None:
+    last = None
+    for place, play in enumerate(plays):
+        if not (dismissed := play.said(Dismissed)):
+            last = place if play.is_shot else last
+        elif dismissed.keeps_end and play.ends_match and last is not None:
+            plays[last] = replace(plays[last], annotations=(*plays[last].annotations, MatchOver()))
+
+
+def ended_before_it_came(shot: Shot, entries: Sequence[Entry]) -> int | None:
+    """The last shot, if the players ended the match there when this one had long been played."""
+    said_s = [each.time_s or 0 for each in entries if isinstance(each, Said) and MatchOver() in each.annotations]
+    if shot.is_unsure or not said_s or said_s[-1] < shot.end_s + CALLED_WITHIN_S:
+        return None
+    last = next((play for play in reversed(plays_in(entries)[0]) if play.is_shot), None)
+    return last.number if last and last.ends_match and last.start_s < shot.start_s else None
 
 
 class LateShots(NamedTuple):
@@ -148,8 +169,8 @@ class _Reader:
             self.said[number] = [*own, Said(number, entry.annotations)]
             if entry.stands_for:
                 self._note_by_hand(number, entry)
-            if entry.follows is not None:
-                self._move_endings(entry.follows, number)
+        if entry.follows is not None and number in self.events:
+            self._move_endings(entry.follows, number)
         if waiting:
             self.said[number + 1][:0] = waiting
 

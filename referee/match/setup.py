@@ -34,7 +34,9 @@ TARGET = Option("target", "count by side", "option.target")  # which several gam
 class Setup:
     players: tuple[str, ...] = ("Player 1", "Player 2")
     rules: Rules = field(default_factory=dict)  # may be chosen before the picture has shown the game
-    edition: int = 2  # of the rules, so that no stored result changes. 1 has no lag, break or weighing by the next shot
+    # Of the rules, so that no stored result changes. The lag, the break and weighing by the next shot came with 2.
+    # With 3 a match that follows by itself asks who opened, and an added shot leaves timed announcements alone.
+    edition: int = 3
 
     def __hash__(self) -> int:
         return hash((self.players, frozenset(self.rules.items()), self.edition))

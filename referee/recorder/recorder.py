@@ -21,7 +21,7 @@ from referee.match.entries import (
     Undo,
 )
 from referee.match.game import check_setup
-from referee.match.log import History, is_paused_at, last_of
+from referee.match.log import History, ended_before_it_came, is_paused_at, last_of
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.sheet import Choices
@@ -50,6 +50,8 @@ class Recorder:
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
+        if is_live and (follows := ended_before_it_came(event, match.entries)) is not None:
+            seen = Seen(event, follows=follows)
         waiting, entries = match.sheet.coming.annotations, list[Entry]()
         if is_listening and match.game.has_announcements and not match.sheet.coming.said(Announced):
             entries.append(Said(number, (Announced(None),), by_players=False, time_s=event.start_s))

@@ -11,7 +11,7 @@ from referee.games.crokinole.boards import board_of
 from referee.games.innings.sheet import Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
-from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, MatchOver, PlayedOn, Shooter
+from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, MatchOver, PlayedOn, Said, Seen, Shooter
 from referee.match.log import late_shots_in, plays_in
 from referee.match.setup import TARGET, Setup
 from referee.recorder.paper import from_runs
@@ -322,3 +322,36 @@ def test_a_shot_that_is_added_after_a_won_match_is_refused():
     recorder = new_recorder(CROKINOLE, setup, Game().shoot("r1:15").miss(23).entries)
     with pytest.raises(UnusableInputError, match="over by then"):
         recorder.add_missed_shot([Shooter(1), Twenties((0, 1))], beside=23)
+
+
+@pytest.mark.parametrize(("ended_s", "calls"), [(90, 3), (26, 1)])
+def test_an_end_moves_to_the_shots_that_were_held_back_when_the_players_marked_it(ended_s, calls):
+    recorder = new_recorder()
+    recorder.saw(shot("white", 10))
+    recorder.say(0, [MatchOver()], ended_s)
+    for start_s in (20, 30):
+        recorder.saw(shot("white", start_s))
+    first = load(1).match
+    assert (len(first.calls), first.is_over, first.calls[-1].ends_match) == (calls, True, True)
+
+
+def test_an_end_at_what_was_no_shot_goes_to_the_shot_before():
+    recorder = new_recorder(entries=played([(Figure.DIRECT, "white red"), MISS, MISS]))
+    recorder.say(2, [MatchOver()], 40)
+    recorder.say(2, [Dismissed()], 41)
+    assert (len(recorder.match.calls), recorder.match.sheet.winners) == (2, (0,))
+
+
+def test_an_added_shot_leaves_the_cameras_shot_its_timed_announcement():
+    listed = AnnouncementList(0.0, (Line(1, (DIRECT,), 8.0),))
+    recorder = new_recorder(entries=[listed, Seen(shot("white red", 10))])
+    recorder.add_missed_shot([Shooter(1), Overruled(())], beside=0, is_before=True)
+    assert summary(recorder) == [("Bo", None, 0), ("Ann", "direct", 1)]
+
+
+@pytest.mark.parametrize("game", ["libre", "kikkeren"])
+def test_a_match_that_follows_by_itself_asks_who_opened(game):
+    shots = [Seen(shot("white", start_s), may_open=True) for start_s in (10, 20)]
+    first = new_recorder(game=GAMES[game], entries=[*shots, Said(0, (MatchOver(),))]).match
+    assert "opened" in first.following.calls[0].review
+    assert first.extended(Said(1, (Shooter(1),))).following.calls[0].review is None

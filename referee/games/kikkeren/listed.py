@@ -24,12 +24,14 @@ class Assignment:
     is_lost: bool = False
 
 
-def with_listed(plays: list[Play], entries: Sequence[Entry], is_made: Callable[[Play], bool]) -> Assignment:
+def with_listed(
+    plays: list[Play], entries: Sequence[Entry], is_made: Callable[[Play], bool], edition: int
+) -> Assignment:
     """Lines that are left at the end show that shots were missed, and balls that moved between shots show where."""
     listed, finished = last_of(AnnouncementList, entries), last_of(Finished, entries)
     if listed is None:
         return Assignment(plays)
-    assign = partial(_assigned, plays, listed, lambda play: not play.is_unsure or is_made(play))
+    assign = partial(_assigned, plays, listed, lambda play: not play.is_unsure or is_made(play), edition)
     plain = assign()
     shots = [play for play in plain.plays if not play.is_unsure or is_made(play)]
     gaps = [play for earlier, play in zip([None, *shots], shots, strict=False) if _follows_gap(play, earlier)]
@@ -64,6 +66,7 @@ def _assigned(
     plays: list[Play],
     listed: AnnouncementList,
     is_shot: Callable[[Play], bool],
+    edition: int,
     *,
     after_missed: Collection[int] = (),
     after_break: Collection[int] = (),
@@ -71,8 +74,13 @@ def _assigned(
 ) -> Assignment:
     """A line with a time goes to the first shot after it, and one without to the shot after the line before."""
     assigned = Assignment([], deque(listed.lines))
-    for play in plays:
+    for place, play in enumerate(plays):
         due = _count_due(assigned.left, play.start_s)
+        if (
+            due and play.event is None and edition > 2
+        ):  # an added shot's time is a guess, so it leaves the camera's theirs
+            later = next((each for each in plays[place:] if each.event and is_shot(each)), None)
+            due -= bool(later and _count_due(assigned.left, later.start_s) == due)
         is_lost = (assigned.is_lost or play.number in after_break) and not due
         untimed = takewhile(lambda line: line.time_s is None, assigned.left)
         lines = list(islice(assigned.left, due) if due else islice(untimed, 1 + (play.number in after_missed)))

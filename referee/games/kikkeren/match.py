@@ -15,7 +15,7 @@ from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Option, Setup
 from referee.match.sheet import Sheet, leaders
-from referee.surfaces.carom.strokes import Carom, Judgement, read_stroke, stroke_of
+from referee.surfaces.carom.strokes import Carom, Judgement, is_starter_unknown, read_stroke, stroke_of
 from vision.balls.events import WHITE, YELLOW
 from vision.events import Notice
 
@@ -27,10 +27,11 @@ def tally(
     entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
 ) -> KikkerenSheet:
     plays, coming = plays_in(entries)
-    assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1])
+    assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1], setup.edition)
     plays = [play for play in assigned.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
-    match = _Match(setup, is_practice=not is_announced and setup.rules.get(PRACTICE.name) is not False)
+    is_practice = not is_announced and setup.rules.get(PRACTICE.name) is not False
+    match = _Match(setup, is_practice=is_practice, is_starter_unknown=is_starter_unknown(setup, from_s))
     for play in plays:
         if play.may_open and match.is_over:
             break
@@ -40,8 +41,8 @@ def tally(
 
 
 class _Match:
-    def __init__(self, setup: Setup, *, is_practice: bool) -> None:
-        self._setup, self._is_practice = setup, is_practice
+    def __init__(self, setup: Setup, *, is_practice: bool, is_starter_unknown: bool) -> None:
+        self._setup, self._is_practice, self._is_starter_unknown = setup, is_practice, is_starter_unknown
         self._cards, self._turns = [Card() for _ in setup.sides], Turns.at_start(setup)
         self._calls: list[KikkerenCall] = []
         self._questions: list[Play] = []
@@ -135,6 +136,7 @@ class _Match:
             "doubt.shifted": annotation and annotation.is_lost and figure,
             "doubt.lost_place": annotation and annotation.is_lost,
             "doubt.whose_turn": stroke_of(play, YELLOW).follows_break and not self._setup.is_alone,
+            "doubt.starter": self._is_starter_unknown and not (self._calls or play.said(Shooter)),
             "doubt.unheard": annotation and not figure,
             "doubt.belated": figure in fits and play.said(Belated),
             "doubt.unannounced": not annotation and fits and not self._is_practice,

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from messages import Message, Text
 from referee.match.entries import Foul, Play
+from referee.match.setup import Setup
 from referee.match.sheet import Call, Json
 from vision.balls.events import BALLS, CUSHION, RED, Story, Stroke, named
 from vision.events import Contact
@@ -169,6 +170,11 @@ def _not_seen(
     ):
         return Message("doubt.no_end")
     return stroke.unclear
+
+
+def is_starter_unknown(setup: Setup, from_s: float) -> bool:
+    """Of a match that follows another by itself. Players often change balls, so no picture shows who opens it."""
+    return math.isfinite(from_s) and setup.edition > 2 and not setup.is_alone
 
 
 def stroke_of(play: Play, cue_ball: str) -> Stroke:
