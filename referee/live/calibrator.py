@@ -90,9 +90,10 @@ class Calibrator:
             return hints.calibrate(pictures)
         except UnusableInputError:
             if self._is_in_use and self.calibration and not (hints.earlier or self.is_surface_needed()):
-                others = [game for game in candidates(None) if game.surface != self.calibration.game.surface]
+                games = (*candidates(self.hints.game), *candidates(None))
+                other = next(game for game in games if game.surface != self.calibration.game.surface)
                 with suppress(UnusableInputError):
-                    return calibrate(pictures, others)
+                    return calibrate(pictures, [other], self.hints.length_mm)
             raise
 
     def _is_replaced_by(self, found: Calibration, *, is_whole: bool) -> bool:

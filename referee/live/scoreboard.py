@@ -295,8 +295,8 @@ class Scoreboard:
         self._count_again()
         if self.snapshot.is_refereeing:
             recorder.catch_up()
-            if not is_same_video:
-                self._advance_clock(stored.match)
+        if self._worker and stored.origin.source is not None and not is_same_video:  # it may yet turn to this surface
+            self._advance_clock(stored.match)
 
     def _take_down(self) -> None:
         if self._recorder:

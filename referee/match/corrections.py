@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from messages import Message
 from referee.match.entries import Added, Annotation, Dismissed, PlayedOn, Said, Seen
@@ -14,8 +15,8 @@ JUST_AFTER_S = 0.001
 
 def said_about(match: Match, number: int, annotations: Sequence[Annotation], time_s: float | None = None) -> Said:
     call = next((call for call in match.calls if call.number == number), None)
-    if call and call.ends_match:
-        annotations = [Dismissed(keeps_end=True) if isinstance(each, Dismissed) else each for each in annotations]
+    if before := next((one for one, other in pairwise(match.calls) if other is call), None):
+        annotations = [Dismissed(before.number) if isinstance(each, Dismissed) else each for each in annotations]
     return Said(number, tuple(map(call.corrected_by, annotations) if call else annotations), time_s=time_s)
 
 

@@ -59,7 +59,7 @@ class Confirmed(Annotation):
 class Dismissed(Annotation):
     """That was no part of the match."""
 
-    keeps_end: bool = False  # if the players ended the match there, it ends at the shot before
+    call_before: int | None = None  # what was said to end at this one ends there
 
     @property
     def label(self) -> Text:
@@ -208,10 +208,6 @@ class Play:
     def is_unsure(self) -> bool:
         """Whether the camera could not tell it from a hand's work, and nobody has said that it was a shot."""
         return isinstance(self.event, Shot) and self.event.is_unsure and not self.said(Played)
-
-    @property
-    def is_shot(self) -> bool:
-        return self.event is None or (isinstance(self.event, Shot) and not self.is_unsure)
 
     @property
     def ends_match(self) -> bool:

@@ -89,27 +89,17 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
         added, later = plays[place], plays[place + 1]
         if added.event is None and later.may_open and later.start_s - added.start_s < ADDED_BEFORE_S:
             plays[place] = replace(added, may_open=True)
-    _hand_back_ends(plays)
     by_stored_turns |= not any(play.event for play in plays)
     turns = {number: each.side for number, each in reader.events.items() if by_stored_turns}
     return list(_with_turns(plays, turns)), reader.coming()
 
 
-def _hand_back_ends(plays: list[Play]) -> None:
-    last = None
-    for place, play in enumerate(plays):
-        if not (dismissed := play.said(Dismissed)):
-            last = place if play.is_shot else last
-        elif dismissed.keeps_end and play.ends_match and last is not None:
-            plays[last] = replace(plays[last], annotations=(*plays[last].annotations, MatchOver()))
-
-
 def ended_before_it_came(shot: Shot, entries: Sequence[Entry]) -> int | None:
-    """The last shot, if the players ended the match there when this one had long been played."""
+    """The last play, if the players ended the match there when this one had long been played."""
     said_s = [each.time_s or 0 for each in entries if isinstance(each, Said) and MatchOver() in each.annotations]
     if shot.is_unsure or not said_s or said_s[-1] < shot.end_s + CALLED_WITHIN_S:
         return None
-    last = next((play for play in reversed(plays_in(entries)[0]) if play.is_shot), None)
+    last = next((play for play in reversed(plays_in(entries)[0]) if not play.is_unsure), None)
     return last.number if last and last.ends_match and last.start_s < shot.start_s else None
 
 
@@ -151,7 +141,7 @@ class _Reader:
             if isinstance(entry, Seen | Added):
                 self._number(entry, stands=place not in undone)
             elif isinstance(entry, Said) and place not in undone:
-                self.said[entry.number].append(entry)
+                self._note_said(entry)
             elif isinstance(entry, Paused):
                 self.pauses.append(entry)
 
@@ -174,12 +164,18 @@ class _Reader:
         if waiting:
             self.said[number + 1][:0] = waiting
 
-    def _move_endings(self, earlier: int, later: int) -> None:
-        words = (word for said in self.said[earlier] for word in said.annotations)
+    def _note_said(self, entry: Said) -> None:
+        self.said[entry.number].append(entry)
+        for word in entry.annotations:
+            if isinstance(word, Dismissed) and word.call_before is not None:
+                self._move_endings(entry.number, word.call_before)
+
+    def _move_endings(self, source: int, target: int) -> None:
+        words = (word for said in self.said[source] for word in said.annotations)
         last_words = {type(word): word for word in words if isinstance(word, Ending)}
         if endings := tuple(word for word in last_words.values() if word.over):
-            self.said[earlier].append(Said(earlier, tuple(replace(word, over=False) for word in endings)))
-            self.said[later].append(Said(later, endings))
+            self.said[source].append(Said(source, tuple(replace(word, over=False) for word in endings)))
+            self.said[target].append(Said(target, endings))
 
     def _note_by_hand(self, number: int, entry: Added) -> None:
         if self.outages[-1].late_s:  # the camera has been back since

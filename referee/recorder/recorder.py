@@ -50,9 +50,10 @@ class Recorder:
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
+        waiting, entries = match.sheet.coming.annotations, list[Entry]()
         if is_live and (follows := ended_before_it_came(event, match.entries)) is not None:
             seen = Seen(event, follows=follows)
-        waiting, entries = match.sheet.coming.annotations, list[Entry]()
+            entries.append(Notice("skipped", event.start_s, Message("warning.came_late")))
         if is_listening and match.game.has_announcements and not match.sheet.coming.said(Announced):
             entries.append(Said(number, (Announced(None),), by_players=False, time_s=event.start_s))
         entries.append(seen)

@@ -188,10 +188,13 @@ def test_handles_that_do_not_snap_keep_the_curve_of_a_lens_that_was_measured():
 @pytest.mark.parametrize(("is_under_way", "surface"), [(True, "carom"), (False, "crokinole")])
 def test_another_surface_is_taken_up_only_once_the_match_is_over(is_under_way, surface):
     feed = SimpleNamespace(steady_look=lambda: Look.of(feed.latest), pictures=lambda: [feed.latest.picture()])
-    calibrator = Calibrator(feed, CalibrationHints(), lambda _: None)
+    calibrator = Calibrator(feed, CalibrationHints("libre", 2100), lambda _: None)
     calibrator.is_surface_needed = lambda: is_under_way
     for video in (KIKKEREN, CROKINOLE):
         feed.latest = next(Footage([video]).frames_in_turn())
         calibrator.attempt()
         calibrator.keep()
     assert calibrator.calibration.game.surface == surface
+    feed.latest = next(Footage([KIKKEREN]).frames_in_turn())
+    calibrator.attempt()
+    assert (calibrator.calibration.game.name, calibrator.length_mm) == ("libre", 2100)

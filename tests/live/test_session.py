@@ -23,6 +23,7 @@ from referee.storage.archive import listings, to_resume
 from referee.storage.files import read_announcements
 from referee.storage.matches import load
 from tests.carom.notation import innings
+from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MISS, played, shot
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, calibrated_on, new_recorder, staged_session
 from tests.storage.disks import full_disk
@@ -189,3 +190,11 @@ def test_late_shots_find_their_match_whatever_was_shown_meanwhile(then):
             )
         session.do(Scoreboard.saw, shot("red white", 1))
     assert (len(load(first).match.calls), len(load(older).match.calls)) == (1, 3)
+
+
+def test_the_clock_is_put_past_a_match_that_waits_for_its_surface():
+    waiting = new_recorder(CROKINOLE, entries=Game().miss(20).entries).stored
+    with staged_session(KIKKEREN) as (session, play_to):
+        play_to(1)
+        session.do(Scoreboard.play_on, waiting.id, replacing=None)
+        assert session.snapshot.worker.feed.present_s >= waiting.match.end_s

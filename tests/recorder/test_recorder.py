@@ -340,6 +340,23 @@ def test_an_end_at_what_was_no_shot_goes_to_the_shot_before():
     recorder.say(2, [MatchOver()], 40)
     recorder.say(2, [Dismissed()], 41)
     assert (len(recorder.match.calls), recorder.match.sheet.winners) == (2, (0,))
+    recorder.say(1, [MatchOver(over=False)], 42)
+    assert not recorder.match.is_over
+
+
+def test_a_round_ends_where_it_did_once_a_shot_that_was_added_there_is_dismissed():
+    recorder = new_recorder(CROKINOLE, entries=Game().shoot("r1:15").miss(3).say(RoundOver()).sweep().miss(2).entries)
+    recorder.add_missed_shot([Shooter(0)], beside=3)
+    recorder.say(recorder.match.next_number - 1, [Dismissed()], 999)
+    assert recorder.match.sheet.scores == (15, 0)
+
+
+def test_a_late_flick_on_a_swept_board_is_no_part_of_a_match_that_was_ended():
+    game = Game().shoot("r1:15").miss(23)
+    recorder = new_recorder(CROKINOLE, entries=[*game.entries, Said(23, (MatchOver(),), time_s=999)])
+    for entry in game.sweep().shoot("b1:15").entries[-2:]:
+        recorder.saw(entry.event)
+    assert load(1).match.sheet.scores == (15, 0)
 
 
 def test_an_added_shot_leaves_the_cameras_shot_its_timed_announcement():

@@ -51,8 +51,7 @@ class BoardCorrections:
     def set_board(self, placed: list[tuple[Placed, int]], flick: Flick) -> tuple[Disc, ...]:
         """From each disc with its colour to the discs in play after this shot."""
         seen = {disc.id: disc for disc in self.without_added(flick.after) if not disc.in_hole}
-        if flick.end_s > flick.start_s:  # the camera saw it
-            placed = _known_again(placed, [disc for disc in seen.values() if disc.id not in self.dead])
+        placed = _known_again(placed, [disc for disc in seen.values() if disc.id not in self.dead])
         names = {each.id for each, _ in placed}
         self.dead = (self.dead | seen.keys()) - names
         self.values |= {each.id: each.value for each, _ in placed}

@@ -25,13 +25,15 @@ class Assignment:
 
 
 def with_listed(
-    plays: list[Play], entries: Sequence[Entry], is_made: Callable[[Play], bool], edition: int
+    plays: list[Play], entries: Sequence[Entry], is_made: Callable[[Play], bool], *, added_take_any: bool
 ) -> Assignment:
     """Lines that are left at the end show that shots were missed, and balls that moved between shots show where."""
     listed, finished = last_of(AnnouncementList, entries), last_of(Finished, entries)
     if listed is None:
         return Assignment(plays)
-    assign = partial(_assigned, plays, listed, lambda play: not play.is_unsure or is_made(play), edition)
+    assign = partial(
+        _assigned, plays, listed, lambda play: not play.is_unsure or is_made(play), added_take_any=added_take_any
+    )
     plain = assign()
     shots = [play for play in plain.plays if not play.is_unsure or is_made(play)]
     gaps = [play for earlier, play in zip([None, *shots], shots, strict=False) if _follows_gap(play, earlier)]
@@ -66,8 +68,8 @@ def _assigned(
     plays: list[Play],
     listed: AnnouncementList,
     is_shot: Callable[[Play], bool],
-    edition: int,
     *,
+    added_take_any: bool,
     after_missed: Collection[int] = (),
     after_break: Collection[int] = (),
     doubted: Collection[int] = (),
@@ -76,11 +78,11 @@ def _assigned(
     assigned = Assignment([], deque(listed.lines))
     for place, play in enumerate(plays):
         due = _count_due(assigned.left, play.start_s)
-        if (
-            due and play.event is None and edition > 2
-        ):  # an added shot's time is a guess, so it leaves the camera's theirs
+        # An added shot's time is a guess, so it leaves the camera's next shot a line.
+        if due and play.event is None and not added_take_any:
             later = next((each for each in plays[place:] if each.event and is_shot(each)), None)
-            due -= bool(later and _count_due(assigned.left, later.start_s) == due)
+            if later and _count_due(assigned.left, later.start_s) == due:
+                due -= 1
         is_lost = (assigned.is_lost or play.number in after_break) and not due
         untimed = takewhile(lambda line: line.time_s is None, assigned.left)
         lines = list(islice(assigned.left, due) if due else islice(untimed, 1 + (play.number in after_missed)))

@@ -27,7 +27,9 @@ def tally(
     entries: Sequence[Entry], setup: Setup, from_s: float = -math.inf, before: Sheet | None = None
 ) -> KikkerenSheet:
     plays, coming = plays_in(entries)
-    assigned = with_listed(plays, entries, lambda play: _announced(play) in _read(play, setup)[1], setup.edition)
+    assigned = with_listed(
+        plays, entries, lambda play: _announced(play) in _read(play, setup)[1], added_take_any=setup.edition < 3
+    )
     plays = [play for play in assigned.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
     is_practice = not is_announced and setup.rules.get(PRACTICE.name) is not False
