@@ -12,7 +12,6 @@ from vision.balls.trails import near_misses, trail
 from vision.events import Contact
 from vision.motion.ranking import Ranking
 from vision.motion.sightings import Track
-from vision.motion.state import Bed
 from vision.motion.steps import LONGEST_STEP_S
 from vision.motion.stories import Explanation, Incident, Kind, Timeline, likeliest
 
@@ -20,6 +19,7 @@ WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there
 MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
 MOST_JOLTS = 2  # that spin or poor sightings may cause
+STIR_MM = 20.0
 FOUND_WITHIN_S = 2 * LONGEST_STEP_S  # a streak, if the footage begins with it
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
@@ -45,15 +45,16 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
             stroke = _stroke(stories, tracks, ranking, end_s)
             may_be_gathering = not stroke.start_seen and _has_hands(own[n])
-            is_unsure = total < 1 - WORTH_ASKING or may_be_gathering or _is_a_mere_stir(stroke, ranking.bed)
+            is_unsure = total < 1 - WORTH_ASKING or may_be_gathering or _is_a_mere_stir(stroke)
             yield replace(stroke, is_unsure=is_unsure, end_seen=end_s != cut_s)
 
 
-def _is_a_mere_stir(stroke: Stroke, bed: Bed) -> bool:
-    """With no strike, no contact and hardly a move, it may as well be a camera that was still being steadied."""
+def _is_a_mere_stir(stroke: Stroke) -> bool:
+    """With no contact and hardly a move, it may as well be a bump against the table, or a camera being steadied."""
     own = (each.points_mm for each in stroke.trails if each.piece == stroke.cue_ball and each.points_mm)
-    has_moved = any(math.dist(points_mm[0], each) > 2 * bed.radius_mm for points_mm in own for each in points_mm)
-    return not (stroke.start_seen or stroke.contacts or has_moved)
+    least_mm = STIR_MM if stroke.start_seen else 3 * STIR_MM
+    has_moved = any(math.dist(points_mm[0], each) > least_mm for points_mm in own for each in points_mm)
+    return not (stroke.contacts or has_moved)
 
 
 def _first_s(tracks: Sequence[Track]) -> float:
