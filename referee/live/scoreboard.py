@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -18,6 +17,7 @@ from referee.live.heap import hand_back_gaps
 from referee.live.plan import Plan
 from referee.live.replay import Replays
 from referee.live.snapshot import MatchCache, Snapshot
+from referee.live.spans import Span, Spans
 from referee.live.worker import CameraWorker
 from referee.match.describe import clock
 from referee.match.entries import AnnouncementList
@@ -33,19 +33,9 @@ from referee.storage.matches import Origin, StoredMatch, correct_setup, is_up_to
 from referee.surfaces.advice import is_loose
 from referee.surfaces.calibrating import Calibration
 from referee.surfaces.registry import surface_of
-from referee.surfaces.surface import Splice
 from vision.events import Event, Notice, Shot
 
 Answer = TypeVar("Answer")
-
-
-@dataclass(frozen=True)
-class _Span:
-    """The time on the camera's clock that belongs to a match. What began earlier was warm-up, or another match."""
-
-    since_s: float = -math.inf
-    until_s: float = math.inf
-    splice: Splice = lambda event, entries: event
 
 
 class Scoreboard:
@@ -59,8 +49,7 @@ class Scoreboard:
         self._refusal = plan.camera_refusal  # or why the match that was planned has not begun
         self._heard: tuple[float, Text | None] | None = None
         self._lines = lines_of(plan.announcements, plan.setup)
-        self._span = _Span()
-        self._left: list[tuple[int, _Span]] = []  # with their matches: a phone that was cut off may yet send shots
+        self._spans = Spans()
         self._is_game_assumed = False
         self._lock = ExitStack()
 
@@ -118,7 +107,7 @@ class Scoreboard:
 
     def resume(self, stored: StoredMatch) -> None:
         self._show(recorder := StoredRecorder(stored), is_same_video=self._plays(stored))
-        self._span = replace(self._span, since_s=stored.match.end_s)
+        self._spans.current.since_s = stored.match.end_s
         if self.snapshot.is_under_way:
             away = clock((datetime.now(UTC) - stored.changed).total_seconds())
             recorder.append(*self._listed_for(stored.match))
@@ -178,7 +167,7 @@ class Scoreboard:
     def use_camera(self, worker: CameraWorker) -> None:
         """A match that is under way goes on with it, after a warning."""
         left_s, self._worker, self._refusal = self.snapshot.now_s, worker, None
-        self._span, self._left = replace(self._span, since_s=-math.inf), []
+        self._spans = Spans()
         if self._recorder and self.snapshot.is_refereeing:
             self._advance_clock(self._recorder.match)
             if self.snapshot.is_under_way:
@@ -195,7 +184,7 @@ class Scoreboard:
             except UnusableInputError as refusal:
                 self._refusal = refusal.text
                 raise
-            self._span = replace(self._span, since_s=-math.inf)
+            self._spans.current.since_s = -math.inf
         elif self._recorder and self.snapshot.is_under_way:
             worker = self.snapshot.watching()
             worker.calibrator.keep()
@@ -206,8 +195,8 @@ class Scoreboard:
 
     def saw(self, event: Event | Notice) -> None:
         time_s = event.start_s if isinstance(event, Event) else event.time_s or self.snapshot.now_s
-        recorder, span = self._recorder_at(time_s)
-        if not recorder:
+        span = self._spans.at(time_s)
+        if not (span and (recorder := self._recorder_in(span))):
             return
         if isinstance(event, Event) and not is_paused_at(time_s, recorder.match.entries):
             event = span.splice(event, recorder.match.entries)
@@ -224,7 +213,8 @@ class Scoreboard:
             recorder.saw(hints[0])
 
     def heard(self, heard: Heard) -> None:
-        recorder, annotation, time_s = self._recorder_at(heard.time_s)[0], Announced(heard.figure), heard.time_s
+        annotation, time_s = Announced(heard.figure), heard.time_s
+        recorder = self._recorder_in(self._spans.at(time_s))
         if not (recorder and recorder.match.game.has_announcements) or recorder.match.is_over:
             return
         if time_s >= recorder.match.end_s and not is_paused_at(time_s, recorder.match.entries):
@@ -249,13 +239,12 @@ class Scoreboard:
         check_unlocked(match_id)
         return self._behind.get(match_id) or StoredRecorder(self._cache.get(match_id))
 
-    def _recorder_at(self, time_s: float) -> tuple[StoredRecorder | None, _Span]:
-        """Of the match to which the camera's events of this time belong."""
-        for match_id, span in self._left:
-            if span.since_s <= time_s < span.until_s:
-                with suppress(UnusableInputError):  # it was deleted, or is on another table
-                    return self._recorder_of(match_id), span
-        return self._recorder if self.snapshot.is_refereeing and time_s >= self._span.since_s else None, self._span
+    def _recorder_in(self, span: Span | None) -> StoredRecorder | None:
+        if span is None or span.match_id is None:
+            return self._recorder if span and self.snapshot.is_refereeing else None
+        with suppress(UnusableInputError):  # it was deleted, or is on another table
+            return self._recorder_of(span.match_id)
+        return None
 
     def _time_in(self, recorder: StoredRecorder) -> float:
         stored, now_s = recorder.stored, 0.0
@@ -285,7 +274,7 @@ class Scoreboard:
         if before and self.snapshot.is_counting:
             before.saw(Notice("skipped", self.snapshot.now_s, Message("warning.other_match")))
         if before and self.snapshot.is_refereeing:
-            self._left.append((before.stored.id, replace(self._span, until_s=self.snapshot.watching().feed.present_s)))
+            self._spans.close(before.stored.id, self.snapshot.watching().feed.present_s)
         self._take_down()
         self._behind.pop(stored.id, None)
         if held:
@@ -312,13 +301,13 @@ class Scoreboard:
         """The camera's clock must be past all that the match holds."""
         feed = self.snapshot.watching().feed
         feed.skip_to(match.last_entry_s)
-        self._span = _Span(feed.present_s)
+        self._spans.current = Span(feed.present_s)
         self._count_again()
 
     def _count_again(self) -> None:
         """The camera's events count again, after a time in which they did not."""
         if self._recorder:
-            self._span = replace(self._span, splice=surface_of(self._recorder.match.game).splice())
+            self._spans.current.splice = surface_of(self._recorder.match.game).splice()
 
 
 def _if_loose(found: Calibration, time_s: float | None = None) -> list[Notice]:
