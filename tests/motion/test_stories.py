@@ -243,7 +243,11 @@ def test_a_ball_that_is_first_seen_rolling_in_mid_shot_was_not_struck():
     assert judged(stroke).doubt == Message("doubt.not_in_view", piece=named("yellow"))
 
 
-@pytest.mark.parametrize(("speed_mm_s", "is_unsure"), [(50, True), (120, False)])
-def test_a_ball_that_hardly_moves_and_touches_nothing_may_not_have_been_played(speed_mm_s, is_unsure):
-    [stroke] = Simulation([0j, 500 + 0j, 500 + 300j], speed_mm_s, follow=1).strokes(View(sigma_mm=0.3))
+@pytest.mark.parametrize(
+    ("speed_mm_s", "shows_cue", "is_unsure"), [(70, False, True), (70, True, False), (150, False, False)]
+)
+def test_a_ball_that_hardly_moves_and_touches_nothing_may_not_have_been_played(speed_mm_s, shows_cue, is_unsure):
+    [stroke] = Simulation([0j, 500 + 0j, 500 + 300j], speed_mm_s, follow=1).strokes(
+        View(sigma_mm=0.3, shows_cue=shows_cue)
+    )
     assert stroke.is_unsure == is_unsure

@@ -19,7 +19,7 @@ WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there
 MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
 MOST_JOLTS = 2  # that spin or poor sightings may cause
-STIR_MM = 20.0
+STIR_MM = 60.0
 FOUND_WITHIN_S = 2 * LONGEST_STEP_S  # a streak, if the footage begins with it
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
@@ -45,16 +45,18 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
             end_s = min([last_s, cut_s, *(timeline[0].time_s for timeline in own[n + 1 :])])
             stroke = _stroke(stories, tracks, ranking, end_s)
             may_be_gathering = not stroke.start_seen and _has_hands(own[n])
-            is_unsure = total < 1 - WORTH_ASKING or may_be_gathering or _is_a_mere_stir(stroke)
+            is_a_stir = _is_a_mere_stir(stroke, tracks[BALLS.index(stroke.cue_ball)])
+            is_unsure = total < 1 - WORTH_ASKING or may_be_gathering or is_a_stir
             yield replace(stroke, is_unsure=is_unsure, end_seen=end_s != cut_s)
 
 
-def _is_a_mere_stir(stroke: Stroke) -> bool:
-    """With no contact and hardly a move, it may as well be a bump against the table, or a camera being steadied."""
+def _is_a_mere_stir(stroke: Stroke, track: Track) -> bool:
+    """With no cue, no contact and hardly a move, it may as well be a bumped table, or a camera being steadied."""
     own = (each.points_mm for each in stroke.trails if each.piece == stroke.cue_ball and each.points_mm)
-    least_mm = STIR_MM if stroke.start_seen else 3 * STIR_MM
-    has_moved = any(math.dist(points_mm[0], each) > least_mm for points_mm in own for each in points_mm)
-    return not (stroke.contacts or has_moved)
+    has_moved = any(math.dist(points_mm[0], each) > STIR_MM for points_mm in own for each in points_mm)
+    before = track.sightings[track.count_until(stroke.start_s - FOUND_WITHIN_S) : track.count_until(stroke.start_s)]
+    had_cue = stroke.start_seen and (not before or any(each.crowded for each in before))
+    return not (had_cue or stroke.contacts or has_moved)
 
 
 def _first_s(tracks: Sequence[Track]) -> float:
