@@ -244,7 +244,7 @@ def test_a_ball_that_is_first_seen_rolling_in_mid_shot_was_not_struck():
 
 
 @pytest.mark.parametrize(
-    ("speed_mm_s", "shows_cue", "is_unsure"), [(70, False, True), (70, True, False), (150, False, False)]
+    ("speed_mm_s", "shows_cue", "is_unsure"), [(50, False, True), (50, True, False), (150, False, False)]
 )
 def test_a_ball_that_hardly_moves_and_touches_nothing_may_not_have_been_played(speed_mm_s, shows_cue, is_unsure):
     [stroke] = Simulation([0j, 500 + 0j, 500 + 300j], speed_mm_s, follow=1).strokes(

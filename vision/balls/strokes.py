@@ -19,7 +19,7 @@ WORTH_ASKING = 0.2  # a likelihood that there was a stroke at all, or that there
 MOST_TOLD, RAREST_TOLD = 12, 0.001  # of the stories
 JOLT_WAS_A_CONTACT = 0.15  # with a cushion, and as likely with each ball
 MOST_JOLTS = 2  # that spin or poor sightings may cause
-STIR_MM = 60.0
+STIR_MM, STIR_UNSEEN_MM = 15.0, 60.0  # from rest, and where the start was not seen
 FOUND_WITHIN_S = 2 * LONGEST_STEP_S  # a streak, if the footage begins with it
 LEAST_SIGMA_S = 0.0015  # an exposure takes time
 
@@ -53,7 +53,8 @@ def strokes_in(ranking: Ranking, tracks: Sequence[Track]) -> Iterator[Stroke]:
 def _is_a_mere_stir(stroke: Stroke, track: Track) -> bool:
     """With no cue, no contact and hardly a move, it may as well be a bumped table, or a camera being steadied."""
     own = (each.points_mm for each in stroke.trails if each.piece == stroke.cue_ball and each.points_mm)
-    has_moved = any(math.dist(points_mm[0], each) > STIR_MM for points_mm in own for each in points_mm)
+    least_mm = STIR_MM if stroke.start_seen else STIR_UNSEEN_MM
+    has_moved = any(math.dist(points_mm[0], each) > least_mm for points_mm in own for each in points_mm)
     before = track.sightings[track.count_until(stroke.start_s - FOUND_WITHIN_S) : track.count_until(stroke.start_s)]
     had_cue = stroke.start_seen and (not before or any(each.crowded for each in before))
     return not (had_cue or stroke.contacts or has_moved)
