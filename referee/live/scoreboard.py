@@ -240,8 +240,10 @@ class Scoreboard:
         return self._behind.get(match_id) or StoredRecorder(self._cache.get(match_id))
 
     def _recorder_in(self, span: Span | None) -> StoredRecorder | None:
-        if span is None or span.match_id is None:
-            return self._recorder if span and self.snapshot.is_refereeing else None
+        if span is None:
+            return None
+        if span.match_id is None:
+            return self._recorder if self.snapshot.is_refereeing else None
         with suppress(UnusableInputError):  # it was deleted, or is on another table
             return self._recorder_of(span.match_id)
         return None

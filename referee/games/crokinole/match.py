@@ -96,9 +96,10 @@ class _Match:
         )
         said, whole = play.said(Shooter), play.said(WholeRound)
         side = self._sides.shooter(flick, said.side if said else self._round.seat % 2)
-        has_swapped = bool(whole and whole.is_sound and self._sides.are_swapped_in(whole.colours))
+        has_swapped = False
         if whole:
             if whole.is_sound:  # format 2 may hold others
+                has_swapped = self._sides.are_swapped_in(whole.colours)
                 self._sides.name(whole.colours)
                 looks = self._looks[::-1] if has_swapped else self._looks
                 self._looks = tuple(new or old for new, old in zip(whole.looks, looks, strict=True))
