@@ -52,9 +52,13 @@ class Match:
         )
 
     def holding(self, number: int) -> "Match":
-        """This match, or a later one in its log, to which the event with this number belongs."""
+        """This match, or a later one in its log, to which this opening shot belongs, though it was dismissed since."""
         following = self.following if number > self.first_number else None
-        return following.holding(number) if following and following.first_number <= number else self
+        if following is None:
+            return self
+        opening = [entry for entry in self.entries if isinstance(entry, Seen | Added)][number]
+        is_later = isinstance(opening, Seen) and opening.event.start_s > self.sheet.ended_s
+        return following.holding(number) if is_later else self
 
     @cached_property
     def following(self) -> "Match | None":

@@ -239,15 +239,21 @@ def _open_filing(row: sqlite3.Row) -> Filing:
 def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMatch:
     """Gives each match in the log its row. Live, what is played after the end is no match: nobody began one."""
     matches = stored.match.all_in_log if stored.origin.files else [stored.match]
-    known = dict(database.execute("SELECT part, id FROM matches WHERE log = ?", (stored.log_id,)).fetchall())
+    rows = database.execute("SELECT part, id, is_current FROM matches WHERE log = ?", (stored.log_id,)).fetchall()
+    known = {row["part"]: row["id"] for row in rows}
+    # A match that now opens with another shot keeps its number and its date.
+    shifted = {row["part"] for row in rows if row["is_current"]} - {match.first_number for match in matches}
     database.execute(f"UPDATE matches SET is_current = 0 WHERE {VERSIONS}", (stored.log_id,))
     for match in matches:
-        if (part := match.first_number) not in known:
+        if (part := match.first_number) not in known and shifted:
+            shifted.remove(nearest := min(shifted, key=lambda old: abs(old - part)))
+            known[part] = known[nearest]
+        elif part not in known:
             shared = "started, changed, game, setup, scene, origin, recording, log, played"
             query = f"INSERT INTO matches ({shared}, result, part) SELECT {shared}, '', ? FROM matches WHERE id = ?"
             known[part] = database.execute(query, (part, stored.log_id)).lastrowid
-        values = encoded(result_of(match)), known[part]
-        database.execute("UPDATE matches SET result = ?, is_current = 1 WHERE id = ?", values)
+        values = encoded(result_of(match)), part, known[part]
+        database.execute("UPDATE matches SET result = ?, part = ?, is_current = 1 WHERE id = ?", values)
     own_id = known[stored.match.first_number]
     database.execute("UPDATE matches SET is_deleted = 0 WHERE id = ?", (own_id,))  # it may have been joined to that
     return replace(stored, id=own_id)

@@ -1,16 +1,19 @@
 """The players have the last word, and nothing is shown that is not stored."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from messages.errors import UnusableInputError
+from referee.club.matches import Filing
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, Placed, RoundOver, Twenties, WholeRound
 from referee.games.crokinole.boards import board_of
 from referee.games.innings.sheet import Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import Figure
+from referee.match.corrections import after_choice
 from referee.match.entries import AnnouncementList, Dismissed, Foul, Line, MatchOver, PlayedOn, Said, Seen, Shooter
 from referee.match.log import late_shots_in, plays_in
 from referee.match.setup import TARGET, Setup
@@ -18,7 +21,7 @@ from referee.recorder.paper import from_runs
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage.archive import listings, to_resume
-from referee.storage.matches import load
+from referee.storage.matches import Origin, load, refile, store
 from referee.web.views.effects import about_late_shots
 from tests.carom.notation import innings
 from tests.crokinole.notation import Game
@@ -371,4 +374,18 @@ def test_a_match_that_follows_by_itself_asks_who_opened(game):
     shots = [Seen(shot("white", start_s), may_open=True) for start_s in (10, 20)]
     first = new_recorder(game=GAMES[game], entries=[*shots, Said(0, (MatchOver(),))]).match
     assert "opened" in first.following.calls[0].review
-    assert first.extended(Said(1, (Shooter(1),))).following.calls[0].review is None
+    answered = after_choice(first.following, first.following.calls[0].answers()[0], 1).calls[0]
+    assert (answered.player, answered.review) == ("Bo", None)
+
+
+@pytest.mark.parametrize(("match_id", "number", "correction"), [(2, 1, Dismissed()), (1, 0, MatchOver(over=False))])
+def test_a_match_that_opens_with_another_shot_keeps_its_number_and_date(tmp_path, match_id, number, correction):
+    (video := tmp_path / "a.mp4").write_text("a video")
+    shots = [Seen(shot("white", start_s), may_open=True) for start_s in (10, 20, 30, 40)]
+    match = innings("").extended(*shots, Said(0, (MatchOver(),)))
+    store(match, Origin.recorded([video]))
+    refile(2, date(2020, 1, 2), counts=False)
+    recorder = StoredRecorder(load(match_id))
+    recorder.append(Said(number, (correction,)), *[Said(1, (MatchOver(),))] * (number == 0))
+    assert (recorder.stored.id, [each.id for each in listings()]) == (match_id, [2, 1])
+    assert (load(2).filing, len(load(2).match.calls)) == (Filing(date(2020, 1, 2), counts=False), 2)

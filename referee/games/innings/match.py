@@ -21,7 +21,7 @@ from referee.surfaces.carom.positions import (
     may_follow_unseen_shot,
     off_break_position_mm,
 )
-from referee.surfaces.carom.strokes import Carom, is_starter_unknown, stroke_of
+from referee.surfaces.carom.strokes import Carom, other_openers, stroke_of
 from vision.balls.events import RED, WHITE, YELLOW, Stroke, named
 from vision.events import Notice
 
@@ -42,7 +42,7 @@ def tally(
     plays = with_whole_lags(plays) if has_lags else plays
     checkpoints = before.checkpoints.valid_for(plays) if isinstance(before, InningsSheet) else Checkpoints(plays)
     first = max(checkpoints.states, default=0)
-    match = checkpoints.states[first].copy() if first else _Match(setup, is_point, is_starter_unknown(setup, from_s))
+    match = checkpoints.states[first].copy() if first else _Match(setup, is_point, other_openers(setup, from_s))
     for place, play in enumerate(plays[first:], first):
         if checkpoints.is_due(place) and not match.is_over:
             checkpoints.states[place] = match.copy()
@@ -60,9 +60,9 @@ def tally(
 
 
 class _Match:
-    def __init__(self, setup: Setup, is_point: Callable[[Carom], bool], is_starter_unknown: bool = False) -> None:
+    def __init__(self, setup: Setup, is_point: Callable[[Carom], bool], openers: Sequence[Choice] = ()) -> None:
         self._setup, self._is_point, self._zones = setup, is_point, Zones.of(setup)
-        self._is_starter_unknown = is_starter_unknown
+        self._openers = openers  # besides the first side
         self._runs: list[list[int]] = [[] for _ in setup.sides]  # each side's points, by inning
         self._scores = [0 for _ in setup.sides]
         self._balls: list[str] = []  # by side, once one has been struck
@@ -125,9 +125,8 @@ class _Match:
         if is_out_of_turn:
             doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
             answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
-        if self._is_starter_unknown and not (self._calls or self._lag or said):
-            other = Choice(Message("choice.started", player=self._setup.players[1]), (Shooter(1),))
-            answers = [other, *answers * any(doubts)]
+        if self._openers and not (self._calls or self._lag or said):
+            answers = [*self._openers, *answers * any(doubts)]
             doubts.append(Message("doubt.starter"))
         if not may_score:
             doubts.append(Message("doubt.over" if self.is_over else "doubt.beyond_target"))

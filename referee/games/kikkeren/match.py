@@ -14,8 +14,8 @@ from referee.games.kikkeren.turns import Turns
 from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Option, Setup
-from referee.match.sheet import Sheet, leaders
-from referee.surfaces.carom.strokes import Carom, Judgement, is_starter_unknown, read_stroke, stroke_of
+from referee.match.sheet import Choice, Sheet, leaders
+from referee.surfaces.carom.strokes import Carom, Judgement, other_openers, read_stroke, stroke_of
 from vision.balls.events import WHITE, YELLOW
 from vision.events import Notice
 
@@ -33,7 +33,7 @@ def tally(
     plays = [play for play in assigned.plays if play.start_s >= from_s]
     is_announced = any(play.said(Announced) for play in (*plays, coming))
     is_practice = not is_announced and setup.rules.get(PRACTICE.name) is not False
-    match = _Match(setup, is_practice=is_practice, is_starter_unknown=is_starter_unknown(setup, from_s))
+    match = _Match(setup, other_openers(setup, from_s), is_practice=is_practice)
     for play in plays:
         if play.may_open and match.is_over:
             break
@@ -43,8 +43,8 @@ def tally(
 
 
 class _Match:
-    def __init__(self, setup: Setup, *, is_practice: bool, is_starter_unknown: bool) -> None:
-        self._setup, self._is_practice, self._is_starter_unknown = setup, is_practice, is_starter_unknown
+    def __init__(self, setup: Setup, openers: tuple[Choice, ...], *, is_practice: bool) -> None:
+        self._setup, self._openers, self._is_practice = setup, openers, is_practice
         self._cards, self._turns = [Card() for _ in setup.sides], Turns.at_start(setup)
         self._calls: list[KikkerenCall] = []
         self._questions: list[Play] = []
@@ -65,6 +65,8 @@ class _Match:
             self._questions += [play] * bool(announced or fits or self._is_practice)
             return
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
+        openers = () if self._calls or named else self._openers
+        doubts = tuple(filter(None, (doubt, Message("doubt.starter") if openers else None)))
         if counts := self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
         as_named = self._turns.with_partner(named)
@@ -76,7 +78,7 @@ class _Match:
                 shot=stroke_of(play, YELLOW),
                 side=side,
                 player=as_named.player(self._setup, side),
-                doubts=(doubt,) if doubt and not play.said(Confirmed) else (),
+                doubts=() if play.said(Confirmed) else doubts,
                 scores=self._scores,
                 leaves_turn_to=self._turns.next_side,
                 foul=reading.foul,
@@ -88,6 +90,7 @@ class _Match:
                 else partial(_fits, announced, self._setup),
                 announced=announced,
                 figures=fits,
+                openers=openers,
                 other_story=reading.others[0].text if reading.others else None,
                 is_overruled=play.event is not None and bool(play.said(Overruled)) and not reading.foul,
                 ends_match=play.ends_match,
@@ -138,7 +141,6 @@ class _Match:
             "doubt.shifted": annotation and annotation.is_lost and figure,
             "doubt.lost_place": annotation and annotation.is_lost,
             "doubt.whose_turn": stroke_of(play, YELLOW).follows_break and not self._setup.is_alone,
-            "doubt.starter": self._is_starter_unknown and not (self._calls or play.said(Shooter)),
             "doubt.unheard": annotation and not figure,
             "doubt.belated": figure in fits and play.said(Belated),
             "doubt.unannounced": not annotation and fits and not self._is_practice,

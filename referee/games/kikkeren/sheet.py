@@ -26,6 +26,7 @@ class KikkerenCall(StrokeCall):
     announced: Figure | None
     figures: tuple[Figure, ...]
     other_story: Text | None = None  # the likeliest that would score otherwise
+    openers: tuple[Choice, ...] = ()  # who else may have played this first shot
 
     def describe(self) -> Description:
         verdict, tone, why = self._ruling()
@@ -60,6 +61,9 @@ class KikkerenCall(StrokeCall):
         return _ruled(figure for figure in self.figures if self.announced not in (None, figure))
 
     def answers(self) -> list[Choice]:
+        """Who opened comes first, since an answer about the call would take away that flag too."""
+        if self.openers:
+            return list(self.openers)
         if not self.announced:
             return [
                 Choice(Message("choice.was_announced", figure=each.message), (Announced(each), Confirmed()))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from messages import Message, Text
-from referee.match.entries import Foul, Play
+from referee.match.entries import Foul, Play, Shooter
 from referee.match.setup import Setup
-from referee.match.sheet import Call, Json
+from referee.match.sheet import Call, Choice, Json
 from vision.balls.events import BALLS, CUSHION, RED, Story, Stroke, named
 from vision.events import Contact
 
@@ -172,9 +172,10 @@ def _not_seen(
     return stroke.unclear
 
 
-def is_starter_unknown(setup: Setup, from_s: float) -> bool:
+def other_openers(setup: Setup, from_s: float) -> tuple[Choice, ...]:
     """Of a match that follows another by itself. Players often change balls, so no picture shows who opens it."""
-    return math.isfinite(from_s) and setup.edition > 2 and not setup.is_alone
+    sides = range(1, len(setup.sides)) if math.isfinite(from_s) and setup.edition > 2 else ()
+    return tuple(Choice(Message("choice.started", player=setup.players[side]), (Shooter(side),)) for side in sides)
 
 
 def stroke_of(play: Play, cue_ball: str) -> Stroke:
