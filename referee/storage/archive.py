@@ -48,7 +48,7 @@ class Listing:
     origin: Origin
     result: Result
     recording: str | None  # its fingerprint
-    changed: str | None  # when something was last added. In a recording, that is a correction
+    changed: str  # when something was last added, named or dated, or else empty. In a recording, that is a correction
     filing: Filing
 
 
@@ -119,6 +119,13 @@ def has_better_version(stored: StoredMatch) -> bool:
         return database.execute(query, (stored.id, stored.log_id)).fetchone() is not None
 
 
+def versions_of(match_ids: Iterable[int]) -> set[int]:
+    """With the numbers under which backups have brought them."""
+    query = f"SELECT id FROM matches WHERE {VERSIONS}"
+    with transaction(writes=False) as database:
+        return {version for each in match_ids for (version,) in database.execute(query, (each,))}
+
+
 def unlist(log_ids: Iterable[int]) -> None:
     """Their matches leave the list until they are corrected, and still open by number."""
     with transaction() as database:
@@ -182,7 +189,7 @@ def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
     def merit(each: Listing) -> tuple[int, bool, str, float, int]:
         length_s = (each.origin.to_s or LONGEST_S) - each.origin.from_s
         switch = (False, None, True).index(each.filing.counts)
-        return switch, each.result.status != Status.PLAYING, each.changed or "", length_s, each.id
+        return switch, each.result.status != Status.PLAYING, each.changed, length_s, each.id
 
     taken = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list)
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
@@ -206,12 +213,15 @@ def with_whole_result(listing: Listing) -> Listing:
 
 
 def _listings(choice: str, *values: object) -> Iterator[Listing]:
-    columns = "id, log, started, game, setup, origin, result, recording, changed, played, counts, competition"
+    columns = (
+        "id, log, started, game, setup, origin, result, recording, changed, named, filed, played, counts, competition"
+    )
     with transaction(writes=False) as database:
         rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
     for row in rows:
         parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
-        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], row["changed"], filing_in(row))
+        changed = max(row[name] or "" for name in ("changed", "named", "filed"))
+        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], changed, filing_in(row))
 
 
 _decoded = lru_cache(MOST_DECODED)(decoded)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
 from messages import Message
 from messages.errors import UnusableInputError
@@ -32,6 +33,11 @@ DATABASE, CALIBRATIONS = "matches.sqlite", "calibrations/"
 MOST_BACKUP_BYTES = 4_000_000_000  # unpacked. A match takes about a megabyte
 COPY_EVERY = timedelta(hours=1)
 LATEST_COPIES, DAILY_COPIES = 3, 7
+
+
+class Restored(NamedTuple):
+    added: int  # matches
+    set_aside: tuple[int, ...] = ()  # the unlisted versions of what was changed on both computers
 
 
 def back_up(path: Path) -> None:
@@ -65,24 +71,24 @@ def keep_rolling_copy() -> None:
         old.unlink(missing_ok=True)
 
 
-def restore_backup(path: Path) -> int:
-    """Adds what is not here yet, and gives the number of such matches. Of two versions, the better is listed."""
+def restore_backup(path: Path) -> Restored:
+    """Adds what is not here yet. Of two versions, the better is listed."""
     with scratch_folder() as folder:
         try:
             with zipfile.ZipFile(path) as backup:
                 if sum(each.file_size for each in backup.infolist()) > MOST_BACKUP_BYTES:
                     raise UnusableInputError(Message("backup.too_large", most=MOST_BACKUP_BYTES // 10**9))
-                added = _take_in_matches(Path(backup.extract(DATABASE, folder)))
+                restored = _take_in_matches(Path(backup.extract(DATABASE, folder)))
                 for each in backup.infolist():
                     name = each.filename.removeprefix(CALIBRATIONS).removesuffix(".json")
                     if NAME.fullmatch(name) and each.file_size <= MOST_BYTES:
                         _take_in_profile(name, backup.read(each))
         except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError) as error:
             raise UnusableInputError(Message("backup.damaged")) from error
-    return added
+    return restored
 
 
-def _take_in_matches(other_file: Path) -> int:
+def _take_in_matches(other_file: Path) -> Restored:
     try:
         with transaction(other_file=other_file) as theirs:  # which brings it to this release's format
             is_sound = theirs.execute("PRAGMA quick_check").fetchone()[0] == "ok"
@@ -95,14 +101,14 @@ def _take_in_matches(other_file: Path) -> int:
         before, versions = names_in_competitions(), [*_plans_in(ours), *_plans_in(theirs)]
         ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
-        added = sum(_take_in_log(first, theirs, ours) for first in logs)
+        taken = [_take_in_log(first, theirs, ours) for first in logs]
         for match_id in [each for first in logs for each in _take_in_filing(first, theirs, ours)]:
             list_again(match_id)
         mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
         for renaming in dict.fromkeys(renamings() + renamings(other_file)):
             carry_over(renaming, mixed)
         _keep_late_entrants(versions, ours)
-    return added
+    return Restored(sum(each.added for each in taken), tuple(chain(*(each.set_aside for each in taken))))
 
 
 def _plans_in(database: sqlite3.Connection) -> Iterator[tuple[RoundRobin, set[str]]]:
@@ -129,12 +135,14 @@ def _keep_late_entrants(versions: Sequence[tuple[RoundRobin, set[str]]], ours: s
             save_competition(replace(plan, entrants=(*plan.entrants, *late.values())))
 
 
-def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> int:
+def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> Restored:
     """A log is known by the moment at which it was started."""
-    entries, versions = _entries(theirs, first["id"]), _versions(first, ours)
-    if any(_entries(ours, each["id"])[: len(entries)] == entries for each in versions):
-        return 0
-    is_best = all(_merit(first) > _merit(each) for each in versions)
+    entries = _entries(theirs, first["id"])
+    versions = [(each, _entries(ours, each["id"])) for each in _versions(first, ours)]
+    if any(own[: len(entries)] == entries for _, own in versions):
+        return Restored(0)
+    rivals = [each for each, own in versions if entries[: len(own)] != own]  # not those that it goes on from
+    is_best = all(_merit(first) > _merit(each) for each in rivals)
     if is_best:
         ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
     log_id, listed = None, 0
@@ -147,7 +155,9 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in enumerate(entries)])
     for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
         ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
-    return listed
+    if is_best:
+        return Restored(listed, tuple(each["id"] for each in rivals if each["is_current"]))
+    return Restored(listed, (log_id,) if log_id and first["is_current"] else ())
 
 
 def _merit(version: sqlite3.Row) -> tuple[bool, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.names import key_of
-from referee.storage.archive import listings
+from referee.storage.archive import listings, versions_of
 from referee.storage.codec import decoded, encoded
 from referee.storage.competitions import competitions, save_competition
 from referee.storage.database import transaction
@@ -102,9 +102,10 @@ def _apply(renaming: Renaming) -> None:
     def renamed(name: str) -> str:
         return renaming.new if key_of(name) == key_of(renaming.old) else name
 
+    own, namesakes = map(versions_of, (renaming.match_ids, renaming.namesake_ids))
     for listing in list(listings()):
-        is_concerned = listing.id in renaming.match_ids or listing.filing.competition in renaming.competition_ids
-        is_concerned &= listing.id not in renaming.namesake_ids
+        is_concerned = listing.id in own or listing.filing.competition in renaming.competition_ids
+        is_concerned &= listing.id not in namesakes
         if is_concerned and any(renamed(name) != name for name in listing.setup.players):
             stored = load(listing.id)
             rename_players(stored, tuple(map(renamed, stored.match.setup.players)))

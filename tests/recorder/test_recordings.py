@@ -1,17 +1,19 @@
 """Scoring a recording again, or in part, loses nothing and counts nothing twice."""
 
 import math
+from datetime import date
 
 import pytest
 
 from referee.games.innings.sheet import Ruled
-from referee.match.entries import Seen
+from referee.match.entries import Foul, Seen, Undo
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
 from referee.scoring.rescoring import store_scoring, to_review
 from referee.storage.archive import chosen, club_matches, delete, listings
-from referee.storage.matches import Origin, correct_setup, load
+from referee.storage.matches import Origin, correct_setup, load, refile, rename_players
+from referee.web.views.effects import effect_of
 from tests.carom.notation import innings
 
 TWO_MATCHES = "w- y+ y+ w+ w+ y-"  # to 2 points
@@ -77,6 +79,21 @@ def test_scoring_again_takes_the_place_of_all_earlier_matches_which_still_open(v
     score(video, TWO_MATCHES, target=(2,))
     score(video, TWO_MATCHES)
     assert (listed(), load(2).match.sheet.scores) == ([(2, 2)], (2, 0))
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda: rename_players(load(1), ("Cy", "Di")), lambda: refile(1, date(2020, 1, 2), None)]
+)
+def test_scoring_again_keeps_a_match_that_was_given_names_or_a_date(video, edit):
+    score(video, "w+ w-"), edit(), score(video, "w+ w-")
+    assert [each.id for each in club_matches()] == [1]
+
+
+def test_undo_says_when_it_is_about_another_match(video):
+    score(video, TWO_MATCHES, target=(2,))
+    StoredRecorder(load(2)).say(3, [Foul()], 99)
+    first = load(1).match
+    assert "another match" in str(effect_of(first, first.entries[-1], first.extended(Undo())))
 
 
 def test_review_with_other_rules_keeps_the_match_and_its_corrections(video):

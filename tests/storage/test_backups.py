@@ -21,7 +21,7 @@ from referee.storage.competitions import competitions, delete_competition, save_
 from referee.storage.files import save_json
 from referee.storage.matches import Origin, load, refile, store
 from referee.storage.profiles import profile_names, profile_path
-from referee.storage.renaming import rename
+from referee.storage.renaming import rename, undo_renaming
 from tests.carom.notation import innings
 from tests.club.season import played
 from tests.storage.disks import restore
@@ -48,7 +48,7 @@ def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
     at("other")
     played("Cy Di", (1, 2))
     save_json(profile_path("club"), {"other": 2})
-    assert [restore_backup(each) for each in (first, first, later, first)] == [2, 0, 1, 0]
+    assert [restore_backup(each).added for each in (first, first, later, first)] == [2, 0, 1, 0]
     assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
     assert load(2).filing.competition == autumn.id
 
@@ -66,6 +66,33 @@ def test_a_finished_match_is_not_hidden_by_a_version_that_was_left_unfinished(at
         restore_backup(path)
         table.do(Scoreboard.read_again)
         assert (scores(), table.snapshot.stored) == ([(3, 1)], None)
+
+
+@pytest.mark.parametrize(("is_changed_here", "listed", "set_aside"), [(False, (0, 0), ()), (True, (1, 0), (2,))])
+def test_a_reopened_match_travels_and_a_rival_version_is_named(at, tmp_path, is_changed_here, listed, set_aside):
+    store(innings("w+ y-", target=(1,)), Origin())
+    back_up(path := tmp_path / "backup.zip")
+    if is_changed_here:
+        StoredRecorder(load(1)).say(1, [Foul()], 9)
+    at("other")
+    restore_backup(path)
+    StoredRecorder(load(1)).say(0, [Foul()], 9)
+    back_up(path)
+    at("home")
+    assert (restore_backup(path).set_aside, scores()) == (set_aside, [listed])
+
+
+def test_a_merge_of_two_players_is_undone_in_the_version_that_a_backup_brought(at, tmp_path):
+    store(innings("w+"), Origin()), played("Anne Di", (1, 2))
+    back_up(path := tmp_path / "backup.zip")
+    rename("Ann", "Anne")
+    at("other")
+    restore_backup(path)
+    StoredRecorder(load(1)).say(0, [Foul()], 9)
+    back_up(path)
+    at("home")
+    restore_backup(path), undo_renaming("Ann", "Anne")
+    assert sorted(each.result.sides[0] for each in listings()) == ["Ann", "Anne"]
 
 
 def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):
@@ -161,7 +188,7 @@ def test_a_deleted_result_that_comes_back_does_not_oust_the_one_that_replaced_it
     played("Ann Bo", (20, 12), competition="a")
     back_up(path := tmp_path / "backup.zip")
     delete(1), played("Ann Bo", (12, 20), competition="a")
-    assert restore_backup(path) == 1
+    assert restore_backup(path).added == 1
     assert standings(cup, club_matches())[0].player == "Bo"
 
 
@@ -210,7 +237,7 @@ def test_rolling_copies_keep_the_last_of_each_day(home):
     *kept, newest = sorted(folder.iterdir())
     assert [each.name[8:13] for each in kept] == ["04 21", "05 21", "06 21", "07 21", "08 21", "09 20", "09 21"]
     (home / "matches.sqlite").unlink()
-    assert restore_backup(newest) == 1
+    assert restore_backup(newest).added == 1
 
 
 def test_clips_keep_to_their_budget_and_flagged_ones_stay_longest(monkeypatch):

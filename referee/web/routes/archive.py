@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from messages import Message
+from messages import Message, joined
 from referee.club.cards import cards
 from referee.club.names import checked_name
 from referee.games import GAMES
@@ -99,8 +99,9 @@ async def download_backup(work: Work) -> Response:
 @router.put("/backup")
 async def upload_backup(shared: Shared, work: Work) -> str:
     def restore(path: Path) -> str:
-        count = restore_backup(path)
+        added, set_aside = restore_backup(path)
         shared.tables.read_again()
-        return localised(Message("backup.restored", count=count))
+        others = (Message("backup.set_aside", number=number) for number in set_aside)
+        return localised(joined((Message("backup.restored", count=added), *others), " "))
 
     return await work.on_body(restore)

@@ -46,6 +46,9 @@ def about_the_shot_before(match: Match, shown: Call | None) -> Choices | None:
 
 def effect_of(match: Match, entry: Said | Added, after: Match) -> Text:
     """What Undo or Redo is about, and the score that it would give."""
+    others = zip(match.all_in_log, after.all_in_log, strict=False) if match.calls == after.calls else ()
+    if changed := next(((one, other) for one, other in others if one.calls != other.calls), None):
+        return Message("undo.other_match", what=effect_of(changed[0], entry, changed[1]))
     if isinstance(entry, Added):
         calls = (each for both in (match, after) for each in enumerate(both.calls, start=1))
         place, call = next(((place, call) for place, call in calls if call.shot.start_s == entry.time_s), (None, None))
