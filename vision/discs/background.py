@@ -11,6 +11,7 @@ from vision.discs.spotting import Snapshot
 from vision.motion.slides import Smear
 
 LEAST_CHANGE = 0.023  # of the wood's brightness; a natural disc differs from the board by little more
+LEAST_LEVELS = 3.0  # in a dark picture an encoder moves whole blocks by a level in each plane, and hides the noise
 HAND_CHANGE = 0.05
 CHANGE_IN_SHADOW = 0.13
 NOISE_MULTIPLE = 5.5  # of the change in the quietest third of the surface; an arm and its shadow may cover half
@@ -57,7 +58,7 @@ class BackgroundModel:
 
     def foreground(self, plan: Array, view: PlanView) -> Foreground:
         plan, noise = self._relit(plan)
-        threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise)
+        threshold = max(LEAST_CHANGE * self._brightness, NOISE_MULTIPLE * noise, LEAST_LEVELS)
         differs = solid(apart(plan, self._at_rest) - self._leeway > threshold)
         if not differs.any():
             return Foreground(plan, differs, differs, differs, [])

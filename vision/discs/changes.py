@@ -7,11 +7,11 @@ import numpy as np
 
 from calibration.arrays import Array, Mask
 from calibration.board.model import Board
-from vision.discs.colours import FAINT_CONTRAST, OTHER_SIDE, tint
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc
 from vision.discs.outline import DISC_RADIUS_MM, fit_outline, length
 from vision.discs.plan import PlanView, grown
+from vision.discs.sides import FAINT_CONTRAST, tint
 from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
 
 UNMOVED_MM = 0.4
@@ -20,6 +20,7 @@ PLACED_WITHIN_MM = 70.0  # of the starting line
 COVERED = 0.2  # of its cells
 IN_SHADOW = 0.35  # of the wood's brightness
 SAME_EDGE = 0.55  # of what its outline had
+OTHER_TINT = 0.25  # as far from its own as this, it is another disc
 POORER = 2.0  # times the error of an earlier measure
 
 
@@ -100,7 +101,7 @@ def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) ->
 def _is_bare(now: Snapshot, old: RestingDisc) -> bool:
     """Where it lay. A shadow, or a few discs close together, make as large a change as a hand does."""
     spot = spot_at(now, old.spot.place_mm)
-    is_wood = bool(length(spot.top - old.spot.wood) < FAINT_CONTRAST)
+    is_wood = bool(length(spot.shade.disc - old.spot.shade.wood) < FAINT_CONTRAST)
     return is_wood and not old.share_in(grown(now.hands, DISC_RADIUS_MM))
 
 
@@ -114,6 +115,6 @@ def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:
     if is_seen and moved_mm < (SAME_DISC_MM / 3 if change < IN_SHADOW else UNMOVED_MM):
         return True
     is_alike = (
-        length(tint(new.contrast) - tint(old.contrast)) < OTHER_SIDE if is_seen else change < length(old.contrast) / 2
+        length(tint(new.contrast) - tint(old.contrast)) < OTHER_TINT if is_seen else change < length(old.contrast) / 2
     )
     return bool(moved_mm < SAME_DISC_MM and is_alike and has_edge)

@@ -1,88 +1,102 @@
-"""Telling the two sides' discs apart by colour."""
+"""The two sides' colours: learning them in play, and naming them."""
 
-from itertools import combinations
+import math
+from collections.abc import Sequence
+from itertools import chain, compress, product
+from typing import NamedTuple
 
 import numpy as np
 
 from calibration.arrays import Array
 from vision.discs.outline import CHANNEL_WEIGHTS, length
+from vision.discs.sides import OTHER_SIDE, Sorting, appearance
 
-FAINT_CONTRAST = 0.15  # below this the direction of a difference is mostly noise
-OTHER_SIDE = 0.25  # tints as far apart as this belong to different sides
+SMEAR_PARTS = np.array(list(product((0.5, 0.75, 1, 1.3), (0, 0.15, 0.3))))  # of a disc's contrast, and of shadow
+SMEAR_ERROR = 0.08  # of the wood's brightness, and of the smear's own contrast
 LEAST_SHARE = 0.3  # of a disc's contrast that glare, blur or a finger leaves
 LEAST_SUITED = 0.03  # a smear may be of two discs
-MEMORY = 12  # discs; the light may change during a match
+MEMORY = 20  # looks at each side; the light may change during a match
 HUES_DEG = {"blue": 0, "purple": 55, "red": 105, "orange": 140, "yellow": 175, "green": 240}  # in the chroma plane
 
 
-def tint(contrast: Array) -> Array:
-    """The direction in which a disc's colour lies from the wood's. Glare and shadow change only the distance."""
-    return np.asarray(contrast / (length(contrast)[..., None] + FAINT_CONTRAST))
+class Shade(NamedTuple):
+    """Of a disc at rest and of the wood round it, as shares of the wood's brightness."""
 
+    disc: Array
+    wood: Array
 
-def typical_pair(looks: Array) -> list[int]:
-    """The two rows that between them are most like all the others, or the only one."""
-    apart = np.linalg.norm(looks[:, None] - looks, axis=-1)
-    return list(min(combinations(range(len(looks)), 2), key=lambda pair: apart[pair, :].min(0).sum(), default=[0]))
+    @classmethod
+    def among(cls, shades: Sequence["Shade"]) -> "Shade":
+        return cls(*np.median(shades, axis=0))
+
+    @property
+    def contrast(self) -> Array:
+        return np.asarray(self.disc - self.wood)
+
+    def apart_from(self, other: "Shade") -> float:
+        return math.dist(appearance(*self), appearance(*other))
 
 
 class DiscColours:
-    """Learns the two colours as it meets them."""
+    """Sorts all that it has lately met afresh, so that no early look at a shadow or a knot settles a side for good."""
 
     def __init__(self) -> None:
-        self.contrasts: list[Array] = []
-        self._counts: list[int] = []
-        self._names: list[str] = []
+        self.typical: list[Shade] = []  # by side
+        self._met: list[list[Shade]] = [[], []]
 
     @property
     def names(self) -> tuple[str, ...]:
-        if len(set(self._names)) == len(self._names):
-            return tuple(self._names)
-        shades = ("dark", "light") if self.contrasts[0][0] < self.contrasts[1][0] else ("light", "dark")
-        return tuple(f"{shade} {self._names[0]}" for shade in shades)
+        return colour_names(self.typical)
 
     def could_be_disc(self, contrast: Array) -> bool:
         """Once both colours are known, what is much fainter than either is a shadow or noise."""
-        return len(self.contrasts) < 2 or bool(length(contrast) > LEAST_SHARE * length(np.array(self.contrasts)).min())
+        return len(self.typical) < 2 or any(length(contrast) > LEAST_SHARE * length(s.contrast) for s in self.typical)
 
-    def nearest(self, contrast: Array) -> int:
-        """A side that has not been met counts as just far enough away to be another."""
-        return int(np.argmin([*self._distances(contrast), OTHER_SIDE][:2]))
+    def suits(self, shade: Shade) -> tuple[float, float]:
+        """How well it suits either side, where the better one has 1."""
+        return _suits([shade.apart_from(each) / OTHER_SIDE for each in self.typical])
 
-    def _distances(self, contrast: Array) -> list[float]:
-        return [float(length(tint(contrast) - tint(other))) for other in self.contrasts]
+    def smear_suits(self, contrast: Array) -> tuple[float, float]:
+        """A smear holds more or less of its disc, and some of its shadow. A natural disc's is little else."""
+        error = SMEAR_ERROR * (1 + float(length(contrast)))
+        expected = (SMEAR_PARTS @ (each.contrast, -each.wood) for each in self.typical)
+        return _suits([float(length(each - contrast).min()) / error for each in expected])
 
-    def suits(self, contrast: Array) -> tuple[float, float]:
-        """How well what was seen poorly suits either side, where the better one has 1."""
-        first, second = np.square([*self._distances(contrast), 1.5 * OTHER_SIDE, 1.5 * OTHER_SIDE][:2]) / OTHER_SIDE**2
-        worse = float(max(np.exp(-abs(first - second) / 2), LEAST_SUITED))
-        return (1.0, worse) if first < second else (worse, 1.0)
+    def nearest(self, shade: Shade) -> int:
+        return int(np.argmax(self.suits(shade)))
 
-    def learn(self, contrast: Array, wood: Array, side: int | None = None) -> int:
-        """Gives the side of a disc that was seen clearly, unless that is known."""
-        colour = self.nearest(contrast) if side is None else min(side, len(self.contrasts))
-        if colour == len(self.contrasts):
-            self.contrasts.append(contrast)
-            self._counts.append(0)
-            self._names.append(colour_name(contrast, wood))
-        self._counts[colour] = min(self._counts[colour] + 1, MEMORY)
-        self.contrasts[colour] = self.contrasts[colour] + (contrast - self.contrasts[colour]) / self._counts[colour]
-        return colour
-
-    def learn_together(self, contrasts: list[Array], woods: list[Array]) -> list[int]:
-        """For the discs of one picture. The most typical of each side goes first, so that an odd one founds no side."""
-        if not contrasts:
+    def learn(self, shades: Sequence[Shade]) -> list[int]:
+        """Gives the sides of discs that were seen clearly. The first colour that is met is 0."""
+        if not shades:
             return []
-        typical = sorted(typical_pair(tint(np.array(contrasts))), key=lambda n: contrasts[n][0])
-        order = typical + [n for n in range(len(contrasts)) if n not in typical]
-        sides = {n: self.learn(contrasts[n], woods[n]) for n in order}
-        return [sides[n] for n in range(len(contrasts))]
+        met = [*chain(*self._met), *shades]
+        sides = np.array(Sorting.of([appearance(*each) for each in met], are_two=bool(self._met[1])).of_each)
+        earlier = [side for side, own in enumerate(self._met) for _ in own] or [0]
+        sides ^= np.average(sides[: len(earlier)] != earlier, weights=[1.5] + [1] * (len(earlier) - 1)) > 0.5
+        self._met = [list(compress(met, sides == side))[-MEMORY:] for side in (0, 1)]
+        self.typical = [Shade.among(own) for own in self._met if own]
+        return list(sides[-len(shades) :].tolist())
 
 
-def colour_name(contrast: Array, wood: Array) -> str:
-    luma, blueness, redness = ((wood + contrast) / CHANNEL_WEIGHTS).tolist()
+def _suits(distances: Sequence[float]) -> tuple[float, float]:
+    """A side that has not been met counts as well apart from the other."""
+    first, second = np.square([*distances, 1.5, 1.5][:2])
+    worse = float(max(np.exp(-abs(first - second) / 2), LEAST_SUITED))
+    return (1.0, worse) if first < second else (worse, 1.0)
+
+
+def colour_names(sides: Sequence[Shade]) -> tuple[str, ...]:
+    names = tuple(map(colour_name, sides))
+    if len(set(names)) == len(names):
+        return names
+    order = ("dark", "light") if sides[0].disc[0] < sides[1].disc[0] else ("light", "dark")
+    return tuple(f"{each} {names[0]}" for each in order)
+
+
+def colour_name(shade: Shade) -> str:
+    luma, blueness, redness = (shade.disc / CHANNEL_WEIGHTS).tolist()
     chroma = float(np.hypot(blueness, redness))
-    if length(contrast) < 0.4 and length(contrast[1:]) < 0.18:
+    if length(shade.contrast) < 0.4 and length(shade.contrast[1:]) < 0.18:
         return "natural"
     if chroma < 0.07 or (luma > 1 and chroma < 0.13):
         return "black" if luma < 0.7 else "white"

@@ -9,13 +9,14 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.board.model import PEG_RADIUS_MM
 from vision.discs.changes import Changes, RestingDisc
-from vision.discs.colours import FAINT_CONTRAST, DiscColours
+from vision.discs.colours import DiscColours
 from vision.discs.episode import Episode
 from vision.discs.events import PEG, SURE, Disc, Flick, Rebound
-from vision.discs.hole import hole_colours, sinking_odds
+from vision.discs.hole import hole_shade, sinking_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM
+from vision.discs.sides import FAINT_CONTRAST
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
 from vision.motion.evidence import Evidence, Piece
@@ -53,9 +54,8 @@ def read_flick(
         for piece, spot in zip(evidence.new, changes.new, strict=True)
         if piece.name in names or spot.is_likely
     ]
-    sunk = (
-        [sunk_disc(story.sunk.name, palette.learn(*hole_colours(now), story.sunk.colour), board)] if story.sunk else []
-    )
+    sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
+    palette.learn([hole_shade(now)] * len(sunk))
     rebounds_s = {each.name: each.rebound_s(board.edge_mm) for each in story.slides}
     for slide, end in story.ends.items():
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
@@ -117,10 +117,11 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
             seen.append(moving)
     # Skin may be too like the wood to count as cover.
     seen[-1] = replace(seen[-1], cover_mm=np.append(seen[-1].cover_mm, POINTS_MM[now.hands]))
+    palette.learn([spot.shade for spot in changes.new if spot.is_likely])
     new = [
         Piece(
             str(n),
-            palette.learn(s.contrast, s.wood) if s.is_likely else palette.nearest(s.contrast),
+            palette.nearest(s.shade),
             _place(s.place_mm),
             s.chance,
             bool(length(s.place_mm) > line_mm - DISC_RADIUS_MM),
@@ -129,10 +130,10 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
     ]
     smears = [smear for each in seen for smear in each.smears]
     sunk_odds = sinking_odds(episode.before, now)
-    hole_suits = palette.suits(hole_colours(now)[0]) if palette.contrasts else (1, 0)  # the first that is met is 0
+    hole_suits = palette.suits(hole_shade(now)) if palette.typical else (1, 0)  # the first that is met is 0
     return Evidence(
         seen,
-        {smear: palette.suits(smear.contrast) for smear in smears},
+        {smear: palette.smear_suits(smear.contrast) for smear in smears},
         {smear: min(float(length(smear.contrast)) / FAINT_CONTRAST, 1) for smear in smears},
         POINTS_MM[episode.before.hands],
         [_piece(old, episode) for old in changes.gone],

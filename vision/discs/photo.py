@@ -8,13 +8,13 @@ from calibration.arrays import Array, Picture
 from calibration.board.model import Board
 from calibration.pictures import shrunk, size_of
 from vision.detection.discs import LIKELY
-from vision.discs.colours import DiscColours
+from vision.discs.colours import Shade, colour_names
 from vision.discs.events import Disc
-from vision.discs.hole import hole_colours, sunk_odds
+from vision.discs.hole import hole_shade, sunk_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
 from vision.discs.plan import CELL_MM, RADII_MM, cell_of, grown
-from vision.discs.sides import OTHER_SIDE, PhotoSides, appearance
+from vision.discs.sides import OTHER_SIDE, Sorting, appearance
 from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
 from vision.video.frames import Frame
 
@@ -41,7 +41,7 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
     found = find_spots(seen, least=POSSIBLE)
-    appearances = {spot.outline: appearance(body_colour(seen, spot), spot.wood) for spot in found}
+    appearances = {spot.outline: appearance(body_colour(seen, spot), spot.shade.wood) for spot in found}
     fingers = grown(seen.hands, DISC_RADIUS_MM)
     found = [
         spot
@@ -49,29 +49,33 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
         if spot.chance >= (LIKELY if fingers[cell_of(spot.place_mm)] else POSSIBLE)
     ]
     spots = sorted((spot for spot in found if spot.is_likely), key=lambda spot: float(length(spot.place_mm)))
-    palette = DiscColours()
-    sides = PhotoSides.among([appearances[spot.outline] for spot in spots])
-    for side, spot in sorted(zip(sides.of_each, spots, strict=True), key=lambda pair: pair[0]):
-        palette.learn(spot.contrast, spot.wood, side)
+    sides = Sorting.of([appearances[spot.outline] for spot in spots])
+    shades = [
+        Shade.among([spot.shade for spot, own in zip(spots, sides.of_each, strict=True) if own == side])
+        for side in sorted(set(sides.of_each))
+    ]
     discs = [measured_disc(f"disc{n}", sides.of_each[n], spot.outline, board) for n, spot in enumerate(spots)]
     unsure = frozenset(disc.id for disc, spot in zip(discs, spots, strict=True) if spot.chance < SURE)
     possible = [measured_disc("", 0, spot.outline, board) for spot in found if not spot.is_likely]
 
-    hole, wood = hole_colours(seen)
-    hole_colour = sides.like(appearance(hole + wood, wood))
+    hole = hole_shade(seen)
+    hole_colour = sides.like(appearance(*hole))
     # From straight above, many an empty hole looks just like a disc, so what else is known counts too.
     colour_odds = 1 if hole_colour is not None else NEW_COLOUR_ODDS ** max(len(sides.typical), 1)
     chance = _given(LIKELY, sunk_odds(seen) * TWENTIES_RARER_BY * colour_odds)
     if chance >= LIKELY:
-        owner = len(sides.typical) if hole_colour is None and len(sides.typical) < 2 else hole_colour
-        discs.insert(0, sunk_disc(f"disc{len(discs)}", palette.learn(hole, wood, owner), board))
+        shades += [hole] * (hole_colour is None and len(shades) < 2)
+        owner = min(range(len(shades)), key=lambda side: hole.apart_from(shades[side]))
+        discs.insert(0, sunk_disc(f"disc{len(discs)}", owner if hole_colour is None else hole_colour, board))
     elif chance >= POSSIBLE:
         possible.append(sunk_disc("", 0, board))
 
     hands = seen.hands[board.starting_line.radius_mm - SHOOTING_REACH_MM > RADII_MM]
     is_covered = np.count_nonzero(hands) * CELL_MM**2 > (4 * DISC_RADIUS_MM) ** 2
     looks = tuple(tuple(each.round(3).tolist()) for each in sides.typical)
-    return BoardPhoto(tuple(discs), palette.names, looks, unsure, tuple(possible), sides.is_unsure, bool(is_covered))
+    return BoardPhoto(
+        tuple(discs), colour_names(shades), looks, unsure, tuple(possible), sides.is_unsure, bool(is_covered)
+    )
 
 
 def _weighed_by_colour(spots: list[DiscSpot], appearances: dict[DiscOutline, Array]) -> list[DiscSpot]:

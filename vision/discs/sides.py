@@ -1,15 +1,22 @@
-"""Sorting the discs of one photo into two sides, with no colours known."""
+"""Sorting discs into two sides by their look, with no colours known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.arrays import Array
-from vision.discs.colours import tint, typical_pair
+from vision.discs.outline import length
 
+FAINT_CONTRAST = 0.15  # below this the direction of a difference is mostly noise
 OTHER_SIDE = 0.3  # appearances as far apart as this belong to different sides
 MAY_BE_EITHER = 0.05  # either way from that
 BETWEEN_SIDES = 0.6  # a disc's distance from its own side, as a share of that from the other
+
+
+def tint(contrast: Array) -> Array:
+    """The direction in which a disc's colour lies from the wood's. Glare and shadow change only the distance."""
+    return np.asarray(contrast / (length(contrast)[..., None] + FAINT_CONTRAST))
 
 
 def appearance(colour: Array, wood: Array) -> Array:
@@ -19,23 +26,21 @@ def appearance(colour: Array, wood: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class PhotoSides:
+class Sorting:
     of_each: list[int]  # the darker side is 0
     typical: list[Array]  # each side's appearance
     is_unsure: bool
 
     @classmethod
-    def among(cls, appearances: list[Array]) -> "PhotoSides":
+    def of(cls, appearances: Sequence[Array], *, are_two: bool = False) -> "Sorting":
         if len(appearances) < 2:
-            return cls([0] * len(appearances), appearances, False)
+            return cls([0] * len(appearances), list(appearances), False)
         all_of_them = np.array(appearances)
-        pair = typical_pair(all_of_them)
-        groups = np.linalg.norm(all_of_them[:, None] - all_of_them[pair], axis=-1).argmin(1)
-        groups[pair] = 0, 1
+        groups = _two_groups(all_of_them)
         typical = sorted((all_of_them[groups == group].mean(0) for group in (0, 1)), key=lambda each: each[0])
         apart = float(np.linalg.norm(typical[0] - typical[1]))
         is_close = abs(apart - OTHER_SIDE) < MAY_BE_EITHER
-        if apart < OTHER_SIDE:
+        if apart < OTHER_SIDE and not are_two:
             return cls([0] * len(appearances), [all_of_them.mean(0)], is_close)
         distances = np.linalg.norm(all_of_them[:, None] - typical, axis=-1)
         has_stray = (distances.min(1) > BETWEEN_SIDES * distances.max(1)).any()
@@ -45,3 +50,13 @@ class PhotoSides:
         """The side that has this appearance, if any has."""
         distances = [np.linalg.norm(other - own) for own in self.typical]
         return int(np.argmin(distances)) if min(distances, default=np.inf) < OTHER_SIDE else None
+
+
+def _two_groups(appearances: Array) -> Array:
+    """Round the two that between them are most like all the others, so that an odd one founds no side."""
+    apart = np.linalg.norm(appearances[:, None] - appearances, axis=-1)
+    pairs = np.transpose(np.triu_indices(len(apart), 1))
+    pair = pairs[apart[pairs].min(1).sum(1).argmin()]
+    groups: Array = apart[pair].argmin(0)
+    groups[pair] = 0, 1
+    return groups

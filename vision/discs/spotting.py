@@ -11,6 +11,7 @@ from calibration.arrays import Array, Mask
 from calibration.board.model import Board, directions, full_turn
 from calibration.camera import Camera
 from vision.detection.discs import LIKELY, BoardDetections, detect_on_board
+from vision.discs.colours import Shade
 from vision.discs.outline import (
     CHANNEL_WEIGHTS,
     DISC_HEIGHT_MM,
@@ -63,13 +64,12 @@ class Snapshot:
 
 @dataclass(frozen=True, eq=False)
 class DiscSpot:
-    """A disc, or what may be one. Colours are shares of the wood's brightness."""
+    """A disc, or what may be one."""
 
     camera: Camera
     outline: DiscOutline
-    top: Array
-    wood: Array
-    light: float  # that brightness
+    shade: Shade  # of its top
+    light: float  # the wood's brightness
     chance: float = 1.0  # that it is a disc
 
     @property
@@ -78,7 +78,7 @@ class DiscSpot:
 
     @property
     def contrast(self) -> Array:
-        return np.asarray(self.top - self.wood)
+        return self.shade.contrast
 
     @property
     def is_likely(self) -> bool:
@@ -103,7 +103,7 @@ def spot_at(snapshot: Snapshot, place_mm: Array) -> DiscSpot:
     luma = max(float(here[0]), 8.0)
     outline = fit_outline(frame, camera, place_mm, luma)
     face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM)) / luma
-    return DiscSpot(camera, outline, np.sort(face, axis=0)[len(face) // 2], here / luma, luma)
+    return DiscSpot(camera, outline, Shade(np.sort(face, axis=0)[len(face) // 2], here / luma), luma)
 
 
 def body_colour(snapshot: Snapshot, spot: DiscSpot) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.changes import RestingDisc
+from vision.discs.changes import SAME_DISC_MM, RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc
@@ -16,6 +16,7 @@ from vision.discs.plan import RADII_MM, PlanView, grown
 from vision.discs.spotting import DiscSpot
 from vision.motion.slides import best_pairs
 
+CLEAR = 0.95  # a chance
 SHADOW_MM = 10.0
 NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same disc
 
@@ -27,6 +28,7 @@ class BoardState:
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self.shots = 0
+        self._blemishes: list[DiscSpot] = []
         self._spare_names = (f"found{n}" for n in itertools.count())
 
     def cells_of(self, resting: Iterable[RestingDisc], *, shadows: bool = True) -> Mask:
@@ -35,11 +37,21 @@ class BoardState:
             mask.ravel()[old.cells] = True
         return grown(mask, SHADOW_MM) if shadows else mask
 
+    def take_up(self, spots: list[DiscSpot], board: Board, view: PlanView) -> None:
+        """From a first picture. A board with no clear disc is likelier empty, with a knot or a lamp in its varnish."""
+        if not self.resting and all(spot.chance < CLEAR for spot in spots):
+            self._blemishes = spots
+        discs = [spot for spot in spots if spot.is_likely and (spot.chance >= CLEAR or not self.is_blemish(spot))]
+        self.replace([], self.recognised(discs, self.resting, board), view)
+
+    def is_blemish(self, spot: DiscSpot) -> bool:
+        return any(length(spot.place_mm - each.place_mm) < SAME_DISC_MM for each in self._blemishes)
+
     def recognised(
         self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board
     ) -> list[tuple[Disc, DiscSpot]]:
         """Names for discs that were not seen to arrive. One near where another went missing is that disc."""
-        sides = self.palette.learn_together([spot.contrast for spot in spots], [spot.wood for spot in spots])
+        sides = self.palette.learn([spot.shade for spot in spots])
         pairs = best_pairs(
             [
                 [

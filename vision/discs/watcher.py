@@ -15,7 +15,7 @@ from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown
-from vision.discs.spotting import Snapshot, find_spots
+from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
 from vision.look import Look
@@ -73,8 +73,9 @@ class _Take:
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
         hands = first.hands
-        spots = [spot for spot in find_spots(first) if not hands[cell_of(spot.place_mm)]]
-        state.replace([], state.recognised(spots, state.resting, first.board), view)
+        state.take_up(
+            [s for s in find_spots(first, least=POSSIBLE) if not hands[cell_of(s.place_mm)]], first.board, view
+        )
         self._background = background = BackgroundModel(plan, first, state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
@@ -194,12 +195,18 @@ class _Take:
     def _changes(self, episode: Episode) -> Changes:
         """Since the episode's first picture, in which a disc may show that was overlooked, or be missing unnoticed."""
         (now, foreground), state, before = self._clearest, self._state, episode.before
+
+        def has_changed(spot: DiscSpot) -> bool:
+            return bool(foreground.changed[cell_of(spot.place_mm)])
+
+        def could_be_disc(spot: DiscSpot) -> bool:
+            return state.palette.could_be_disc(spot.contrast) and (has_changed(spot) or not state.is_blemish(spot))
+
         earlier = changes_in(before, state.resting, grown(episode.cover_before, 8), np.zeros_like(self._disturbed))
         overlooked = [
             spot
             for spot in earlier.new
-            if spot.chance > (LIKELY if foreground.changed[cell_of(spot.place_mm)] else SURE_CHANCE)
-            and state.palette.could_be_disc(spot.contrast)
+            if spot.chance > (LIKELY if has_changed(spot) else SURE_CHANCE) and could_be_disc(spot)
         ]
         named = state.recognised(overlooked, earlier.gone, before.board)
         found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
@@ -209,7 +216,7 @@ class _Take:
         new = [
             spot
             for spot in changes.new
-            if state.palette.could_be_disc(spot.contrast)
+            if could_be_disc(spot)
             and (spot.chance > SURE_CHANCE or before.chance_near(spot.place_mm, DISC_RADIUS_MM / 2) == 0)  # or a knot
         ]
         # One that left as the footage began may be the shot disc, already on its way. Where it started is not known.
