@@ -7,6 +7,7 @@ import pytest
 
 from calibration.board import find_board
 from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at, picture_of
+from vision.detection.discs import detect_on_board
 from vision.discs.background import BackgroundModel
 from vision.discs.changes import RestingDisc, changes_in
 from vision.discs.margins import measured_disc
@@ -181,3 +182,25 @@ def test_a_shot_is_read_once_someone_has_walked_past_the_camera():
         picture[:, width // 2 - height // 5 : width // 2 + height // 5] = (150, 80, 50)
         play.frames[n] = Frame.from_picture(picture, play.frames[n].time_s)
     assert summary(play.sheet()) == [(0, True, (0, 0), [15])]
+
+
+@pytest.mark.parametrize(("lying", "valid"), [({}, True), ({"b0": (-150, 100)}, False)], ids=["alone", "among discs"])
+def test_a_doubtful_disc_in_the_first_picture_is_a_knot_unless_the_round_is_under_way(monkeypatch, lying, valid):
+    def doubtful_on_the_right(frame, board, twice):
+        found = detect_on_board(frame, board, twice=twice)
+        is_knot = np.linalg.norm(found.places_mm - board.camera.locate(camera_at().project((150, 100))), axis=1) < 20
+        return replace(found, chances=np.where(is_knot, 0.88, 0.99 * (found.chances > 0.5)))
+
+    monkeypatch.setattr("vision.discs.spotting.detect_on_board", doubtful_on_the_right)
+    [call] = Play({"b1": (150, 100), **lying}).wait(0.3).flick("r1", MIDDLE, 240).sheet().calls
+    assert (call.valid, len(call.shot.before)) == (valid, 2 * len(lying))
+
+
+def test_an_encoders_blocks_in_a_dark_picture_are_no_discs():
+    first = Frame.from_picture(picture_of(camera_at(), {}) // 4)
+    board = find_board(picture_of(camera_at(), {}))
+    view, luma, redness = PlanView(board.camera), first.luma.copy(), first.redness.copy()
+    luma[200:232, 300:332] += 2
+    redness[100:116, 150:166] += 1
+    background = BackgroundModel(view.of(first), Snapshot(first, board), RADII_MM < 0)
+    assert not background.foreground(view.of(replace(first, luma=luma, redness=redness)), view).smears

@@ -12,7 +12,8 @@ from vision.discs.outline import CHANNEL_WEIGHTS, length
 from vision.discs.sides import OTHER_SIDE, Sorting, appearance
 
 SMEAR_PARTS = np.array(list(product((0.5, 0.75, 1, 1.3), (0, 0.15, 0.3))))  # of a disc's contrast, and of shadow
-SMEAR_ERROR = 0.08  # of the wood's brightness, and of the smear's own contrast
+SMEAR_ERROR = np.array((0.08, 0.04, 0.04))  # by channel; of the wood's brightness, and of the smear's own contrast
+UNMET = 2.5  # errors by which a smear is taken to miss a side that has not been met
 LEAST_SHARE = 0.3  # of a disc's contrast that glare, blur or a finger leaves
 LEAST_SUITED = 0.03  # a smear may be of two discs
 MEMORY = 20  # looks at each side; the light may change during a match
@@ -52,18 +53,24 @@ class DiscColours:
         """Once both colours are known, what is much fainter than either is a shadow or noise."""
         return len(self.typical) < 2 or any(length(contrast) > LEAST_SHARE * length(s.contrast) for s in self.typical)
 
-    def suits(self, shade: Shade) -> tuple[float, float]:
-        """How well it suits either side, where the better one has 1."""
-        return _suits([shade.apart_from(each) / OTHER_SIDE for each in self.typical])
+    def could_be_at_rest(self, shade: Shade) -> bool:
+        """A natural disc's top may be just like the wood where it lies."""
+        return self.could_be_disc(shade.contrast) or min(map(shade.apart_from, self.typical)) < OTHER_SIDE
 
-    def smear_suits(self, contrast: Array) -> tuple[float, float]:
-        """A smear holds more or less of its disc, and some of its shadow. A natural disc's is little else."""
+    def suits(self, contrast: Array) -> tuple[float, float]:
+        """How well a smear or the hole suits either side, where the better one has 1.
+
+        It holds more or less of a disc, and some shadow. That of a natural disc is little else.
+        """
         error = SMEAR_ERROR * (1 + float(length(contrast)))
         expected = (SMEAR_PARTS @ (each.contrast, -each.wood) for each in self.typical)
-        return _suits([float(length(each - contrast).min()) / error for each in expected])
+        first, second = np.square([*(length((each - contrast) / error).min() for each in expected), UNMET, UNMET][:2])
+        worse = float(max(np.exp(-abs(first - second) / 2), LEAST_SUITED))
+        return (1.0, worse) if first < second else (worse, 1.0)
 
     def nearest(self, shade: Shade) -> int:
-        return int(np.argmax(self.suits(shade)))
+        """A side that has not been met counts as just far enough away to be another."""
+        return int(np.argmin([*map(shade.apart_from, self.typical), OTHER_SIDE][:2]))
 
     def learn(self, shades: Sequence[Shade]) -> list[int]:
         """Gives the sides of discs that were seen clearly. The first colour that is met is 0."""
@@ -72,17 +79,11 @@ class DiscColours:
         met = [*chain(*self._met), *shades]
         sides = np.array(Sorting.of([appearance(*each) for each in met], are_two=bool(self._met[1])).of_each)
         earlier = [side for side, own in enumerate(self._met) for _ in own] or [0]
-        sides ^= np.average(sides[: len(earlier)] != earlier, weights=[1.5] + [1] * (len(earlier) - 1)) > 0.5
+        have_changed = sides[: len(earlier)] != earlier
+        sides ^= np.mean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first
         self._met = [list(compress(met, sides == side))[-MEMORY:] for side in (0, 1)]
         self.typical = [Shade.among(own) for own in self._met if own]
         return list(sides[-len(shades) :].tolist())
-
-
-def _suits(distances: Sequence[float]) -> tuple[float, float]:
-    """A side that has not been met counts as well apart from the other."""
-    first, second = np.square([*distances, 1.5, 1.5][:2])
-    worse = float(max(np.exp(-abs(first - second) / 2), LEAST_SUITED))
-    return (1.0, worse) if first < second else (worse, 1.0)
 
 
 def colour_names(sides: Sequence[Shade]) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ FIDGET_MM = 30.0  # what stirs this near to a hand is fingers, or their shadow
 class Episode:
     before: Snapshot
     cover_before: Mask
+    disturbed_before: Mask  # since all last came to rest. Elsewhere a disc still lies, though the finder may miss it
     seen: list[Observation] = field(default_factory=list)
     stirred_s: dict[str, float] = field(default_factory=dict)  # when each resting disc first looked different
     vacated: set[RestingDisc] = field(default_factory=set)  # whose places were then seen bare, whatever covers them now

@@ -130,10 +130,10 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
     ]
     smears = [smear for each in seen for smear in each.smears]
     sunk_odds = sinking_odds(episode.before, now)
-    hole_suits = palette.suits(hole_shade(now)) if palette.typical else (1, 0)  # the first that is met is 0
+    hole_suits = palette.suits(hole_shade(now).contrast) if palette.typical else (1, 0)  # the first that is met is 0
     return Evidence(
         seen,
-        {smear: palette.smear_suits(smear.contrast) for smear in smears},
+        {smear: palette.suits(smear.contrast) for smear in smears},
         {smear: min(float(length(smear.contrast)) / FAINT_CONTRAST, 1) for smear in smears},
         POINTS_MM[episode.before.hands],
         [_piece(old, episode) for old in changes.gone],

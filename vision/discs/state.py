@@ -7,12 +7,13 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.changes import SAME_DISC_MM, RestingDisc
+from vision.discs.changes import RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc
-from vision.discs.outline import length
+from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, PlanView, grown
+from vision.discs.sides import OTHER_SIDE
 from vision.discs.spotting import DiscSpot
 from vision.motion.slides import best_pairs
 
@@ -41,11 +42,15 @@ class BoardState:
         """From a first picture. A board with no clear disc is likelier empty, with a knot or a lamp in its varnish."""
         if not self.resting and all(spot.chance < CLEAR for spot in spots):
             self._blemishes = spots
-        discs = [spot for spot in spots if spot.is_likely and (spot.chance >= CLEAR or not self.is_blemish(spot))]
+        discs = [spot for spot in spots if spot.is_likely and not self.is_blemish(spot)]
         self.replace([], self.recognised(discs, self.resting, board), view)
 
     def is_blemish(self, spot: DiscSpot) -> bool:
-        return any(length(spot.place_mm - each.place_mm) < SAME_DISC_MM for each in self._blemishes)
+        here = (each for each in self._blemishes if length(spot.place_mm - each.place_mm) < DISC_RADIUS_MM)
+        return any(spot.shade.apart_from(each.shade) < OTHER_SIDE for each in here)
+
+    def could_be_disc(self, spot: DiscSpot) -> bool:
+        return self.palette.could_be_at_rest(spot.shade) and not self.is_blemish(spot)
 
     def recognised(
         self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board

@@ -15,7 +15,7 @@ from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown
-from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots
+from vision.discs.spotting import POSSIBLE, Snapshot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
 from vision.look import Look
@@ -160,7 +160,9 @@ class _Take:
         return True
 
     def _watch(self, now: Snapshot) -> list[Event]:
-        episode = self.episode = self.episode or Episode(self._lately[0][0], self._lately[0][1].cover)
+        episode = self.episode = self.episode or Episode(
+            self._lately[0][0], self._lately[0][1].cover, self._disturbed.copy()
+        )
         foreground, time_s, earlier = self._foreground(now), now.frame.time_s, self._last[0]
         if stirred := self._stirred(foreground):
             others = [old for old in self._state.resting if old not in stirred and old.disc.id not in episode.stirred_s]
@@ -195,28 +197,24 @@ class _Take:
     def _changes(self, episode: Episode) -> Changes:
         """Since the episode's first picture, in which a disc may show that was overlooked, or be missing unnoticed."""
         (now, foreground), state, before = self._clearest, self._state, episode.before
-
-        def has_changed(spot: DiscSpot) -> bool:
-            return bool(foreground.changed[cell_of(spot.place_mm)])
-
-        def could_be_disc(spot: DiscSpot) -> bool:
-            return state.palette.could_be_disc(spot.contrast) and (has_changed(spot) or not state.is_blemish(spot))
-
         earlier = changes_in(before, state.resting, grown(episode.cover_before, 8), np.zeros_like(self._disturbed))
         overlooked = [
             spot
             for spot in earlier.new
-            if spot.chance > (LIKELY if has_changed(spot) else SURE_CHANCE) and could_be_disc(spot)
+            if spot.chance > (LIKELY if foreground.changed[cell_of(spot.place_mm)] else SURE_CHANCE)
+            and state.could_be_disc(spot)
         ]
-        named = state.recognised(overlooked, earlier.gone, before.board)
+        missing = [old for old in earlier.gone if old.share_in(episode.disturbed_before)]
+        missing += [old for old in state.resting if not state.could_be_disc(old.spot)]  # now that the colours are known
+        named = state.recognised(overlooked, missing, before.board)
         found = tuple(RestingDisc.at(disc, spot, self._view, by_hand=True) for disc, spot in named)
-        known = [old for old in state.resting if old not in earlier.gone] + list(found)
+        known = [old for old in state.resting if old not in missing] + list(found)
         cover = grown(foreground.cover | now.hands, 8) & ~state.cells_of(episode.vacated, shadows=False)
         changes = changes_in(now, known, cover, grown(self._disturbed, PASSING_MM))
         new = [
             spot
             for spot in changes.new
-            if could_be_disc(spot)
+            if state.could_be_disc(spot)
             and (spot.chance > SURE_CHANCE or before.chance_near(spot.place_mm, DISC_RADIUS_MM / 2) == 0)  # or a knot
         ]
         # One that left as the footage began may be the shot disc, already on its way. Where it started is not known.

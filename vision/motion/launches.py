@@ -37,7 +37,7 @@ def _seen_launches(evidence: Evidence) -> Iterator[Launch]:
         later = next((each for each in seen[n + 1 : n + 3] if each.smears), None)
         if later is None or now.time_s < found_s + 3 * FRAME_S:
             continue
-        for first in now.smears:
+        for first in (each for each in now.smears if each not in evidence.standing):
             second = min(
                 later.smears, key=lambda each: abs(each.place_mm - first.place_mm) / _alike(evidence, each, first)
             )

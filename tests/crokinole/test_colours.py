@@ -1,0 +1,43 @@
+"""Learning the two colours in play. Shades are shares of the wood's brightness."""
+
+import numpy as np
+import pytest
+
+from vision.discs.colours import DiscColours, Shade
+
+WOOD = np.array([1, -0.16, 0.18])
+
+
+def shade(*disc):
+    return Shade(np.array(disc), WOOD)
+
+
+BLACK, RED, WHITE = shade(0.16, -0.02, 0.03), shade(0.62, -0.03, 0.13), shade(1.4, -0.04, 0.02)
+NATURAL, SHADED_WHITE, LIKE_THE_WOOD = shade(1.07, -0.15, 0.15), shade(0.8, -0.03, 0.01), shade(1.01, -0.16, 0.17)
+
+
+def after(*shades):
+    palette = DiscColours()
+    return palette, [palette.learn([each])[0] for each in shades]
+
+
+@pytest.mark.parametrize("pair", [(BLACK, RED), (RED, BLACK), (NATURAL, BLACK), (RED, WHITE)])
+def test_the_first_colour_is_0_and_stays_so_however_long_one_side_plays_alone(pair):
+    order = [0, 1, 0, *[1] * 50, 0, 1]
+    assert after(*(pair[side] for side in order))[1] == order
+
+
+def test_a_side_that_a_shadow_founded_goes_to_the_true_second_colour():
+    palette, sides = after(WHITE, SHADED_WHITE, WHITE, BLACK, BLACK, WHITE)
+    assert (sides, palette.names) == ([0, 1, 0, 1, 1, 0], ("white", "black"))
+
+
+@pytest.mark.parametrize(("smear", "side"), [((-0.2, 0.04, -0.04), 0), ((0.05, 0, 0), 0), ((-0.9, 0.16, -0.17), 1)])
+def test_a_natural_discs_smear_may_be_all_shadow(smear, side):
+    suits = after(NATURAL, BLACK)[0].suits(np.array(smear))
+    assert (suits[side], suits[1 - side] < 0.5) == (1, True)
+
+
+@pytest.mark.parametrize(("sides", "could_be"), [((shade(1.15, -0.16, 0.16), BLACK), True), ((RED, BLACK), False)])
+def test_a_top_that_is_just_like_the_wood_is_a_disc_only_in_a_natural_set(sides, could_be):
+    assert after(*sides)[0].could_be_at_rest(LIKE_THE_WOOD) == could_be
