@@ -41,3 +41,8 @@ def test_a_natural_discs_smear_may_be_all_shadow(smear, side):
 @pytest.mark.parametrize(("sides", "could_be"), [((shade(1.15, -0.16, 0.16), BLACK), True), ((RED, BLACK), False)])
 def test_a_top_that_is_just_like_the_wood_is_a_disc_only_in_a_natural_set(sides, could_be):
     assert after(*sides)[0].could_be_at_rest(LIKE_THE_WOOD) == could_be
+
+
+@pytest.mark.parametrize(("other", "may_be"), [(SHADED_WHITE, True), (BLACK, False)])
+def test_a_disc_may_be_of_the_other_side_only_if_that_looks_much_alike(other, may_be):
+    assert (after(WHITE, other)[0].suits_other(shade(1.2, -0.04, 0.02)) > 0.02) == may_be

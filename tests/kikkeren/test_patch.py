@@ -43,3 +43,13 @@ def test_the_rail_that_hides_part_of_a_ball_does_not_hold_it_in_place(moved_mm):
     place_mm = np.array([0, BALL_RADIUS_MM - TABLE.half_mm[1]])
     found = found_again(place_mm, *(behind_the_near_rail(place_mm + np.array([each, 0])) for each in (0, moved_mm)))
     assert found.point_mm[0] == pytest.approx(moved_mm, abs=1) if found else moved_mm
+
+
+@pytest.mark.parametrize("is_half_hidden", [False, True])
+def test_only_a_clear_look_moves_the_place_from_which_it_looks_next(is_half_hidden):
+    before, after = (picture_of(TABLE, {"white": (x_mm, 0)}) for x_mm in (0, 3))
+    if is_half_hidden:
+        after[: round(TABLE.camera.project(MIDDLE, BALL_RADIUS_MM)[1])] = (20, 20, 90)
+    patch = Patch(Frame.from_picture(before), TABLE, Sighting(0, MIDDLE, np.eye(2)))
+    assert patch.find(Frame.from_picture(after), TABLE.camera, [], 0).point_mm[0] == pytest.approx(3, abs=1)
+    assert patch.shift.any() != is_half_hidden

@@ -21,6 +21,7 @@ REACHES, STEP = np.linspace(0.7, 1.3, 15, retstep=True)  # lengths in this modul
 RAYS = DIRECTIONS[:, None] * REACHES[:, None]
 SMOOTHING = cv2.GaussianBlur(np.eye(len(REACHES), dtype=np.float32), (1, 11), 1.2, borderType=cv2.BORDER_REPLICATE)
 FARTHEST = 0.4
+HALF_HIDDEN = 0.4  # of its edge
 LEAST_NOISE = 0.2  # of the outline's error
 CLEARER = 0.7  # a sighting is plainly better than another, if its error is this share of that one's
 SHADING = 0.04  # by which an outline is out upwards or downwards, since a ball's underside takes the cloth's colour
@@ -74,14 +75,16 @@ class Patch:
                 break
         if step @ step > STEP**2 or shift @ shift > FARTHEST**2 or covariance.trace() > STEP**2:
             return None
-        self.shift = shift
+        hidden = float((is_clear & ~is_alike).mean())
+        if hidden < HALF_HIDDEN:  # or frame by frame it would follow the edge of whoever leans over the ball
+            self.shift = shift
         covariance += ((shake_px + RAY_SIGMA_PX / 5) / silhouette.radius_px) ** 2 * np.eye(2)
         return replace(
             self.sighting,
             time_s=frame.time_s,
             point_mm=silhouette.point_mm + silhouette.to_mm @ shift,
             noise=silhouette.to_mm @ covariance @ silhouette.to_mm.T,
-            crowded=max(self.sighting.crowded, float((is_clear & ~is_alike).mean())),
+            crowded=max(self.sighting.crowded, hidden),
         )
 
     def renewal(self, compared: Sighting | None, outlined: Sighting) -> Sighting | None:

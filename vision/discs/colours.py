@@ -72,6 +72,11 @@ class DiscColours:
         """A side that has not been met counts as just far enough away to be another."""
         return int(np.argmin([*map(shade.apart_from, self.typical), OTHER_SIDE][:2]))
 
+    def suits_other(self, shade: Shade) -> float:
+        """Than the nearest side. In glare, or in a set of two pale colours, a disc may well be of that one."""
+        nearer, farther = sorted([*map(shade.apart_from, self.typical), OTHER_SIDE, OTHER_SIDE][:2])
+        return math.exp(2 * (nearer**2 - farther**2) / OTHER_SIDE**2)
+
     def learn(self, shades: Sequence[Shade]) -> list[int]:
         """Gives the sides of discs that were seen clearly. The first colour that is met is 0."""
         if not shades:

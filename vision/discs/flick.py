@@ -48,11 +48,11 @@ def read_flick(
 
     story, launch = shots[0], shots[0].launch
     assert launch
-    shot, names = story.slides[0], {end.name: slide.name for slide, end in story.ends.items()}
+    shot, arrived = story.slides[0], {end: (slide.name, slide.colour) for slide, end in story.ends.items()}
     landed = [
-        (measured_disc(names.get(piece.name, f"{name}-{piece.name}"), piece.colour, spot.outline, board), spot)
+        (measured_disc(*arrived.get(piece, (f"{name}-{piece.name}", piece.colour)), spot.outline, board), spot)
         for piece, spot in zip(evidence.new, changes.new, strict=True)
-        if piece.name in names or spot.is_likely
+        if piece in arrived or spot.is_likely
     ]
     sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
     palette.learn([hole_shade(now)] * len(sunk))
@@ -125,6 +125,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
             _place(s.place_mm),
             s.chance,
             bool(length(s.place_mm) > line_mm - DISC_RADIUS_MM),
+            suits_other=palette.suits_other(s.shade),
         )
         for n, s in enumerate(changes.new)
     ]

@@ -26,6 +26,7 @@ class Piece(NamedTuple):
     chance: float = 1.0  # that it is a disc
     is_ready: bool = False  # to be shot
     stirred_s: float | None = None  # when it first looked different
+    suits_other: float = 0.0  # how well its look suits the other colour
 
 
 @dataclass(frozen=True, eq=False)

@@ -176,7 +176,7 @@ def _ends(
 
     gains = [
         [
-            arrival(slide, end, near) * end.chance * (end.colour == slide.colour) / (alone * other)
+            arrival(slide, end, near) * end.chance * (end.colour == slide.colour or end.suits_other) / (alone * other)
             for end, near, other in zip(places, reach, unshot, strict=True)
         ]
         for slide, alone in zip(slides, nowhere, strict=True)
