@@ -16,8 +16,8 @@ def store_scoring(first: Match, origin: Origin) -> list[int]:
     earlier = scorings_of(list(map(Path, origin.files)))
     store(first, origin)
     covered = (each for each in earlier if origin.covers(each.origin) and each.origin.upload_name is None)
-    unlist(each.log_id for each in covered if not each.changed)
-    return sorted(each.id for each in earlier if each.changed)
+    unlist(each.log_id for each in covered if not each.is_edited)
+    return sorted(each.id for each in earlier if each.is_edited)
 
 
 def to_review(

@@ -48,7 +48,8 @@ class Listing:
     origin: Origin
     result: Result
     recording: str | None  # its fingerprint
-    changed: str  # when something was last added, named or dated, or else empty. In a recording, that is a correction
+    changed: str | None  # when something was last added. In a recording, that is a correction
+    is_edited: bool  # by that, or by other names, rules or a date
     filing: Filing
 
 
@@ -184,12 +185,12 @@ def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
 
 
 def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
-    """Each with the best that shares shots with it: switched in, finished, corrected last, longest, newest."""
+    """Each with the best that shares shots with it: switched in, finished, corrected last, edited, longest, newest."""
 
-    def merit(each: Listing) -> tuple[int, bool, str, float, int]:
+    def merit(each: Listing) -> tuple[int, bool, str, bool, float, int]:
         length_s = (each.origin.to_s or LONGEST_S) - each.origin.from_s
         switch = (False, None, True).index(each.filing.counts)
-        return switch, each.result.status != Status.PLAYING, each.changed, length_s, each.id
+        return switch, each.result.status != Status.PLAYING, each.changed or "", each.is_edited, length_s, each.id
 
     taken = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list)
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
@@ -220,8 +221,8 @@ def _listings(choice: str, *values: object) -> Iterator[Listing]:
         rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
     for row in rows:
         parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
-        changed = max(row[name] or "" for name in ("changed", "named", "filed"))
-        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], changed, filing_in(row))
+        edits = row["changed"], any(row[name] for name in ("changed", "named", "filed"))
+        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], *edits, filing_in(row))
 
 
 _decoded = lru_cache(MOST_DECODED)(decoded)

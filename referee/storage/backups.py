@@ -155,9 +155,9 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in enumerate(entries)])
     for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
         ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
-    if is_best:
-        return Restored(listed, tuple(each["id"] for each in rivals if each["is_current"]))
-    return Restored(listed, (log_id,) if log_id and first["is_current"] else ())
+    losers = [each["id"] for each in rivals if each["is_current"]] if is_best else [log_id] * first["is_current"]
+    firsts = (ours.execute("SELECT id FROM matches WHERE log = ? AND NOT is_deleted LIMIT 1", (n,)) for n in losers)
+    return Restored(listed, tuple(match_id for (match_id,) in chain(*firsts)))
 
 
 def _merit(version: sqlite3.Row) -> tuple[bool, str]:

@@ -242,14 +242,14 @@ def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMa
     rows = database.execute("SELECT part, id, is_current FROM matches WHERE log = ?", (stored.log_id,)).fetchall()
     known = {row["part"]: row["id"] for row in rows}
     # A match that now opens with another shot keeps its number and its date.
-    shifted = {row["part"] for row in rows if row["is_current"]} - {match.first_number for match in matches}
+    parts = {match.first_number for match in matches}
+    for row in rows:
+        if row["is_current"] and row["part"] not in parts and (new := parts - known.keys()):
+            known[min(new, key=lambda part: abs(part - row["part"]))] = row["id"]
     database.execute(f"UPDATE matches SET is_current = 0 WHERE {VERSIONS}", (stored.log_id,))
     for match in matches:
-        if (part := match.first_number) not in known and shifted:
-            shifted.remove(nearest := min(shifted, key=lambda old: abs(old - part)))
-            known[part] = known[nearest]
-        elif part not in known:
-            shared = "started, changed, game, setup, scene, origin, recording, log, played"
+        if (part := match.first_number) not in known:
+            shared = "started, changed, game, setup, scene, origin, recording, log, played, named, filed"
             query = f"INSERT INTO matches ({shared}, result, part) SELECT {shared}, '', ? FROM matches WHERE id = ?"
             known[part] = database.execute(query, (part, stored.log_id)).lastrowid
         values = encoded(result_of(match)), part, known[part]

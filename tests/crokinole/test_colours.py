@@ -46,3 +46,9 @@ def test_a_top_that_is_just_like_the_wood_is_a_disc_only_in_a_natural_set(sides,
 @pytest.mark.parametrize(("other", "may_be"), [(SHADED_WHITE, True), (BLACK, False)])
 def test_a_disc_may_be_of_the_other_side_only_if_that_looks_much_alike(other, may_be):
     assert (after(WHITE, other)[0].suits_other(shade(1.2, -0.04, 0.02)) > 0.02) == may_be
+
+
+@pytest.mark.parametrize("looks", ["RBBWRBRBRB", "BRBRWWRBRBR", "RBWRBRB", "BRRWBRB"])
+def test_an_odd_look_neither_joins_nor_swaps_two_sides(looks):
+    _, sides = after(*({"R": RED, "B": BLACK, "W": WHITE}[each] for each in looks))
+    assert all(side == (look != looks[0]) for look, side in zip(looks, sides, strict=True) if look != "W")

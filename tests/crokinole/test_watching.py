@@ -189,7 +189,7 @@ def test_a_doubtful_disc_in_the_first_picture_is_a_knot_unless_the_round_is_unde
     def doubtful_on_the_right(frame, board, twice):
         found = detect_on_board(frame, board, twice=twice)
         is_knot = np.linalg.norm(found.places_mm - board.camera.locate(camera_at().project((150, 100))), axis=1) < 20
-        return replace(found, chances=np.where(is_knot, 0.88, 0.99 * (found.chances > 0.5)))
+        return replace(found, chances=np.where(is_knot, 0.88, 0.9 * (found.chances > 0.5)))
 
     monkeypatch.setattr("vision.discs.spotting.detect_on_board", doubtful_on_the_right)
     [call] = Play({"b1": (150, 100), **lying}).wait(0.3).flick("r1", MIDDLE, 240).sheet().calls

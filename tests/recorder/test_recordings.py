@@ -13,6 +13,7 @@ from referee.recorder.stored import StoredRecorder
 from referee.scoring.rescoring import store_scoring, to_review
 from referee.storage.archive import chosen, club_matches, delete, listings
 from referee.storage.matches import Origin, correct_setup, load, refile, rename_players
+from referee.storage.renaming import rename
 from referee.web.views.effects import effect_of
 from tests.carom.notation import innings
 
@@ -87,6 +88,14 @@ def test_scoring_again_takes_the_place_of_all_earlier_matches_which_still_open(v
 def test_scoring_again_keeps_a_match_that_was_given_names_or_a_date(video, edit):
     score(video, "w+ w-"), edit(), score(video, "w+ w-")
     assert [each.id for each in club_matches()] == [1]
+
+
+def test_a_new_name_does_not_change_which_scoring_counts(video):
+    for number in (1, 2):
+        score(video, "w+ w-")
+        StoredRecorder(load(number)).say(1, [Ruled(point=True)], 99)
+    rename("Ann", "Anne")
+    assert [each.id for each in club_matches()] == [2]
 
 
 def test_undo_says_when_it_is_about_another_match(video):

@@ -17,7 +17,7 @@ from vision.discs.sides import OTHER_SIDE
 from vision.discs.spotting import DiscSpot
 from vision.motion.slides import best_pairs
 
-CLEAR = 0.95  # a chance
+CLEAR = 0.93  # a chance
 SHADOW_MM = 10.0
 NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same disc
 
@@ -39,10 +39,11 @@ class BoardState:
         return grown(mask, SHADOW_MM) if shadows else mask
 
     def take_up(self, spots: list[DiscSpot], board: Board, view: PlanView) -> None:
-        """From a first picture. A board with no clear disc is likelier empty, with a knot or a lamp in its varnish."""
-        if not self.resting and all(spot.chance < CLEAR for spot in spots):
+        """From a first picture. One doubtful disc on an empty board is likelier a knot, or a lamp in the varnish."""
+        likely = [spot for spot in spots if spot.is_likely]
+        if not self.has_been_played_on and len(likely) < 2 and all(spot.chance < CLEAR for spot in likely):
             self._blemishes = spots
-        discs = [spot for spot in spots if spot.is_likely and not self.is_blemish(spot)]
+        discs = [spot for spot in likely if not self.is_blemish(spot)]
         self.replace([], self.recognised(discs, self.resting, board), view)
 
     def is_blemish(self, spot: DiscSpot) -> bool:
