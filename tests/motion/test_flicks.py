@@ -241,3 +241,12 @@ def test_a_story_counts_a_plain_course_that_none_of_its_discs_took():
         rank(evidence(each, suits | more, HAND_MM, new=[Piece("0", 0, 40j)]), "shot")[0] for each in (seen, both)
     ]
     assert likeliest[0].strays == 0 and likeliest[1].strays > 1
+
+
+@pytest.mark.parametrize(("colours_met", "colour"), [(1, 0), (2, 1)])
+def test_an_opening_twenty_is_not_of_a_colour_that_was_never_met(colours_met, colour):
+    smears = [Smear(-1j * y_mm, np.zeros(3)) for y_mm in (260, 210, 165, 125, 90, 60, 35, 15)]
+    seen = [Observation(1 + n / 30, [smear], HAND_MM) for n, smear in enumerate(smears, 1)]
+    ready = Piece("disc", 0, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
+    unlike = evidence(seen, dict.fromkeys(smears, (0.03, 1.0)), HAND_MM, [ready], sunk_odds=(4, 130))
+    assert rank(replace(unlike, colours_met=colours_met), "shot")[0].sunk.colour == colour

@@ -143,6 +143,7 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
         line_mm,
         now.board.edge_mm,
         TOUCHING_MM,
+        len(palette.typical),
     )
 
 

@@ -17,7 +17,7 @@ from vision.discs.sides import OTHER_SIDE
 from vision.discs.spotting import DiscSpot
 from vision.motion.slides import best_pairs
 
-CLEAR = 0.93  # a chance
+CLEAR = 0.95  # a chance
 SHADOW_MM = 10.0
 NUDGE_MM = 40.0  # a disc that a hand has moved less than this is still the same disc
 

@@ -41,6 +41,7 @@ class Evidence:
     line_mm: float
     edge_mm: float
     touching_mm: float  # between two discs' centres
+    colours_met: int = 2
 
     def within_reach(self, place_mm: complex, until_s: float = math.inf) -> float:
         """How well a hand could have been at this place."""

@@ -54,6 +54,8 @@ def rank(evidence: Evidence, name: str) -> list[Story]:
     """Likeliest first. `name` is for the shot disc."""
     stories = list(_stories(evidence, None, None))
     for launch, colour in product(launches(evidence), (0, 1)):
+        if launch.ready and launch.ready.colour < colour >= evidence.colours_met:  # it would have been met as it lay
+            continue
         if launch.ready and launch.ready.colour != colour:  # it was seen between fingers, and in their shadow
             launch = launch._replace(weight=launch.weight * MISPLACED)
         stories += _stories(
