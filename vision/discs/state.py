@@ -29,7 +29,7 @@ class BoardState:
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self.shots = 0
-        self._blemishes: list[DiscSpot] = []
+        self._blemish: DiscSpot | None = None
         self._spare_names = (f"found{n}" for n in itertools.count())
 
     def cells_of(self, resting: Iterable[RestingDisc], *, shadows: bool = True) -> Mask:
@@ -40,18 +40,18 @@ class BoardState:
 
     def take_up(self, spots: list[DiscSpot], board: Board, view: PlanView) -> None:
         """From a first picture. One doubtful disc on an empty board is likelier a knot, or a lamp in the varnish."""
-        likely = [spot for spot in spots if spot.is_likely]
-        if not self.has_been_played_on and len(likely) < 2 and all(spot.chance < CLEAR for spot in likely):
-            self._blemishes = spots
-        discs = [spot for spot in likely if not self.is_blemish(spot)]
+        if not self.has_been_played_on and len(spots) == 1 and spots[0].chance < CLEAR:
+            self._blemish = spots[0]
+        discs = [spot for spot in spots if not self._is_blemish(spot)]
         self.replace([], self.recognised(discs, self.resting, board), view)
 
-    def is_blemish(self, spot: DiscSpot) -> bool:
-        here = (each for each in self._blemishes if length(spot.place_mm - each.place_mm) < DISC_RADIUS_MM)
-        return any(spot.shade.apart_from(each.shade) < OTHER_SIDE for each in here)
+    def _is_blemish(self, spot: DiscSpot) -> bool:
+        if self._blemish is None or length(spot.place_mm - self._blemish.place_mm) > DISC_RADIUS_MM:
+            return False
+        return spot.shade.apart_from(self._blemish.shade) < OTHER_SIDE
 
     def could_be_disc(self, spot: DiscSpot) -> bool:
-        return self.palette.could_be_at_rest(spot.shade) and not self.is_blemish(spot)
+        return self.palette.could_be_at_rest(spot.shade) and not self._is_blemish(spot)
 
     def recognised(
         self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board

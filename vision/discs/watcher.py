@@ -15,7 +15,7 @@ from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown
-from vision.discs.spotting import POSSIBLE, Snapshot, find_spots
+from vision.discs.spotting import Snapshot, find_spots
 from vision.discs.state import BoardState
 from vision.events import Event
 from vision.look import Look
@@ -73,9 +73,7 @@ class _Take:
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
         hands = first.hands
-        state.take_up(
-            [s for s in find_spots(first, least=POSSIBLE) if not hands[cell_of(s.place_mm)]], first.board, view
-        )
+        state.take_up([spot for spot in find_spots(first) if not hands[cell_of(spot.place_mm)]], first.board, view)
         self._background = background = BackgroundModel(plan, first, state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
