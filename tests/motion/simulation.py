@@ -39,13 +39,15 @@ class Simulation:
     braking_mm_s2: float = 110.0
     sliding_mm_s2: float = 1900.0
     cushion_rebound: float = 0.88
+    half_mm: tuple[float, float] = tuple(HALF_MM.tolist())
+    longest_s: float = LONGEST_S
     contacts: list[Contact] = field(default_factory=list)
 
     def __post_init__(self):
         self._at, self._velocities = list(self.places_mm), [self.velocity, 0j, 0j]
         self._rolls, self._sides = [self.follow * self.velocity, 0j, 0j], [self.side * abs(self.velocity), 0.0, 0.0]
-        self._path, self.end_s = [list(self._at)], STRIKE_S
-        while any(self._velocities + self._rolls) and self.end_s < LONGEST_S:
+        self.path, self.end_s = [list(self._at)], STRIKE_S
+        while any(self._velocities + self._rolls) and self.end_s < self.longest_s:
             self.end_s += TICK_S
             for ball in range(3):
                 if self._velocities[ball] or self._rolls[ball]:
@@ -53,13 +55,13 @@ class Simulation:
                     self._meet_cushions(ball)
             for pair in combinations(range(3), 2):
                 self._meet(*pair)
-            self._path.append(list(self._at))
+            self.path.append(list(self._at))
 
     def tracks(self, view, random):
         times_s = np.arange(random.uniform(0, 1 / view.rate_fps), min(self.end_s + 0.4, LONGEST_S), 1 / view.rate_fps)
-        ticks = np.clip((times_s - STRIKE_S) / TICK_S, 0, len(self._path) - 1).round().astype(int)
+        ticks = np.clip((times_s - STRIKE_S) / TICK_S, 0, len(self.path) - 1).round().astype(int)
         sigmas_mm, tracks = view.sigma_mm * np.array([1, view.depth]), []
-        for ball, path in enumerate(np.array(self._path)[ticks].T):
+        for ball, path in enumerate(np.array(self.path)[ticks].T):
             points_mm = np.column_stack([path.real, path.imag])
             # The error of a place is the same whenever the ball is there.
             errors = 1.2 * np.sin(points_mm @ random.normal(0, 1 / 25, (2, 2)) + random.uniform(0, 7, 2))
@@ -91,8 +93,8 @@ class Simulation:
     def _meet_cushions(self, ball):
         at = self._at[ball]
         for beyond_mm, normal in (
-            (abs(at.real) - 1150, math.copysign(1, at.real)),
-            (abs(at.imag) - 575, math.copysign(1, at.imag) * 1j),
+            (abs(at.real) - self.half_mm[0], math.copysign(1, at.real)),
+            (abs(at.imag) - self.half_mm[1], math.copysign(1, at.imag) * 1j),
         ):
             if beyond_mm > -RADIUS_MM and (coming := self._velocities[ball] / normal).real > 0:
                 kick = coming.real * (1 + self.cushion_rebound - coming.real / 25000)

@@ -31,11 +31,11 @@ class DrawnBoard:
 
 
 def draw_board(chance: Chance) -> DrawnBoard:
-    board, light, wood = _board(chance), Light.random(chance), surface_colour(chance)
+    board, light, wood = any_board(chance), Light.random(chance), surface_colour(chance)
     canvas = Canvas(board.camera, light, room(chance, board.camera.lens.size[::-1], [wood]))
-    kinds = _disc_kinds(chance, wood)
+    kinds = disc_kinds(chance, wood)
     sunk = chance.pick(kinds) if chance.odds(0.25) else None
-    peg = _peg(chance, wood)
+    peg = any_peg(chance, wood)
     pegs = [(peg, np.array(place_mm)) for place_mm in board.pegs_mm]
     discs = [(_varied(chance, chance.pick(kinds)), at) for at in _places(chance, board, kinds[0], sunk is not None)]
     limbs = _hands(chance, [place_mm for _, place_mm in discs])
@@ -51,7 +51,7 @@ def draw_board(chance: Chance) -> DrawnBoard:
         chance.pick(kinds).draw(chance, canvas, place_mm, surround.floor_mm)
     texture = with_glare(chance, surface_texture(chance, board, wood), _shadows(light, discs + pegs, limbs))
     canvas.lay(SURFACE, texture, cv2.convertScaleAbs(np.clip(board.edge_mm - RADII_MM, 0, 1), alpha=255), 0.0)
-    _draw_hole(chance, canvas, wood, kinds, sunk)
+    draw_hole(chance, canvas, wood, kinds, sunk)
     for _ in range(chance.pick([0, 0, 1, 3, 6])):
         _draw_lamp(chance, canvas, chance.way() * chance.pick([chance(40, 310), board.edge_mm - chance(0, 15)]))
     if chance.odds(0.5) and board.camera.elevation_deg < 45:
@@ -86,7 +86,7 @@ def draw_board(chance: Chance) -> DrawnBoard:
     )
 
 
-def _board(chance: Chance) -> Board:
+def any_board(chance: Chance) -> Board:
     elevation = np.radians(chance.pick([chance(11, 22), chance(15, 35), chance(30, 70), chance(65, 89.5)]))
     position_mm = chance.log(600, 2600) * np.append(np.cos(elevation) * chance.way(), np.sin(elevation))
     long_side_px = 1150 - 330 * np.sin(elevation)
@@ -103,7 +103,7 @@ def _board(chance: Chance) -> Board:
     )
 
 
-def _disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
+def disc_kinds(chance: Chance, wood: Array) -> list[Cylinder]:
     """More than a real set has, so that one scene teaches more."""
     radius_mm, height_mm = chance(14, 17.6), chance(8, 11) if chance.odds(0.8) else chance(6.5, 14)
     kinds = []
@@ -130,7 +130,7 @@ def _varied(chance: Chance, kind: Cylinder) -> Cylinder:
     return replace(kind, top=(kind.top + glare * (1 - kind.top)) * chance(0.92, 1.08))
 
 
-def _peg(chance: Chance, wood: Array) -> Cylinder:
+def any_peg(chance: Chance, wood: Array) -> Cylinder:
     metal = chance.colour((30, 55), (0, 0.6), (0.4, 0.95))
     colour = chance.pick(
         [chance.black(), chance.black(), chance.timber(), wood * chance(0.6, 1), metal, chance.colour()]
@@ -221,7 +221,7 @@ def _draw_holder(chance: Chance, canvas: Canvas, place_mm: Array, disc: Cylinder
         canvas.blend(window, chance.colour(saturation=(0, 0.3), value=(0.15, 1)), shares, None)
 
 
-def _draw_hole(chance: Chance, canvas: Canvas, wood: Array, kinds: list[Cylinder], sunk: Cylinder | None) -> None:
+def draw_hole(chance: Chance, canvas: Canvas, wood: Array, kinds: list[Cylinder], sunk: Cylinder | None) -> None:
     """A floor and a wall, seen through the opening. Many floors have the colour of a disc."""
     radius_mm, depth_mm = max(chance(16, 21), kinds[0].radius_mm + 0.8), chance(3.5, 8)
     window = canvas.window(canvas.camera.project(1.1 * radius_mm * ROUND))

@@ -31,7 +31,7 @@ class DrawnTable:
 
 
 def draw_table(chance: Chance) -> DrawnTable:
-    table, light = _table(chance), Light.random(chance)
+    table, light = any_table(chance), Light.random(chance)
     build, camera = Build.random(chance, table), table.camera
     balls_mm = _places(chance, table)
     kinds = chance.rng.choice(len(KINDS), len(balls_mm), p=(0.3, 0.3, 0.32, 0.08))
@@ -42,8 +42,8 @@ def draw_table(chance: Chance) -> DrawnTable:
     surface.draw_rails(canvas)
     for n in np.argsort(-np.linalg.norm(balls_mm - camera.position_mm[:2], axis=1)).tolist():
         smear_px = chance.count(2, 12) * chance.odds(0.06)
-        hidden = _behind_near_nose(canvas, table, balls_mm[n])
-        _ball(chance, KINDS[kinds[n]], build.cloth).draw(canvas, balls_mm[n], n + 1, smear_px)
+        hidden = behind_near_nose(canvas, table, balls_mm[n])
+        any_ball(chance, KINDS[kinds[n]], build.cloth).draw(canvas, balls_mm[n], n + 1, smear_px)
         if hidden:
             canvas.blend(*hidden)
     draw_limbs(chance, canvas, limbs)
@@ -57,7 +57,7 @@ def draw_table(chance: Chance) -> DrawnTable:
     return DrawnTable(picture, table.seen_at(size_of(picture)), build, balls_mm, kinds, seen_shares, *masks)
 
 
-def _table(chance: Chance) -> Table:
+def any_table(chance: Chance) -> Table:
     length_mm = chance.pick(LENGTHS_MM)
     half_mm = np.array([length_mm / 2, length_mm / 4])
     if chance.odds(0.4):  # on the ceiling
@@ -89,7 +89,7 @@ def _places(chance: Chance, table: Table) -> Array:
     return np.asarray(places_mm[radii_px(table.camera, places_mm) < 60])
 
 
-def _ball(chance: Chance, kind: str, cloth: Array) -> Ball:
+def any_ball(chance: Chance, kind: str, cloth: Array) -> Ball:
     """Under some lamps red looks orange or pink, and yellow looks orange or peach."""
     colour = {
         "white": chance.colour((35, 70), (0, 0.3), (0.72, 1.2)),
@@ -109,7 +109,7 @@ def _ball(chance: Chance, kind: str, cloth: Array) -> Ball:
     )
 
 
-def _behind_near_nose(canvas: Canvas, table: Table, place_mm: Array) -> tuple[tuple[slice, slice], Array, Array] | None:
+def behind_near_nose(canvas: Canvas, table: Table, place_mm: Array) -> tuple[tuple[slice, slice], Array, Array] | None:
     """The part of a cushion that stands between the camera and this ball, to be painted again over it."""
     camera = canvas.camera
     window = canvas.window(camera.project(place_mm, BALL_RADIUS_MM)[None], 2 * float(radii_px(camera, place_mm)))

@@ -1,0 +1,1 @@
+"""Renders play on random tables and boards, with exact labels, from the drawings that the finders learnt on."""
