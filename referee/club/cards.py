@@ -7,7 +7,7 @@ from datetime import date
 from functools import reduce
 
 from referee.club.matches import ClubMatch
-from referee.club.names import UNNAMED, key_of
+from referee.club.names import UNNAMED, key_of, usual_spellings
 from referee.match.records import Record
 from referee.match.sheet import Statistic
 
@@ -31,16 +31,16 @@ def cards(matches: Iterable[ClubMatch], first: date = date.min, last: date = dat
         if first <= match.filing.played <= last and (match.counts or match.is_practice):
             for record in match.result.records or ():
                 played[key_of(record.player), match.game].append((match, record))
-    found = (_card(own) for _, own in sorted(played.items()))
+    names = usual_spellings(record.player for own in played.values() for _, record in own)
+    found = (_card(names[key], game, own) for (key, game), own in sorted(played.items()))
     return sorted(found, key=lambda card: bool(UNNAMED.fullmatch(card.player)))
 
 
-def _card(played: list[tuple[ClubMatch, Record]]) -> PlayerCard:
-    latest_match, latest = played[-1]
+def _card(player: str, game: str, played: list[tuple[ClubMatch, Record]]) -> PlayerCard:
     counted = [(match, record) for match, record in played if match.counts]
     return PlayerCard(
-        latest.player,
-        latest_match.game,
+        player,
+        game,
         _sum([record for _, record in counted]),
         _sum([record for match, record in played if not match.counts]),
         tuple((match.filing.played, _form(match, record)) for match, record in counted),

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from messages import Message
@@ -26,11 +27,14 @@ def checked_name(name: str) -> str:
 
 
 def known_names(used: Iterable[str]) -> list[str]:
-    """Each once, as it is first written, and in this order."""
-    names: dict[str, str] = {}
-    for name in (name for name in used if not UNNAMED.fullmatch(name)):
-        names.setdefault(key_of(name), name)
-    return list(names.values())
+    return [name for name in usual_spellings(used).values() if not UNNAMED.fullmatch(name)]
+
+
+def usual_spellings(used: Iterable[str]) -> dict[str, str]:
+    """By key, in the order of first use. Of two that are as common, the one with capitals."""
+    counts = Counter(used)
+    usual = {key_of(name): name for name in sorted(counts, key=lambda name: (counts[name], not name.islower()))}
+    return {key: usual[key] for key in map(key_of, counts)}
 
 
 def meant_by(name: str, known: Iterable[str]) -> str | None:

@@ -51,6 +51,8 @@ def check_played_out(match: Match) -> None:
     ends += [sheet.totals(0).innings >= most_innings] if most_innings else []
     if ends and not any(ends):
         raise UnusableInputError(Message("paper.short"))
+    if match.calls[-1].side != len(setup.sides) - 1:
+        raise UnusableInputError(Message("paper.no_last_inning", name=setup.sides[-1]))
 
 
 def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int) -> Match:

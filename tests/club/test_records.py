@@ -59,6 +59,11 @@ def test_a_near_name(typed, meant):
     assert meant_by(typed, ["Jaap de Witt", "Zoë", "Ann"]) == meant
 
 
+def test_one_name_without_its_capital_does_not_change_how_a_player_is_shown():
+    played("Ann Bo", (10, 8)), played("ann Bo", (10, 8))
+    assert averages().keys() == {"Ann", "Bo"}
+
+
 def test_two_names_become_one_player_and_two_again():
     played("Ann Bo", (10, 8)), played("Cy Anne", (10, 20))
     rename("anne", "Ann")
@@ -103,6 +108,12 @@ def test_a_renaming_that_breaks_off_changes_nothing(monkeypatch):
 def test_a_paper_result_that_falls_short_of_its_end_is_queried(rules, is_short):
     match = from_totals(GAMES["libre"], Setup(rules=rules), [Total(1, 12), Total(3, 12)])
     with pytest.raises(UnusableInputError, match="Stopped early") if is_short else nullcontext():
+        check_played_out(match)
+
+
+def test_runs_from_paper_that_lack_the_equalising_inning_are_queried():
+    match = from_runs(GAMES["libre"], Setup(("Ann", "Bo"), {"target": (10, 8)}), [[3, 0, 5, 2], [1, 0, 2]])
+    with pytest.raises(UnusableInputError, match="last inning of Bo"):
         check_played_out(match)
 
 

@@ -197,6 +197,33 @@ def test_a_paper_result_finds_its_competition(visit, no_camera):
     expect(page.get_by_text("Final standings")).to_be_visible()
 
 
+def test_an_empty_cell_among_the_runs_is_not_dropped(visit, no_camera):
+    page = visit(no_camera, "#paper", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    tap(page, "Runs")
+    for runs in (("3,,,7", "\t2\t\t4"), ("3, 0; -\t7", " 0 2. 0  4. ")):
+        for side, text in enumerate(runs):
+            page.locator(f"[name=runs{side}]").fill(text)
+        tap(page, "Save")
+        expect(page.get_by_text("0 for an inning with no point" if ",," in runs[0] else "2.500").first).to_be_visible()
+    assert load(1).match.as_json()["innings"] == [[3, 0, 0, 7], [0, 2, 0, 4]]
+
+
+def test_a_corrected_handicap_limits_a_run_and_is_offered_for_the_next_match(visit, no_camera):
+    page = visit(no_camera, "#hand", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    typed = {"Player 1": "Ann", "Player 2": "Bo", "Points to make: Ann": "10", "Points to make: Bo": "6"}
+    for label, text in typed.items():
+        page.get_by_label(label, exact=True).fill(text)
+    tap(page, "Start the match", "Names and rules")
+    page.get_by_label("make: Ann").fill("30")
+    tap(page, "Save", "Run…")
+    expect(page.locator("dialog [name=points]")).to_have_attribute("max", "30")
+    page.keyboard.press("Escape")
+    page.evaluate("location.hash = 'paper'")
+    expect(page.locator("[name=target0]")).to_have_value("30")
+
+
 def test_back_keeps_a_result_that_is_being_typed(visit, no_camera):
     save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
     page = visit(no_camera, "#competitions", **PHONE)

@@ -17,7 +17,7 @@ import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
 import { draftLike, PLAYERS_IN_TEAMS, rotated, targetsOf } from "./draft.js";
-import { correctLineup, goToTable, numberField, startMatch } from "./lineup.js";
+import { correctLineup, goToTable, MOST_POINTS, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";
@@ -113,9 +113,11 @@ function giveTurn(match) {
 
 /** @param {MatchView} match */
 function enterRun(match) {
+  const [side, targets] = [match.next_side ?? 0, targetsOf(match.setup)];
+  const max = (targets[side] ?? targets[0] ?? MOST_POINTS) - match.sides[side].score;
   const run = form(
     ({ points }) => playByHand(match, [annotation("run", { points: Number(points) })]),
-    numberField(t("page.run_points"), { name: "points", autofocus: true }),
+    numberField(t("page.run_points"), { name: "points", max, autofocus: true }),
     submitButton(t("round.save")),
   );
   showDialog(t("page.run_of", { name: match.next_player }), run);

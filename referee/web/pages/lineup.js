@@ -23,6 +23,7 @@ import {
 import {
   chosenRules,
   draft,
+  draftLike,
   draftNames,
   keepTargetsFor,
   PLAYERS_IN_TEAMS,
@@ -201,6 +202,7 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
       match_id: id,
       body: { players, rules, seen: setup },
     });
+    if (joined && setup.players.every((name) => draftNames().includes(name))) draftLike(game, { players, rules });
     if (joined || JSON.stringify(state.match?.setup) !== JSON.stringify(setup)) closeDialog();
     if (joined && joined !== id) go(`match=${joined}`);
   }

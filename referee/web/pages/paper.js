@@ -41,8 +41,15 @@ function resultFields(playerCount, withName) {
   return [dateField(today()), place, stopped];
 }
 
-/** Score sheets have a dash for an inning with no point. @param {string} text */
-const parseRuns = (text) => (text.match(/[^\s,;.]+/g) ?? []).map((run) => (run === "-" ? 0 : Number(run)));
+/** Phones put a full stop for a second space. */
+const BETWEEN_RUNS = / *[,;\t] *|\.? +/;
+
+/** Score sheets have a dash for an inning with no point. An empty cell may be no inning. @param {string} text */
+const parseRuns = (text) =>
+  text
+    .replace(/^ +|[. ]+$/g, "")
+    .split(BETWEEN_RUNS)
+    .map((run) => (run === "-" ? 0 : Number(run || Number.NaN)));
 
 /** Null if it cannot be read. @param {number[]} sides in order of play @param {Record<string, string>} fields */
 function resultIn(sides, fields) {
