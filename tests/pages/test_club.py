@@ -216,7 +216,7 @@ def test_a_corrected_handicap_limits_a_run_and_is_offered_for_the_next_match(vis
     for label, text in typed.items():
         page.get_by_label(label, exact=True).fill(text)
     tap(page, "Start the match", "Names and rules")
-    page.get_by_label("make: Ann").fill("30")
+    page.get_by_role("dialog").get_by_label("make: Ann").fill("30")
     tap(page, "Save", "Run…")
     expect(page.locator("dialog [name=points]")).to_have_attribute("max", "30")
     page.keyboard.press("Escape")
