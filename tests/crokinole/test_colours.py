@@ -52,3 +52,12 @@ def test_a_disc_may_be_of_the_other_side_only_if_that_looks_much_alike(other, ma
 def test_an_odd_look_neither_joins_nor_swaps_two_sides(looks):
     _, sides = after(*({"R": RED, "B": BLACK, "W": WHITE}[each] for each in looks))
     assert all(side == (look != looks[0]) for look, side in zip(looks, sides, strict=True) if look != "W")
+
+
+def test_two_colours_that_look_alike_part_once_a_second_side_is_known_to_play():
+    maroon, sides = shade(0.22, -0.02, 0.05), []
+    for has_second in (False, True):
+        palette, _ = after(BLACK)
+        palette.learn([maroon], has_second=has_second)
+        sides.append(palette.learn([BLACK, maroon]))
+    assert sides == [[0, 0], [0, 1]]

@@ -7,7 +7,7 @@ import pytest
 from referee.cli.commentary import Commentary
 from referee.games import GAMES
 from referee.match.corrections import after_choice
-from referee.match.entries import Confirmed, Foul, Played, Said, Seen
+from referee.match.entries import Confirmed, Foul, Played, Said, Seen, Shooter
 from referee.match.match import Match
 from referee.surfaces.registry import surface_of
 from tests.crokinole.notation import Game, disc
@@ -187,3 +187,37 @@ def test_the_terminal_tells_a_flag_that_comes_several_shots_later(capsys):
     commentary.update(match)
     commentary.update(match.extended(Seen(Flick(start_s=90, end_s=91, colour=0, before=(disc("b1", "10"),)))))
     assert "Changed: 0:10 Bo" in capsys.readouterr().out
+
+
+def seated():
+    return Game().shoot("r1:ditch", quadrant=0).shoot("b1:ditch", quadrant=2)
+
+
+def test_a_disc_belongs_to_the_player_whose_turn_and_seat_it_is_whatever_it_looks_like():
+    game = seated().shoot("b2:15", quadrant=0)
+    assert (game.last.side, game.last.round_points, "looked like" in game.last.review) == (0, (15, 0), True)
+    assert game.shoot("b3:ditch b2:ditch", "b3>b2", quadrant=2).last.reason.name == "HIT"
+    assert not game.last.review
+
+
+def test_the_players_can_give_such_a_disc_to_the_other_side():
+    game = seated().shoot("b2:15", quadrant=0).say(Shooter(1))
+    assert (game.last.side, game.last.round_points) == (1, (0, 15))
+    assert "looked like" not in (game.last.review or "")
+
+
+def test_a_second_shot_from_the_same_seat_keeps_its_colour():
+    assert seated().shoot("b2:15", quadrant=2).last.side == 1
+
+
+def test_players_who_change_seats_are_not_taken_for_each_other_from_then_on():
+    game = seated()
+    for n, name in enumerate(["b2", "r2", "b3", "r3"]):
+        game.shoot(f"{name}:ditch", quadrant=2 * (n % 2))
+    assert [call.side for call in game.sheet.calls[-3:]] == [0, 1, 0]
+
+
+def test_a_stored_match_of_an_earlier_edition_goes_by_the_colour():
+    game = seated().shoot("b2:15", quadrant=0)
+    game.setup = replace(game.setup, edition=2)
+    assert game.last.side == 1

@@ -250,3 +250,22 @@ def test_an_opening_twenty_is_not_of_a_colour_that_was_never_met(colours_met, co
     ready = Piece("disc", 0, -LINE_MM * 1j, is_ready=True, stirred_s=1.0)
     unlike = evidence(seen, dict.fromkeys(smears, (0.03, 1.0)), HAND_MM, [ready], sunk_odds=(4, 130))
     assert rank(replace(unlike, colours_met=colours_met), "shot")[0].sunk.colour == colour
+
+
+def test_a_slide_that_goes_on_as_another_keeps_its_own_start_and_the_order_of_time():
+    shot, struck = slide_through(-200j, -140j, -80j, -20j, 40j), Slide("struck", 1, [0.12], [-50j])
+    struck.extend(0.14, -48j)
+    told = struck.going_on_as(shot, 0.08)
+    assert (told.colour, told.places_mm, told.times_s[0]) == (1, [-50j, -20j, 40j], 0.08)
+
+
+def test_discs_that_were_followed_along_each_others_way_are_told_apart_by_where_their_colours_end():
+    places_mm = 1j * (150 - 420 * np.linspace(1, 0.1, 16) ** 2)
+    struck, ends = Piece("disc", 1, -100j, stirred_s=1.25), [Piece("0", 0, -125j), Piece("1", 1, 150j)]
+    seen = filmed(places_mm.tolist(), gone=[struck], new=ends)
+    suits = {each: (1.0, 0.5) if each.place_mm.imag < -110 else (0.5, 1.0) for each in seen.suits}
+    [story, *_] = rank(replace(seen, suits=suits), "shot")
+    assert {slide.name: (slide.colour, end.place_mm) for slide, end in story.ends.items()} == {
+        "shot": (0, -125j),
+        "disc": (1, 150j),
+    }

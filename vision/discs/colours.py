@@ -75,14 +75,19 @@ class DiscColours:
     def suits_other(self, shade: Shade) -> float:
         """Than the nearest side. In glare, or in a set of two pale colours, a disc may well be of that one."""
         nearer, farther = sorted([*map(shade.apart_from, self.typical), OTHER_SIDE, OTHER_SIDE][:2])
-        return math.exp(2 * (nearer**2 - farther**2) / OTHER_SIDE**2)
+        apart = Shade.apart_from(*self.typical) if len(self.typical) == 2 else math.inf
+        return math.exp(2 * (nearer**2 - farther**2) / min(OTHER_SIDE, apart / 1.5 + 1e-3) ** 2)
 
-    def learn(self, shades: Sequence[Shade]) -> list[int]:
-        """Gives the sides of discs that were seen clearly. The first colour that is met is 0."""
+    def learn(self, shades: Sequence[Shade], *, has_second: bool = False) -> list[int]:
+        """Gives the sides of discs that were seen clearly. The first colour that is met is 0.
+
+        With `has_second` there are two by now, however alike they look.
+        """
         if not shades:
             return []
         met = [*chain(*self._met), *shades]
-        sides = np.array(Sorting.of([appearance(*each) for each in met], are_two=bool(self._met[1])).of_each)
+        are_two = has_second or bool(self._met[1])
+        sides = np.array(Sorting.of([appearance(*each) for each in met], are_two=are_two).of_each)
         earlier = [side for side, own in enumerate(self._met) for _ in own] or [0]
         have_changed = sides[: len(earlier)] != earlier
         sides ^= np.mean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first

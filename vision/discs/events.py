@@ -47,7 +47,7 @@ class Flick(Shot):
     moved: tuple[str, ...] = ()  # the discs of `before` that were struck
     grazed: tuple[str, ...] = ()  # those that may or may not have been: the shift is near the error of measurement
     hidden: tuple[str, ...] = ()  # those that were lost from sight on the surface
-    has_stray: bool = False  # a disc slid by from nowhere
+    has_stray: bool = False  # a disc slid by from nowhere, or it is unsure whose disc ended where
     rebounds: tuple[Rebound, ...] = ()
     hole_in_doubt: bool = False  # whether a disc sank is a guess
 

@@ -100,11 +100,15 @@ def read_flick(
         moved=moved,
         grazed=tuple(old.disc.id for old in grazed),
         hidden=tuple(each.name for each in story.lost),
-        has_stray=story.strays > 1,
+        has_stray=story.strays > 1 or not is_sure(_colours_at_rest),
         rebounds=tuple(Rebound(disc, round(time_s, 4)) for disc, time_s in rebounds_s.items() if time_s),
         hole_in_doubt=not is_sure(lambda each: each.sunk and each.sunk.colour),
     )
     return flick, landed
+
+
+def _colours_at_rest(story: Story) -> dict[Piece, int]:
+    return {end: slide.colour for slide, end in story.ends.items() if slide is not story.sunk}
 
 
 def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscColours) -> Evidence:

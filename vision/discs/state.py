@@ -29,6 +29,7 @@ class BoardState:
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self.shots = 0
+        self.last_quadrant: int | None = None  # from which a disc was surely shot
         self._blemish: DiscSpot | None = None
         self._spare_names = (f"found{n}" for n in itertools.count())
 
@@ -57,7 +58,8 @@ class BoardState:
         self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board
     ) -> list[tuple[Disc, DiscSpot]]:
         """Names for discs that were not seen to arrive. One near where another went missing is that disc."""
-        sides = self.palette.learn([spot.shade for spot in spots])
+        has_second = any(self._is_at_another_seat(spot, board) for spot in spots)
+        sides = self.palette.learn([spot.shade for spot in spots], has_second=has_second)
         pairs = best_pairs(
             [
                 [
@@ -76,6 +78,12 @@ class BoardState:
             )
             for n, spot in enumerate(spots)
         ]
+
+    def _is_at_another_seat(self, spot: DiscSpot, board: Board) -> bool:
+        """Than the last flick's. What is put on the starting line there is the other side's."""
+        is_on_line = abs(length(spot.place_mm) - board.starting_line.radius_mm) < DISC_RADIUS_MM
+        quadrant = board.quadrant_at(float(np.angle(complex(*spot.place_mm), deg=True)))
+        return bool(is_on_line) and self.last_quadrant not in (None, quadrant)
 
     def replace(
         self, kept: list[RestingDisc], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False

@@ -7,7 +7,8 @@ ended. Its weight is how common each of those is, times how well the smears and 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import permutations, product
+from statistics import fmean
 from typing import NamedTuple
 
 from vision.motion.evidence import Evidence, Piece
@@ -24,6 +25,7 @@ MISPLACED = 0.03  # a disc that was noted a little off, as when compression hold
 LOST = 0.005  # a disc that ends on the surface and is not found
 SNATCHED = 0.2  # the same where a hand came as soon as it had stopped: players are quick to lift a foul
 COASTING = 0.2  # a smear that is no disc, and keeps its course and speed as if it were one
+EXCHANGED = 0.1  # two discs that meet, and are each followed along the other's way
 UNEXPLAINED = 0.001
 CLUTTER_SHAPE = 4  # of a gamma prior on the rate of smears that are no disc: a few are rare, and many hardly rarer
 
@@ -68,7 +70,6 @@ def rank(evidence: Evidence, name: str) -> list[Story]:
 
 
 def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> Iterator[Story]:
-    """One in which nothing sank, and one for each colour that may have."""
     handling = HANDLED_IN_A_SHOT if launch else HANDLED
     ready, launch_s = (launch.ready, launch.time_s) if launch else (None, math.inf)
     pieces = {slide_of(each, evidence.seen, launch_s): each for each in evidence.gone if each is not ready}
@@ -97,22 +98,40 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     struck = [*filter(None, [shot]), *(hit.target for hit in hits)]
     weight = (launch.weight if launch else 1) * (1 + clutter) ** -CLUTTER_SHAPE * math.prod(hit.fit for hit in hits)
     strays = sum(evidence.surprises.get(smear, 0) for smear in evidence.coasting - fits.keys())
-    weight *= math.prod(sum(each.suits) / len(each.suits) for each in struck)  # their errors are much alike
     weight *= max(COASTING**strays, UNEXPLAINED)
-    weight *= math.prod(by_hand[slide] for slide in pieces if slide not in struck)
+    handled = [slide for slide in pieces if slide not in struck]
+    weight *= math.prod(by_hand[slide] for slide in handled)
+    story = Story(weight, launch, struck, hits, {}, [], strays)
+    for each in (story, *(_exchanged(story, hit) for hit in hits if hit.hitter.was_seen)):
+        yield from _endings(evidence, each, handled)
+
+
+def _exchanged(story: Story, hit: Hit) -> Story:
+    pairs = permutations((hit.hitter, hit.target))
+    told = {each: each for each in story.slides} | {one: one.going_on_as(it, hit.meeting.time_s) for one, it in pairs}
+    hits = [each._replace(hitter=told[each.hitter], target=told[each.target]) for each in story.hits]
+    return replace(story, likelihood=story.likelihood * EXCHANGED, slides=list(told.values()), hits=hits)
+
+
+def _endings(evidence: Evidence, story: Story, handled: Sequence[Slide]) -> Iterator[Story]:
+    """One in which nothing sank, and one for each colour that may have."""
+    struck = story.slides
+    # The errors of one disc's smears are much alike.
+    weight = story.likelihood * math.prod(fmean(each[slide.colour] for each in slide.suits) for slide in struck)
     hole_free = math.prod(
         1 - each.chance for each in evidence.new if abs(each.place_mm) < evidence.touching_mm - SMEAR_MM
     )
     for hole in (None, Piece("", 0, 0j), Piece("", 1, 0j)):
-        fit, ends = _ends(evidence, slides, struck, [*evidence.new, *filter(None, [hole])])
+        fit, ends = _ends(evidence, [*struck, *handled], struck, [*evidence.new, *filter(None, [hole])])
         fit *= evidence.sunk_odds[hole.colour] * hole_free if hole else 1
-        if shot and not hits:
+        if struck and not story.hits:
+            shot = struck[0]
             end_mm = ends[shot].place_mm if shot in ends else shot.places_mm[-1] + shot.run_out_mm
             flown_mm = max(abs(each - shot.places_mm[0]) for each in (*shot.places_mm, end_mm))
             fit *= min(flown_mm / SHORTEST_FLICK_MM + 0.1, 1) ** 4
         lost = [each for each in struck if each not in ends and each.ending_beyond(evidence.edge_mm) < 10 * LOST]
         ends = {each: ends[each] for each in struck if each in ends}
-        yield Story(weight * fit, launch, struck, hits, ends, lost, strays)
+        yield replace(story, likelihood=weight * fit, ends=ends, lost=lost)
 
 
 def _taken_back(slide: Slide) -> float:

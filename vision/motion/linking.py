@@ -29,8 +29,7 @@ def follow(evidence: Evidence, slides: Sequence[Slide]) -> dict[Smear, float]:
             gains.append([fit * gain for fit in fits[-1]])
             slide.missed += 1
         for row, column in best_pairs(gains).items():
-            under_way[row].extend(now.time_s, now.smears[column].place_mm)
-            under_way[row].suits.append(evidence.suits[now.smears[column]][under_way[row].colour])
+            under_way[row].extend(now.time_s, now.smears[column].place_mm, evidence.suits[now.smears[column]])
             taken[now.smears[column]] = fits[row][column]
     return taken
 

@@ -1,6 +1,7 @@
 """How discs slide. Places are complex numbers, in millimetres."""
 
 import cmath
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -16,6 +17,7 @@ SMEAR_MM = 10.0  # how far a smear's middle may be from its disc's
 UNSEEN_MM = 90.0  # how far a disc goes between two frames, if nothing more is known
 LEAST_TURN = 0.15  # in radians
 FRAME_S = 0.04
+EITHER = 1.0, 1.0
 
 
 def closeness(miss: float, scale: float) -> float:
@@ -67,7 +69,7 @@ class Slide:
     times_s: list[float]
     places_mm: list[complex]
     velocities: list[complex] = field(default_factory=lambda: [0j])  # on the way to each place
-    suits: list[float] = field(default_factory=lambda: [1.0])  # how well each of its smears suits its colour
+    suits: list[Sequence[float]] = field(default_factory=lambda: [EITHER])  # how well each smear suits each colour
     push: complex = 0j  # the way in which it was struck, if it was
     missed: int = 0  # frames since it was last seen
 
@@ -82,11 +84,23 @@ class Slide:
         velocity = max(self.velocities[-2:], key=abs)
         return velocity * abs(velocity) / (2 * BRAKING_MM_S2)
 
-    def extend(self, time_s: float, place_mm: complex) -> None:
+    def extend(self, time_s: float, place_mm: complex, suits: Sequence[float] = EITHER) -> None:
+        self.suits.append(suits)
         self.velocities.append((place_mm - self.places_mm[-1]) / max(time_s - self.times_s[-1], 1e-3))
         self.times_s.append(time_s)
         self.places_mm.append(place_mm)
         self.missed = 0
+
+    def going_on_as(self, other: "Slide", time_s: float) -> "Slide":
+        """From this time, even if it seemed to lie still for longer: the other may have taken its place."""
+        own, theirs = (max(bisect(each.times_s, time_s), 1) for each in (self, other))
+        times_s = [min(each, time_s) for each in self.times_s[:own]]
+        slide = Slide(
+            self.name, self.colour, times_s, self.places_mm[:own], self.velocities[:own], self.suits[:own], self.push
+        )
+        for n in range(theirs, len(other.times_s)):
+            slide.extend(other.times_s[n], other.places_mm[n], other.suits[n])
+        return slide
 
     def expected(self, time_s: float, edge_mm: float) -> tuple[complex, float]:
         """A place and its spread. Beyond the edge it waits, since it may come back."""

@@ -14,7 +14,7 @@ class BoardCorrections:
     def __init__(self) -> None:
         self.dead: set[str] = set()
         self.values: dict[str, int] = {}
-        self._colours: dict[str, int] = {}
+        self.colours: dict[str, int] = {}
         self._known: set[str] = set()
         self._unseen: list[Disc] = []  # that the players added
 
@@ -37,10 +37,10 @@ class BoardCorrections:
                 self._unseen.remove(own)
                 self.values[disc.id] = self.worth(own)
         self.values = {name: worth for name, worth in self.values.items() if name not in flick.moved}
-        if not (self._colours or self._unseen):
+        if not (self.colours or self._unseen):
             return flick
         before, after = (
-            (*(replace(disc, colour=self._colours.get(disc.id, disc.colour)) for disc in discs), *self._unseen)
+            (*(replace(disc, colour=self.colours.get(disc.id, disc.colour)) for disc in discs), *self._unseen)
             for discs in (flick.before, flick.after)
         )
         return replace(flick, before=before, after=after)
@@ -55,7 +55,7 @@ class BoardCorrections:
         names = {each.id for each, _ in placed}
         self.dead = (self.dead | seen.keys()) - names
         self.values |= {each.id: each.value for each, _ in placed}
-        self._colours |= {each.id: colour for each, colour in placed}
+        self.colours |= {each.id: colour for each, colour in placed}
         self._unseen = [
             Disc(id=each.id, colour=colour, place_mm=each.place_mm, inside_mm=(0.0, 0.0, 0.0), reach_mm=0.0)
             for each, colour in placed

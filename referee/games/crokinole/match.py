@@ -91,11 +91,10 @@ class _Match:
         return was_a_shot(flicks, following.event, self._round, self._sides)
 
     def shoot(self, play: Play, following: Play) -> None:
-        flick = self._corrections.applied_to(
-            play.event if isinstance(play.event, Flick) else self._unseen_flick(play.start_s)
-        )
+        flick = play.event if isinstance(play.event, Flick) else self._unseen_flick(play.start_s)
         said, whole = play.said(Shooter), play.said(WholeRound)
-        side = self._sides.shooter(flick, said.side if said else self._round.seat % 2)
+        side = self._shooter(flick, said.side if said else self._round.seat % 2)
+        flick = self._corrections.applied_to(flick)
         has_swapped = False
         if whole:
             if whole.is_sound:  # format 2 may hold others
@@ -165,6 +164,19 @@ class _Match:
         discs = self._corrections.without_added(tuple(lying.disc for lying in self._round.lying))
         return Flick(start_s=time_s, end_s=time_s, before=discs, after=discs)
 
+    def _shooter(self, flick: Flick, due: int) -> int:
+        """Turn and seat together outweigh the disc's look, but not for both sides in a row: then they changed seats."""
+        side = self._sides.shooter(flick, due)
+        follows_another = any(last.side != due and self._was_misread(last.shot, last.side) for last in self._calls[-1:])
+        is_seated = self._sides.is_from_seat_of(flick, due, in_teams=self._setup.in_teams)
+        if not is_seated or follows_another or self._setup.edition < 3:
+            return side
+        self._corrections.colours[flick.disc] = self._sides.colour_of(due)
+        return due
+
+    def _was_misread(self, flick: Flick, side: int) -> bool:
+        return flick.colour not in (None, self._sides.colour_of(side))
+
     def _take_up_board(self, flick: Flick, side: int) -> None:
         """As the camera found it before this shot."""
         now = self._round
@@ -201,9 +213,11 @@ class _Match:
         breach = (bad_start if ruling.reason.valid else None) or (
             Message("doubt.out_of_turn") if is_out_of_turn else None
         )
+        is_misread = self._was_misread(flick, side) and not play.said(Shooter)
         doubts: list[Text | None] = [
             Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
             None if play.said(Foul) or play.event is None else breach or validity_doubt(position),
+            Message("doubt.colour") if len(flick.colour_names) > 1 and is_misread else None,
             Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
             Message("doubt.placed")
             if ruling.reason is Reason.NO_HIT and position.opposing & corrections.unseen

@@ -48,6 +48,13 @@ class Sides:
             self._first_colour = flick.colour ^ presumed
         return self.side_of(flick.colour)
 
+    def is_from_seat_of(self, flick: Flick, side: int, *, in_teams: bool) -> bool:
+        """By where the other side has lately shot from: across the board, or in teams to either hand."""
+        theirs = [each for seat, lately in self._quadrants.items() if seat % 2 != side for each in lately]
+        if flick.quadrant is None or flick.follows_break or not theirs:
+            return False
+        return all((flick.quadrant - each) % 4 in ((1, 3) if in_teams else (2,)) for each in theirs)
+
     def breach(self, flick: Flick, seat: int) -> Message | None:
         """Says so if the disc clearly did not start where this seat must shoot from."""
         if flick.follows_break:
