@@ -269,3 +269,11 @@ def test_discs_that_were_followed_along_each_others_way_are_told_apart_by_where_
         "shot": (0, -125j),
         "disc": (1, 150j),
     }
+
+
+def test_a_disc_that_is_taken_back_and_knocks_another_is_no_part_of_the_shot():
+    taken = Piece("taken", 1, 300, is_ready=True, stirred_s=1.2)
+    gone = [Piece("hit", 1, -30j, stirred_s=1.2), taken, Piece("knocked", 1, 300 + 35j, stirred_s=1.2)]
+    [story, *_] = rank(filmed((1j * np.arange(-270, -60, 40)).tolist(), gone=gone), "shot")
+    assert (story.hits[0].hitter.name, story.hits[0].target.name) == ("shot", "hit")
+    assert "taken" not in {slide.name for slide in story.slides}

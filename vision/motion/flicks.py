@@ -102,15 +102,19 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     handled = [slide for slide in pieces if slide not in struck]
     weight *= math.prod(by_hand[slide] for slide in handled)
     story = Story(weight, launch, struck, hits, {}, [], strays)
-    for each in (story, *(_exchanged(story, hit) for hit in hits if hit.hitter.was_seen)):
+    for each in (story, *(_exchanged(story, hit) for hit in hits if hit.hitter.was_seen and hit.hitter in struck)):
         yield from _endings(evidence, each, handled)
 
 
 def _exchanged(story: Story, hit: Hit) -> Story:
     pairs = permutations((hit.hitter, hit.target))
-    told = {each: each for each in story.slides} | {one: one.going_on_as(it, hit.meeting.time_s) for one, it in pairs}
-    hits = [each._replace(hitter=told[each.hitter], target=told[each.target]) for each in story.hits]
-    return replace(story, likelihood=story.likelihood * EXCHANGED, slides=list(told.values()), hits=hits)
+    exchanged = {one: one.going_on_as(other, hit.meeting.time_s) for one, other in pairs}
+
+    def retold(slide: Slide) -> Slide:
+        return exchanged.get(slide, slide)
+
+    hits = [each._replace(hitter=retold(each.hitter), target=retold(each.target)) for each in story.hits]
+    return replace(story, likelihood=story.likelihood * EXCHANGED, slides=list(map(retold, story.slides)), hits=hits)
 
 
 def _endings(evidence: Evidence, story: Story, handled: Sequence[Slide]) -> Iterator[Story]:
