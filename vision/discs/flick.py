@@ -108,7 +108,7 @@ def read_flick(
 
 
 def _colours_at_rest(story: Story) -> dict[Piece, int]:
-    return {end: slide.colour for slide, end in story.ends.items() if slide is not story.sunk}
+    return {end: slide.colour for slide, end in story.ends.items() if end.name}  # the hole has none
 
 
 def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscColours) -> Evidence:

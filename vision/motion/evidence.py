@@ -61,6 +61,11 @@ class Evidence:
         return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
 
     @cached_property
+    def hole_free(self) -> float:
+        """The chance that no disc has come to lean over the hole."""
+        return math.prod(1 - each.chance for each in self.new if abs(each.place_mm) < self.touching_mm - SMEAR_MM)
+
+    @cached_property
     def standing(self) -> set[Smear]:
         """Those that were there already, such as a disc that has stopped or a glint on a peg."""
         found: set[Smear] = set()

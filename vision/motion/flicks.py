@@ -122,12 +122,9 @@ def _endings(evidence: Evidence, story: Story, handled: Sequence[Slide]) -> Iter
     struck = story.slides
     # The errors of one disc's smears are much alike.
     weight = story.likelihood * math.prod(fmean(each[slide.colour] for each in slide.suits) for slide in struck)
-    hole_free = math.prod(
-        1 - each.chance for each in evidence.new if abs(each.place_mm) < evidence.touching_mm - SMEAR_MM
-    )
     for hole in (None, Piece("", 0, 0j), Piece("", 1, 0j)):
         fit, ends = _ends(evidence, [*struck, *handled], struck, [*evidence.new, *filter(None, [hole])])
-        fit *= evidence.sunk_odds[hole.colour] * hole_free if hole else 1
+        fit *= evidence.sunk_odds[hole.colour] * evidence.hole_free if hole else 1
         if struck and not story.hits:
             shot = struck[0]
             end_mm = ends[shot].place_mm if shot in ends else shot.places_mm[-1] + shot.run_out_mm

@@ -167,15 +167,14 @@ class _Match:
     def _shooter(self, flick: Flick, due: int) -> int:
         """Turn and seat together outweigh the disc's look, but not for both sides in a row: then they changed seats."""
         side = self._sides.shooter(flick, due)
-        follows_another = any(last.side != due and self._was_misread(last.shot, last.side) for last in self._calls[-1:])
+        follows_another = any(
+            last.side != due and self._sides.looked_unlike(last.shot, last.side) for last in self._calls[-1:]
+        )
         is_seated = self._sides.is_from_seat_of(flick, due, in_teams=self._setup.in_teams)
         if not is_seated or follows_another or self._setup.edition < 3:
             return side
         self._corrections.colours[flick.disc] = self._sides.colour_of(due)
         return due
-
-    def _was_misread(self, flick: Flick, side: int) -> bool:
-        return flick.colour not in (None, self._sides.colour_of(side))
 
     def _take_up_board(self, flick: Flick, side: int) -> None:
         """As the camera found it before this shot."""
@@ -213,7 +212,7 @@ class _Match:
         breach = (bad_start if ruling.reason.valid else None) or (
             Message("doubt.out_of_turn") if is_out_of_turn else None
         )
-        is_misread = self._was_misread(flick, side) and not play.said(Shooter)
+        is_misread = self._sides.looked_unlike(flick, side) and not play.said(Shooter)
         doubts: list[Text | None] = [
             Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
             None if play.said(Foul) or play.event is None else breach or validity_doubt(position),

@@ -48,6 +48,10 @@ class Sides:
             self._first_colour = flick.colour ^ presumed
         return self.side_of(flick.colour)
 
+    def looked_unlike(self, flick: Flick, side: int) -> bool:
+        """Whether the shot disc was taken for the other side's colour."""
+        return flick.colour not in (None, self.colour_of(side))
+
     def is_from_seat_of(self, flick: Flick, side: int, *, in_teams: bool) -> bool:
         """By where the other side has lately shot from: across the board, or in teams to either hand."""
         theirs = [each for seat, lately in self._quadrants.items() if seat % 2 != side for each in lately]
