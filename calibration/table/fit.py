@@ -19,7 +19,7 @@ SIGMAS_MM = np.array([1.0, 2.0, 2.0, 2.0])  # by kind, from how tables are built
 SIGMA_PX = 0.4
 # The cushion's width, the rail's rise above the nose, the aspect, and how far the diamonds lie beyond the noses.
 USUAL_SHAPE, SHAPE_SIGMAS = (USUAL_CUSHION_MM, 0.0, 2.0, 90.0), (10.0, 3.0, 0.015, 25.0)
-CUSHION_RANGE_MM = (25.0, 85.0)
+CUSHION_RANGE_MM = (25.0, 100.0)  # before the balls give the scale, a small table's seem a third wider
 DIAMOND_REACH = 0.15  # of the step from one to the next
 AGREES_SIGMAS = 2.5
 FEWEST_POINTS = (4, 4, 2, 2)  # by kind, for it to count at all on a side
