@@ -116,7 +116,7 @@ class Statistic:
     def plus(self, other: "Statistic") -> "Statistic":
         if self.kind == "best":
             return max(self, other, key=lambda each: (each.count, each.is_unknown))
-        out_of = None if self.out_of is None else self.out_of + (other.out_of or 0)
+        out_of = None if self.out_of is None or other.out_of is None else self.out_of + other.out_of
         return Statistic(self.label, self.count + other.count, out_of, self.kind)
 
 

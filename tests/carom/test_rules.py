@@ -144,6 +144,7 @@ def test_the_terminal_tells_a_call_again_that_the_next_shot_has_changed(capsys):
 def test_a_run_stops_at_the_target_and_an_overruled_shot_says_so():
     match = innings("w-", target=(5,)).extended(Said(0, POINT), Added(9, (Run(2),)), Added(10, (Run(9),)))
     assert (match.as_json()["innings"], match.sheet.winners) == ([[3], [5]], (1,))
+    assert [list(map(str, call.doubts)) for call in match.calls] == [[], [], ["that is more than the target"]]
     assert str(summary(match.calls[0])) == "Ann: red. Point. Corrected by the players."
 
 

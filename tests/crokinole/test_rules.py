@@ -249,6 +249,20 @@ def test_tournament_forms(options, rounds, scores, winners):
     assert (sheet.scores, sheet.winners) == (scores, winners)
 
 
+def test_rounds_that_a_correction_puts_beyond_the_end_do_not_vanish_in_silence():
+    rounds = [Added(n, (WholeRound(), RoundPoints((25, 20)))) for n in range(3)]
+    corrected = [*rounds, Said(0, (RoundPoints((120, 20)),))]
+    assert "later rounds do not count" in str(tally(corrected, Setup()).calls[0].doubts[0])
+    assert not tally([*corrected, Said(0, (Confirmed(),))], Setup()).calls[0].doubts
+
+
+def test_nobody_knows_which_partner_made_the_twenties_of_a_typed_round():
+    entries = [Added(0, (WholeRound(), BoardSet((), (1, 0))))]
+    singles, doubles = (tally(entries, Setup(tuple(names))).statistics("A")[-3] for names in ("AB", "ABCD"))
+    assert (singles.text, doubles.text) == ("1", "–")
+    assert doubles.plus(singles).text == singles.plus(doubles).text == "1"
+
+
 def test_a_round_has_no_more_twenties_than_its_typed_totals_hold():
     game = Game().shoot("r1:hole").shoot("b1:hole").say(RoundPoints((15, 25))).say(RoundOver())
     assert game.sheet.rounds[0].twenties == (0, 1)

@@ -43,6 +43,7 @@ def tally(
     early: tuple[Annotation, ...] = ()
     for place, play in enumerate(plays):
         if match.winners:
+            match.pass_over(plays[place:], plays[place - 1])
             break
         ahead = plays[place + 1 : place + MOST_AHEAD]
         rivals = list(takewhile(lambda each: each.is_unsure, ahead))
@@ -129,6 +130,11 @@ class _Match:
             self._end_round(play.start_s, is_agreed=bool(word))
         elif self._round.lying and not (word or self._is_last_confirmed):
             self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.lifted")))
+
+    def pass_over(self, later: Sequence[Play], last: Play) -> None:
+        """Whole rounds open no new match. They lie beyond the end only if a correction has brought that forward."""
+        if any(play.said(WholeRound) for play in later) and not (last.ends_match or last.said(Confirmed)):
+            self._calls[-1] = replace(self._calls[-1], doubts=(*self._calls[-1].doubts, Message("doubt.later_rounds")))
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
         now, said = self._round, coming.said(Shooter)

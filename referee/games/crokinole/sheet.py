@@ -170,6 +170,7 @@ class CrokinoleSheet(Sheet):
         amended = {call.number for call in self.calls if call.ends_round and call.is_overruled}
         typed = (call for call in self.calls if call.is_whole_round or (call.number in amended and call.side != side))
         entered = 0 if self.setup.in_teams else sum(call.twenties[side] for call in typed)
+        own_twenties = entered + sum(call.twenties[side] for call in shots)
         given_away = sum(call.twenties[1 - side] for call in shots if call.number not in amended)
 
         def success(code: str, good: Reason, *bad: Reason) -> Statistic:
@@ -188,7 +189,7 @@ class CrokinoleSheet(Sheet):
             Statistic(Message("sheet.valid_shots"), sum(call.valid for call in shots), len(shots)),
             success("sheet.hits", Reason.HIT, Reason.NO_HIT, Reason.OWN_FIRST),
             success("sheet.middles", Reason.MIDDLE, Reason.SHORT),
-            Statistic(Message("sheet.twenties"), entered + sum(call.twenties[side] for call in shots)),
+            Statistic(Message("sheet.twenties"), own_twenties, 0 if self.setup.in_teams and not shots else None),
             Statistic(Message("sheet.given_away"), given_away),
             Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
         ]

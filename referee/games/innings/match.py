@@ -133,12 +133,13 @@ class _Match:
         elif total := play.said(Total):
             self._scores[side] += total.points
             self._due = (side + 1) % len(self._runs)
-            if total.points > (self._setup.target_of(side) or math.inf):
-                doubts, answers = [Message("doubt.beyond_target")], []
         elif run := play.said(Run):
             self._play_run(side, run.points)
         else:
             self._end_shot(side, scored=ruling.scored)
+        entered = play.said(Run) or play.said(Total)
+        if may_score and entered and before + entered.points > (self._setup.target_of(side) or math.inf):
+            doubts, answers = [Message("doubt.beyond_target")], []
         self._is_turn_asked = ruling.asks_about_turn
         self._is_ended |= play.ends_match
         carom, zones = ruling.reading.carom, self._zones if may_score else None
@@ -164,7 +165,7 @@ class _Match:
                 ),
                 inning=len(self._runs[side]),
                 run=sum(self._runs[side][-1:]),
-                entered=play.said(Run) or play.said(Total),
+                entered=entered,
                 zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
                 ends_match=self._is_ended,
                 counts=may_score,
