@@ -93,9 +93,10 @@ SHEETS = {
 
 
 @pytest.mark.parametrize("language", ["en", "nl"])
-def test_a_report_shows_every_side_on_a_small_phone(browser, language):
+@pytest.mark.parametrize("width", [360, 820, 1024])
+def test_a_report_shows_every_side_on_a_phone_or_a_tablet(browser, language, width):
     names = "Annemarie", "Christiaan", "Bo", "Dirk-Jan"
-    with browser.new_page(viewport={"width": 360, "height": 640}) as page:
+    with browser.new_page(viewport={"width": width, "height": 640}) as page:
         for match in (kikkeren(names), innings("w+ w- y+", players=names[:2])):
             page.set_content(report(MatchWithVideo(match), language))
             assert page.locator(".scrolls").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]

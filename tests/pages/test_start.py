@@ -32,6 +32,36 @@ def test_score_is_kept_by_hand(visit, no_camera, game):
     expect(page.locator(".side.active h2")).to_have_text("Player 2")
 
 
+def test_a_miss_that_was_just_tapped_is_the_shot_to_correct_and_becomes_a_point_in_one_tap(visit, no_camera):
+    page = visit(no_camera, **PHONE)
+    tap(page, "Keep score by hand")
+    page.get_by_label("Game").select_option("kikkeren")
+    tap(page, "Start the match")
+    chips = page.locator(".chips button")
+    for count in (1, 2, 3):
+        tap(page, re.compile("^Miss"))
+        expect(chips).to_have_count(count)
+        if count == 2:
+            chips.first.tap()
+            expect(chips.first).to_have_attribute("aria-current", "true")
+    tap(page, re.compile("^Correct"))
+    expect(page.get_by_role("dialog")).to_contain_text("Shot 3", ignore_case=True)
+    tap(page, "✓ Direct")
+    expect_scores(page, 1, 0)
+
+
+def test_the_board_stays_under_the_finger_when_a_disc_is_put_on_it(visit, no_camera):
+    page = visit(no_camera, **PHONE | {"viewport": {"width": 375, "height": 667}})
+    tap(page, "Keep score by hand")
+    page.get_by_label("Game").select_option("crokinole")
+    tap(page, "Start the match", "Enter the round by hand")
+    board = page.locator(".editor > svg")
+    before = board.bounding_box()
+    board.tap(position={"x": before["width"] / 2, "y": before["height"] / 3})
+    expect(page.locator(".editor .disc")).to_have_count(1)
+    assert board.bounding_box() == before
+
+
 def test_a_mistyped_name_and_target_are_corrected_and_the_match_goes_on(visit, no_camera):
     page = visit(no_camera, **PHONE)
     tap(page, "Keep score by hand")

@@ -47,7 +47,8 @@ class BallSpot:
     @property
     def odds(self) -> float:
         """That it is a ball. A letter on the cloth can deceive the finder, but has no round outline."""
-        return self.detection.chance / (1.05 - self.detection.chance) * (OUTLINED_ODDS if self.is_sure and self.size else 1)
+        chance = self.detection.chance
+        return chance / (1.05 - chance) * (OUTLINED_ODDS if self.is_sure and self.size else 1)
 
     @property
     def is_hidden(self) -> bool:

@@ -21,6 +21,9 @@ def _ruled(figures: Iterable[Figure]) -> tuple[Annotation, ...]:
     return Overruled(tuple(figures)), Foul(called=False)
 
 
+MADE = tuple(Choice(Message("choice.made", figure=each.message), (Announced(each), *_ruled([each]))) for each in Figure)
+
+
 @dataclass(frozen=True, kw_only=True)
 class KikkerenCall(StrokeCall):
     announced: Figure | None
@@ -83,7 +86,7 @@ class KikkerenCall(StrokeCall):
         point = (
             (Choice(Message("call.point"), _ruled((*self.figures, self.announced)), self.points > 0),)
             if self.announced
-            else ()
+            else MADE * self.is_added
         )
         was_tapped_as_made = self.is_added and self.announced in self.figures  # so only the figure is at fault
         late = tuple(
@@ -154,10 +157,7 @@ class KikkerenSheet(Sheet):
         return not self.setup.is_alone and changes >= 1 and struck.count(WHITE) >= max(2, len(struck) / 5)
 
     def missed_shots(self, side: int) -> list[Choice]:
-        made = (
-            Choice(Message("choice.made", figure=each.message), (Announced(each), *_ruled([each]))) for each in Figure
-        )
-        return [Choice(Message("call.miss"), _ruled([])), *made]
+        return [Choice(Message("call.miss"), _ruled([])), *MADE]
 
     def by_hand(self) -> list[Choice]:
         if self.next_side is None:

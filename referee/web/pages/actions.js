@@ -31,11 +31,17 @@ const shooters = ({ setup: { players }, sides }, chosen) =>
     return { label: name, is_chosen: name === chosen, annotations };
   });
 
+/** @param {MatchView} match @param {number} side */
+function targetOf({ setup }, side) {
+  const targets = targetsOf(setup);
+  return targets[side] ?? targets[0] ?? MOST_POINTS;
+}
+
 /** The numbers of a run or a total. @param {MatchView} match @param {CallView} call @param {AnnotationData} typed */
 function numbersForm(match, call, { kind, fields = {} }) {
   const inputs = Object.entries(fields).map(([name, value]) => {
-    const required = name !== "high_run";
-    return numberField(t(`sheet.${name}`), { name, required, value: required || value ? String(value) : null });
+    const [required, max] = [name !== "high_run", name === "innings" ? MOST_POINTS : targetOf(match, call.side)];
+    return numberField(t(`sheet.${name}`), { name, required, max, value: required || value ? String(value) : null });
   });
   /** @param {Record<string, string>} texts */
   const save = (texts) => {
@@ -113,8 +119,8 @@ function giveTurn(match) {
 
 /** @param {MatchView} match */
 function enterRun(match) {
-  const [side, targets] = [match.next_side ?? 0, targetsOf(match.setup)];
-  const max = (targets[side] ?? targets[0] ?? MOST_POINTS) - match.sides[side].score;
+  const side = match.next_side ?? 0;
+  const max = targetOf(match, side) - match.sides[side].score;
   const run = form(
     ({ points }) => playByHand(match, [annotation("run", { points: Number(points) })]),
     numberField(t("page.run_points"), { name: "points", max, autofocus: true }),

@@ -2,7 +2,7 @@
 
 /** @import { AnnotationData, ChangeView, ChoiceView, MatchView } from "./schema" */
 /** @typedef {Pick<MatchView, "id" | "revision"> & { follows?: boolean }} Revision */
-import { post, state } from "./api.js";
+import { post, selection, state } from "./api.js";
 import { chooseFromGroups, closeDialog, dialog, isEditing } from "./dialog.js";
 import { notice } from "./dom.js";
 import { t } from "./text.js";
@@ -82,9 +82,11 @@ export const addShot = (match, annotations, beside, is_before = false) =>
     post("/page/matches/{match_id}/add", { match_id: match.id, body: { ...body, beside, is_before } }),
   );
 
-/** @param {Revision} match @param {AnnotationData[]} annotations */
-export const playByHand = (match, annotations) =>
-  change(match, annotations, (body) => post("/page/matches/{match_id}/play", { match_id: match.id, body }));
+/** It is then the shot on show, which Correct opens. @param {Revision} match @param {AnnotationData[]} annotations */
+export function playByHand(match, annotations) {
+  selection.call = null;
+  return change(match, annotations, (body) => post("/page/matches/{match_id}/play", { match_id: match.id, body }));
+}
 
 /** @param {Revision} match @param {"undo" | "redo"} way */
 export const undoOrRedo = (match, way) =>

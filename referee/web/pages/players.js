@@ -15,10 +15,10 @@ const period = {};
 
 /** One dot for each match, in order. @param {RecordView} record */
 function plot({ form: matches, has_average }) {
-  const top = Math.max(...matches.map(([, value]) => value)) || 1;
+  const top = Math.max(...matches.map(([, value]) => value));
   const points = matches.map(([, value], index) => [
     MARGIN + ((WIDTH - 2 * MARGIN) * index) / (matches.length - 1),
-    HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * value) / top,
+    HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * value) / (top || 1),
   ]);
   const caption = t(has_average ? "players.averages" : "players.scores", { top: top.toLocaleString(language) });
   const chart = svg(
