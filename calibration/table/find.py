@@ -9,9 +9,9 @@ from calibration.arrays import Array, Picture
 from calibration.camera import Lens
 from calibration.pictures import shrunk, size_of
 from calibration.table.cloth import cloth_outlines
-from calibration.table.fit import TableFit, fit_to_rails
+from calibration.table.fit import WORTH_ANOTHER_LOOK, TableFit, fit_to_rails
 from calibration.table.rails import RailFinder
-from calibration.table.rough import rough_table, table_at
+from calibration.table.rough import rough_table, table_at, up_the_far_cushions
 from calibration.table.table import NOSE_HEIGHT_MM, Table
 from messages import Message
 from messages.errors import NotInViewError, UnusableInputError
@@ -19,7 +19,7 @@ from messages.errors import NotInViewError, UnusableInputError
 SEARCH_SIDE_PX = 480
 FIT_SIDE_PX = 1920
 MIDDLING_LENGTH_MM = 2540.0  # until the balls give the scale
-HOPELESS_SUPPORT, LEAST_SUPPORT = 0.15, 0.5
+LEAST_SUPPORT, FULL_SUPPORT = 0.5, 0.95
 MOST_LOOKS = 3
 SETTLED_MM = 12.0  # the finder is at its best on a table that is as near as this already
 
@@ -33,13 +33,13 @@ def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None
     large, fits = shrunk(picture, FIT_SIDE_PX), []
     for rough in _rough_tables(shrunk(large, SEARCH_SIDE_PX), length_mm or MIDDLING_LENGTH_MM):
         fits.append(_snapped(large, rough.seen_at(size_of(large)), find_rails))
-        if fits[-1].table.is_confirmed or (fits[-1].has_pockets and fits[-1].support >= LEAST_SUPPORT):
+        if fits[-1].is_beyond_doubt or (fits[-1].has_pockets and fits[-1].support >= LEAST_SUPPORT):
             break
-    best = max(fits, key=lambda fit: (fit.table.is_confirmed, fit.support), default=None)
+    best = max(fits, key=lambda fit: (fit.table.is_confirmed, fit.support + fit.agreement), default=None)
     # Pockets can spoil a fit, so they count even in a poor one, unless a sound table was found elsewhere.
     if best and (best.has_pockets if best.table.is_confirmed else any(fit.has_pockets for fit in fits)):
         raise UnusableInputError(POCKETS)
-    if best and not best.table.is_confirmed and any(fit.is_cut_off for fit in fits):
+    if best and not best.table.is_confirmed and best.support < FULL_SUPPORT and any(fit.is_cut_off for fit in fits):
         raise UnusableInputError(Message("table.part_in_view"))
     if best is None or best.support < LEAST_SUPPORT:
         raise NotInViewError(NO_TABLE)
@@ -78,8 +78,9 @@ def _rough_tables(picture: Picture, length_mm: float) -> Iterator[Table]:
     for outline in cloth_outlines(picture):
         if table := rough_table(outline, size_of(picture), length_mm, reading=0):
             plausible.append(outline)
-            yield table
-    yield from filter(None, (rough_table(outline, size_of(picture), length_mm, reading=1) for outline in plausible))
+            yield from filter(None, (table, up_the_far_cushions(table)))
+    for table in filter(None, (rough_table(outline, size_of(picture), length_mm, reading=1) for outline in plausible)):
+        yield from filter(None, (table, up_the_far_cushions(table)))
 
 
 def _snapped(picture: Picture, table: Table, find_rails: RailFinder) -> TableFit:
@@ -87,6 +88,6 @@ def _snapped(picture: Picture, table: Table, find_rails: RailFinder) -> TableFit
         fit = fit_to_rails(table, find_rails(picture, table))
         moved_mm = table.camera.locate(fit.table.corner_pixels()) - table.camera.locate(table.corner_pixels())
         table = fit.table
-        if fit.support < HOPELESS_SUPPORT or (table.is_confirmed and np.abs(moved_mm).max() < SETTLED_MM):
+        if fit.support < WORTH_ANOTHER_LOOK or (table.is_confirmed and np.abs(moved_mm).max() < SETTLED_MM):
             break
     return fit

@@ -25,7 +25,8 @@ AGREES_SIGMAS = 2.5
 FEWEST_POINTS = (4, 4, 2, 2)  # by kind, for it to count at all on a side
 MOST_DIAMONDS = ((7, 3, 7, 3), (4, 8, 4, 8))  # by side: on it, and in its half of the two beside it
 WITNESS_SHARE = 0.3
-CONVINCING_SUPPORT = 0.6
+WORTH_ANOTHER_LOOK, CONVINCING_SUPPORT = 0.15, 0.6
+UNBEATABLE_AGREEMENT = 0.8
 CLEAR_MM, CLEAR_PX = 7.0, 1.5  # a point of which the finder is less sure than both is a guess
 UNSEEN_SIDE_MM = 30.0
 AT_THE_BORDER = 0.01  # of the picture's long side
@@ -39,6 +40,11 @@ class TableFit:
     support: float  # from 0 to 1: how much of what a table must show was found where the fit has it
     has_pockets: bool
     is_cut_off: bool = False  # one cushion is out of the picture, and others show plainly
+    agreement: float = 0.0  # as `support`, but of all that a table may show. Only diamonds tell a side from an end
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        return self.table.is_confirmed and self.agreement > UNBEATABLE_AGREEMENT
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +58,7 @@ class _Evidence:
     sigmas_mm: Array
     px_per_mm: Array
     is_clear: Array
+    is_out_of_step: bool  # toward some side, most diamonds lie between the places that they should have
 
     def feet(self, table: Table, camera: Camera, shape: Array) -> Feet:
         cushion_mm, rise_mm, aspect, diamonds_mm = shape
@@ -73,7 +80,8 @@ class _Evidence:
 def fit_to_rails(table: Table, rails: Rails) -> TableFit:
     """`table` is the one along which the rails were read."""
     evidence, has_pockets = _gathered(table, rails), _has_pockets(table, rails.pockets)
-    if np.bincount(evidence.sides[evidence.kinds != SPACING], minlength=4).min() < FEWEST_POINTS[EDGE]:
+    is_unseen = np.bincount(evidence.sides[evidence.kinds != SPACING], minlength=4) < FEWEST_POINTS[EDGE]
+    if is_unseen.sum() > 1:
         return TableFit(replace(table, is_confirmed=False), 0.0, has_pockets, _is_cut_off(table, evidence))
     camera, weights = table.camera, np.where(evidence.kinds < DIAMOND, CORRELATED, 1.0)
     for slack_mm in (15.0, 0.0):  # a first fit that is far out would take all good evidence for outliers
@@ -82,16 +90,18 @@ def fit_to_rails(table: Table, rails: Rails) -> TableFit:
             camera, evidence.pixels, sigmas_px, partial(evidence.feet, table), USUAL_SHAPE, SHAPE_SIGMAS, weight=weight
         )
     fitted = replace(table, camera=camera, cushion_mm=float(shape[0]), aspect=float(shape[2]))
+    if is_unseen.any():  # the other three say where to look for it
+        unsure = replace(fitted, is_confirmed=False)
+        return TableFit(unsure, WORTH_ANOTHER_LOOK, has_pockets, _is_cut_off(fitted, evidence))
     misses_mm = evidence.misses_mm(fitted, shape)
     shares = _agreeing_shares(fitted, evidence, misses_mm)
     is_likely = camera.elevation_deg > LOWEST_VIEW_DEG and CUSHION_RANGE_MM[0] < shape[0] < CUSHION_RANGE_MM[1]
     # Any rug has four edges. Noses make it a table, though those that face away do not show.
     support = is_likely * float(0.4 * shares[:DIAMOND].max(0).mean() + 0.6 * np.sort(shares[NOSE])[-2:].mean())
     errors_mm, confirmed = zip(*(_judged(evidence, misses_mm, shares[:, n], n) for n in range(4)), strict=True)
-    is_confirmed = all(confirmed) and support > CONVINCING_SUPPORT
-    return TableFit(
-        replace(fitted, error_mm=float(np.mean(errors_mm)), is_confirmed=is_confirmed), support, has_pockets
-    )
+    is_confirmed = all(confirmed) and support > CONVINCING_SUPPORT and not evidence.is_out_of_step
+    judged = replace(fitted, error_mm=float(np.mean(errors_mm)), is_confirmed=is_confirmed)
+    return TableFit(judged, support, has_pockets, agreement=float(shares.mean()))
 
 
 def _gathered(table: Table, rails: Rails) -> _Evidence:
@@ -105,7 +115,10 @@ def _gathered(table: Table, rails: Rails) -> _Evidence:
     places_mm, along = table.camera.locate(diamonds.pixels, NOSE_HEIGHT_MM), (diamonds.sides + 1) % 4
     ends = np.where((places_mm * OUTWARD[along]).sum(-1) > 0, along, (along + 2) % 4)
     steps = -table.beyond_mm(places_mm, ends) / (table.length_mm / 8)
-    on_step = (np.abs(steps - np.rint(steps)) < DIAMOND_REACH) & (steps > -DIAMOND_REACH)
+    is_inside = steps > -DIAMOND_REACH
+    on_step = is_inside & (np.abs(steps - np.rint(steps)) < DIAMOND_REACH)
+    in_step, astray = (np.bincount(ends[each], minlength=4) for each in (on_step, is_inside & ~on_step))
+    is_out_of_step = bool((astray > np.maximum(in_step, 2)).any())
     parts = [rails.noses, rails.edges, diamonds.only(on_step), replace(diamonds, sides=ends).only(on_step)]
     points, kinds = LinePoints.joined(parts), np.repeat(np.arange(4), [len(part.sides) for part in parts])
     all_steps = np.zeros(len(kinds))
@@ -113,7 +126,7 @@ def _gathered(table: Table, rails: Rails) -> _Evidence:
     px_per_mm = table.pixels_per_mm_across(table.camera.locate(points.pixels, NOSE_HEIGHT_MM), points.sides)
     sigmas_mm = np.sqrt(SIGMAS_MM[kinds] ** 2 + (SIGMA_PX / px_per_mm) ** 2 + points.sigmas_mm**2)
     is_clear = points.sigmas_mm < np.maximum(CLEAR_MM, CLEAR_PX / px_per_mm)
-    return _Evidence(points.pixels, points.sides, kinds, all_steps, sigmas_mm, px_per_mm, is_clear)
+    return _Evidence(points.pixels, points.sides, kinds, all_steps, sigmas_mm, px_per_mm, is_clear, is_out_of_step)
 
 
 def _agreeing_shares(table: Table, evidence: _Evidence, misses_mm: Array) -> Array:
@@ -134,8 +147,8 @@ def _judged(evidence: _Evidence, misses_mm: Array, shares: Array, side: int) -> 
     misses, sigmas = (
         np.array([np.median(each[owns[kind]]) for kind in seen]) for each in (abs(misses_mm), evidence.sigmas_mm)
     )
-    witnesses = np.count_nonzero(shares >= WITNESS_SHARE)
-    if witnesses < 2 or (NOSE in seen and misses[0] > AGREES_SIGMAS * sigmas[0]):
+    is_witness, nose_dissents = shares >= WITNESS_SHARE, NOSE in seen and misses[0] > AGREES_SIGMAS * sigmas[0]
+    if not (is_witness[EDGE:].all() if nose_dissents else is_witness.sum() >= 2):
         return float(misses.max(initial=UNSEEN_SIDE_MM / 2)), False
     return float(np.sqrt((1 + np.sum((misses / sigmas) ** 2)) / np.sum(sigmas**-2.0))), True
 

@@ -14,6 +14,7 @@ from calibration.table.fit import CORRELATED, LOWEST_VIEW_DEG
 from calibration.table.table import CORNERS, NOSE_HEIGHT_MM, USUAL_CUSHION_MM, Table
 
 LEAST_SQUARENESS = 0.87  # share of its bounding quadrilateral that the cloth fills; a circle fills 0.79
+BROAD_FACE_MM = 70.0  # of the bed that a cushion's face seems to cover; past a narrower one the finder sees the nose
 OVAL_WITHIN = 0.035  # of the radius; a rectangle misses its best ellipse by about 0.1
 
 
@@ -59,6 +60,22 @@ def rough_table(outline: Array, size: tuple[int, int], length_mm: float, reading
     misses_px = (table.beyond_mm(points_mm, sides) - table.cushion_mm) * table.pixels_per_mm_across(points_mm, sides)
     on_edge = np.abs(misses_px) < 2
     return table if on_edge.mean() > 0.6 and _has_corners(table, outline) else None
+
+
+def up_the_far_cushions(table: Table) -> Table | None:
+    """The table, if the cloth's outline ended at their feet. From low down their dark faces cut it off there."""
+    position_mm = table.camera.position_mm
+    faces_mm = -table.beyond_mm(position_mm[:2], np.arange(4)) * NOSE_HEIGHT_MM / position_mm[2]
+    edge_mm = table.outline_mm(table.cushion_mm)[:-1]
+    pixels, sides = table.camera.project(edge_mm, NOSE_HEIGHT_MM), np.arange(4).repeat(len(edge_mm) // 4)
+    is_edge = faces_mm[sides] < BROAD_FACE_MM
+    if is_edge.all():
+        return None
+
+    def feet(camera: Camera, _: Array) -> Feet:
+        return replace(table, camera=camera).feet(pixels, sides, table.cushion_mm * is_edge, NOSE_HEIGHT_MM * is_edge)
+
+    return replace(table, camera=refine_camera(table.camera, pixels, 3.0, feet)[0])
 
 
 def _is_oval(pixels: Array) -> bool:

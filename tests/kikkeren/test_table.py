@@ -60,6 +60,10 @@ def test_balls_that_glow_do_not_make_the_table_smaller():
     assert (table.length_mm, table.is_length_sure) == (2840, True)
 
 
+def test_the_lit_part_of_a_ball_does_not_make_the_table_larger():
+    assert sized(replace(VIEWS["side"].resized(2100), cushion_mm=51.0), [0.55, 1.0, 1.02]).length_mm == 2100
+
+
 def test_rough_corners_snap_to_the_noses():
     table = VIEWS["side"]
     rough = table.corner_pixels()[[2, 0, 1, 3]] + [(5, -3), (-4, 4), (3, 5), (-5, -2)]

@@ -17,13 +17,20 @@ from vision.detection.network import STRIDE
 from vision.video.frames import Frame
 
 NOWHERE = -2.0  # in place of a line's row, in a column that it does not cross
+ASTRAY_MM = (-320.0, 220.0)  # from low down, the foot of the far cushion is easily taken for the cloth's edge
 LEAST_SEEN = 0.25  # of a ball that must be found
 
 
 def rail_examples(chance: Chance, drawn: DrawnTable) -> list[Example]:
     frame = Frame.from_picture(drawn.picture)
-    strips = (rails.Strip(_roughly(chance, drawn.table, chance.log(3, 45)), side) for side in range(4))
-    return [_rail_example(drawn, frame, strip) for strip in strips]
+    return [_rail_example(drawn, frame, _strip(chance, drawn.table, side)) for side in range(4)]
+
+
+def _strip(chance: Chance, table: Table, side: int) -> rails.Strip:
+    """Some miss the rail, or the finder learns that there is always a nose, and takes any shadow or line for it."""
+    table = _roughly(chance, table, chance.log(3, 45))
+    length_mm, width_mm = 2 * (table.half_mm + np.abs(OUTWARD[side]) * chance(*ASTRAY_MM) * chance.odds(0.3))
+    return rails.Strip(replace(table, length_mm=length_mm, aspect=length_mm / width_mm), side)
 
 
 def _rail_example(drawn: DrawnTable, frame: Frame, strip: rails.Strip) -> Example:

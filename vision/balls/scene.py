@@ -26,7 +26,6 @@ from vision.video.frames import Frame
 USUAL_COLOURS: tuple[Colour, ...] = ((205, 122, 130), (170, 60, 155), (85, 108, 200))  # until a ball has been seen
 MOST_PICTURES = 4
 WRONG_LENGTH = 0.16  # a given size stands unless the balls put it two sizes out
-WHOLE_OUTLINE = 0.84  # of the size that the finder gives a ball; a smaller outline is only that of its lit part
 LEAST_REDNESS = 12  # levels, from the least red thing in a picture to the reddest
 
 UNSURE_SIZE = Message("table.unsure_size")
@@ -110,14 +109,15 @@ def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> Tabl
     palette = BallColours(as_colour(np.median([each.cloth for each in layouts], axis=0)), tuple(colours))
     shows_undersides = Silhouette.at(table.camera, np.zeros(2)).underside.any()
     sizes = (
-        [spot.size for spot in _clear(spots) if spot.size and spot.size > WHOLE_OUTLINE * spot.detection.size]
+        [spot.size for spot in _clear(spots) if spot.size]
         for spots, colour in zip(by_ball, colours, strict=True)
         if not (shows_undersides and fades_into(colour, palette.cloth))
     )
-    measured = sized(table, [median(own) for own in sizes if own])
+    ball_sizes = [median(own) for own in sizes if own]
+    measured = sized(table, ball_sizes)
     if not size_known:
         return TableScene(measured, palette)
-    is_far_off = measured.is_length_sure and abs(math.log(measured.length_mm / table.length_mm)) > WRONG_LENGTH
+    is_far_off = ball_sizes and abs(math.log(measured.length_mm / table.length_mm)) > WRONG_LENGTH
     return TableScene(replace(table, is_length_sure=not is_far_off), palette)
 
 

@@ -18,6 +18,7 @@ TYPICAL_CUSHION_MM = 51.0
 CUSHION_SPREAD = 0.06
 HALO_PX = 0.1  # blur and coarse chroma make a ball look this much larger
 BALL_SPREAD = 0.06  # the error of one ball's radius, as a share
+WHOLE_OUTLINE = 0.84  # of the other balls'; a smaller one is only that of the lit part
 SURE_LENGTH = 0.9
 
 
@@ -37,6 +38,7 @@ def sized(table: Table, ball_sizes: list[float]) -> Table:
 
     Glow and shadow swell an outline, so of balls that show all round, the smallest is the truest.
     """
+    ball_sizes = [size for size in ball_sizes if size > WHOLE_OUTLINE * np.median(ball_sizes)]
     scales = np.log([TYPICAL_CUSHION_MM / table.cushion_mm, 1 / min(ball_sizes, default=1)])
     weights = np.array([CUSHION_SPREAD**-2, len(ball_sizes) * BALL_SPREAD**-2])
     misses = np.log(np.divide(LENGTHS_MM, table.length_mm)) - np.average(scales, weights=weights)

@@ -17,7 +17,6 @@ from vision.detection.balls import KINDS, BallDetection, detect_balls
 from vision.video.frames import BLACK, Frame
 
 LEAST_ODDS = 0.2  # a ball is missing if nothing is as likely as this to be it
-OUTLINED_ODDS = 8.0
 LIKELY, SURE = 0.5, 0.75  # chances
 HALF_HIDDEN = 0.3
 SAME_TINT = 0.06  # chroma over luma. A washed-out yellow is 0.1 from white, and most are 0.4
@@ -43,12 +42,6 @@ class BallSpot:
     @property
     def is_sure(self) -> bool:
         return self.detection.chance > SURE
-
-    @property
-    def odds(self) -> float:
-        """That it is a ball. A letter on the cloth can deceive the finder, but has no round outline."""
-        chance = self.detection.chance
-        return chance / (1.05 - chance) * (OUTLINED_ODDS if self.is_sure and self.size else 1)
 
     @property
     def is_hidden(self) -> bool:
@@ -114,7 +107,10 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
             spots.append(BallSpot(detection, silhouette.radius_px, colour, size))
     spots = _told_apart([_among(spot, spots, table) for spot in spots])
     # A thing that is surely a ball must be one of the three, even if its colour is odd.
-    beliefs = [[spot.chance_of(ball) * spot.odds for spot in spots] for ball in BALLS]
+    beliefs = [
+        [spot.chance_of(ball) * spot.detection.chance / (1.05 - spot.detection.chance) for spot in spots]
+        for ball in BALLS
+    ]
     options = np.hstack([np.reshape(beliefs, (len(BALLS), -1)), np.full((len(BALLS),) * 2, LEAST_ODDS)])
     likeliest = np.argsort(-options, axis=1)[:, : len(BALLS)].tolist()
     namings = (each for each in product(*likeliest) if len(set(each)) == len(BALLS))
