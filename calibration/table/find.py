@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import tee
 
 import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.camera import Lens
-from calibration.pictures import shrunk, size_of
+from calibration.pictures import shrunk, size_of, within
 from calibration.table.cloth import cloth_outlines
-from calibration.table.fit import WORTH_ANOTHER_LOOK, TableFit, fit_to_rails
+from calibration.table.fit import TableFit, fit_to_rails
 from calibration.table.rails import RailFinder
-from calibration.table.rough import rough_table, table_at, up_the_far_cushions
-from calibration.table.table import NOSE_HEIGHT_MM, Table
+from calibration.table.rough import beyond_far_faces, rough_table, table_at
+from calibration.table.table import NOSE_HEIGHT_MM, OUTWARD, Table
 from messages import Message
 from messages.errors import NotInViewError, UnusableInputError
 
 SEARCH_SIDE_PX = 480
 FIT_SIDE_PX = 1920
 MIDDLING_LENGTH_MM = 2540.0  # until the balls give the scale
-LEAST_SUPPORT, FULL_SUPPORT = 0.5, 0.95
+HOPELESS_SUPPORT, LEAST_SUPPORT = 0.15, 0.5
+CLOSE_FIT_MM = 4.0  # a side that is taken for an end can be confirmed, but is out by twice this
 MOST_LOOKS = 3
 SETTLED_MM = 12.0  # the finder is at its best on a table that is as near as this already
+SAME_RAILS_MM = 70.0
 
 FARTHEST_SNAP_MM = 35.0  # any further, and it may be to the wrong edge of a cushion
 BY_HAND_MM = 8.0
@@ -30,16 +33,21 @@ POCKETS = Message("table.pockets")
 
 
 def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None = None) -> Table:
-    large, fits = shrunk(picture, FIT_SIDE_PX), []
-    for rough in _rough_tables(shrunk(large, SEARCH_SIDE_PX), length_mm or MIDDLING_LENGTH_MM):
-        fits.append(_snapped(large, rough.seen_at(size_of(large)), find_rails))
-        if fits[-1].is_beyond_doubt or (fits[-1].has_pockets and fits[-1].support >= LEAST_SUPPORT):
+    large, fits, is_cut_off = shrunk(picture, FIT_SIDE_PX), list[TableFit](), False
+    for small, reaches_border in _rough_tables(shrunk(large, SEARCH_SIDE_PX), length_mm or MIDDLING_LENGTH_MM):
+        rough = small.seen_at(size_of(large))
+        if not all(_is_rival(rough, fit.table) for fit in fits if fit.table.is_confirmed):
+            continue
+        fits.append(last := _snapped(large, rough, find_rails))
+        is_cut_off |= last.is_cut_off and reaches_border
+        is_beyond_doubt = last.table.is_confirmed and last.table.error_mm < CLOSE_FIT_MM
+        if is_beyond_doubt or (last.has_pockets and last.support >= LEAST_SUPPORT):
             break
     best = max(fits, key=lambda fit: (fit.table.is_confirmed, fit.support + fit.agreement), default=None)
     # Pockets can spoil a fit, so they count even in a poor one, unless a sound table was found elsewhere.
     if best and (best.has_pockets if best.table.is_confirmed else any(fit.has_pockets for fit in fits)):
         raise UnusableInputError(POCKETS)
-    if best and not best.table.is_confirmed and best.support < FULL_SUPPORT and any(fit.is_cut_off for fit in fits):
+    if best and not best.table.is_confirmed and is_cut_off:
         raise UnusableInputError(Message("table.part_in_view"))
     if best is None or best.support < LEAST_SUPPORT:
         raise NotInViewError(NO_TABLE)
@@ -72,15 +80,25 @@ def fit_table(
     return replace(rough, error_mm=BY_HAND_MM, is_confirmed=False)
 
 
-def _rough_tables(picture: Picture, length_mm: float) -> Iterator[Table]:
-    """The likeliest first. Through a long lens a table from its end looks much like one from its side."""
-    plausible = []
-    for outline in cloth_outlines(picture):
-        if table := rough_table(outline, size_of(picture), length_mm, reading=0):
-            plausible.append(outline)
-            yield from filter(None, (table, up_the_far_cushions(table)))
-    for table in filter(None, (rough_table(outline, size_of(picture), length_mm, reading=1) for outline in plausible)):
-        yield from filter(None, (table, up_the_far_cushions(table)))
+def _rough_tables(picture: Picture, length_mm: float) -> Iterator[tuple[Table, bool]]:
+    """The likeliest first, each with whether its cloth reaches the picture's border.
+
+    Through a long lens, or from low down, a table from its end looks much like one from its side.
+    """
+    size = size_of(picture)
+    for reading, outlines in enumerate(tee(cloth_outlines(picture))):
+        for outline in outlines:
+            if table := rough_table(outline, size, length_mm, reading):
+                for each in filter(None, (table, beyond_far_faces(table))):
+                    yield each, not within(outline, size, margin_px=2).all()
+
+
+def _is_rival(rough: Table, found: Table) -> bool:
+    """Whether it is another reading of the same table: not a neighbour, nor one that would snap to the same rails."""
+    middles_mm = OUTWARD * rough.half_mm
+    as_found_mm = found.camera.locate(rough.camera.project(middles_mm, NOSE_HEIGHT_MM), NOSE_HEIGHT_MM)
+    is_alike = np.abs(np.abs(as_found_mm) - np.abs(middles_mm)).max() < SAME_RAILS_MM
+    return bool((np.abs(as_found_mm.mean(0)) < found.half_mm).all() and not is_alike)
 
 
 def _snapped(picture: Picture, table: Table, find_rails: RailFinder) -> TableFit:
@@ -88,6 +106,7 @@ def _snapped(picture: Picture, table: Table, find_rails: RailFinder) -> TableFit
         fit = fit_to_rails(table, find_rails(picture, table))
         moved_mm = table.camera.locate(fit.table.corner_pixels()) - table.camera.locate(table.corner_pixels())
         table = fit.table
-        if fit.support < WORTH_ANOTHER_LOOK or (table.is_confirmed and np.abs(moved_mm).max() < SETTLED_MM):
+        is_hopeless = fit.support < HOPELESS_SUPPORT and not fit.lacks_one_side
+        if is_hopeless or (table.is_confirmed and np.abs(moved_mm).max() < SETTLED_MM):
             break
     return fit

@@ -25,8 +25,7 @@ AGREES_SIGMAS = 2.5
 FEWEST_POINTS = (4, 4, 2, 2)  # by kind, for it to count at all on a side
 MOST_DIAMONDS = ((7, 3, 7, 3), (4, 8, 4, 8))  # by side: on it, and in its half of the two beside it
 WITNESS_SHARE = 0.3
-WORTH_ANOTHER_LOOK, CONVINCING_SUPPORT = 0.15, 0.6
-UNBEATABLE_AGREEMENT = 0.8
+CONVINCING_SUPPORT = 0.6
 CLEAR_MM, CLEAR_PX = 7.0, 1.5  # a point of which the finder is less sure than both is a guess
 UNSEEN_SIDE_MM = 30.0
 AT_THE_BORDER = 0.01  # of the picture's long side
@@ -40,11 +39,8 @@ class TableFit:
     support: float  # from 0 to 1: how much of what a table must show was found where the fit has it
     has_pockets: bool
     is_cut_off: bool = False  # one cushion is out of the picture, and others show plainly
+    lacks_one_side: bool = False  # and the other three say where to look for it
     agreement: float = 0.0  # as `support`, but of all that a table may show. Only diamonds tell a side from an end
-
-    @property
-    def is_beyond_doubt(self) -> bool:
-        return self.table.is_confirmed and self.agreement > UNBEATABLE_AGREEMENT
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +76,8 @@ class _Evidence:
 def fit_to_rails(table: Table, rails: Rails) -> TableFit:
     """`table` is the one along which the rails were read."""
     evidence, has_pockets = _gathered(table, rails), _has_pockets(table, rails.pockets)
-    is_unseen = np.bincount(evidence.sides[evidence.kinds != SPACING], minlength=4) < FEWEST_POINTS[EDGE]
-    if is_unseen.sum() > 1:
+    unseen_sides = np.sum(np.bincount(evidence.sides[evidence.kinds != SPACING], minlength=4) < FEWEST_POINTS[EDGE])
+    if unseen_sides > 1:
         return TableFit(replace(table, is_confirmed=False), 0.0, has_pockets, _is_cut_off(table, evidence))
     camera, weights = table.camera, np.where(evidence.kinds < DIAMOND, CORRELATED, 1.0)
     for slack_mm in (15.0, 0.0):  # a first fit that is far out would take all good evidence for outliers
@@ -90,9 +86,9 @@ def fit_to_rails(table: Table, rails: Rails) -> TableFit:
             camera, evidence.pixels, sigmas_px, partial(evidence.feet, table), USUAL_SHAPE, SHAPE_SIGMAS, weight=weight
         )
     fitted = replace(table, camera=camera, cushion_mm=float(shape[0]), aspect=float(shape[2]))
-    if is_unseen.any():  # the other three say where to look for it
+    if unseen_sides:
         unsure = replace(fitted, is_confirmed=False)
-        return TableFit(unsure, WORTH_ANOTHER_LOOK, has_pockets, _is_cut_off(fitted, evidence))
+        return TableFit(unsure, 0.0, has_pockets, _is_cut_off(fitted, evidence), lacks_one_side=True)
     misses_mm = evidence.misses_mm(fitted, shape)
     shares = _agreeing_shares(fitted, evidence, misses_mm)
     is_likely = camera.elevation_deg > LOWEST_VIEW_DEG and CUSHION_RANGE_MM[0] < shape[0] < CUSHION_RANGE_MM[1]
@@ -138,7 +134,7 @@ def _agreeing_shares(table: Table, evidence: _Evidence, misses_mm: Array) -> Arr
 
 
 def _judged(evidence: _Evidence, misses_mm: Array, shares: Array, side: int) -> tuple[float, bool]:
-    """How far this side's nose is likely to be out, and whether two kinds of evidence vouch for it.
+    """How far this side's nose is likely to be out, and whether enough kinds of evidence vouch for it.
 
     Each kind is one witness, however many points it has: they all lie on the same wrong line, or none does.
     """
@@ -147,8 +143,10 @@ def _judged(evidence: _Evidence, misses_mm: Array, shares: Array, side: int) -> 
     misses, sigmas = (
         np.array([np.median(each[owns[kind]]) for kind in seen]) for each in (abs(misses_mm), evidence.sigmas_mm)
     )
-    is_witness, nose_dissents = shares >= WITNESS_SHARE, NOSE in seen and misses[0] > AGREES_SIGMAS * sigmas[0]
-    if not (is_witness[EDGE:].all() if nose_dissents else is_witness.sum() >= 2):
+    witnesses, fewest = np.count_nonzero(shares >= WITNESS_SHARE), 2
+    if NOSE in seen and misses[0] > AGREES_SIGMAS * sigmas[0]:  # one that faces away is only guessed at
+        witnesses, fewest = np.count_nonzero(shares[EDGE:] >= WITNESS_SHARE), 3
+    if witnesses < fewest:
         return float(misses.max(initial=UNSEEN_SIDE_MM / 2)), False
     return float(np.sqrt((1 + np.sum((misses / sigmas) ** 2)) / np.sum(sigmas**-2.0))), True
 

@@ -62,18 +62,20 @@ def rough_table(outline: Array, size: tuple[int, int], length_mm: float, reading
     return table if on_edge.mean() > 0.6 and _has_corners(table, outline) else None
 
 
-def up_the_far_cushions(table: Table) -> Table | None:
+def beyond_far_faces(table: Table) -> Table | None:
     """The table, if the cloth's outline ended at their feet. From low down their dark faces cut it off there."""
     position_mm = table.camera.position_mm
     faces_mm = -table.beyond_mm(position_mm[:2], np.arange(4)) * NOSE_HEIGHT_MM / position_mm[2]
     edge_mm = table.outline_mm(table.cushion_mm)[:-1]
     pixels, sides = table.camera.project(edge_mm, NOSE_HEIGHT_MM), np.arange(4).repeat(len(edge_mm) // 4)
-    is_edge = faces_mm[sides] < BROAD_FACE_MM
-    if is_edge.all():
+    shows_top = faces_mm[sides] < BROAD_FACE_MM
+    if shows_top.all():
         return None
 
     def feet(camera: Camera, _: Array) -> Feet:
-        return replace(table, camera=camera).feet(pixels, sides, table.cushion_mm * is_edge, NOSE_HEIGHT_MM * is_edge)
+        return replace(table, camera=camera).feet(
+            pixels, sides, table.cushion_mm * shows_top, NOSE_HEIGHT_MM * shows_top
+        )
 
     return replace(table, camera=refine_camera(table.camera, pixels, 3.0, feet)[0])
 

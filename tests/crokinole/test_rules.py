@@ -252,8 +252,8 @@ def test_tournament_forms(options, rounds, scores, winners):
 def test_rounds_that_a_correction_puts_beyond_the_end_do_not_vanish_in_silence():
     rounds = [Added(n, (WholeRound(), RoundPoints((25, 20)))) for n in range(3)]
     corrected = [*rounds, Said(0, (RoundPoints((120, 20)),))]
-    assert "later rounds do not count" in str(tally(corrected, Setup()).calls[0].doubts[0])
-    assert not tally([*corrected, Said(0, (Confirmed(),))], Setup()).calls[0].doubts
+    assert not tally(rounds, Setup()).notices
+    assert "later rounds do not count" in str(tally(corrected, Setup()).notices[0].text)
 
 
 def test_nobody_knows_which_partner_made_the_twenties_of_a_typed_round():

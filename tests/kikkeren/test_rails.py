@@ -1,14 +1,13 @@
 """Fitting a table to exact rails, as a camera close by and low down sees them."""
 
-from dataclasses import replace
-
 import numpy as np
+import pytest
 
 from calibration.table.find import find_table
 from calibration.table.fit import fit_to_rails
 from calibration.table.rails import LinePoints, Rails
-from calibration.table.rough import table_at, up_the_far_cushions
-from calibration.table.table import CORNERS, NOSE_HEIGHT_MM
+from calibration.table.rough import beyond_far_faces, table_at
+from calibration.table.table import CORNERS, NOSE_HEIGHT_MM, OUTWARD
 from tests.drawing import fill
 from tests.kikkeren.scenes import GREEN, picture_of, table_from
 from vision.detection.rails import detect_rails
@@ -41,9 +40,10 @@ def short_of_the_far_side(by_mm):
     return table_at(SHELF.camera.project(corners_mm, NOSE_HEIGHT_MM), SHELF.camera.lens, SHELF.length_mm, 0.0)
 
 
-def test_a_table_on_which_all_agrees_ends_the_search():
-    assert fit_to_rails(SHELF, rails_of(SHELF)).is_beyond_doubt
-    assert not fit_to_rails(SHELF, replace(rails_of(SHELF), diamonds=[np.empty((0, 2))] * 4)).is_beyond_doubt
+def test_diamonds_add_to_the_agreement_but_are_not_needed():
+    plain, marked = (fit_to_rails(SHELF, rails_of(SHELF, diamonds_a_length=count)) for count in (2, 8))
+    assert plain.table.is_confirmed
+    assert plain.agreement < marked.agreement
 
 
 def test_diamonds_between_their_places_leave_a_table_unconfirmed():
@@ -58,8 +58,18 @@ def test_three_sides_say_where_to_look_for_the_fourth():
     assert not (fit.table.is_confirmed or fit.is_cut_off)
 
 
-def test_a_view_from_above_has_no_far_cushion_to_climb():
-    assert up_the_far_cushions(table_from()) is None
+@pytest.mark.parametrize("pockets", [False, True])
+def test_a_smaller_table_beside_it_does_not_win_by_its_diamonds(pockets):
+    own, other = table_from(), table_from(focal_px=600)
+    beside = picture_of(other, {}, pockets=pockets)
+    for pixel in np.concatenate(rails_of(other).diamonds):
+        fill(beside, pixel + 2 * OUTWARD, (230, 230, 230))
+    found = find_table(np.vstack([picture_of(own, {}), beside]), detect_rails)
+    assert found.camera.project((0, 0)) == pytest.approx(own.camera.project((0, 0)), abs=10)
+
+
+def test_a_view_from_above_shows_no_cushions_face():
+    assert beyond_far_faces(table_from()) is None
 
 
 def test_the_dark_face_of_the_far_cushion_is_not_taken_for_the_rail():

@@ -117,7 +117,7 @@ def scene_on(table: Table, pictures: list[Picture], *, size_known: bool) -> Tabl
     measured = sized(table, ball_sizes)
     if not size_known:
         return TableScene(measured, palette)
-    is_far_off = ball_sizes and abs(math.log(measured.length_mm / table.length_mm)) > WRONG_LENGTH
+    is_far_off = bool(ball_sizes) and abs(math.log(measured.length_mm / table.length_mm)) > WRONG_LENGTH
     return TableScene(replace(table, is_length_sure=not is_far_off), palette)
 
 

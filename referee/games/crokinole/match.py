@@ -37,13 +37,15 @@ def tally(
 ) -> CrokinoleSheet:
     plays, coming = plays_in(list(map(_without_presumed_side, entries)))
     plays = with_overlooked_discs([play for play in plays if play.start_s >= from_s])
-    plays, replays = without_replays(plays) if setup.edition > 1 else (plays, [])
+    plays, notices = without_replays(plays) if setup.edition > 1 else (plays, [])
     match, questions = _Match(setup), []
     # What was said of the next shot goes past a sweep, or a hand's work, to that shot.
     early: tuple[Annotation, ...] = ()
     for place, play in enumerate(plays):
         if match.winners:
-            match.pass_over(plays[place:], plays[place - 1])
+            # Whole rounds open no new match. They lie beyond the end if a correction has brought that forward.
+            if any(each.said(WholeRound) for each in plays[place:]):
+                notices.append(Notice("round", plays[place - 1].start_s, Message("warning.later_rounds")))
             break
         ahead = plays[place + 1 : place + MOST_AHEAD]
         rivals = list(takewhile(lambda each: each.is_unsure, ahead))
@@ -59,7 +61,7 @@ def tally(
             match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
     sheet = match.sheet(replace(coming, annotations=early + coming.annotations))
-    return replace(sheet, questions=tuple(questions), notices=(*replays, *sheet.notices))
+    return replace(sheet, questions=tuple(questions), notices=(*notices, *sheet.notices))
 
 
 def _without_presumed_side(entry: Entry) -> Entry:
@@ -130,11 +132,6 @@ class _Match:
             self._end_round(play.start_s, is_agreed=bool(word))
         elif self._round.lying and not (word or self._is_last_confirmed):
             self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.lifted")))
-
-    def pass_over(self, later: Sequence[Play], last: Play) -> None:
-        """Whole rounds open no new match. They lie beyond the end only if a correction has brought that forward."""
-        if any(play.said(WholeRound) for play in later) and not (last.ends_match or last.said(Confirmed)):
-            self._calls[-1] = replace(self._calls[-1], doubts=(*self._calls[-1].doubts, Message("doubt.later_rounds")))
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
         now, said = self._round, coming.said(Shooter)

@@ -171,6 +171,7 @@ class CrokinoleSheet(Sheet):
         typed = (call for call in self.calls if call.is_whole_round or (call.number in amended and call.side != side))
         entered = 0 if self.setup.in_teams else sum(call.twenties[side] for call in typed)
         own_twenties = entered + sum(call.twenties[side] for call in shots)
+        is_unknown = self.setup.in_teams and not shots  # a typed round does not say which partner made them
         given_away = sum(call.twenties[1 - side] for call in shots if call.number not in amended)
 
         def success(code: str, good: Reason, *bad: Reason) -> Statistic:
@@ -189,7 +190,7 @@ class CrokinoleSheet(Sheet):
             Statistic(Message("sheet.valid_shots"), sum(call.valid for call in shots), len(shots)),
             success("sheet.hits", Reason.HIT, Reason.NO_HIT, Reason.OWN_FIRST),
             success("sheet.middles", Reason.MIDDLE, Reason.SHORT),
-            Statistic(Message("sheet.twenties"), own_twenties, 0 if self.setup.in_teams and not shots else None),
+            Statistic(Message("sheet.twenties"), own_twenties, 0 if is_unknown else None),
             Statistic(Message("sheet.given_away"), given_away),
             Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
         ]
