@@ -8,9 +8,9 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.camera import Lens
-from calibration.pictures import shrunk, size_of, within
+from calibration.pictures import shrunk, size_of
 from calibration.table.cloth import cloth_outlines
-from calibration.table.fit import TableFit, fit_to_rails
+from calibration.table.fit import TableFit, fit_to_rails, has_side_at_border
 from calibration.table.rails import RailFinder
 from calibration.table.rough import beyond_far_faces, rough_table, table_at
 from calibration.table.table import NOSE_HEIGHT_MM, OUTWARD, Table
@@ -33,13 +33,12 @@ POCKETS = Message("table.pockets")
 
 
 def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None = None) -> Table:
-    large, fits, is_cut_off = shrunk(picture, FIT_SIDE_PX), list[TableFit](), False
-    for small, reaches_border in _rough_tables(shrunk(large, SEARCH_SIDE_PX), length_mm or MIDDLING_LENGTH_MM):
+    large, fits = shrunk(picture, FIT_SIDE_PX), list[TableFit]()
+    for small in _rough_tables(shrunk(large, SEARCH_SIDE_PX), length_mm or MIDDLING_LENGTH_MM):
         rough = small.seen_at(size_of(large))
         if not all(_is_rival(rough, fit.table) for fit in fits if fit.table.is_confirmed):
             continue
         fits.append(last := _snapped(large, rough, find_rails))
-        is_cut_off |= last.is_cut_off and reaches_border
         is_beyond_doubt = last.table.is_confirmed and last.table.error_mm < CLOSE_FIT_MM
         if is_beyond_doubt or (last.has_pockets and last.support >= LEAST_SUPPORT):
             break
@@ -47,11 +46,13 @@ def find_table(picture: Picture, find_rails: RailFinder, length_mm: float | None
     # Pockets can spoil a fit, so they count even in a poor one, unless a sound table was found elsewhere.
     if best and (best.has_pockets if best.table.is_confirmed else any(fit.has_pockets for fit in fits)):
         raise UnusableInputError(POCKETS)
-    if best and not best.table.is_confirmed and is_cut_off:
+    found = best.table if best and best.support >= LEAST_SUPPORT else None
+    is_whole = found and (found.is_confirmed or not has_side_at_border(found))
+    if not is_whole and any(fit.is_cut_off for fit in fits):
         raise UnusableInputError(Message("table.part_in_view"))
-    if best is None or best.support < LEAST_SUPPORT:
+    if found is None:
         raise NotInViewError(NO_TABLE)
-    return best.table.seen_at(size_of(picture))
+    return found.seen_at(size_of(picture))
 
 
 def fit_table(
@@ -80,17 +81,11 @@ def fit_table(
     return replace(rough, error_mm=BY_HAND_MM, is_confirmed=False)
 
 
-def _rough_tables(picture: Picture, length_mm: float) -> Iterator[tuple[Table, bool]]:
-    """The likeliest first, each with whether its cloth reaches the picture's border.
-
-    Through a long lens, or from low down, a table from its end looks much like one from its side.
-    """
-    size = size_of(picture)
+def _rough_tables(picture: Picture, length_mm: float) -> Iterator[Table]:
+    """The likeliest first. Through a long lens, or from low down, a table's end looks much like its side."""
     for reading, outlines in enumerate(tee(cloth_outlines(picture))):
-        for outline in outlines:
-            if table := rough_table(outline, size, length_mm, reading):
-                for each in filter(None, (table, beyond_far_faces(table))):
-                    yield each, not within(outline, size, margin_px=2).all()
+        for table in filter(None, (rough_table(each, size_of(picture), length_mm, reading) for each in outlines)):
+            yield from filter(None, (table, beyond_far_faces(table)))
 
 
 def _is_rival(rough: Table, found: Table) -> bool:

@@ -153,10 +153,14 @@ def _judged(evidence: _Evidence, misses_mm: Array, shares: Array, side: int) -> 
 
 def _is_cut_off(table: Table, evidence: _Evidence) -> bool:
     noses = np.bincount(evidence.sides[(evidence.kinds == NOSE) & evidence.is_clear], minlength=4)
+    return has_side_at_border(table) and int(np.sum(noses * LinePoints.STEP_MM > table.width_mm / 2)) >= 2
+
+
+def has_side_at_border(table: Table) -> bool:
+    """Of the picture, or beyond it."""
     edges = table.camera.project(table.outline_mm(table.cushion_mm)[:-1].reshape(4, -1, 2), NOSE_HEIGHT_MM)
     size = table.camera.lens.size
-    is_out = within(edges, size, margin_px=AT_THE_BORDER * max(size)).mean(1) < WITNESS_SHARE
-    return bool(is_out.any() and np.count_nonzero(noses * LinePoints.STEP_MM > table.width_mm / 2) >= 2)
+    return bool(within(edges, size, margin_px=AT_THE_BORDER * max(size)).mean(1).min() < WITNESS_SHARE)
 
 
 def _has_pockets(table: Table, pockets: list[Array]) -> bool:
