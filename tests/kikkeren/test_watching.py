@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from tests.drawing import scene_in
+from tests.drawing import fill, scene_in
 from tests.kikkeren.scenes import COLOURS, OPENING, Play
 from vision.balls.watcher import BallWatcher
 from vision.motion.ranking import rank
+from vision.video.frames import Frame
 
 
 def touches(shot):
@@ -147,3 +149,13 @@ def test_where_the_balls_lay_is_kept_when_a_colour_is_learnt_again():
     [shot] = [event for frame in play.frames for event in watcher.see(frame, play.table.camera)]
     assert (shot.start_seen, shot.start_s) == (True, pytest.approx(1.08, abs=0.02))
     assert "red" in shot.resting_mm
+
+
+def test_a_mark_on_the_cloth_is_not_followed_in_place_of_a_ball_that_lies_against_another():
+    play = Play({"white": (-400, 0), "yellow": (-400, 63), "red": (-460, -25)})
+    play.wait(1).strike("white", (600, -100), 400).wait(4)
+    mark = play.table.camera.project(np.add((500, 350), [(-24, -24), (24, -24), (24, 24), (-24, 24)]))
+    for n, frame in enumerate(play.frames):
+        fill(picture := frame.picture(), mark, COLOURS["white"])
+        play.frames[n] = Frame.from_picture(picture, frame.time_s)
+    assert [shot.cue_ball for shot in play.shots()] == ["white"]

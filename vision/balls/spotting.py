@@ -7,6 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from calibration.arrays import Array
+from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
@@ -84,6 +85,10 @@ class BallLayout:
         odds = max(if_swapped(other) for other in BALLS if other != ball)
         is_a_ball = own.detection.chance >= (LIKELY if own.size else SURE)  # an outline vouches for it
         return not is_a_ball or odds > (1 - SURE) / SURE or own.chance_of(KINDS[-1]) > LIKELY
+
+    def sure_places_mm(self, camera: Camera) -> dict[str, Array]:
+        sure = (ball for ball in self.balls if not self.may_be_mistaken(ball))
+        return {ball: camera.locate(self.balls[ball].pixel, BALL_RADIUS_MM) for ball in sure}
 
     def corrected(self, palette: BallColours) -> BallColours:
         """With the colours that the balls have here, as far as they show plainly."""

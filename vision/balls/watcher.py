@@ -106,7 +106,10 @@ class BallWatcher:
     def see(self, frame: Frame, camera: Camera) -> list[Event | Notice]:
         if self._tracker is None:
             self._tracker = Tracker(replace(self._table, camera=camera), self._palette, frame)
-            self._began_s = frame.time_s
+            self._began_s, table = frame.time_s, self._tracker.view.table
+            # By colour alone, a mark on the cloth would be preferred to a ball that lies against another.
+            for name, point_mm in layout_in(frame, table).sure_places_mm(camera).items():
+                self._tracker.expect(BALLS.index(name), point_mm)
         for (name, ball), sighting in zip(self._balls.items(), self._tracker.see(frame, camera), strict=True):
             if sighting:
                 ball.add(sighting)
@@ -146,13 +149,11 @@ class BallWatcher:
         """Where the balls lay is kept, since a strike may follow at once."""
         palette, view = layout.corrected(self._palette), tracker.view
         is_relearnt = not palette.is_like(view.palette)
-        for label, name in enumerate(BALLS):
-            if name in layout.balls and not layout.may_be_mistaken(name):
-                point_mm = view.table.camera.locate(layout.balls[name].pixel, BALL_RADIUS_MM)
-                if name not in seen:
-                    tracker.expect(label, point_mm)
-                elif is_relearnt and math.dist(point_mm, self._balls[name].sightings[-1].point_mm) > BALL_RADIUS_MM:
-                    self._balls[name] = _Ball()  # something else was taken for it
+        for name, point_mm in layout.sure_places_mm(view.table.camera).items():
+            if name not in seen:
+                tracker.expect(BALLS.index(name), point_mm)
+            elif is_relearnt and math.dist(point_mm, self._balls[name].sightings[-1].point_mm) > BALL_RADIUS_MM:
+                self._balls[name] = _Ball()  # something else was taken for it
         if is_relearnt:
             self._palette, self._tracker = palette, None
 
