@@ -16,7 +16,7 @@ import {
 import { isOwner } from "./config.js";
 import { choose, chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
-import { draftLike, PLAYERS_IN_TEAMS, rotated, targetsOf } from "./draft.js";
+import { draftLike, PLAYERS_IN_TEAMS, rotated, targetOf, targetsOf } from "./draft.js";
 import { correctLineup, goToTable, MOST_POINTS, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
@@ -32,15 +32,12 @@ const shooters = ({ setup: { players }, sides }, chosen) =>
   });
 
 /** @param {MatchView} match @param {number} side */
-function targetOf({ setup }, side) {
-  const targets = targetsOf(setup);
-  return targets[side] ?? targets[0] ?? MOST_POINTS;
-}
+const mostPoints = ({ setup }, side) => targetOf(setup, side) ?? MOST_POINTS;
 
 /** The numbers of a run or a total. @param {MatchView} match @param {CallView} call @param {AnnotationData} typed */
 function numbersForm(match, call, { kind, fields = {} }) {
   const inputs = Object.entries(fields).map(([name, value]) => {
-    const [required, max] = [name !== "high_run", name === "innings" ? MOST_POINTS : targetOf(match, call.side)];
+    const [required, max] = [name !== "high_run", name === "innings" ? MOST_POINTS : mostPoints(match, call.side)];
     return numberField(t(`sheet.${name}`), { name, required, max, value: required || value ? String(value) : null });
   });
   /** @param {Record<string, string>} texts */
@@ -120,7 +117,7 @@ function giveTurn(match) {
 /** @param {MatchView} match */
 function enterRun(match) {
   const side = match.next_side ?? 0;
-  const max = targetOf(match, side) - match.sides[side].score;
+  const max = mostPoints(match, side) - match.sides[side].score;
   const run = form(
     ({ points }) => playByHand(match, [annotation("run", { points: Number(points) })]),
     numberField(t("page.run_points"), { name: "points", max, autofocus: true }),

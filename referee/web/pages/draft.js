@@ -10,6 +10,9 @@ const USUAL_NAMES = /^(Player|Speler) \d$/;
 /** @param {SetupView} setup */
 export const targetsOf = ({ rules }) => (Array.isArray(rules.target) ? rules.target : []);
 
+/** One target holds for all sides. @param {SetupView} setup @param {number} side @returns {number | undefined} */
+export const targetOf = (setup, side) => targetsOf(setup)[side] ?? targetsOf(setup)[0];
+
 /** @template Item @param {Item[]} items @param {number} first */
 export const rotated = (items, first) => [...items.slice(first), ...items.slice(0, first)];
 

@@ -34,7 +34,7 @@ import {
   sideKey,
   sideNames,
   sideTargets,
-  targetsOf,
+  targetOf,
   usualName,
 } from "./draft.js";
 import { t } from "./text.js";
@@ -143,7 +143,7 @@ export function correctLineup({ id, game, setup, sides, is_recorded }) {
   let typed = [...setup.players];
   const handicaps = sides.map((_, side) => ({
     key: sideKey(side, typed),
-    target: targetsOf(setup)[side] ?? targetsOf(setup)[0],
+    target: targetOf(setup, side),
   }));
   const [names, options] = [html("div", { class: "lineup" }), html("div", { class: "lineup" })];
 
