@@ -49,14 +49,17 @@ def empty_table(table, cloth=GREEN, pockets=False):
     return cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
 
 
-def picture_of(table, balls, arms=(), *, shiny=False, **looks):
+def picture_of(table, balls, arms=(), *, shiny=False, shaded=False, **looks):
     """`arms` are (from, to, width) in millimetres."""
     picture = empty_table(table, **looks).copy()
     for name, point_mm in sorted(balls.items(), key=lambda ball: -math.dist(ball[1], table.camera.position_mm[:2])):
         silhouette = Silhouette.at(table.camera, np.array(point_mm, float))
         # Smoothed drawing adds half a pixel all round.
         rim = _circle() @ silhouette.to_px.T * (1 - 0.5 / silhouette.radius_px)
-        fill(picture, silhouette.pixel + rim, COLOURS[name])
+        if shaded:
+            fill(picture, silhouette.pixel + rim + silhouette.radius_px / 4, [0.7 * part for part in looks["cloth"]])
+        for reach, light in ((1, 0.85), (0.8, 1), (0.25, 1.25)) if shaded else ((1, 1),):
+            fill(picture, silhouette.pixel + reach * rim, [min(light * part, 255) for part in COLOURS[name]])
         if shiny:
             fill(picture, silhouette.pixel + silhouette.to_px @ (0, 0.5) + 0.2 * rim, COLOURS["white"])
     for start_mm, end_mm, width_mm in arms:
@@ -74,6 +77,7 @@ class Play:
     rate: float = 30
     cushions: bool = True
     arms: tuple = ()
+    looks: dict = field(default_factory=dict)
     time_s: float = 0.0
     frames: list = field(default_factory=list)
     contacts: list = field(default_factory=list)
@@ -81,7 +85,7 @@ class Play:
     def __post_init__(self):
         self.balls = {name: np.array(point, float) for name, point in self.balls.items()}
         self.velocities = {name: np.zeros(2) for name in self.balls}
-        self.first_picture = picture_of(self.table, self.balls)
+        self.first_picture = picture_of(self.table, self.balls, **self.looks)
 
     def strike(self, ball, toward_mm, speed_mm_s):
         aim = np.subtract(toward_mm, self.balls[ball])
@@ -92,7 +96,8 @@ class Play:
         for _ in range(round(seconds / TICK_S)):
             if self.time_s >= len(self.frames) / self.rate - 1e-9:
                 on_table = {name: at for name, at in self.balls.items() if (np.abs(at) < self.table.half_mm).all()}
-                self.frames.append(Frame.from_picture(picture_of(self.table, on_table, self.arms), self.time_s))
+                picture = picture_of(self.table, on_table, self.arms, **self.looks)
+                self.frames.append(Frame.from_picture(picture, self.time_s))
             self.time_s += TICK_S
             if any(velocity.any() for velocity in self.velocities.values()):
                 self._tick()

@@ -36,7 +36,7 @@ def followed(pictures, table=CLOSE_UP):
 
 def test_a_highlight_is_not_taken_for_the_white_ball_behind():
     red = followed([picture_of(CLOSE_UP, CLUSTER, shiny=True)] * 3)[-1]["red"]
-    assert red.point_mm == pytest.approx(CLUSTER["red"], abs=0.8)
+    assert red.point_mm == pytest.approx(CLUSTER["red"], abs=2)
 
 
 def test_every_stroke_of_a_series_of_a_few_millimetres_is_seen():

@@ -159,3 +159,24 @@ def test_a_mark_on_the_cloth_is_not_followed_in_place_of_a_ball_that_lies_agains
         fill(picture := frame.picture(), mark, COLOURS["white"])
         play.frames[n] = Frame.from_picture(picture, frame.time_s)
     assert [shot.cue_ball for shot in play.shots()] == ["white"]
+
+
+def shot_on_white_cloth(monkeypatch, light):
+    for ball, colour in (COLOURS | {"white": (200, 205, 205)}).items():
+        monkeypatch.setitem(COLOURS, ball, tuple(light * part for part in colour))
+    play = Play(OPENING, looks={"cloth": COLOURS["white"], "shaded": True})
+    play.wait(1).strike("white", OPENING["red"], 1300).wait(5)
+    watcher = scene_in(play.first_picture).watcher()
+    [shot] = [event for frame in play.frames for event in watcher.see(frame, play.table.camera)]
+    return shot
+
+
+def test_a_ball_with_the_very_colour_of_the_cloth_is_followed_by_its_shape(monkeypatch):
+    shot = shot_on_white_cloth(monkeypatch, light=1)
+    assert (shot.cue_ball, shot.unclear) == ("white", None)
+    assert touches(shot) == [{"white", "red"}, {"red", "cushion"}]
+
+
+def test_a_ball_that_is_too_faint_to_follow_is_not_taken_to_lie_still(monkeypatch):
+    shot = shot_on_white_cloth(monkeypatch, light=0.25)
+    assert shot.cue_ball == "white" or shot.unclear.code == "doubt.not_in_view"

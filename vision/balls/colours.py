@@ -35,6 +35,10 @@ class BallColours:
         balls = np.clip(BLACK + gain * (np.array(self.balls) - BLACK), 16, 240)
         return replace(self, cloth=cloth, balls=tuple(map(as_colour, balls)))
 
+    def likest(self, colour: Array) -> int:
+        """The label of the ball that it is most like, in any likely light."""
+        return int(np.argmin([unlikeness(colour, ball) for ball in self.balls]))
+
     def is_like(self, other: "BallColours") -> bool:
         own, others = light(np.array(self.balls)), light(np.array(other.relit(self.cloth).balls))
         return bool((np.linalg.norm(own - others, axis=1) < SAME_BALL * np.linalg.norm(own, axis=1)).all())

@@ -38,6 +38,7 @@ FRINGE = 2.0  # steps
 FILLING = np.clip((np.arange(256) / 255 - FAINTEST_SHARE) / 0.6, 0, 1).astype(np.float32)
 
 Classify: TypeAlias = Callable[[Array], tuple[Array, Array]]
+Neighbours: TypeAlias = Sequence[tuple[int, Array]]  # the labels and places of the other balls
 
 
 @dataclass(frozen=True)
@@ -105,14 +106,14 @@ def find_outline(
     guess_mm: Array,
     radius: tuple[float, float],
     blur: float = 0.0,
-    neighbours: Sequence[tuple[int, Array]] = (),
+    neighbours: Neighbours = (),
     *,
     is_trimmed: bool = True,
     is_fading: bool = False,
 ) -> BallOutline | None:
     """`radius` is the expected radius with its standard error, and `blur` the expected smear.
 
-    `neighbours` are the labels and places of the other balls. A ball that `is_fading` has no edge underneath.
+    A ball that `is_fading` has no edge underneath.
     """
     for _ in range(4):
         silhouette = Silhouette.at(table.camera, guess_mm)
@@ -123,13 +124,11 @@ def find_outline(
         filled = FILLING.take(shares)
         hidden, on_rail = at_cushions(table, silhouette)
         hidden = hidden | silhouette.underside if is_fading else hidden
-        blocked = (labels[:, -1] != CLOTH) & ~on_rail & ~((labels[:, -1] == DARK) & IN_OWN_SHADOW)
-        blocked &= ~(own[:, -1] & (blur > LONG_BLUR))
+        blocked = beset(labels[:, -1], silhouette, neighbours) & ~on_rail & ~(own[:, -1] & (blur > LONG_BLUR))
         for other, other_mm in neighbours:
             apart = silhouette.in_radii(other_mm)
             if apart @ apart < (REACHES[-1] + 1.3) ** 2:
                 overlapped = np.square(RAYS - apart).sum(-1) < 1.25**2
-                blocked &= ~overlapped[:, -1]
                 if apart[1] > 0.5:  # it lies behind, so this ball's edge shows against it
                     # A highlight has another ball's colour too, but there is more of this ball beyond it.
                     overlapped[:, :8] &= ~np.logical_or.accumulate(own[:, 7::-1], axis=1)[:, ::-1]
@@ -151,6 +150,14 @@ def find_outline(
             return outline if outline.seen else None
         guess_mm = outline.point_mm
     return None
+
+
+def beset(end_labels: Array, silhouette: Silhouette, neighbours: Neighbours) -> Array:
+    """The rays that end on something other than the cloth, the ball's shadow or another ball."""
+    ends = (end_labels != CLOTH) & ~((end_labels == DARK) & IN_OWN_SHADOW)
+    for _, other_mm in neighbours:
+        ends &= np.square(RAYS[:, -1] - silhouette.in_radii(other_mm)).sum(-1) > 1.25**2
+    return np.asarray(ends)
 
 
 def robust_fit(terms: Array, edges: Array, weights: Array, prior: Array) -> tuple[Array, Array, Array]:

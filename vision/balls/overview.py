@@ -84,6 +84,10 @@ class Overview:
                 if (blob := self._blob(contour, corner, window)).may_be_ball(in_flight=in_flight):
                     yield blob
 
+    def covers(self, point_mm: Array) -> bool:
+        """Whether something may hide a ball at this point."""
+        return self.cover_near(point_mm, BALL_RADIUS_MM) > 0.3
+
     def cover_near(self, point_mm: Array, reach_mm: float) -> float:
         """How much that is not cloth lies near this point, in balls."""
         box_mm = point_mm + np.c_[[-reach_mm, reach_mm]]

@@ -11,7 +11,7 @@ from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.colours import BallColours
-from vision.balls.outline import MOSTLY_SEEN, BallOutline, Silhouette
+from vision.balls.outline import MOSTLY_SEEN, BallOutline, Neighbours, Silhouette
 from vision.balls.overview import Blob
 from vision.balls.track import (
     CREEPING_MM_S,
@@ -21,7 +21,7 @@ from vision.balls.track import (
     TRUSTED_MOTION_S,
     BallTrack,
 )
-from vision.balls.view import View
+from vision.balls.view import LEAST_RECOGNISED, View
 from vision.detection.balls import chances_at
 from vision.motion.players import GRIP_S
 from vision.motion.sightings import Sighting
@@ -34,7 +34,6 @@ CLOSE_LOOK_MM = 8.0  # near something, a ball is measured each time it goes this
 CLOSE_LOOK_S = 0.03  # but at least this often, and at most twice as often
 IN_THE_OPEN_S = 0.15  # of travel from anything that it could touch
 SHAKEN_S = 2.0  # a camera that sways slowly is followed in steps, and is out in between
-LEAST_RECOGNISED = 0.3  # the finder's chance of a ball, or of a hand
 
 
 class Tracker:
@@ -80,7 +79,7 @@ class Tracker:
             others_mm = [place_mm for _, place_mm in self._neighbours(label, track.last.point_mm)]
             sighting = track.patch.find(frame, camera, others_mm, SHAKE_SIGMA_PX * self._is_shaken)
         if not sighting or frame.time_s > track.outlined_s + RECHECK_S:
-            sighting = track.better_of(sighting, self._outlined(frame, label, track), frame, self.view.table)
+            sighting = track.better_of(sighting, self._located(frame, label, track), frame, self.view.table)
         if sighting:
             track.remember(frame, camera, sighting.point_mm)
         return sighting
@@ -89,10 +88,15 @@ class Tracker:
     def _is_shaken(self) -> bool:
         return self.view.frame.time_s < self.view.camera_moved_s + SHAKEN_S
 
-    def _outlined(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
-        outline = self._where_expected(label, track, frame.time_s)
+    def _located(self, frame: Frame, label: int, track: BallTrack) -> Sighting | None:
+        """By its outline if most of that shows, else by the finder, and else by its colour anywhere on the table."""
+        guesses = self._guesses(track, frame.time_s)
+        outline = self._where_expected(label, track, guesses)
         if outline is None or outline.seen < MOSTLY_SEEN:
             track.searched_s = frame.time_s
+            for guess_mm, _ in guesses:
+                if found := self.view.recognised(label, guess_mm, self._neighbours(label, guess_mm)):
+                    return track.noted(found)
             if found := self._searched(frame, label, track, partly_seen=outline is not None):
                 return found
         return track.sighting(frame, outline, shaken=self._is_shaken) if outline else None
@@ -126,11 +130,15 @@ class Tracker:
             if other is not track and other.last
         )
 
-    def _where_expected(self, label: int, track: BallTrack, time_s: float) -> BallOutline | None:
+    def _guesses(self, track: BallTrack, time_s: float) -> list[tuple[Array, float]]:
+        """Where to look, each with its leeway in radii."""
         leeway = 0.4 + 0.2 * track.speed_mm_s * min(track.unseen_s(time_s), LOOK_AGAIN_S) / BALL_RADIUS_MM
         guesses = [(track.expected_mm(time_s, self._limit_mm), leeway)] if track.last else []
-        if track.home_mm is not None and not (guesses and track.home_mm is guesses[0][0]):
+        if track.home_mm is not None and all(math.dist(track.home_mm, each) > CLOSE_LOOK_MM for each, _ in guesses):
             guesses.append((track.home_mm, 0.25))
+        return guesses
+
+    def _where_expected(self, label: int, track: BallTrack, guesses: list[tuple[Array, float]]) -> BallOutline | None:
         for guess_mm, leeway in guesses:
             outline = self._outline(label, track, guess_mm, track.speed_mm_s * USUAL_EXPOSURE_S / 2 / BALL_RADIUS_MM)
             # A sliver of the right colour is believed only where the ball was expected.
@@ -141,7 +149,7 @@ class Tracker:
     def _outline(self, label: int, track: BallTrack, guess_mm: Array, blur: float) -> BallOutline | None:
         return self.view.outline(label, guess_mm, track.radius, blur, self._neighbours(label, guess_mm))
 
-    def _neighbours(self, label: int, guess_mm: Array) -> list[tuple[int, Array]]:
+    def _neighbours(self, label: int, guess_mm: Array) -> Neighbours:
         time_s = self.view.frame.time_s
         return [
             (other, each.expected_mm(time_s, self._limit_mm))
@@ -156,7 +164,7 @@ class Tracker:
         overview, unseen_s = self.view.overview, track.unseen_s(frame.time_s)
         expected_mm = track.expected_mm(frame.time_s, self._limit_mm) if track.last else None
         # While something covers the place where a ball lay, only a perfect ball is believed elsewhere.
-        covered = expected_mm is not None and (partly_seen or overview.cover_near(expected_mm, BALL_RADIUS_MM) > 0.3)
+        covered = expected_mm is not None and (partly_seen or overview.covers(expected_mm))
         wary = track.last is not None and (unseen_s > TRUSTED_MOTION_S or (covered and track.home_mm is not None))
 
         def distance_mm(blob: Blob) -> float:
@@ -172,7 +180,7 @@ class Tracker:
             is_streak = blob.smear > 0.3 and blob.crowded < IN_A_CROWD
             is_round = outline is not None and outline.seen > (0.8 if wary else MOSTLY_SEEN)
             is_plain = blob.amount > 0.45 and (is_streak or (blob.crowded < 0.3 and not wary))
-            if (is_round or is_plain) and self._is_a_ball(blob, track):
+            if (is_round or is_plain) and self._is_a_ball(blob, track, has_just_left or is_streak):
                 if outline and is_round:
                     return track.sighting(frame, outline, shaken=self._is_shaken)
                 to_mm = Silhouette.at(self.view.table.camera, blob.point_mm).to_mm
@@ -187,11 +195,11 @@ class Tracker:
                 blobs = sorted(self.view.overview.blobs(other), key=lambda blob: math.dist(blob.point_mm, own_mm))
                 yield from (blob for blob in blobs[1:] if blob.crowded < IN_A_CROWD)
 
-    def _is_a_ball(self, blob: Blob, track: BallTrack) -> bool:
-        """The finder must vouch for a thing that turns up by a hand or a rail, away from where the ball was."""
+    def _is_a_ball(self, blob: Blob, track: BallTrack, is_under_way: bool) -> bool:
+        """The finder must vouch for a thing away from where the ball was, unless that is under way in the clear."""
         is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * BALL_RADIUS_MM
         is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
-        if is_near or is_in_the_clear:
+        if is_near or (is_under_way and is_in_the_clear):
             return True
         ball, hand = chances_at(self.view.frame, self.view.table, blob.point_mm)
         # It knows no streak for a ball, but it does know a finger or a wrist.

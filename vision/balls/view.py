@@ -1,7 +1,6 @@
 """The table as it looks now: through the present camera, in the present light."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,16 +8,30 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.table.table import Table
+from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import BallColours, Classifier, light
-from vision.balls.outline import PAST_THE_NOSE_MM, BallOutline, find_outline
+from vision.balls.outline import (
+    PAST_THE_NOSE_MM,
+    RAYS,
+    BallOutline,
+    Neighbours,
+    Silhouette,
+    at_cushions,
+    beset,
+    find_outline,
+)
 from vision.balls.overview import Grid, Overview
+from vision.balls.spotting import SURE
+from vision.detection.balls import detect_balls
+from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 QUICKEST_RELIGHT_S, SLOWEST_RELIGHT_S = 0.25, 2.0  # light that has just changed may go on changing
 NEW_LIGHT = 0.08  # relative change of the cloth's colour
 RADIUS_SIGMA = 0.03
+FINDER_SIGMA = 0.1  # radii, for a ball in plain view
+LEAST_RECOGNISED = 0.3  # the finder's chance of a ball, or of a hand
 
 
 class View:
@@ -61,13 +74,32 @@ class View:
         return self._overview
 
     def outline(
-        self, label: int, guess_mm: Array, radius: float, blur: float, neighbours: Sequence[tuple[int, Array]]
+        self, label: int, guess_mm: Array, radius: float, blur: float, neighbours: Neighbours
     ) -> BallOutline | None:
         classify = partial(self._classifier, excess=self._cloth.excess_at(guess_mm))
         expected, is_fading = (radius, RADIUS_SIGMA), self._classifier.fading[label]
         found = find_outline(
             self.frame, self.table, classify, label, guess_mm, expected, blur, neighbours, is_fading=is_fading
         )
-        if found is None or not 0.7 < found.radius < 1.45:
-            return None
-        return found if (np.abs(found.point_mm) < self.table.half_mm + PAST_THE_NOSE_MM).all() else None
+        return found if found and 0.7 < found.radius < 1.45 and self._holds(found.point_mm) else None
+
+    def recognised(self, label: int, guess_mm: Array, neighbours: Neighbours) -> Sighting | None:
+        """By the finder, which is slower and less exact than an outline, but needs no colour that stands out.
+
+        The learnt colours say which ball it is, since to the finder one set's red is another's yellow.
+        """
+        for each in detect_balls(self.frame, self.table, guess_mm):
+            silhouette = Silhouette.at(self.table.camera, self.table.camera.locate(each.pixel, BALL_RADIUS_MM))
+            is_likely = each.chance > (LEAST_RECOGNISED if math.hypot(*silhouette.in_radii(guess_mm)) < 1 else SURE)
+            colours = silhouette.colours_at(self.frame, RAYS)
+            is_own = self.palette.likest(np.median(colours[:, :4], axis=(0, 1))) == label
+            is_taken = any(math.dist(silhouette.point_mm, other_mm) < BALL_RADIUS_MM for _, other_mm in neighbours)
+            if is_likely and is_own and not is_taken and self._holds(silhouette.point_mm):
+                labels, _ = self._classifier(colours, self._cloth.excess_at(guess_mm))
+                blocked = beset(labels[:, -1], silhouette, neighbours) & ~at_cushions(self.table, silhouette)[1]
+                error_mm = FINDER_SIGMA * (1 + 2 * each.hidden) / each.chance * silhouette.to_mm
+                return Sighting(self.frame.time_s, silhouette.point_mm, error_mm @ error_mm.T, float(blocked.mean()))
+        return None
+
+    def _holds(self, point_mm: Array) -> bool:
+        return bool((np.abs(point_mm) < self.table.half_mm + PAST_THE_NOSE_MM).all())

@@ -73,6 +73,10 @@ class _Ball:
         was_fast = math.dist(before.point_mm, last.point_mm) > JUMPING_MM_S * (last.time_s - before.time_s)
         return was_fast and view.overview.cover_near(last.point_mm, HIDING_REACH_MM) < 2
 
+    def is_astray(self, view: View) -> bool:
+        """It rolled out of sight, or nothing hides the place where it lay, so it may be anywhere."""
+        return self.was_moving or bool(self.sightings and not view.overview.covers(self.sightings[-1].point_mm))
+
     def forget_all_but_last(self) -> None:
         """Once they have been explained, or the end of a slow roll would be told again as the next stroke."""
         self.sightings = deque(list(self.sightings)[-1:])
@@ -107,9 +111,8 @@ class BallWatcher:
         if self._tracker is None:
             self._tracker = Tracker(replace(self._table, camera=camera), self._palette, frame)
             self._began_s, table = frame.time_s, self._tracker.view.table
-            # By colour alone, a mark on the cloth would be preferred to a ball that lies against another.
-            for name, point_mm in layout_in(frame, table).sure_places_mm(camera).items():
-                self._tracker.expect(BALLS.index(name), point_mm)
+            for name, spot in layout_in(frame, table).balls.items():
+                self._tracker.expect(BALLS.index(name), camera.locate(spot.pixel, BALL_RADIUS_MM))
         for (name, ball), sighting in zip(self._balls.items(), self._tracker.see(frame, camera), strict=True):
             if sighting:
                 ball.add(sighting)
@@ -208,8 +211,7 @@ class BallWatcher:
         gone = tuple(name for name, ball in self._balls.items() if ball.has_left(view))
         found = layout_in(view.frame, view.table).balls if gone else {}
         lost = [name for name in gone if name in found and found[name].is_sure]
-        # One that rolled out of sight in an earlier shot may lie anywhere.
-        lost += [name for name, ball in self._balls.items() if ball.was_moving and ball.seen_s < shot.start_s]
+        lost += [name for name, ball in self._balls.items() if ball.seen_s < shot.start_s and ball.is_astray(view)]
         if lost:
             return replace(shot, unclear=Message("doubt.not_in_view", piece=named(lost[0])))
         return replace(shot, left_table=gone)

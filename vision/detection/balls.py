@@ -99,8 +99,9 @@ class Chances(NamedTuple):
     hand: float  # is on it, and not just a cue, a shadow or another ball
 
 
-def detect_balls(frame: Frame, table: Table) -> list[BallDetection]:
-    crop = TableCrop(table)
+def detect_balls(frame: Frame, table: Table, around_mm: Array | None = None) -> list[BallDetection]:
+    """On the whole table, or within a few balls of a place."""
+    crop = TableCrop(table, None if around_mm is None else table.camera.project(around_mm, BALL_RADIUS_MM))
     maps = run_network("balls", crop.of(frame))
     found = []
     for cell, chance in _centres(maps):
