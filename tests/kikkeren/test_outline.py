@@ -8,8 +8,10 @@ from tests.kikkeren.scenes import COLOURS, OPENING, Play, picture_of, table_from
 from vision.balls.colours import CLOTH, BallColours, Classifier
 from vision.balls.events import BALLS
 from vision.balls.outline import Silhouette
+from vision.balls.track import BallTrack
 from vision.balls.tracker import Tracker
 from vision.balls.view import View
+from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
 
 FROM_THE_SIDE = table_from((0, -2300, 1400), 750)
@@ -53,3 +55,11 @@ def test_noise_in_the_hue_of_a_dim_grey_cloth_is_no_white_ball():
     cloth = np.random.default_rng(0).normal((83, 128, 130), 1.5, (40, 40, 3)).astype(np.uint8)
     assert (classify(cloth)[0] == CLOTH).mean() > 0.99
     assert classify(np.array([[(120, 126, 130)]], np.uint8))[0].item() == BALLS.index("white")
+
+
+def test_a_ball_that_leaves_is_noticed_in_a_dark_picture():
+    there, gone = (Frame.from_picture(picture_of(FROM_THE_SIDE, balls) // 14) for balls in (OPENING, {}))
+    track, place_mm = BallTrack(), np.array(OPENING["white"], float)
+    track.advance(Sighting(0, place_mm, np.eye(2)))
+    track.remember(there, FROM_THE_SIDE.camera, place_mm)
+    assert [track.undisturbed(frame, -np.inf) for frame in (there, gone)] == [True, False]

@@ -36,7 +36,7 @@ class BallTrack:
         self.patch: Patch | None = None  # how it looked where it last lay
         self.searched_s = self.outlined_s = self.moved_s = self.recognised_s = -math.inf
         self.chances = Chances(math.nan, math.nan)  # as the finder last gave them
-        self._snapshot: tuple[float, tuple[slice, slice], list[Array]] | None = None
+        self._snapshot: tuple[float, tuple[slice, slice], list[Array], float] | None = None
 
     def unseen_s(self, time_s: float) -> float:
         return time_s - self.last.time_s if self.last else math.inf
@@ -53,9 +53,9 @@ class BallTrack:
     def undisturbed(self, frame: Frame, camera_moved_s: float) -> bool:
         """Whether the pixels round a resting ball are as they were when it was measured."""
         if self._snapshot and self.speed_mm_s < CREEPING_MM_S:
-            taken_s, window, planes = self._snapshot
+            taken_s, window, planes, levels = self._snapshot
             if max(camera_moved_s, frame.time_s - RECHECK_S) < taken_s and all(
-                cv2.norm(now, before, cv2.NORM_INF) < CHANGED_LEVELS
+                cv2.norm(now, before, cv2.NORM_INF) < levels
                 for now, before in zip(_cut(frame, window), planes, strict=True)
             ):
                 return True
@@ -69,7 +69,9 @@ class BallTrack:
             reach_px = 1.2 * np.abs(silhouette.to_px).max()
             (left, top), (right, bottom) = np.maximum(silhouette.pixel + np.array([[-reach_px], [reach_px]]), 0) // 2
             window = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
-            self._snapshot = frame.time_s, window, [plane.copy() for plane in _cut(frame, window)]
+            planes = [plane.copy() for plane in _cut(frame, window)]
+            contrast = max(int(plane.max(initial=0)) - int(plane.min(initial=255)) for plane in planes)
+            self._snapshot = frame.time_s, window, planes, min(CHANGED_LEVELS, contrast / 3)  # or it could leave unseen
 
     def sighting(self, frame: Frame, outline: BallOutline, *, shaken: bool) -> Sighting:
         silhouette, point_mm = outline.silhouette, outline.point_mm
