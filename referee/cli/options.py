@@ -57,6 +57,8 @@ def check_result_names(video: Path | None, report: Path | None, csv: Path | None
 
 def _file_or_folder(text: str) -> Path:
     """A final slash asks for a folder, and only the text has it."""
+    if text.startswith("--"):
+        raise OptionError(Message("usage.no_name", option=text))
     if text.endswith(("/", os.sep)):
         try:
             Path(text).mkdir(parents=True, exist_ok=True)

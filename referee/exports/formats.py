@@ -35,6 +35,7 @@ def save(
     language: str = "en",
     progress: Progress = unshown,
     stop: Event | None = None,
+    decimal_mark: str = ".",
 ) -> None:
     """Setting `stop` ends the making of a video with a CancelledError."""
     form.check_suits(filmed.match.game)
@@ -47,7 +48,7 @@ def save(
         case Format.CSV:
             from referee.exports.spreadsheet import save_spreadsheet
 
-            save_spreadsheet(filmed.match, filmed.video_name, path)
+            save_spreadsheet(filmed.match, filmed.video_name, path, decimal_mark)
         case Format.CMN:
             from referee.exports.notation import notation, played_at
 

@@ -22,9 +22,9 @@ CONVERTED = re.compile(
 )
 
 
-def save_spreadsheet(match: Match, video_name: str, path: Path) -> None:
+def save_spreadsheet(match: Match, video_name: str, path: Path, decimal_mark: str = ".") -> None:
     with whole_file(path) as part:
-        part.write_bytes(spreadsheet(_rows(match, video_name)))
+        part.write_bytes(spreadsheet(_rows(match, video_name), decimal_mark))
 
 
 def spreadsheet(rows: Iterable[Iterable[str | float]], decimal_mark: str = ".") -> bytes:

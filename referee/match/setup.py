@@ -74,6 +74,11 @@ class Setup:
     def choosing(self, option: Option, value: OptionValue) -> "Setup":
         return Setup(self.players, {**self.rules, option.name: value}, self.edition)
 
+    def is_seated_like(self, other: "Setup") -> bool:
+        """Whether the players differ only in what they are called."""
+        changed = [pair for pair in zip(self.players, other.players, strict=False) if pair[0] != pair[1]]
+        return len(self.players) == len(other.players) and not any(own in other.players for own, _ in changed)
+
     def opened_by(self, seat: int) -> "Setup":
         """The same order of play, from this seat on."""
         side, turned = seat % len(self.sides), replace(self, players=self.players[seat:] + self.players[:seat])

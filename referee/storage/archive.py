@@ -214,14 +214,15 @@ def with_whole_result(listing: Listing) -> Listing:
 
 
 def _listings(choice: str, *values: object) -> Iterator[Listing]:
+    edited = "coalesce(changed, named, ruled, filed) NOT NULL AS is_edited"
     columns = (
-        "id, log, started, game, setup, origin, result, recording, changed, named, filed, played, counts, competition"
+        f"id, log, game, setup, origin, result, recording, changed, {edited}, started, played, counts, competition"
     )
     with transaction(writes=False) as database:
         rows = database.execute(f"SELECT {columns} FROM matches WHERE {LISTED} {choice}", values).fetchall()
     for row in rows:
         parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
-        edits = row["changed"], any(row[name] for name in ("changed", "named", "filed"))
+        edits = row["changed"], bool(row["is_edited"])
         yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], *edits, filing_in(row))
 
 

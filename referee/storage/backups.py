@@ -20,7 +20,7 @@ from referee.match.setup import Setup
 from referee.match.sheet import Status
 from referee.storage import data_folder
 from referee.storage.archive import LISTED
-from referee.storage.codec import decoded
+from referee.storage.codec import decoded, encoded
 from referee.storage.competitions import SAVING, save_competition
 from referee.storage.database import StorageError, database_file, transaction
 from referee.storage.files import whole_file
@@ -37,7 +37,8 @@ LATEST_COPIES, DAILY_COPIES = 3, 7
 
 class Restored(NamedTuple):
     added: int  # matches
-    set_aside: tuple[int, ...] = ()  # the unlisted versions of what was changed on both computers
+    updated: int
+    set_aside: tuple[int, ...]  # the unlisted versions of what was changed on both computers
 
 
 def back_up(path: Path) -> None:
@@ -99,16 +100,24 @@ def _take_in_matches(other_file: Path) -> Restored:
         raise UnusableInputError(Message("backup.damaged"))
     with transaction(writes=False, other_file=other_file) as theirs, transaction() as ours:
         before, versions = names_in_competitions(), [*_plans_in(ours), *_plans_in(theirs)]
+        was_listed = _listed(ours)
         ours.executemany(SAVING, theirs.execute("SELECT * FROM competitions"))
         logs = theirs.execute("SELECT * FROM matches WHERE id = log ORDER BY id").fetchall()
-        taken = [_take_in_log(first, theirs, ours) for first in logs]
+        set_aside = tuple(each for first in logs for each in _take_in_log(first, theirs, ours))
         for match_id in [each for first in logs for each in _take_in_filing(first, theirs, ours)]:
             list_again(match_id)
         mixed = {each for each, names in names_in_competitions().items() if names != before.get(each, names)}
         for renaming in dict.fromkeys(renamings() + renamings(other_file)):
             carry_over(renaming, mixed)
         _keep_late_entrants(versions, ours)
-    return Restored(sum(each.added for each in taken), tuple(chain(*(each.set_aside for each in taken))))
+        listed = _listed(ours)
+    added = max(len(listed) - len(was_listed), 0)
+    return Restored(added, len(listed - was_listed) - added, set_aside)
+
+
+def _listed(database: sqlite3.Connection) -> set[tuple[object, ...]]:
+    rows = database.execute(f"SELECT started, part, changed, setup, played, counts FROM matches WHERE {LISTED}")
+    return set(map(tuple, rows))
 
 
 def _plans_in(database: sqlite3.Connection) -> Iterator[tuple[RoundRobin, set[str]]]:
@@ -135,29 +144,36 @@ def _keep_late_entrants(versions: Sequence[tuple[RoundRobin, set[str]]], ours: s
             save_competition(replace(plan, entrants=(*plan.entrants, *late.values())))
 
 
-def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> Restored:
-    """A log is known by the moment at which it was started."""
-    entries = _entries(theirs, first["id"])
+def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> list[int]:
+    """Gives the versions that are set aside. A log is known by the moment at which it was started.
+
+    One of a recording's matches stays deleted only if it was deleted on both computers.
+    """
+    entries, rows = _entries(theirs, first["id"]), _matches(theirs, first["id"])
     versions = [(each, _entries(ours, each["id"])) for each in _versions(first, ours)]
+    kept = [dict(row) for row in rows if row["is_current"] and not row["is_deleted"]]
+    ours.executemany("UPDATE matches SET is_deleted = 0 WHERE started = :started AND part = :part", kept)
     if any(own[: len(entries)] == entries for _, own in versions):
-        return Restored(0)
+        return []
+    deleted = {row["part"] for each, _ in versions for row in _matches(ours, each["id"]) if row["is_deleted"]}
     rivals = [each for each, own in versions if entries[: len(own)] != own]  # not those that it goes on from
     is_best = all(_merit(first) > _merit(each) for each in rivals)
     if is_best:
         ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
-    log_id, listed = None, 0
-    for row in _matches(theirs, first["id"]):
-        is_current = bool(row["is_current"]) and is_best
-        values = {name: row[name] for name in _columns(ours)} | {"id": None, "log": log_id, "is_current": is_current}
+    log_id = None
+    for row in rows:
+        is_deleted = row["is_deleted"] and (not versions or row["part"] in deleted)
+        own = {"id": None, "log": log_id, "is_current": row["is_current"] and is_best, "is_deleted": is_deleted}
+        values = {name: row[name] for name in _columns(ours)} | own
         added = ours.execute(f"INSERT INTO matches VALUES ({', '.join('?' * len(values))})", [*values.values()])
-        log_id, listed = log_id or added.lastrowid, listed + (is_current and not row["is_deleted"])
+        log_id = log_id or added.lastrowid
     ours.execute("UPDATE matches SET log = id WHERE id = ?", (log_id,))
     ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in enumerate(entries)])
     for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
         ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
     losers = [each["id"] for each in rivals if each["is_current"]] if is_best else [log_id] * first["is_current"]
     firsts = (ours.execute("SELECT id FROM matches WHERE log = ? AND NOT is_deleted LIMIT 1", (n,)) for n in losers)
-    return Restored(listed, tuple(match_id for (match_id,) in chain(*firsts)))
+    return [match_id for (match_id,) in chain(*firsts)]
 
 
 def _merit(version: sqlite3.Row) -> tuple[bool, str]:
@@ -166,7 +182,7 @@ def _merit(version: sqlite3.Row) -> tuple[bool, str]:
 
 
 def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection) -> list[int]:
-    """Every version gets the dates that were given last, and the names. Gives a listed match, if its names change."""
+    """Every version gets the dates, names and rules that were given last. Gives a match to list again."""
     versions = [(theirs, first), *((ours, each) for each in _versions(first, ours))]
     source, latest = max(versions, key=lambda each: each[1]["filed"] or "")
     outdated = "started = :started AND coalesce(filed, '') < :filed"
@@ -176,10 +192,14 @@ def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite
         )
     ours.execute(f"UPDATE matches SET filed = :filed WHERE {outdated}", dict(latest))
 
-    named = dict(max((row for _, row in versions), key=lambda row: row["named"] or ""))
-    outdated = "started = :started AND coalesce(named, '') < :named"
-    listed = ours.execute(f"SELECT id FROM matches WHERE {outdated} AND {LISTED} LIMIT 1", named).fetchall()
-    ours.execute(f"UPDATE matches SET setup = :setup, named = :named WHERE {outdated}", named)
+    named, ruled = (max((row for _, row in versions), key=lambda row: row[when] or "") for when in ("named", "ruled"))
+    names, setup = decoded(named["setup"], Setup), decoded(ruled["setup"], Setup)
+    if names.is_seated_like(setup):  # a handicap goes with its seat
+        setup = replace(setup, players=names.players)
+    values = {"started": first["started"], "setup": encoded(setup), "named": named["named"], "ruled": ruled["ruled"]}
+    outdated = "started = :started AND (coalesce(named, '') < :named OR coalesce(ruled, '') < :ruled)"
+    listed = ours.execute(f"SELECT id FROM matches WHERE {outdated} AND {LISTED} LIMIT 1", values).fetchall()
+    ours.execute(f"UPDATE matches SET setup = :setup, named = :named, ruled = :ruled WHERE {outdated}", values)
     return [match_id for (match_id,) in listed]
 
 

@@ -21,6 +21,7 @@ LONGEST_NAME = 255
 MOST_TEXT_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 EXIF_SOFTWARE = 0x0131
+STORE_SUFFIXES = {".zip", ".sqlite"}  # backups and the database
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic"}
 VIDEO_SUFFIXES = {f".{each}" for each in "mp4 m4v mov mkv webm avi mts m2ts ts mpg wmv flv 3gp".split()}  # noqa: SIM905
 
@@ -78,6 +79,8 @@ def check_place(path: Path, inputs: Iterable[Path]) -> None:
         raise UnusableInputError(Message("output.is_input", path=str(path)))
     if _is_footage(path):
         raise UnusableInputError(Message("output.is_footage", path=str(path)))
+    if path.suffix.lower() in STORE_SUFFIXES and path.is_file():
+        raise UnusableInputError(Message("output.holds_matches", path=str(path)))
     if path.is_dir():
         raise UnusableInputError(Message("output.is_folder", path=str(path)))
     folder = next(parent for parent in path.absolute().parents if parent.exists())

@@ -153,9 +153,12 @@ def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     seat = -first.setup.players.index(names[0]) % len(right.players)
     setup = replace(right.opened_by(seat), edition=first.setup.edition)
     corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
+    named = now() if setup.players != first.setup.players else None
+    ruled = now() if setup.rules != first.setup.rules or not setup.is_seated_like(first.setup) else None
     with transaction() as database:
         database.execute(
-            "UPDATE matches SET setup = ?, named = ? WHERE log = ?", (encoded(setup), now(), stored.log_id)
+            "UPDATE matches SET setup = ?, named = coalesce(?, named), ruled = coalesce(?, ruled) WHERE log = ?",
+            (encoded(setup), named, ruled, stored.log_id),
         )
         return _list_matches(database, replace(stored, match=corrected))
 
@@ -249,7 +252,7 @@ def _list_matches(database: sqlite3.Connection, stored: StoredMatch) -> StoredMa
     database.execute(f"UPDATE matches SET is_current = 0 WHERE {VERSIONS}", (stored.log_id,))
     for match in matches:
         if (part := match.first_number) not in known:
-            shared = "started, changed, game, setup, scene, origin, recording, log, played, named, filed"
+            shared = "started, changed, game, setup, scene, origin, recording, log, played, named, ruled, filed"
             query = f"INSERT INTO matches ({shared}, result, part) SELECT {shared}, '', ? FROM matches WHERE id = ?"
             known[part] = database.execute(query, (part, stored.log_id)).lastrowid
         values = encoded(result_of(match)), part, known[part]

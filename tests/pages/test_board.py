@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.storage.matches import load
 from tests.crokinole.notation import Game
 from tests.crokinole.scenes import camera_at, picture_of
 from tests.live.staging import CROKINOLE, new_recorder
@@ -50,7 +51,7 @@ def test_a_round_whose_last_shot_went_unseen_is_put_right(visit):
 
     tap(page, "Round 1")
     tap(page, "Type the round's totals")
-    page.get_by_role("spinbutton", name="Ann").fill("65")
+    page.get_by_role("spinbutton", name="Ann", exact=True).fill("65")
     tap(page, "Save")
     expect_scores(page, 35, 0)
 
@@ -99,7 +100,7 @@ def test_a_twenty_in_the_hole_goes_with_its_colour_when_a_saved_round_is_swapped
     if page.locator(".total output").first.text_content() == "5":
         tap(page, "Swap the colours")
     touch(page, 0, 0)
-    tap(page, "20", "One twenty more", "Save")
+    tap(page, "One twenty more", "Save")
     expect_scores(page, 50, 0)
     tap(page, "Round 1 ✎", "Swap the colours")
     expect_totals(page, 25, 35)
@@ -118,3 +119,20 @@ def test_a_round_that_two_screens_enter_is_not_saved_again_without_a_word(visit)
     expect_scores(pages[1], 20, 0)
     tap(pages[1], "Save")
     expect(pages[1].locator("dialog .question")).to_contain_text("to Ann 20 – Bo 0. If it entered this same round")
+
+
+def test_twenties_are_typed_with_a_rounds_totals_and_put_right_without_changing_those(visit):
+    session = Session(None, Plan(resumed=new_recorder(CROKINOLE).stored))
+    page = visit(session, **PHONE)
+    tap(page, "Enter the round by hand", "Type the round's totals instead")
+    for name, number in {"side0": 60, "side1": 20, "twenties0": 4}.items():
+        page.locator(f"[name={name}]").fill(str(number))
+    tap(page, "Save")
+    expect(page.locator("#toast")).to_contain_text("fewer twenties")
+    page.locator("[name=twenties0]").fill("2")
+    tap(page, "Save", "Round 1 ✎")
+    page.locator("[name=twenties1]").fill("1")
+    tap(page, "Save")
+    expect(page.locator("dialog")).to_be_hidden()
+    [played] = load(1).match.sheet.rounds
+    assert (played.points, played.twenties) == ((60, 20), (2, 1))

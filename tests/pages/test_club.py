@@ -181,7 +181,7 @@ def test_a_player_is_merged_a_match_is_switched_out_and_a_backup_is_taken_in(vis
     with page.expect_download() as download:
         go(page, "Save a backup")
     page.locator("input[type=file]").set_input_files(download.value.path())
-    expect(page.locator("#toast")).to_have_text("0 matches were added.")
+    expect(page.locator("main").get_by_role("status")).to_have_text("0 matches were added.")
     assert len(list(listings())) == 2
 
 

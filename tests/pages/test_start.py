@@ -1,6 +1,7 @@
 """Matches without a camera, recordings from the page, and what is kept of them."""
 
 import re
+from datetime import date
 
 import pytest
 from playwright.sync_api import expect
@@ -165,5 +166,7 @@ def test_old_matches_can_be_found(visit, no_camera):
     store(innings("w+ w+ y+", target=(2, 1)), Origin())
     page = visit(no_camera, "#matches")
     expect(page.get_by_role("link").first).to_contain_text("Ann 2 of 2 – Bo 1 of 1Draw")
-    page.get_by_role("searchbox").fill("zoe kikk")
+    page.get_by_role("searchbox").fill("#2")
+    expect(page.get_by_role("link")).to_contain_text(["#2"])
+    page.get_by_role("searchbox").fill(f"zoe kikk {date.today():%d-%m-%Y}")
     expect(page.get_by_role("link")).to_have_count(1)

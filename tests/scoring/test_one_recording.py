@@ -35,6 +35,20 @@ def test_a_forgotten_out_costs_no_video_but_an_earlier_result_is_replaced(score,
     assert [score(first, "--to", "0.5", "--video", "o.mp4").status for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.parametrize("name", ["backup.zip", "matches.sqlite"])
+def test_a_result_replaces_no_backup_or_database(score, videos, name):
+    Path(name).write_text("kept")
+    assert "may hold matches" in score(*videos("a.mp4"), "--json", name).last_error
+    assert Path(name).read_text() == "kept"
+
+
+@pytest.mark.parametrize(
+    ("slip", "remedy"), [("--csv --tournament", "Give a file name"), ("--players Ann, Bo", "only commas between")]
+)
+def test_a_word_in_the_wrong_place_is_named(score, videos, slip, remedy):
+    assert remedy in score(*videos("a.mp4"), *slip.split()).last_error
+
+
 def test_one_video_can_be_saved_into_a_folder(score, videos):
     assert score(*videos("a.mp4"), "--to", "0.5", "--json", "results/").status == 0
     assert Path("results/a.json").is_file()

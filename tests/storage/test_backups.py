@@ -12,17 +12,18 @@ from referee.games.innings.sheet import Run
 from referee.live.plan import Plan
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
-from referee.match.entries import Foul
+from referee.match.entries import Confirmed, Foul, MatchOver, Said, Seen
+from referee.match.setup import TARGET
 from referee.recorder.stored import StoredRecorder
 from referee.storage import clips
 from referee.storage.archive import club_matches, delete, listings
 from referee.storage.backups import back_up, keep_rolling_copy, restore_backup
 from referee.storage.competitions import competitions, delete_competition, save_competition
 from referee.storage.files import save_json
-from referee.storage.matches import Origin, load, refile, store
+from referee.storage.matches import Origin, correct_setup, load, refile, store
 from referee.storage.profiles import profile_names, profile_path
 from referee.storage.renaming import rename, undo_renaming
-from tests.carom.notation import innings
+from tests.carom.notation import innings, shots
 from tests.club.season import played
 from tests.storage.disks import restore
 
@@ -48,7 +49,7 @@ def test_two_computers_are_merged_with_no_match_twice(at, tmp_path):
     at("other")
     played("Cy Di", (1, 2))
     save_json(profile_path("club"), {"other": 2})
-    assert [restore_backup(each).added for each in (first, first, later, first)] == [2, 0, 1, 0]
+    assert [restore_backup(each)[:2] for each in (first, first, later, first)] == [(2, 0), (0, 0), (0, 1), (0, 0)]
     assert (scores(), competitions(), profile_names()) == ([(0, 0), (1, 2), (10, 8)], [autumn], ["club", "club 2"])
     assert load(2).filing.competition == autumn.id
 
@@ -109,6 +110,48 @@ def test_names_and_dates_are_merged_apart_from_corrections(at, tmp_path):
         back_up(path)
         (listing,) = listings()
         assert (listing.result.sides, listing.result.scores, listing.filing.counts) == (("Anna", "Bo"), (0, 0), True)
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_new_name_on_one_computer_leaves_the_handicap_that_was_put_right_on_another(at, tmp_path, seat):
+    store(innings("w+", target=(9, 9)), Origin())
+    back_up(path := tmp_path / "backup.zip")
+    correct_setup(load(1), load(1).match.setup.choosing(TARGET, (9, 5)).opened_by(seat))
+    at("other")
+    restore_backup(path), rename("Ann", "Anna")
+    back_up(path)
+    for name in ("home", "other"):
+        at(name)
+        restore_backup(path), back_up(path)
+        assert dict(zip(load(1).match.setup.players, load(1).match.setup.targets, strict=True))["Bo"] == 5
+
+
+def store_two_in_a_recording(tmp_path):
+    (video := tmp_path / "evening.mp4").write_bytes(b"film")
+    seen = (Seen(each, may_open=True) for each in shots("w+ w+"))
+    store(innings("").extended(*seen, Said(0, (MatchOver(),))), Origin.recorded([video]))
+    assert len(scores()) == 2
+
+
+def test_a_deleted_match_of_a_recording_comes_back(tmp_path):
+    store_two_in_a_recording(tmp_path)
+    back_up(path := tmp_path / "backup.zip")
+    delete(2)
+    assert (restore_backup(path).added, len(scores())) == (1, 2)
+
+
+@pytest.mark.parametrize("is_deleted_here", [False, True])
+def test_a_backup_removes_no_match_of_a_recording(at, tmp_path, is_deleted_here):
+    store_two_in_a_recording(tmp_path)
+    back_up(path := tmp_path / "backup.zip")
+    if is_deleted_here:
+        delete(2)
+    at("other")
+    restore_backup(path), delete(2)
+    StoredRecorder(load(1)).say(0, [Confirmed()], 9)
+    back_up(path)
+    at("home")
+    assert (restore_backup(path).added, len(scores())) == (0, 2 - is_deleted_here)
 
 
 @pytest.mark.parametrize("taking", ["home", "other"])

@@ -6,7 +6,7 @@ import { button, buttonRow, drawing, fill, html, pointIn, svg, useColours } from
 import { capitalised, t } from "./text.js";
 
 const VALUES = [15, 10, 5]; // from the middle outwards
-const TWENTY = 20;
+export const TWENTY = 20;
 const FINGER_RADII = 1.7; // a tap this near a disc means that disc
 const DRAWN_RADII = 1.15; // larger than life, so that its value can be read on a phone
 
@@ -64,7 +64,8 @@ export class BoardEditor {
     /** @param {DiscView} disc */
     const distance = ({ place_mm }) => Math.hypot(place_mm[0] - x, place_mm[1] - y);
     const [nearest] = this.discs.toSorted((one, other) => distance(one) - distance(other));
-    const value = VALUES[this.board.rings_mm.findIndex((radius) => Math.hypot(x, y) < radius)];
+    const zones_mm = [DRAWN_RADII * this.board.disc_radius_mm, ...this.board.rings_mm];
+    const value = [TWENTY, ...VALUES][zones_mm.findIndex((radius) => Math.hypot(x, y) < radius)];
     if (nearest && distance(nearest) < FINGER_RADII * this.board.disc_radius_mm) this.choose(nearest);
     else if (value) {
       const id = `placed-${this.match.revision}-${this.addedCount++}`;

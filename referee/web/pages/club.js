@@ -1,20 +1,26 @@
 // The club's own page, with its backup, and the page that shows every table.
 
-/** @import { TableView } from "./schema" */
+/** @import { RestoredView, TableView } from "./schema" */
 import { address, get, keepDrawn, post, putFile } from "./api.js";
 import { games, isOwner } from "./config.js";
 import { choose } from "./dialog.js";
-import { addressAt, button, buttonRow, fileInput, fill, html, link, toast } from "./dom.js";
+import { addressAt, button, buttonRow, fileInput, fill, html, link } from "./dom.js";
 import { dotted, t } from "./text.js";
+
+/** @param {RestoredView} restored */
+const restoredLines = ({ text, set_aside }) => [
+  html("p", {}, text),
+  set_aside.map((id) => link(`#match=${id}`, `${t("backup.set_aside")} (#${id})`)),
+];
 
 /** @param {HTMLElement} screen */
 export function showClub(screen) {
-  const working = html("progress", { hidden: true });
+  const [working, outcome] = [html("progress", { hidden: true }), html("div", { class: "list", role: "status" })];
   const restore = fileInput({ accept: ".zip" }, async (file) => {
     working.hidden = false;
-    const outcome = await putFile("/page/backup", { body: file });
+    const restored = await putFile("/page/backup", { body: file });
     working.hidden = true;
-    if (outcome) toast(outcome);
+    fill(outcome, restored && restoredLines(restored));
   });
   const pages = { players: t("page.players"), competitions: t("page.competitions"), paper: t("start.paper") };
   const links = Object.entries(pages).map(([name, title]) => link(`#${name}`, html("strong", {}, title)));
@@ -29,6 +35,7 @@ export function showClub(screen) {
       html("label", { class: "button" }, t("backup.restore"), restore),
     ),
     working,
+    outcome,
   );
 }
 

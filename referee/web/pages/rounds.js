@@ -2,33 +2,45 @@
 
 /** @import { AnnotationData, BoardView, DiscColours, MatchView, RoundView } from "./schema" */
 /** @import { Attributes } from "./types" */
-/** @typedef {(round: AnnotationData) => unknown} Enter */
+/** @typedef {(...round: AnnotationData[]) => unknown} Enter */
 import { putFile } from "./api.js";
-import { BoardEditor } from "./board-editor.js";
+import { BoardEditor, TWENTY } from "./board-editor.js";
 import { annotate, annotation, playByHand } from "./changes.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { button, field, fileInput, form, html, notice, submitButton } from "./dom.js";
+import { button, field, fileInput, form, html, notice, submitButton, toast } from "./dom.js";
 import { t } from "./text.js";
 
 /**
  * The totals take the editor's place, so that there is no doubt about what is saved.
- * @param {string} title @param {MatchView} match @param {Enter} enter @param {number[]} points @param {Node[]} more
+ * @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {number[]} points @param {Node[]} more
  */
-function showTotals(title, { sides }, enter, points = [], ...more) {
+function showTotals(title, editor, enter, points = [], ...more) {
+  const [{ sides }, board] = [editor.match, editor.result];
+  /** @param {Record<string, string>} fields */
+  function save(fields) {
+    const [points, twenties] = ["side", "twenties"].map((name) => sides.map((_, side) => Number(fields[name + side])));
+    if (points.some((total, side) => total < TWENTY * twenties[side])) return toast(t("round.too_many_twenties"));
+    const counted = `${twenties}` === `${board.twenties}` ? [] : [annotation("board_set", { ...board, twenties })];
+    enter(...counted, annotation("round_points", { points }));
+  }
+  const number = { type: "number", min: 0 };
   const totals = form(
-    (fields) => enter(annotation("round_points", { points: Object.values(fields).map(Number) })),
+    save,
     sides.map(({ name }, side) =>
-      field(name, { type: "number", name: `side${side}`, min: 0, step: 5, required: true, value: points[side] }),
+      field(name, { ...number, name: `side${side}`, step: 5, required: true, value: points[side] }),
+    ),
+    sides.map(({ name }, side) =>
+      field(t("round.twenties_of", { name }), { ...number, name: `twenties${side}`, value: board.twenties[side] }),
     ),
     submitButton(t("round.save")),
   );
   showDialog(title, html("div", { class: "typed" }, totals), ...more);
 }
 
-/** @param {string} title @param {MatchView} match @param {Enter} enter @param {BoardEditor} [editor] to start from */
-function totalsButton(title, match, enter, editor) {
-  const points = () => editor && match.sides.map((_, side) => editor.points(side));
-  return button(t("round.type_totals"), () => showTotals(title, match, enter, points()), { class: "quiet" });
+/** @param {string} title @param {BoardEditor} editor @param {Enter} enter */
+function totalsButton(title, editor, enter) {
+  const points = () => (editor.discs.length ? editor.match.sides.map((_, side) => editor.points(side)) : []);
+  return button(t("round.type_totals"), () => showTotals(title, editor, enter, points()), { class: "quiet" });
 }
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
@@ -54,14 +66,14 @@ export function correctBoard(match, round) {
   if (!(match.board && round)) return;
   const [editor, whole] = [new BoardEditor(match, match.board, round), structuredClone(round.whole_round)];
   /** A whole round is not confirmed, or a swap of an earlier round's colours would pass it by. @type {Enter} */
-  const enter = (said) =>
-    annotate(match, round.call_number, [said, whole ? wholeRound(editor, whole) : annotation("confirmed")]);
+  const enter = (...said) =>
+    annotate(match, round.call_number, [...said, whole ? wholeRound(editor, whole) : annotation("confirmed")]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
   const title = t("sheet.round", { number: round.round_number });
-  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, match, enter, editor));
+  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, editor, enter));
   const wasTyped = round.points.some((points, side) => points !== editor.points(side));
   if (wasTyped)
-    showTotals(title, match, enter, round.points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
+    showTotals(title, editor, enter, round.points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
   else showBoard();
 }
 
@@ -76,11 +88,12 @@ const roundTitle = ({ panel }) =>
 /** @param {MatchView} match @param {BoardView} board */
 export function enterRoundButton(match, board) {
   /** @type {Enter} */
-  const enter = (said) => playByHand(match, [annotation("whole_round"), said]);
+  const enter = (...said) => playByHand(match, [annotation("whole_round"), ...said]);
   const title = roundTitle(match);
-  return button(t("round.by_hand"), () =>
-    showEditor(title, new BoardEditor(match, board, board.now), enter, totalsButton(title, match, enter)),
-  );
+  return button(t("round.by_hand"), () => {
+    const editor = new BoardEditor(match, board, board.now);
+    showEditor(title, editor, enter, totalsButton(title, editor, enter));
+  });
 }
 
 /** @param {MatchView} match @param {BoardView} board @param {File} file */

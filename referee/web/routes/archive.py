@@ -18,7 +18,7 @@ from referee.storage.matches import Origin, store
 from referee.storage.renaming import last_renaming, rename, undo_renaming
 from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, Work
-from referee.web.models import Day, GameName, Lineup, PaperSheet, localised
+from referee.web.models import Day, GameName, Lineup, PaperSheet, Translated
 from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
 
 MOST_UNFINISHED = 6
@@ -33,6 +33,11 @@ class MatchDetails(BaseModel):
 
 class VideoPath(BaseModel):
     path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
+
+
+class RestoredView(BaseModel):
+    text: Translated
+    set_aside: tuple[int, ...]
 
 
 class PaperResult(Lineup, PaperSheet):
@@ -97,11 +102,11 @@ async def download_backup(work: Work) -> Response:
 
 
 @router.put("/backup")
-async def upload_backup(shared: Shared, work: Work) -> str:
-    def restore(path: Path) -> str:
-        added, set_aside = restore_backup(path)
+async def upload_backup(shared: Shared, work: Work) -> RestoredView:
+    def restore(path: Path) -> RestoredView:
+        added, updated, set_aside = restore_backup(path)
         shared.tables.read_again()
-        others = (Message("backup.set_aside", number=number) for number in set_aside)
-        return localised(joined((Message("backup.restored", count=added), *others), " "))
+        lines = [Message("backup.restored", count=added), *[Message("backup.updated", count=updated)] * bool(updated)]
+        return RestoredView(text=joined(lines, " "), set_aside=set_aside)
 
     return await work.on_body(restore)

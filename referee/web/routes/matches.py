@@ -24,7 +24,7 @@ from referee.match.sheet import Choices
 from referee.recorder.recorder import Recorder
 from referee.scoring.uploads import renamed
 from referee.web.dependencies import Shared, Table, Work
-from referee.web.models import Annotations, Lineup, Replacement, language
+from referee.web.models import Annotations, Lineup, Replacement, language, localised
 from referee.web.views.board import PhotoView, photo_view
 from referee.web.views.match import AdviceView, ChangeView, ChoicesView, advice_view
 from vision.video.photo import read_photo
@@ -172,8 +172,11 @@ async def download(table: Table, work: Work, match_id: int, name: str) -> Respon
     if (form := Format.__members__.get(name.upper())) is None:
         raise UnusableInputError(Message("refusal.not_understood"))
     stored = await run_in_threadpool(table.looking_at, match_id)
+    mark = localised(Message("text.decimal_mark"))
     return await work.download(
         f"{stored.match.game.name}-{stored.filing.played}-{match_id}{form.value}",
-        lambda path, stop: save(MatchWithVideo.of_stored(stored), form, path, language.get(), stop=stop),
+        lambda path, stop: save(
+            MatchWithVideo.of_stored(stored), form, path, language.get(), stop=stop, decimal_mark=mark
+        ),
         is_long=form is Format.VIDEO,
     )

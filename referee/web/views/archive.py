@@ -89,6 +89,7 @@ def match_list_view(listings: Iterable[Listing], search: str, skip: int) -> Matc
 
 def _is_found(listing: Listing, search: str) -> bool:
     title = localised(GAMES[listing.game].title) if listing.game in GAMES else ""
-    facts = *listing.result.sides, listing.game, title, listing.origin.video_name, str(listing.filing.played)
-    text = simplified(" ".join(facts))
-    return all(simplified(word) in text for word in search.split())
+    day = listing.filing.played
+    days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
+    text = simplified(" ".join((*listing.result.sides, listing.game, title, listing.origin.video_name, *days)))
+    return search.strip() == f"#{listing.id}" or all(simplified(word) in text for word in search.split())
