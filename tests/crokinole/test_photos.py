@@ -35,6 +35,16 @@ def values_in(picture):
     return sorted((still.colour_names[disc.colour], value(disc)) for disc in still.discs)
 
 
+def test_a_painted_ring_does_not_make_two_sides_of_one_colour(monkeypatch):
+    monkeypatch.setitem(COLOURS, "r", (215, 150, 170))
+    camera, discs = camera_at(), {"r1": (50, 10), "r2": (0, -140), "r3": (265, 30), "r4": (-30, 265)}
+    picture = picture_of(camera, discs)
+    radii_mm = np.linalg.norm(camera.locate(np.indices(SIZE).T), axis=-1)
+    is_bare = (picture == WOOD).all(-1)
+    picture[is_bare & (radii_mm > STANDARD_RADII_MM[1])] = 40, 70, 150
+    assert [disc.colour for disc in discs_in(picture, find_board(picture)).discs] == [0] * 4
+
+
 def test_each_ring_is_measured():
     board = find_board(empty_board(camera_at(TRIPOD), lines_mm=(105.0, 219.0, 304.8)))
     assert [ring.radius_mm for ring in board.rings] == pytest.approx([105, 219, 304.8], abs=1)

@@ -25,6 +25,7 @@ class Shade(NamedTuple):
 
     disc: Array
     wood: Array
+    paint: Array = np.zeros(3)  # what would turn this ring's colour into that of most of the board
 
     @classmethod
     def among(cls, shades: Sequence["Shade"]) -> "Shade":
@@ -34,8 +35,14 @@ class Shade(NamedTuple):
     def contrast(self) -> Array:
         return np.asarray(self.disc - self.wood)
 
+    @property
+    def look(self) -> Array:
+        """Its appearance, if it lay on the board's usual wood."""
+        wood = self.wood + self.paint
+        return appearance(self.disc / wood[0], wood / wood[0])
+
     def apart_from(self, other: "Shade") -> float:
-        return math.dist(appearance(*self), appearance(*other))
+        return math.dist(self.look, other.look)
 
 
 class DiscColours:
@@ -87,7 +94,7 @@ class DiscColours:
             return []
         met = [*chain(*self._met), *shades]
         are_two = has_second or bool(self._met[1])
-        sides = np.array(Sorting.of([appearance(*each) for each in met], are_two=are_two).of_each)
+        sides = np.array(Sorting.of([each.look for each in met], are_two=are_two).of_each)
         earlier = [side for side, own in enumerate(self._met) for _ in own] or [0]
         have_changed = sides[: len(earlier)] != earlier
         sides ^= np.mean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first

@@ -14,7 +14,7 @@ from vision.discs.hole import hole_shade, sunk_odds
 from vision.discs.margins import measured_disc, sunk_disc
 from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
 from vision.discs.plan import CELL_MM, RADII_MM, cell_of, grown
-from vision.discs.sides import OTHER_SIDE, Sorting, appearance
+from vision.discs.sides import OTHER_SIDE, Sorting
 from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
 from vision.video.frames import Frame
 
@@ -41,7 +41,7 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
     found = find_spots(seen, least=POSSIBLE)
-    appearances = {spot.outline: appearance(body_colour(seen, spot), spot.shade.wood) for spot in found}
+    appearances = {spot.outline: spot.shade._replace(disc=body_colour(seen, spot)).look for spot in found}
     fingers = grown(seen.hands, DISC_RADIUS_MM)
     found = [
         spot
@@ -59,7 +59,7 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     possible = [measured_disc("", 0, spot.outline, board) for spot in found if not spot.is_likely]
 
     hole = hole_shade(seen)
-    hole_colour = sides.like(appearance(*hole))
+    hole_colour = sides.like(hole.look)
     # From straight above, many an empty hole looks just like a disc, so what else is known counts too.
     colour_odds = 1 if hole_colour is not None else NEW_COLOUR_ODDS ** max(len(sides.typical), 1)
     chance = _given(LIKELY, sunk_odds(seen) * TWENTIES_RARER_BY * colour_odds)

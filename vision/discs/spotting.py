@@ -26,6 +26,7 @@ from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
+ALL_ROUND = directions(full_turn(24))
 BODY_HEIGHTS_MM = (2.0, 5.0, 8.0)
 LEAST_OVERHANG_MM = 10.0  # a disc nearer to the edge than this is out of play, wherever it lies
 IN_HOLE_MM = 7.0  # a disc cannot lie as near to the middle as this without dropping in
@@ -54,6 +55,17 @@ class Snapshot:
     def wood(self) -> Array:
         """In this very picture, so that a disc in a shadow keeps its colour."""
         return wood_of(PlanView(self.board.camera).of(self.frame), self.board)
+
+    def paint_at(self, place_mm: Array) -> Array:
+        """What is darker all round a ring is paint, and no shadow."""
+        ring = np.median(colour_at(self.wood, length(place_mm) * ALL_ROUND), axis=1)
+        return np.asarray((self._usual_wood - ring) / max(ring[0], 8.0))
+
+    @cached_property
+    def _usual_wood(self) -> Array:
+        radii_mm = np.linspace(0.1, 0.9, 9) * self.board.starting_line.radius_mm
+        rings = np.median(colour_at(self.wood, np.multiply.outer(radii_mm, ALL_ROUND)), axis=2)
+        return np.asarray(np.median(rings, axis=1))
 
     def chance_near(self, place_mm: Array, reach_mm: float) -> float:
         """That a disc lies there."""
@@ -103,7 +115,8 @@ def spot_at(snapshot: Snapshot, place_mm: Array) -> DiscSpot:
     luma = max(float(here[0]), 8.0)
     outline = fit_outline(frame, camera, place_mm, luma)
     face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM)) / luma
-    return DiscSpot(camera, outline, Shade(np.sort(face, axis=0)[len(face) // 2], here / luma), luma)
+    shade = Shade(np.sort(face, axis=0)[len(face) // 2], here / luma, snapshot.paint_at(place_mm))
+    return DiscSpot(camera, outline, shade, luma)
 
 
 def body_colour(snapshot: Snapshot, spot: DiscSpot) -> Array:
