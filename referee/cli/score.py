@@ -50,7 +50,7 @@ def score(
     is_one = join or (len(videos) == 1 and not any(map(options.is_folder, (*videos, *outputs))))
     if is_one:
         options.check_result_names(video, report, csv)
-    if players and (stray := next((each for each in videos if not (each.suffix or os.path.lexists(each))), None)):
+    if players and (stray := next((each for each in videos[1:] if not (each.suffix or os.path.lexists(each))), None)):
         raise OptionError(Message("usage.stray_name", name=str(stray)), "players")
     if cluster is not None and jobs > 1:
         raise OptionError(Message("usage.jobs_on_cluster"), "jobs")

@@ -75,9 +75,9 @@ class Setup:
         return Setup(self.players, {**self.rules, option.name: value}, self.edition)
 
     def is_seated_like(self, other: "Setup") -> bool:
-        """Whether the players differ only in what they are called."""
-        changed = [pair for pair in zip(self.players, other.players, strict=False) if pair[0] != pair[1]]
-        return len(self.players) == len(other.players) and not any(own in other.players for own, _ in changed)
+        """Whether they have a name in common, and each of those has the same seat."""
+        seats = {self.players.index(name) - other.players.index(name) for name in {*self.players} & {*other.players}}
+        return len(self.players) == len(other.players) and seats == {0}
 
     def opened_by(self, seat: int) -> "Setup":
         """The same order of play, from this seat on."""

@@ -3,6 +3,7 @@
 import sqlite3
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -111,7 +112,7 @@ def _take_in_matches(other_file: Path) -> Restored:
             carry_over(renaming, mixed)
         _keep_late_entrants(versions, ours)
         listed = _listed(ours)
-    added = max(len(listed) - len(was_listed), 0)
+    added = (Counter(started for started, *_ in listed) - Counter(started for started, *_ in was_listed)).total()
     return Restored(added, len(listed - was_listed) - added, set_aside)
 
 
@@ -192,9 +193,10 @@ def _take_in_filing(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite
         )
     ours.execute(f"UPDATE matches SET filed = :filed WHERE {outdated}", dict(latest))
 
-    named, ruled = (max((row for _, row in versions), key=lambda row: row[when] or "") for when in ("named", "ruled"))
+    named = max((row for _, row in versions), key=lambda row: (row["named"] or "", row["ruled"] or ""))
+    ruled = max((row for _, row in versions), key=lambda row: (row["ruled"] or "", row["named"] or ""))
     names, setup = decoded(named["setup"], Setup), decoded(ruled["setup"], Setup)
-    if names.is_seated_like(setup):  # a handicap goes with its seat
+    if names.is_seated_like(setup):  # or a handicap could go to the other player
         setup = replace(setup, players=names.players)
     values = {"started": first["started"], "setup": encoded(setup), "named": named["named"], "ruled": ruled["ruled"]}
     outdated = "started = :started AND (coalesce(named, '') < :named OR coalesce(ruled, '') < :ruled)"

@@ -64,7 +64,7 @@ FORMAT_3 = (
     "CREATE TABLE room (filling BLOB)",
 )
 FORMAT_4 = "ALTER TABLE matches ADD COLUMN named TEXT", "UPDATE matches SET named = filed"  # `filed`, for its set-up
-FORMAT_5 = "ALTER TABLE matches ADD COLUMN ruled TEXT", "UPDATE matches SET ruled = named"  # for its rules or seats
+FORMAT_5 = "ALTER TABLE matches ADD COLUMN ruled TEXT", "UPDATE matches SET ruled = named"  # `named`, for its rules
 MIGRATIONS = FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5  # each leads to its format from the one before
 FORMAT = len(MIGRATIONS)
 

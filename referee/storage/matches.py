@@ -154,7 +154,7 @@ def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     setup = replace(right.opened_by(seat), edition=first.setup.edition)
     corrected = Match(first.game, first.scene, setup, first.entries).holding(stored.match.first_number)
     named = now() if setup.players != first.setup.players else None
-    ruled = now() if setup.rules != first.setup.rules or not setup.is_seated_like(first.setup) else None
+    ruled = now() if setup.rules != first.setup.rules else None
     with transaction() as database:
         database.execute(
             "UPDATE matches SET setup = ?, named = coalesce(?, named), ruled = coalesce(?, ruled) WHERE log = ?",

@@ -45,6 +45,14 @@ def test_a_painted_ring_does_not_make_two_sides_of_one_colour(monkeypatch):
     assert [disc.colour for disc in discs_in(picture, find_board(picture)).discs] == [0] * 4
 
 
+def test_a_lamp_over_the_middle_does_not_make_two_sides_of_one_colour(monkeypatch):
+    monkeypatch.setitem(COLOURS, "r", (170, 215, 245))
+    picture = picture_of(camera := camera_at(), {"r1": (50, 10), "r2": (-20, -50), "r3": (275, 30), "r4": (-30, 275)})
+    radii_mm = np.linalg.norm(camera.locate(np.indices(SIZE).T), axis=-1, keepdims=True)
+    picture = (picture / (1 + (radii_mm / 375) ** 2)).astype(np.uint8)
+    assert [disc.colour for disc in discs_in(picture, find_board(picture)).discs] == [0] * 4
+
+
 def test_each_ring_is_measured():
     board = find_board(empty_board(camera_at(TRIPOD), lines_mm=(105.0, 219.0, 304.8)))
     assert [ring.radius_mm for ring in board.rings] == pytest.approx([105, 219, 304.8], abs=1)

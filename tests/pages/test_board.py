@@ -124,15 +124,15 @@ def test_a_round_that_two_screens_enter_is_not_saved_again_without_a_word(visit)
 def test_twenties_are_typed_with_a_rounds_totals_and_put_right_without_changing_those(visit):
     session = Session(None, Plan(resumed=new_recorder(CROKINOLE).stored))
     page = visit(session, **PHONE)
-    tap(page, "Enter the round by hand", "Type the round's totals instead")
+    tap(page, "Enter the round by hand", "One twenty more", "Type the round's totals instead")
     for name, number in {"side0": 60, "side1": 20, "twenties0": 4}.items():
         page.locator(f"[name={name}]").fill(str(number))
     tap(page, "Save")
     expect(page.locator("#toast")).to_contain_text("fewer twenties")
-    page.locator("[name=twenties0]").fill("2")
+    page.locator("[name=twenties0]").fill("1")
     tap(page, "Save", "Round 1 ✎")
     page.locator("[name=twenties1]").fill("1")
     tap(page, "Save")
     expect(page.locator("dialog")).to_be_hidden()
     [played] = load(1).match.sheet.rounds
-    assert (played.points, played.twenties) == ((60, 20), (2, 1))
+    assert (played.points, played.twenties) == ((60, 20), (1, 1))

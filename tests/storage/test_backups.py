@@ -126,6 +126,16 @@ def test_a_new_name_on_one_computer_leaves_the_handicap_that_was_put_right_on_an
         assert dict(zip(load(1).match.setup.players, load(1).match.setup.targets, strict=True))["Bo"] == 5
 
 
+def test_names_that_have_moved_to_another_seat_reach_the_other_computer(at, tmp_path):
+    store(innings("w+"), Origin())
+    back_up(path := tmp_path / "backup.zip")
+    rename("Bo", "Cy"), rename("Ann", "Bo")
+    for name in ("other", "home", "other"):
+        at(name)
+        restore_backup(path), back_up(path)
+    assert load(1).match.setup.players == ("Bo", "Cy")
+
+
 def store_two_in_a_recording(tmp_path):
     (video := tmp_path / "evening.mp4").write_bytes(b"film")
     seen = (Seen(each, may_open=True) for each in shots("w+ w+"))

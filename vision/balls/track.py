@@ -84,11 +84,11 @@ class BallTrack:
         found = Sighting(frame.time_s, point_mm, silhouette.to_mm @ spread @ silhouette.to_mm.T, outline.crowded)
         return self.noted(found) if outline.seen > WELL_SEEN else found
 
-    def noted(self, whole: Sighting) -> Sighting:
-        """A sighting of all of the ball, in the clear, says whether it has a home."""
-        if whole.crowded < IN_A_CROWD:
-            self.home_mm = whole.point_mm if self.speed_mm_s < CREEPING_MM_S else None
-        return whole
+    def noted(self, sure: Sighting) -> Sighting:
+        """A sure sighting with no player near says whether the ball has a home."""
+        if sure.crowded < IN_A_CROWD:
+            self.home_mm = sure.point_mm if self.speed_mm_s < CREEPING_MM_S else None
+        return sure
 
     def better_of(
         self, compared: Sighting | None, outlined: Sighting | None, frame: Frame, table: Table

@@ -95,7 +95,7 @@ class Tracker:
         if outline is None or outline.seen < MOSTLY_SEEN:
             track.searched_s = frame.time_s
             for guess_mm, _ in guesses:
-                if found := self.view.recognised(label, guess_mm, self._neighbours(label, guess_mm)):
+                if found := self.view.recognised(label, guess_mm, self._neighbours(label, guess_mm, math.inf)):
                     return track.noted(found)
             if found := self._searched(frame, label, track, partly_seen=outline is not None):
                 return found
@@ -149,7 +149,7 @@ class Tracker:
     def _outline(self, label: int, track: BallTrack, guess_mm: Array, blur: float) -> BallOutline | None:
         return self.view.outline(label, guess_mm, track.radius, blur, self._neighbours(label, guess_mm))
 
-    def _neighbours(self, label: int, guess_mm: Array) -> Neighbours:
+    def _neighbours(self, label: int, guess_mm: Array, reach_mm: float = 15 * BALL_RADIUS_MM) -> Neighbours:
         time_s = self.view.frame.time_s
         return [
             (other, each.expected_mm(time_s, self._limit_mm))
@@ -157,7 +157,7 @@ class Tracker:
             if other != label
             and each.last
             and (each.unseen_s(time_s) < 3 * TRUSTED_MOTION_S or each.home_mm is not None)
-            and math.dist(each.last.point_mm, guess_mm) < 15 * BALL_RADIUS_MM
+            and math.dist(each.last.point_mm, guess_mm) < reach_mm
         ]
 
     def _searched(self, frame: Frame, label: int, track: BallTrack, *, partly_seen: bool) -> Sighting | None:

@@ -38,8 +38,8 @@ class Shade(NamedTuple):
     @property
     def look(self) -> Array:
         """Its appearance, if it lay on the board's usual wood."""
-        wood = self.wood + self.paint
-        return appearance(self.disc / wood[0], wood / wood[0])
+        brighter = 1 + self.paint[0]
+        return appearance(self.disc / brighter, (self.wood + self.paint) / brighter)
 
     def apart_from(self, other: "Shade") -> float:
         return math.dist(self.look, other.look)

@@ -22,6 +22,7 @@ from vision.discs.outline import (
     length,
 )
 from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, colour_at, wood_of
+from vision.discs.sides import FAINT_CONTRAST
 from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
@@ -57,9 +58,10 @@ class Snapshot:
         return wood_of(PlanView(self.board.camera).of(self.frame), self.board)
 
     def paint_at(self, place_mm: Array) -> Array:
-        """What is darker all round a ring is paint, and no shadow."""
+        """A ring that has another hue all round is painted. One that is merely darker may be far from the lamp."""
         ring = np.median(colour_at(self.wood, length(place_mm) * ALL_ROUND), axis=1)
-        return np.asarray((self._usual_wood - ring) / max(ring[0], 8.0))
+        ring, usual = (np.maximum(each, (8, -np.inf, -np.inf)) for each in (ring, self._usual_wood))
+        return np.asarray((usual - ring) / ring[0] * (length(usual / usual[0] - ring / ring[0]) > FAINT_CONTRAST))
 
     @cached_property
     def _usual_wood(self) -> Array:

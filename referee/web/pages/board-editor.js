@@ -22,6 +22,7 @@ export class BoardEditor {
     this.board = board;
     this.discs = structuredClone(discs);
     this.setAside = [...set_aside];
+    this.opened = this.result;
     this.fills = match.sides.map(({ colour }, side) => fills?.[side] ?? colour);
     this.chosen = this.discs.find(({ doubt }) => doubt);
     const diagram = drawing(board.diagram, t("board.title"));

@@ -15,7 +15,7 @@ import { t } from "./text.js";
  * @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {number[]} points @param {Node[]} more
  */
 function showTotals(title, editor, enter, points = [], ...more) {
-  const [{ sides }, board] = [editor.match, editor.result];
+  const [{ sides }, board] = [editor.match, editor.opened];
   /** @param {Record<string, string>} fields */
   function save(fields) {
     const [points, twenties] = ["side", "twenties"].map((name) => sides.map((_, side) => Number(fields[name + side])));
@@ -30,7 +30,7 @@ function showTotals(title, editor, enter, points = [], ...more) {
       field(name, { ...number, name: `side${side}`, step: 5, required: true, value: points[side] }),
     ),
     sides.map(({ name }, side) =>
-      field(t("round.twenties_of", { name }), { ...number, name: `twenties${side}`, value: board.twenties[side] }),
+      field(t("round.twenties_of", { name }), { ...number, name: `twenties${side}`, value: editor.twenties(side) }),
     ),
     submitButton(t("round.save")),
   );
@@ -39,8 +39,11 @@ function showTotals(title, editor, enter, points = [], ...more) {
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter */
 function totalsButton(title, editor, enter) {
-  const points = () => (editor.discs.length ? editor.match.sides.map((_, side) => editor.points(side)) : []);
-  return button(t("round.type_totals"), () => showTotals(title, editor, enter, points()), { class: "quiet" });
+  function show() {
+    const points = editor.match.sides.map((_, side) => editor.points(side));
+    showTotals(title, editor, enter, points.some(Boolean) ? points : []);
+  }
+  return button(t("round.type_totals"), show, { class: "quiet" });
 }
 
 /** @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {(Node | null)[]} more */
