@@ -180,3 +180,15 @@ def test_a_ball_with_the_very_colour_of_the_cloth_is_followed_by_its_shape(monke
 def test_a_ball_that_is_too_faint_to_follow_is_not_taken_to_lie_still(monkeypatch):
     shot = shot_on_white_cloth(monkeypatch, light=0.25)
     assert shot.cue_ball == "white" or shot.unclear.code == "doubt.not_in_view"
+
+
+def test_a_ball_that_was_lost_to_a_mark_is_found_again_for_the_next_shot():
+    play = Play(OPENING).wait(1).strike("white", (0, -150), 400).wait(1.5)
+    mark = play.table.camera.project(play.balls["white"] + [(-34, -20), (34, -20), (0, 38)], 30)
+    left_at, play.balls["white"], play.velocities["white"] = len(play.frames), np.array([300.0, 300]), np.zeros(2)
+    play.wait(4).strike("white", OPENING["red"], 500).wait(4)
+    for n, frame in list(enumerate(play.frames))[left_at:]:
+        fill(picture := frame.picture(), mark, COLOURS["white"])
+        play.frames[n] = Frame.from_picture(picture, frame.time_s)
+    first, second = play.shots()
+    assert (first.unclear.code, second.cue_ball, second.unclear) == ("doubt.not_in_view", "white", None)

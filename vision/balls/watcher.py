@@ -10,12 +10,13 @@ from messages import Message
 from vision.balls.colours import BallColours
 from vision.balls.events import BALLS, Stroke, named
 from vision.balls.patch import CLEARER
-from vision.balls.spotting import BallLayout, layout_in
+from vision.balls.spotting import SURE, BallLayout, layout_in
 from vision.balls.strokes import strokes_in
 from vision.balls.track import RECHECK_S, STILL_S
 from vision.balls.tracker import Tracker
 from vision.balls.trails import retraced_mm
 from vision.balls.view import QUICKEST_RELIGHT_S, View
+from vision.detection.balls import chances_at
 from vision.events import Event, Notice
 from vision.look import Look
 from vision.motion.ranking import rank
@@ -131,8 +132,7 @@ class BallWatcher:
 
     def _check_colours(self, frame: Frame) -> None:
         """Asks the finder when the picture has changed or a ball is missing, and learns again where it disagrees."""
-        assert self._tracker
-        if self._palette.is_picked or frame.time_s < self._next_check_s:
+        if not self._tracker or self._palette.is_picked or frame.time_s < self._next_check_s:
             return
         look, view = Look.of(frame), self._tracker.view
         seen = [name for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S]
@@ -178,12 +178,15 @@ class BallWatcher:
             self._bed = ranking.bed
         elif Kind.JOLT in kinds:  # what was learnt may be why the model failed
             self._bed = Bed(self._bed.half_mm, BALL_RADIUS_MM, self._bed.constants)
+        mistaken = self._mistaken() if last_frame and timeline else []
         if shots and last_frame:
-            shots[-1] = self._with_lost_balls(shots[-1])
+            shots[-1] = self._with_lost_balls(shots[-1], mistaken)
         elif shots and not ranking.ends_at_rest:
             shots[-1] = replace(shots[-1], end_seen=False)
         for ball in self._balls.values() if timeline else ():
             ball.forget_all_but_last()
+        if mistaken:
+            self._balls, self._tracker = self._balls | {name: _Ball() for name in mistaken}, None
         events: list[tuple[float, Stroke | None]] = [(each.time_s, None) for each in timeline if each.kind is Kind.CUT]
         events += [(shot.start_s, shot) for shot in shots]
         events.sort(key=lambda each: each[0])
@@ -205,12 +208,26 @@ class BallWatcher:
             self._has_missed_play, self._last_shot = False, shot
         return shot
 
-    def _with_lost_balls(self, shot: Stroke) -> Stroke:
+    def _mistaken(self) -> list[str]:
+        """The balls for which something else is being followed, such as lettering that they rolled over."""
+        assert self._tracker
+        frame, table = self._tracker.view.frame, self._tracker.view.table
+        seen = {name: ball for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S}
+        places_mm = {name: ball.sightings[-1].point_mm for name, ball in seen.items()}
+        doubted = [name for name in seen if chances_at(frame, table, places_mm[name]).ball < SURE]
+        sure_mm = layout_in(frame, table).sure_places_mm(table.camera) if doubted else {}
+        return [
+            name
+            for name in doubted
+            if name in sure_mm and all(math.dist(sure_mm[name], each) > BALL_RADIUS_MM for each in places_mm.values())
+        ]
+
+    def _with_lost_balls(self, shot: Stroke, mistaken: list[str]) -> Stroke:
         assert self._tracker
         view = self._tracker.view
         gone = tuple(name for name, ball in self._balls.items() if ball.has_left(view))
         found = layout_in(view.frame, view.table).balls if gone else {}
-        lost = [name for name in gone if name in found and found[name].is_sure]
+        lost = mistaken + [name for name in gone if name in found and found[name].is_sure]
         lost += [name for name, ball in self._balls.items() if ball.seen_s < shot.start_s and ball.is_astray(view)]
         if lost:
             return replace(shot, unclear=Message("doubt.not_in_view", piece=named(lost[0])))
