@@ -11,7 +11,7 @@ from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.colours import BallColours
-from vision.balls.outline import MOSTLY_SEEN, BallOutline, Neighbours, Silhouette
+from vision.balls.outline import MOSTLY_SEEN, WELL_SEEN, BallOutline, Neighbours, Silhouette
 from vision.balls.overview import Blob
 from vision.balls.track import (
     CREEPING_MM_S,
@@ -96,6 +96,9 @@ class Tracker:
             track.searched_s = frame.time_s
             for guess_mm, _ in guesses:
                 if found := self.view.recognised(label, guess_mm, self._neighbours(label, guess_mm, math.inf)):
+                    closer = self._outline(label, track, found.point_mm, 0)
+                    if closer and closer.seen > WELL_SEEN:
+                        return track.sighting(frame, closer, shaken=self._is_shaken)
                     return track.noted(found)
             if found := self._searched(frame, label, track, partly_seen=outline is not None):
                 return found

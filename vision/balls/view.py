@@ -23,6 +23,7 @@ from vision.balls.outline import (
 )
 from vision.balls.overview import Grid, Overview
 from vision.balls.spotting import SURE
+from vision.balls.track import IN_A_CROWD
 from vision.detection.balls import detect_balls
 from vision.motion.sightings import Sighting
 from vision.video.frames import Frame
@@ -90,15 +91,16 @@ class View:
         """
         for each in detect_balls(self.frame, self.table, guess_mm):
             silhouette = Silhouette.at(self.table.camera, self.table.camera.locate(each.pixel, BALL_RADIUS_MM))
-            is_likely = each.chance > (LEAST_RECOGNISED if math.hypot(*silhouette.in_radii(guess_mm)) < 1 else SURE)
             colours = silhouette.colours_at(self.frame, RAYS)
+            labels, _ = self._classifier(colours, self._cloth.excess_at(guess_mm))
+            crowded = (beset(labels[:, -1], silhouette, neighbours) & ~at_cushions(self.table, silhouette)[1]).mean()
+            is_expected = math.hypot(*silhouette.in_radii(guess_mm)) < 1
+            is_likely = each.chance > LEAST_RECOGNISED if is_expected else each.chance > SURE and crowded < IN_A_CROWD
             is_own = self.palette.likest(np.median(colours[:, :4], axis=(0, 1))) == label
             is_taken = any(math.dist(silhouette.point_mm, other_mm) < BALL_RADIUS_MM for _, other_mm in neighbours)
             if is_likely and is_own and not is_taken and self._holds(silhouette.point_mm):
-                labels, _ = self._classifier(colours, self._cloth.excess_at(guess_mm))
-                blocked = beset(labels[:, -1], silhouette, neighbours) & ~at_cushions(self.table, silhouette)[1]
                 error_mm = FINDER_SIGMA * (1 + 2 * each.hidden) / each.chance * silhouette.to_mm
-                return Sighting(self.frame.time_s, silhouette.point_mm, error_mm @ error_mm.T, float(blocked.mean()))
+                return Sighting(self.frame.time_s, silhouette.point_mm, error_mm @ error_mm.T, float(crowded))
         return None
 
     def _holds(self, point_mm: Array) -> bool:
