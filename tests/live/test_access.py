@@ -84,6 +84,7 @@ def test_the_shared_link_scores_the_match_on_the_scoreboard_but_reaches_no_other
     other, phone = new_recorder().stored.id, client("192.168.1.5:8420", TOKEN)
     phone.get(f"/?token={GUEST}")
     assert phone.post("/page/matches/1/annotate", json=FOUL).status_code == 200
+    assert phone.get("/page/matches/1/download/csv").status_code == 200
     assert '"shot","start_s"' in phone.get("/page/matches/1/download/csv").text
     assert '"shot";"start_s"' in phone.get("/page/matches/1/download/csv?language=nl").text
     reading = (

@@ -34,6 +34,7 @@ MOSTLY_SEEN, WELL_SEEN = 0.6, 0.7  # shares of an outline
 PAST_THE_NOSE_MM = 15.0  # a ball's centre may seem to lie this far out, where the table's fit is loose
 LONG_BLUR = 0.25  # the ball's own smear then reaches the rays' ends
 FEWEST_RAYS = 7
+NEIGHBOUR_REACH = 1.25  # of another ball, with its blurred edge
 FRINGE = 2.0  # steps
 FILLING = np.clip((np.arange(256) / 255 - FAINTEST_SHARE) / 0.6, 0, 1).astype(np.float32)
 
@@ -128,7 +129,7 @@ def find_outline(
         for other, other_mm in neighbours:
             apart = silhouette.in_radii(other_mm)
             if apart @ apart < (REACHES[-1] + 1.3) ** 2:
-                overlapped = np.square(RAYS - apart).sum(-1) < 1.25**2
+                overlapped = np.square(RAYS - apart).sum(-1) < NEIGHBOUR_REACH**2
                 if apart[1] > 0.5:  # it lies behind, so this ball's edge shows against it
                     # A highlight has another ball's colour too, but there is more of this ball beyond it.
                     overlapped[:, :8] &= ~np.logical_or.accumulate(own[:, 7::-1], axis=1)[:, ::-1]
@@ -156,7 +157,7 @@ def beset(end_labels: Array, silhouette: Silhouette, neighbours: Neighbours) -> 
     """The rays that end on something other than the cloth, the ball's shadow or another ball."""
     ends = (end_labels != CLOTH) & ~((end_labels == DARK) & IN_OWN_SHADOW)
     for _, other_mm in neighbours:
-        ends &= np.square(RAYS[:, -1] - silhouette.in_radii(other_mm)).sum(-1) > 1.25**2
+        ends &= np.square(RAYS[:, -1] - silhouette.in_radii(other_mm)).sum(-1) > NEIGHBOUR_REACH**2
     return np.asarray(ends)
 
 

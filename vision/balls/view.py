@@ -90,12 +90,14 @@ class View:
         The learnt colours say which ball it is, since to the finder one set's red is another's yellow.
         """
         for each in detect_balls(self.frame, self.table, guess_mm):
+            if each.chance <= LEAST_RECOGNISED:
+                continue
             silhouette = Silhouette.at(self.table.camera, self.table.camera.locate(each.pixel, BALL_RADIUS_MM))
             colours = silhouette.colours_at(self.frame, RAYS)
             labels, _ = self._classifier(colours, self._cloth.excess_at(guess_mm))
             crowded = (beset(labels[:, -1], silhouette, neighbours) & ~at_cushions(self.table, silhouette)[1]).mean()
             is_expected = math.hypot(*silhouette.in_radii(guess_mm)) < 1
-            is_likely = each.chance > LEAST_RECOGNISED if is_expected else each.chance > SURE and crowded < IN_A_CROWD
+            is_likely = is_expected or (each.chance > SURE and crowded < IN_A_CROWD)
             is_own = self.palette.likest(np.median(colours[:, :4], axis=(0, 1))) == label
             is_taken = any(math.dist(silhouette.point_mm, other_mm) < BALL_RADIUS_MM for _, other_mm in neighbours)
             if is_likely and is_own and not is_taken and self._holds(silhouette.point_mm):

@@ -135,7 +135,7 @@ class BallWatcher:
         if not self._tracker or self._palette.is_picked or frame.time_s < self._next_check_s:
             return
         look, view = Look.of(frame), self._tracker.view
-        seen = [name for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S]
+        seen = self._lately_seen(frame)
         if self._look and view.palette is self._checked_palette:  # the cloth is as it was, so a new cast is a shirt's
             look = replace(look, cast=self._look.cast)
         has_changed = self._look is not None and not look.is_like(self._look)
@@ -147,6 +147,9 @@ class BallWatcher:
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
         layout, self._look, self._checked_palette = layout_in(frame, view.table), Look.of(frame), view.palette
         self._heed(layout, self._tracker, seen)
+
+    def _lately_seen(self, frame: Frame) -> list[str]:
+        return [name for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S]
 
     def _heed(self, layout: BallLayout, tracker: Tracker, seen: list[str]) -> None:
         """Where the balls lay is kept, since a strike may follow at once."""
@@ -212,9 +215,8 @@ class BallWatcher:
         """The balls for which something else is being followed, such as lettering that they rolled over."""
         assert self._tracker
         frame, table = self._tracker.view.frame, self._tracker.view.table
-        seen = {name: ball for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S}
-        places_mm = {name: ball.sightings[-1].point_mm for name, ball in seen.items()}
-        doubted = [name for name in seen if chances_at(frame, table, places_mm[name]).ball < SURE]
+        places_mm = {name: self._balls[name].sightings[-1].point_mm for name in self._lately_seen(frame)}
+        doubted = [name for name in places_mm if chances_at(frame, table, places_mm[name]).ball < SURE]
         sure_mm = layout_in(frame, table).sure_places_mm(table.camera) if doubted else {}
         return [
             name
