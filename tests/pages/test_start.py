@@ -167,6 +167,7 @@ def test_old_matches_can_be_found(visit, no_camera):
     page = visit(no_camera, "#matches")
     expect(page.get_by_role("link").first).to_contain_text("Ann 2 of 2 – Bo 1 of 1Draw")
     page.get_by_role("searchbox").fill("#2")
-    expect(page.get_by_role("link")).to_contain_text(["#2"])
+    expect(page.get_by_role("link")).to_have_text([re.compile("#2$")])
     page.get_by_role("searchbox").fill(f"zoe kikk {date.today():%d-%m-%Y}")
+    expect(page.get_by_role("link")).to_have_text([re.compile("^Zoë")])
     expect(page.get_by_role("link")).to_have_count(1)

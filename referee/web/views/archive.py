@@ -1,5 +1,6 @@
 """Stored matches in a list, and the players' records."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from itertools import islice
@@ -88,8 +89,10 @@ def match_list_view(listings: Iterable[Listing], search: str, skip: int) -> Matc
 
 
 def _is_found(listing: Listing, search: str) -> bool:
+    if re.fullmatch(r"#\d+", number := search.strip()):  # as a word, it would be found in every date
+        return number == f"#{listing.id}"
     title = localised(GAMES[listing.game].title) if listing.game in GAMES else ""
     day = listing.filing.played
     days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
     text = simplified(" ".join((*listing.result.sides, listing.game, title, listing.origin.video_name, *days)))
-    return search.strip() == f"#{listing.id}" or all(simplified(word) in text for word in search.split())
+    return all(simplified(word) in text for word in search.split())
