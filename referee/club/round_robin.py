@@ -61,6 +61,7 @@ class Standing:
     high_run: int
     twenties: int
     share: Fraction | None  # of the targets
+    place: int = 1  # which players who are level share
 
 
 def checked_entrants(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
@@ -112,7 +113,9 @@ def standings(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Sta
         among_them = [match for match in played if _keys(match.setup.players) <= level]
         return own.match_points, _standing(own.player, competition, among_them).match_points, own.twenties
 
-    return sorted(table, key=merit, reverse=True)
+    merits = {each: merit(each) for each in table}
+    placed = (replace(each, place=1 + sum(other > own for other in merits.values())) for each, own in merits.items())
+    return sorted(placed, key=lambda each: each.place)
 
 
 def _is_decided(match: ClubMatch) -> bool:

@@ -44,5 +44,5 @@ def standings_rows(table: Sequence[Standing], game: Game, *, as_numbers: bool = 
             "sheet.high_run": "" if Statistic.best("", each.high_run, each.score).is_unknown else each.high_run,
         }
 
-    rows: list[list[Text | float]] = [[place, *cells(each).values()] for place, each in enumerate(table, start=1)]
+    rows: list[list[Text | float]] = [[each.place, *cells(each).values()] for each in table]
     return [["", *map(Message, cells(table[0]))], *rows]

@@ -80,6 +80,8 @@ def warning(notice: Notice) -> Text:
 def result(sheet: Sheet) -> Text:
     winners = joined((sheet.setup.sides[side] for side in sheet.winners), Message("text.and"))
     scores = joined(f"{side} {score}" for side, score in zip(sheet.setup.sides, sheet.scores, strict=True))
+    if sheet.given_up_by is not None:
+        scores = joined((scores, Message("result.gave_up", side=sheet.setup.sides[sheet.given_up_by])), "; ")
     return Message(
         "result.alone" if sheet.winners and sheet.setup.is_alone else f"result.{sheet.status}",
         winners=winners,

@@ -95,6 +95,8 @@ class Ending(Annotation):
 class MatchOver(Ending):
     """The players end the match with this shot, or before it if it has yet to come."""
 
+    given_up_by: int | None = None  # a side, which then loses whatever the score
+
 
 @dataclass(frozen=True)
 class Belated(Annotation):
@@ -210,8 +212,8 @@ class Play:
         return isinstance(self.event, Shot) and self.event.is_unsure and not self.said(Played)
 
     @property
-    def ends_match(self) -> bool:
-        return self.said(MatchOver) == MatchOver(over=True)
+    def match_end(self) -> MatchOver | None:
+        return word if (word := self.said(MatchOver)) and word.over else None
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last annotation of this kind."""

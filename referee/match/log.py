@@ -96,11 +96,12 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
 
 def ended_before_it_came(shot: Shot, entries: Sequence[Entry]) -> int | None:
     """The last play, if the players ended the match there when this one had long been played."""
-    said_s = [each.time_s or 0 for each in entries if isinstance(each, Said) and MatchOver() in each.annotations]
+    words = ((each.time_s, word) for each in entries if isinstance(each, Said) for word in each.annotations)
+    said_s = [time_s or 0 for time_s, word in words if isinstance(word, MatchOver) and word.over]
     if shot.is_unsure or not said_s or said_s[-1] < shot.end_s + CALLED_WITHIN_S:
         return None
     last = next((play for play in reversed(plays_in(entries)[0]) if not play.is_unsure), None)
-    return last.number if last and last.ends_match and last.start_s < shot.start_s else None
+    return last.number if last and last.match_end and last.start_s < shot.start_s else None
 
 
 class LateShots(NamedTuple):

@@ -141,12 +141,7 @@ class Call(ABC):
     scores: tuple[int, ...]  # of the match, after this shot
     leaves_turn_to: int | None = None  # only where nothing but the turn says who played next
     is_overruled: bool = False  # the players have said otherwise than the camera
-    ends_match: bool = False  # by the players' word
-
-    @property
-    def ending(self) -> Choices:
-        label = Message("choice.goes_on" if self.ends_match else "choice.end_match")
-        return Choices(Message("choice.match"), (Choice(label, (MatchOver(not self.ends_match),)),))
+    match_end: MatchOver | None = None  # if the players end the match with it
 
     @property
     def doubt(self) -> Text | None:
@@ -233,6 +228,24 @@ class Sheet(ABC):
     def status(self) -> Status:
         return {0: Status.PLAYING, 1: Status.WON}.get(len(self.winners), Status.DRAWN)
 
+    @property
+    def given_up_by(self) -> int | None:
+        return next((call.match_end.given_up_by for call in self.calls if call.match_end), None)
+
+    def endings_at(self, call: Call) -> Choices:
+        """There are none beyond an end that the players have chosen."""
+        if any(each.match_end and each.shot.start_s < call.shot.start_s for each in self.calls):
+            return Choices(Message("choice.match"), ())
+        ways = {Message("choice.end_match"): MatchOver()}
+        if not self.setup.is_alone:
+            ways |= {
+                Message("choice.gives_up", side=name): MatchOver(given_up_by=side)
+                for side, name in enumerate(self.setup.sides)
+            }
+        ways |= {Message("choice.goes_on"): MatchOver(over=False)} if call.match_end else {}
+        choices = (Choice(label, (way,), way == call.match_end) for label, way in ways.items())
+        return Choices(Message("choice.match"), tuple(choices))
+
     @abstractmethod
     def rows(self) -> Rows:
         """The score sheet."""
@@ -304,5 +317,6 @@ class Sheet(ABC):
         return self.setup.players.index(player) % len(self.setup.sides)
 
 
-def leaders(scores: Sequence[float]) -> tuple[int, ...]:
-    return tuple(side for side, score in enumerate(scores) if score == max(scores))
+def leaders(scores: Sequence[float], end: MatchOver | None = None) -> tuple[int, ...]:
+    playing = {side: score for side, score in enumerate(scores) if not (end and end.given_up_by == side)}
+    return tuple(side for side, score in playing.items() if score == max(playing.values()))

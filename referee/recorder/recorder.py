@@ -12,6 +12,7 @@ from referee.match.entries import (
     Added,
     Annotation,
     Entry,
+    MatchOver,
     Paused,
     PlayedOn,
     Redo,
@@ -111,7 +112,10 @@ class Recorder:
         sides = range(len(self.match.setup.sides))
         for annotation in annotations:
             is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)
-            if not is_known or (isinstance(annotation, Shooter | PlayedOn) and annotation.side not in sides):
+            is_known &= not isinstance(annotation, Shooter | PlayedOn) or annotation.side in sides
+            if isinstance(annotation, MatchOver) and annotation.given_up_by is not None:
+                is_known = annotation.given_up_by in sides and not self.match.setup.is_alone
+            if not is_known:
                 raise UnusableInputError(Message("refusal.not_understood"))
             if refusal := self.match.sheet.refusal(annotation, in_advance=in_advance):
                 raise UnusableInputError(refusal)

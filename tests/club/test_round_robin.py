@@ -102,3 +102,9 @@ def test_the_match_of_a_deleted_competition_is_a_friendly():
     delete_competition("a")
     assert (stored.filing.competition, is_up_to_date(stored), load(1).filing.competition) == ("a", False, None)
     assert is_up_to_date(load(1))
+
+
+def test_players_who_are_level_in_everything_share_a_place():
+    played("Ann Bo", (10, 10), competition="a")
+    places = [(each.player, each.place) for each in standings(among("Cy Ann Bo"), club_matches())]
+    assert places == [("Ann", 1), ("Bo", 1), ("Cy", 3)]

@@ -201,7 +201,8 @@ def test_partners_alternate_from_the_one_who_is_said_to_have_shot():
 def test_the_players_can_end_a_match_early_and_take_that_back():
     entries = played([POINT, MISS, MISS])
     for winners in ((0,), ()):
-        entries.append(Said(2, tally(entries, TWO).calls[2].ending.choices[0].annotations))
+        sheet = tally(entries, TWO)
+        entries.append(Said(2, sheet.endings_at(sheet.calls[2]).choices[0 if winners else -1].annotations))
         assert tally(entries, TWO).winners == winners
 
 

@@ -10,7 +10,7 @@ from referee.storage.matches import load
 from tests.crokinole.notation import Game
 from tests.crokinole.scenes import camera_at, picture_of
 from tests.live.staging import CROKINOLE, new_recorder
-from tests.pages.browsing import DOUBLE_TAP_MS, PHONE, expect_scores, tap
+from tests.pages.browsing import DOUBLE_TAP_MS, PHONE, control, expect_scores, tap
 
 
 def touch(page, x_mm, y_mm):
@@ -136,3 +136,15 @@ def test_twenties_are_typed_with_a_rounds_totals_and_put_right_without_changing_
     expect(page.locator("dialog")).to_be_hidden()
     [played] = load(1).match.sheet.rounds
     assert (played.points, played.twenties) == ((60, 20), (1, 1))
+
+
+def test_a_photo_that_was_closed_leaves_what_is_typed_meanwhile(visit, tmp_path):
+    page, held = visit(Session(None, Plan(resumed=new_recorder(CROKINOLE).stored)), **PHONE), []
+    page.route("**/photo?*", lambda route: held.append(route))
+    cv2.imwrite(str(tmp_path / "photo.jpg"), np.full((300, 400, 3), 90, np.uint8))
+    page.locator("#by-hand input").set_input_files(tmp_path / "photo.jpg")
+    for name in ("Close", "Enter the round by hand", "Type the round's totals instead"):
+        control(page, name).press("Enter")
+    held[0].continue_()
+    expect(page.locator("#toast")).to_contain_text("board")
+    expect(page.locator("[name=side0]")).to_be_visible()

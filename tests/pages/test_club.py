@@ -243,3 +243,40 @@ def test_a_pair_says_who_of_them_is_still_playing(visit, no_camera):
     tap(page, "Ann – Di")
     expect(hall.get_by_role("button", name="Still playing: Ann")).to_have_count(2)
     expect(hall.get_by_role("button", name="Cy – Bo")).not_to_contain_text("Still playing")
+
+
+def test_a_pair_that_starts_a_new_match_is_asked_about_the_competition_and_one_gives_up(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 10), Entrant("Bo", 60)), {"innings": 2}))
+    page = visit(no_camera, "#hand", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    page.get_by_label("Player 1", exact=True).fill("Ann")
+    page.get_by_label("Player 2", exact=True).fill("Bo")
+    tap(page, "Start the match", "Yes, for Cup")
+    expect(page.locator("#scores")).to_contain_text("Inning 1 of 2")
+    tap(page, "Point", "Miss", "Miss")
+    expect(page.locator("#scores")).to_contain_text("Last inning")
+    tap(page, "Correct…")
+    tap(page, "Ann gives up")
+    expect(page.locator("#scores p")).to_have_text(["Gave up10% of 10", "Winner0% of 60"])
+    tap(page, "Standings")
+    expect(page.locator(".standings tr").nth(1)).to_contain_text("1Bo12")
+    played("Ann Bo", (3, 4))
+    page.evaluate("location.hash = 'matches'")
+    page.get_by_role("searchbox").fill("cup")
+    expect(page.locator(".row strong")).to_have_text(["Ann 1 of 10 – Bo 0 of 60"])
+
+
+def test_forgotten_runs_are_entered_whole(visit):
+    page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
+
+    def run_of(points, *names):
+        tap(page, *names, "Run…")
+        page.get_by_label("Points before the miss").fill(str(points))
+        tap(page, "Save")
+
+    tap(page, "Miss")
+    run_of(12, "Correct…")
+    run_of(4)
+    run_of(7, "Add a shot")
+    expect_scores(page, 19, 4)
+    expect(page.locator(".chips button")).to_have_text(["112", "24", "37"])

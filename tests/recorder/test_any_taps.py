@@ -59,7 +59,8 @@ def tap(recorder, rng):
     sheet, call = match.sheet, rng.choice(match.calls) if match.calls else None
     choices = [*(sheet.prompt().choices if sheet.prompt() else ())]
     if call:
-        choices += [*answers_to(match, call), *(each for group in call.corrections() for each in group.choices)]
+        groups = *call.corrections(), sheet.endings_at(call)
+        choices += [*answers_to(match, call), *(each for group in groups for each in group.choices)]
 
     def choose(choice):
         about = call.number if choice.about is None else choice.about

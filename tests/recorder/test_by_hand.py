@@ -6,21 +6,23 @@ from functools import partial
 
 import pytest
 
+from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, WholeRound
 from referee.games.innings.sheet import MISS as NO_POINT
-from referee.games.innings.sheet import POINT, Run
+from referee.games.innings.sheet import POINT, Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Figure
-from referee.match.entries import Added, Confirmed, Dismissed, Shooter, Undo
+from referee.match.describe import result
+from referee.match.entries import Added, Confirmed, Dismissed, MatchOver, Said, Seen, Shooter, Undo
 from referee.match.match import Match
 from referee.match.setup import TARGET, Setup
 from referee.recorder.recorder import Recorder
 from referee.surfaces.registry import surface_of
 from referee.web.views.effects import effect_of
-from tests.carom.notation import innings
+from tests.carom.notation import innings, shots
 from tests.crokinole.notation import Game
-from tests.exports.matches import statistics
+from tests.exports.matches import TABLE, statistics
 
 MISS = (Overruled(()),)
 
@@ -151,7 +153,8 @@ def test_no_correction_gives_a_shot_to_another_side_unasked(game, rules, seed):
             recorder.play_by_hand(rng.choice(match.sheet.missed_shots(side)[:2]).annotations, time_s)
         elif sides:
             call, side = rng.choice(match.calls), rng.randrange(2)
-            choices = [each.annotations for group in call.corrections() for each in group.choices]
+            groups = *call.corrections(), match.sheet.endings_at(call)
+            choices = [each.annotations for group in groups for each in group.choices]
             if rng.random() < 0.3:
                 missed = Shooter(side), *rng.choice(match.sheet.missed_shots(side)).annotations
                 question = recorder.add_missed_shot(missed, call.number)
@@ -162,3 +165,39 @@ def test_no_correction_gives_a_shot_to_another_side_unasked(game, rules, seed):
             if question:
                 enter(question.choices[0].annotations)  # that whoever was shown did play on
         assert all(sides.get(call.number, call.side) == call.side for call in recorder.match.calls)
+
+
+@pytest.mark.parametrize("game", ["libre", "kikkeren", "crokinole"])
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_side_that_gives_up_loses_whatever_the_score(game, side):
+    recorder = Recorder(Match(GAMES[game], TABLE, Setup(("Ann", "Bo"))))
+    good = {"libre": [Run(3)], "kikkeren": [Announced(Figure.DIRECT), Overruled((Figure.DIRECT,))]}
+    recorder.play_by_hand(good.get(game, [WholeRound(), RoundPoints((30, 0))]), 1)
+    with pytest.raises(UnusableInputError):
+        recorder.say(0, [MatchOver(given_up_by=2)], 2)
+    recorder.say(0, [MatchOver(given_up_by=side)], 2)
+    assert (recorder.match.sheet.scores[0] > 0, recorder.match.sheet.winners) == (True, (1 - side,))
+    assert str(result(recorder.match.sheet)).endswith(f"{('Ann', 'Bo')[side]} gave up.")
+
+
+@pytest.mark.parametrize("game", ["libre", "kikkeren"])
+def test_nothing_is_asked_about_shots_after_an_end_that_the_players_chose(game):
+    seen = [Seen(each) for each in shots("y- w- w- y-")]
+    match = Match(GAMES[game], TABLE, Setup(("Ann", "Bo")), [*seen, Said(0, (MatchOver(),))])
+    assert [(call.doubts, match.sheet.endings_at(call).choices) for call in match.calls[1:]] == [((), ())] * 3
+
+
+@pytest.mark.parametrize(("target", "expected"), [((), "6 of 8"), ((6,), "6 of 7")])
+def test_a_typed_run_counts_as_the_shots_that_it_stands_for(target, expected):
+    recorder = Recorder(innings("", target=target))
+    for said in (Run(2), Run(0), Ruled(point=True), Run(3)):
+        recorder.play_by_hand([said], 1)
+    assert str(recorder.match.sheet.statistics("Ann")[2].text) == expected
+
+
+def test_undo_names_a_run_that_a_wrong_target_has_put_beyond_the_end():
+    recorder = Recorder(innings(""))
+    for points in (5, 2, 1):
+        recorder.play_by_hand([Run(points)], 1)
+    match = innings("", target=(5,)).extended(*recorder.match.entries)
+    assert str(effect_of(match, match.entries[-1], match.extended(Undo()))).startswith("Run of 1")

@@ -335,7 +335,7 @@ def test_an_end_moves_to_the_shots_that_were_held_back_when_the_players_marked_i
     for start_s in (20, 30):
         recorder.saw(shot("white", start_s))
     first = load(1).match
-    assert (len(first.calls), first.is_over, first.calls[-1].ends_match) == (calls, True, True)
+    assert (len(first.calls), first.is_over, first.calls[-1].match_end) == (calls, True, MatchOver())
 
 
 def test_an_end_at_what_was_no_shot_goes_to_the_shot_before():

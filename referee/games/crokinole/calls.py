@@ -181,4 +181,4 @@ class CrokinoleCall(FlickCall):
             Choice(Message("choice.goes_on"), (RoundOver(over=False),), not self.ends_round),
         )
         groups = [Choices(Message("choice.the_call"), rulings), Choices(Message("choice.round"), endings)]
-        return [*([] if self.is_whole_round else groups), self.ending]
+        return [] if self.is_whole_round else groups

@@ -117,11 +117,11 @@ class _Match:
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
         if whole or play.said(RoundOver) == RoundOver(over=True):
             self._end_round(flick.end_s, is_agreed=True)
-        elif play.ends_match:  # which explains a short round, but not one that was seen in part
+        elif play.match_end:  # which explains a short round, but not one that was seen in part
             self._end_round(flick.end_s, is_agreed=not self._round.partial)
         elif self._round.is_shot_out and not (goes_on or self._is_told_to_go_on):
             self._end_round(flick.end_s, is_agreed=False)
-        self._standings.is_ended = play.ends_match
+        self._standings.end = play.match_end
 
     def sweep(self, play: Play) -> None:
         word = play.said(RoundOver)
@@ -256,7 +256,7 @@ class _Match:
                 sides=self._setup.sides,
                 whole_round=play.said(WholeRound),
                 is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
-                ends_match=play.ends_match,
+                match_end=play.match_end,
             )
         )
 

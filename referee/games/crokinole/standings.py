@@ -2,6 +2,7 @@
 
 from referee.games.crokinole.calls import Pair, added
 from referee.games.crokinole.options import BEST_OF_THREE, EXTRA_ROUNDS, FIRST_TO, is_tournament
+from referee.match.entries import MatchOver
 from referee.match.setup import Setup
 from referee.match.sheet import leaders
 
@@ -16,7 +17,7 @@ class Standings:
         self.points: Pair = (0, 0)  # in this game
         self._rounds = 0
         self._games: Pair = (0, 0)
-        self.is_ended = False  # by the players
+        self.end: MatchOver | None = None  # if the players chose it
 
     @property
     def scores(self) -> Pair:
@@ -27,7 +28,7 @@ class Standings:
         is_over = max(self._games) == GAMES_TO_WIN if self._setup.has(BEST_OF_THREE) else self._is_game_over
         # A game that is broken off decides only between sides that have won as many.
         standing = [games + share / 2 for games, share in zip(self._games, self._shares, strict=True)]
-        return leaders(standing) if is_over or self.is_ended else ()
+        return leaders(standing, self.end) if is_over or self.end else ()
 
     def award(self, points: Pair) -> None:
         self.points, self._rounds = added(self.points, points), self._rounds + 1

@@ -67,7 +67,8 @@ class _Match:
         self._scores = [0 for _ in setup.sides]
         self._balls: list[str] = []  # by side, once one has been struck
         self._due = self._starter = 0
-        self._is_in_a_run = self._is_ended = self._is_turn_asked = False
+        self._is_in_a_run = self._is_turn_asked = False
+        self._end: MatchOver | None = None  # if the players chose it, by their word or by a lag
         self._calls: list[InningsCall] = []
         self._questions: list[Play] = []
         self._lag: Play | None = None
@@ -91,7 +92,7 @@ class _Match:
         elif self.is_over:
             return self
         elif self._calls:
-            self._is_ended = True
+            self._end = MatchOver()
             self._lag_notice = Notice("lag", self._calls[-1].shot.end_s, Message("warning.new_lag"))
         match._lag = lag
         if (winner := lag.said(Shooter)) and not match._calls:
@@ -141,7 +142,8 @@ class _Match:
         if may_score and entered and before + entered.points > (self._setup.target_of(side) or math.inf):
             doubts, answers = [Message("doubt.beyond_target")], []
         self._is_turn_asked = ruling.asks_about_turn
-        self._is_ended |= play.ends_match
+        is_settled = bool(play.said(Confirmed)) or (bool(self._end) and any(each.match_end for each in self._calls))
+        self._end = self._end or play.match_end
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(
@@ -149,7 +151,7 @@ class _Match:
                 shot=stroke,
                 side=side,
                 player=self._setup.players[side],
-                doubts=tuple(filter(None, doubts)) if any(doubts) and not play.said(Confirmed) else (),
+                doubts=() if is_settled else tuple(filter(None, doubts)),
                 scores=tuple(self._scores),
                 leaves_turn_to=self._due if play.event is None and not self._setup.is_alone else None,
                 is_overruled=play.event is not None and bool(play.said(Ruled)) and not ruling.reading.foul,
@@ -167,7 +169,7 @@ class _Match:
                 run=sum(self._runs[side][-1:]),
                 entered=entered,
                 zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
-                ends_match=self._is_ended,
+                match_end=play.match_end,
                 counts=may_score,
             )
         )
@@ -183,7 +185,7 @@ class _Match:
             checkpoints=checkpoints,
             calls=tuple(self._calls),
             scores=scores,
-            winners=leaders(shares) if side is None else (),
+            winners=leaders(shares, self._end) if side is None else (),
             next_side=side,
             next_player=None if side is None else self._setup.players[side],
             questions=tuple(self._questions),
@@ -249,7 +251,7 @@ class _Match:
         if not (play.was_tapped and self._calls) or any(isinstance(each, Shooter) for each in play.annotations):
             return False
         last = self._calls[-1]
-        return side == last.side and side != self._due and not (last.entered or self._is_ended)
+        return side == last.side and side != self._due and not (last.entered or self._end)
 
     def _go_on(self, side: int) -> bool:
         """Whether this side may still score."""
@@ -279,8 +281,8 @@ class _Match:
     @property
     def is_over(self) -> bool:
         """A match ends only when all have had as many innings, which gives the second side its equalising one."""
-        if self._is_ended or self._is_in_a_run or self._due != self._starter:
-            return self._is_ended
+        if self._end or self._is_in_a_run or self._due != self._starter:
+            return bool(self._end)
         is_at_limit = len(self._runs[self._starter]) == self._setup.count(INNINGS)
         return is_at_limit or any(map(self._has_reached_target, range(len(self._runs))))
 

@@ -76,7 +76,8 @@ class InningsCall(StrokeCall):
 
     def describe(self) -> Description:
         if not self.counts:
-            return Description(Message("call.no_point"), Tone.BAD, None, touches=self.touched)
+            typed = Message(f"call.{self.unit}", points=self.entered.points) if self.entered else None
+            return Description(joined((typed, Message("call.no_point")), ": "), Tone.BAD, None, touches=self.touched)
         verdict, why = (
             "call.point" if self.points else "call.foul" if self.foul else "call.miss",
             self.foul or self.because,
@@ -118,7 +119,7 @@ class InningsCall(StrokeCall):
             Choice(Message("call.miss"), MISS, not (self.points or self.foul)),
             Choice(Message("call.foul"), (Foul(),), bool(self.foul)),
         )
-        return [Choices(Message("choice.the_call"), () if self.entered else rulings), self.ending]
+        return [Choices(Message("choice.the_call"), () if self.entered else rulings)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,12 +177,17 @@ class InningsSheet(Sheet):
         facts: list[Text] = [
             capitalised(named(ball)) for ball in self.balls[side : side + 1] if not self.setup.is_alone
         ]
-        if (target := self.setup.target_of(side)) and self.next_side is not None:
+        if (target := self.setup.target_of(side)) and self.winners:
+            facts.append(Message("fact.share", share=100 * self.scores[side] // target, target=target))
+        elif target:
             facts.append(Message("fact.to_go", count=target - self.scores[side]))
-            if side == self.next_side and any(
-                score == self.setup.target_of(each) for each, score in enumerate(self.scores)
-            ):
-                facts.append(Message("fact.equalising"))
+        if side != self.next_side:
+            return facts
+        if any(score == self.setup.target_of(each) for each, score in enumerate(self.scores)):
+            facts.append(Message("fact.equalising"))
+        elif most := self.setup.count(INNINGS):
+            inning = len(self.runs[side]) + (not self.is_in_a_run or self.calls[-1].side != side)
+            facts.append(Message("fact.last_inning" if inning >= most else "fact.inning", count=inning, most=most))
         return facts
 
     def side_colours(self) -> tuple[str, ...]:
@@ -219,13 +225,19 @@ class InningsSheet(Sheet):
 
     def statistics(self, player: str) -> list[Statistic]:
         side, calls = self.side_of(player), [call for call in self.calls if call.player == player and call.counts]
-        shots = [call for call in calls if not call.entered]
+        misses = self.totals(side).innings - self._stands_unbeaten(side)
         return [
             self._average(side),
             self._high_run(side),
-            Statistic(Message("sheet.scoring_shots"), sum(call.points for call in shots), len(shots)),
+            Statistic(Message("sheet.scoring_shots"), self.scores[side], self.scores[side] + misses),
             Statistic(Message("sheet.fouls"), sum(call.foul is not None for call in calls)),
         ]
+
+    def _stands_unbeaten(self, side: int) -> bool:
+        """Whether its last inning has had no miss."""
+        last = next((call for call in reversed(self.calls) if call.counts), None)
+        is_running = self.is_in_a_run and last is not None and last.side == side
+        return is_running or self.scores[side] == self.setup.target_of(side)
 
     def fields(self) -> Json:
         sides = range(len(self.runs))

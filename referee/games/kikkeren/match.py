@@ -11,7 +11,7 @@ from referee.games.kikkeren.figures import Card, Figure, figures
 from referee.games.kikkeren.listed import with_listed
 from referee.games.kikkeren.sheet import PRACTICE, KikkerenCall, KikkerenSheet
 from referee.games.kikkeren.turns import Turns
-from referee.match.entries import Belated, Confirmed, Entry, Foul, Play, Shooter
+from referee.match.entries import Belated, Confirmed, Entry, Foul, MatchOver, Play, Shooter
 from referee.match.log import plays_in
 from referee.match.setup import Option, Setup
 from referee.match.sheet import Choice, Sheet, leaders
@@ -48,6 +48,7 @@ class _Match:
         self._cards, self._turns = [Card() for _ in setup.sides], Turns.at_start(setup)
         self._calls: list[KikkerenCall] = []
         self._questions: list[Play] = []
+        self._end: MatchOver | None = None  # if the players chose it
 
     @property
     def is_over(self) -> bool:
@@ -67,18 +68,20 @@ class _Match:
         card, doubt = self._cards[side], self._doubt(play, side, fits) or reading.doubt
         openers = () if self._calls or named else self._openers
         doubts = tuple(filter(None, (doubt, Message("doubt.starter") if openers else None)))
+        is_settled = bool(play.said(Confirmed) or self._end)
         if counts := self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
         as_named = self._turns.with_partner(named)
         self._turns = as_named if self._setup.edition > 1 else self._turns
-        self._turns = self._turns.ended() if play.ends_match else self._turns
+        if play.match_end and not self._end:
+            self._turns, self._end = self._turns.ended(), play.match_end
         self._calls.append(
             KikkerenCall(
                 number=play.number,
                 shot=stroke_of(play, YELLOW),
                 side=side,
                 player=as_named.player(self._setup, side),
-                doubts=() if play.said(Confirmed) else doubts,
+                doubts=() if is_settled else doubts,
                 scores=self._scores,
                 leaves_turn_to=self._turns.next_side,
                 foul=reading.foul,
@@ -93,10 +96,10 @@ class _Match:
                 openers=openers,
                 other_story=reading.others[0].text if reading.others else None,
                 is_overruled=play.event is not None and bool(play.said(Overruled)) and not reading.foul,
-                ends_match=play.ends_match,
+                match_end=play.match_end,
             )
         )
-        if self._is_practice and self.is_over and not any(call.ends_match for call in self._calls):
+        if self._is_practice and self.is_over and not self._end:
             self._turns = Turns.at_start(self._setup)
 
     def sheet(self, coming: Play) -> KikkerenSheet:
@@ -111,7 +114,7 @@ class _Match:
             coming=coming,
             calls=tuple(self._calls),
             scores=self._scores,
-            winners=leaders(self._scores) if side is None else (),
+            winners=leaders(self._scores, self._end) if side is None else (),
             next_side=side,
             next_player=next_player,
             notices=(PRACTICE_ASSUMED,) if is_assumed else (),

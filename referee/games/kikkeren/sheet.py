@@ -96,7 +96,6 @@ class KikkerenCall(StrokeCall):
         return [
             Choices(Message("choice.the_call"), point + rulings),
             Choices(Message("choice.what_was_announced"), late),
-            self.ending,
         ]
 
 

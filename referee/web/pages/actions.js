@@ -48,21 +48,39 @@ function numbersForm(match, call, { kind, fields = {} }) {
   return html("div", { class: "typed" }, form(save, inputs, submitButton(t("round.save"))));
 }
 
+/** @param {MatchView} match @param {number} side @param {(run: AnnotationData) => unknown} enter */
+function askForRun(match, side, enter) {
+  const { name, score } = match.sides[side];
+  const run = form(
+    ({ points }) => enter(annotation("run", { points: Number(points) })),
+    numberField(t("page.run_points"), { name: "points", max: mostPoints(match, side) - score, autofocus: true }),
+    submitButton(t("round.save")),
+  );
+  showDialog(t("page.run_of", { name }), run);
+}
+
 /** @param {MatchView} match @param {CallView} call */
 function correct(match, call) {
   const players = shooters(match, call.player);
   const isRound = call.unit === "round";
   const noShot = { label: t(isRound ? "page.no_round" : "page.no_shot"), annotations: [annotation("dismissed")] };
+  const run = { label: t("page.run"), annotations: [] };
+  const isTappedMiss = match.takes_runs && call.is_added && call.unit === "shot" && call.tone !== "good";
   const groups = [
-    ...(match.shown?.corrections ?? []),
+    ...(match.shown?.corrections ?? []).map(({ title, choices }, place) => ({
+      title,
+      choices: isTappedMiss && place === 0 ? [...choices, run] : choices,
+    })),
     { title: t("page.who_shot"), choices: players.length > 1 && call.unit !== "total" ? players : [] },
     { title: t(isRound ? "choice.round" : "page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
   ];
   const title = t("page.correct_this", { name: callName(match, call) });
+  /** @param {AnnotationData[]} said */
+  const say = (...said) => annotate(match, call.number, said);
   chooseFromGroups(
     title,
     groups,
-    (choice) => annotate(match, call.number, choice.annotations),
+    (choice) => (choice === run ? askForRun(match, call.side, say) : say(...choice.annotations)),
     correctBoardButton(match),
     match.shown?.typed && numbersForm(match, call, match.shown.typed),
   );
@@ -76,19 +94,20 @@ function addMissedShot(match, call, isBefore = false) {
     isBefore && call === match.calls[0] && players.length === PLAYERS_IN_TEAMS
       ? (players.indexOf(call.player) + (side === call.side ? 0 : 3)) % PLAYERS_IN_TEAMS >= 2
       : null;
-  const groups = match.sides.map(({ name, missed_shots }, side) => ({
-    title: name,
-    choices: missed_shots.map(({ label, annotations }) => ({
-      label,
-      annotations: [annotation("shooter", { side, second_partner: partner(side) }), ...annotations],
-    })),
-  }));
+  const groups = match.sides.map(({ name, missed_shots }, side) => {
+    /** @param {AnnotationData[]} said */
+    const add = (...said) =>
+      addShot(match, [annotation("shooter", { side, second_partner: partner(side) }), ...said], call?.number, isBefore);
+    const shots = missed_shots.map(({ label, annotations }) => ({ label, act: () => add(...annotations) }));
+    const runs = match.takes_runs ? [{ label: t("page.run"), act: () => askForRun(match, side, add) }] : [];
+    return { title: name, choices: [...shots, ...runs] };
+  });
   const number = call && match.calls.indexOf(call) + 1;
   const [before, after] = [t("page.add_before", { number }), t("page.add_after", { number })];
   chooseFromGroups(
     call ? (isBefore ? before : after) : t("page.add_shot"),
     groups,
-    (choice) => addShot(match, choice.annotations, call?.number, isBefore),
+    ({ act }) => act(),
     call && button(isBefore ? after : before, () => addMissedShot(match, call, !isBefore), { class: "quiet" }),
   );
 }
@@ -112,18 +131,6 @@ function callFoul(match) {
 function giveTurn(match) {
   const choices = shooters(match, match.next_player);
   chooseFromGroups(t("page.whose_turn_is_it"), [{ choices }], ({ annotations }) => annotateNext(match, annotations));
-}
-
-/** @param {MatchView} match */
-function enterRun(match) {
-  const side = match.next_side ?? 0;
-  const max = mostPoints(match, side) - match.sides[side].score;
-  const run = form(
-    ({ points }) => playByHand(match, [annotation("run", { points: Number(points) })]),
-    numberField(t("page.run_points"), { name: "points", max, autofocus: true }),
-    submitButton(t("round.save")),
-  );
-  showDialog(t("page.run_of", { name: match.next_player }), run);
 }
 
 /** @param {MatchView} match */
@@ -178,7 +185,8 @@ export function handButtons(match) {
   return [
     html("p", {}, t(needsFigure ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),
     buttons,
-    match.takes_runs && button(t("page.run"), () => enterRun(match)),
+    match.takes_runs &&
+      button(t("page.run"), () => askForRun(match, match.next_side ?? 0, (run) => playByHand(match, [run]))),
   ];
 }
 

@@ -6,7 +6,7 @@ import { games, isOwner } from "./config.js";
 import { deleteButton } from "./dialog.js";
 import { addressAt, button, buttonRow, fill, go, html, link, list } from "./dom.js";
 import { targetsOf } from "./draft.js";
-import { goToTable } from "./lineup.js";
+import { playFixture } from "./lineup.js";
 import { enterForCompetition } from "./paper.js";
 import { day, dotted, t, today } from "./text.js";
 
@@ -50,8 +50,7 @@ function fixtureRow({ id, game }, fixture) {
   if (fixture.is_played) return resultLink(fixture);
   const { setup, match, table, is_unfinished, is_under_way, busy } = fixture;
   const { players } = setup;
-  const play = async () =>
-    goToTable(await post("/page/competitions/{competition_id}/play", { competition_id: id, body: { players } }));
+  const play = () => playFixture(id, players);
   const targets = targetsOf(setup);
   const names = players.map((name, side) => (targets.length ? `${name} (${targets[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");

@@ -1,6 +1,6 @@
 // The form for who plays what.
 
-/** @import { MatchView, NewMatch, Option, SetupView, StateView } from "./schema" */
+/** @import { MatchView, NewMatch, Option, RoundRobin, SetupView, StateView } from "./schema" */
 /** @import { Child } from "./types" */
 /** @typedef {SetupView & { game: string | null }} Lineup */
 import { get, isBusy, post, state, whileBusy } from "./api.js";
@@ -37,7 +37,7 @@ import {
   targetOf,
   usualName,
 } from "./draft.js";
-import { t } from "./text.js";
+import { dotted, t } from "./text.js";
 
 export const LONGEST_NAME = 60;
 export const MOST_POINTS = 9999;
@@ -57,8 +57,38 @@ export function goToTable(number, screen = "") {
   if (number) location.href = number === table ? `#${screen}` : addressAt(number, screen);
 }
 
+/**
+ * Asks whether this is the match that the two still owe a competition.
+ * @param {string} game @param {string[]} players
+ * @param {(competition_id: string) => unknown} forCompetition @param {() => unknown} friendly
+ */
+export async function asFixtureOrFriendly(game, players, forCompetition, friendly) {
+  /** @param {RoundRobin} competition @returns {[string, () => unknown]} */
+  const choiceOf = ({ id, name, entrants }) => [
+    dotted(
+      t("paper.for_competition", { name }),
+      ...entrants.map(({ name, target }) => target && `${name} (${target})`),
+    ),
+    () => forCompetition(id),
+  ];
+  const awaiting = (await whileBusy(get("/page/competitions/awaiting", { game, players }))) ?? [];
+  if (!awaiting.length) return friendly();
+  choose(t("paper.is_fixture"), [...awaiting.map(choiceOf), [t("paper.friendly"), friendly]]);
+}
+
+/** @param {string} competition_id @param {string[]} players */
+export const playFixture = async (competition_id, players) =>
+  goToTable(await post("/page/competitions/{competition_id}/play", { competition_id, body: { players } }));
+
 /** @param {Omit<NewMatch, "current">} match @param {Pick<StateView, "current" | "is_taken">} seen */
 export function startMatch(match, { current, is_taken } = state) {
+  const { game, players = [] } = match;
+  const friendly = () => startFriendly(match, current, is_taken);
+  return game ? asFixtureOrFriendly(game, players, (id) => playFixture(id, players), friendly) : friendly();
+}
+
+/** @param {Omit<NewMatch, "current">} match @param {number | null} current @param {boolean} is_taken */
+function startFriendly(match, current, is_taken) {
   const { game } = match;
   const start = async () => (await post("/page/matches", { body: { ...match, current } })) && go("");
   const startElsewhere = async () => game && goToTable(await post("/page/tables/start", { body: { ...match, game } }));

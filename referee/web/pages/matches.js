@@ -8,8 +8,8 @@ import { button, checkbox, field, fill, form, html, link, list, submitButton } f
 import { day, dotted, t, today } from "./text.js";
 
 /** Opening a match shows it on this screen only. @param {ListingView} match @param {() => unknown} onDeleted */
-function matchRow({ id, score, outcome, game, played, video }, onDeleted) {
-  const facts = dotted(outcome, games[game]?.title, day(played), video, `#${id}`);
+function matchRow({ id, score, outcome, game, competition, played, video }, onDeleted) {
+  const facts = dotted(outcome, games[game]?.title, competition, day(played), video, `#${id}`);
   const remove = async () => (await post("/page/matches/{match_id}/delete", { match_id: id })) && onDeleted();
   return html(
     "div",

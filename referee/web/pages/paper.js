@@ -2,14 +2,14 @@
 
 /** @import { Lineup } from "./lineup.js" */
 /** @import { Child } from "./types" */
-import { get, post, whileBusy } from "./api.js";
+import { post } from "./api.js";
 import { games } from "./config.js";
-import { choose, closeDialog, showDialog } from "./dialog.js";
+import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, fill, form, html, leaveFor, select, submitButton, toast } from "./dom.js";
 import { rotated } from "./draft.js";
-import { lineupForm, numberField, showSideNames, withSideName } from "./lineup.js";
+import { asFixtureOrFriendly, lineupForm, numberField, showSideNames, withSideName } from "./lineup.js";
 import { dateField } from "./matches.js";
-import { dotted, t, today } from "./text.js";
+import { t, today } from "./text.js";
 
 let hasRuns = false;
 
@@ -97,19 +97,11 @@ async function save({ game, players, rules }, fields) {
     const id = await post("/page/paper", { body: { game, players, rules, ...result } });
     if (id) leaveFor(`match=${id}`);
   };
-  /** @param {import("./schema").RoundRobin} competition @returns {[string, () => unknown]} */
-  const savingFor = ({ id, name, entrants }) => [
-    dotted(
-      t("paper.for_competition", { name }),
-      ...entrants.map(({ name, target }) => target && `${name} (${target})`),
-    ),
-    async () =>
-      (await post("/page/competitions/{competition_id}/paper", { competition_id: id, body: { ...result, players } })) &&
-      leaveFor(`competition=${id}`),
-  ];
-  const awaiting = (await whileBusy(get("/page/competitions/awaiting", { game, players }))) ?? [];
-  if (!awaiting.length) return saveFriendly();
-  choose(t("paper.is_fixture"), [...awaiting.map(savingFor), [t("paper.friendly"), saveFriendly]]);
+  /** @param {string} competition_id */
+  const saveFixture = async (competition_id) =>
+    (await post("/page/competitions/{competition_id}/paper", { competition_id, body: { ...result, players } })) &&
+    leaveFor(`competition=${competition_id}`);
+  return asFixtureOrFriendly(game, players, saveFixture, saveFriendly);
 }
 
 /** @param {HTMLElement} screen */

@@ -6,7 +6,7 @@
 import { putFile } from "./api.js";
 import { BoardEditor, TWENTY } from "./board-editor.js";
 import { annotate, annotation, playByHand } from "./changes.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { closeDialog, dialog, showDialog } from "./dialog.js";
 import { button, field, fileInput, form, html, notice, submitButton, toast } from "./dom.js";
 import { t } from "./text.js";
 
@@ -101,8 +101,10 @@ export function enterRoundButton(match, board) {
 
 /** @param {MatchView} match @param {BoardView} board @param {File} file */
 async function readPhoto(match, board, file) {
-  showDialog(roundTitle(match), html("p", {}, t("round.reading")), html("progress"));
+  const working = html("progress");
+  showDialog(roundTitle(match), html("p", {}, t("round.reading")), working);
   const photo = await putFile("/page/matches/{match_id}/photo", { match_id: match.id, name: file.name, body: file });
+  if (!(dialog.open && working.isConnected)) return; // the players have gone on without it
   if (!photo) return closeDialog();
   const editor = new BoardEditor(match, board, photo);
   /** @type {Enter} */

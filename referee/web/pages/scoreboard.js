@@ -56,8 +56,11 @@ function sideCard({ name, score, facts }, side) {
 
 /** @param {CallView} [shown] */
 function drawShots(shown) {
+  /** @param {CallView} call */
+  const mark = ({ tone, typed_points }) =>
+    typed_points == null || tone === "unsure" ? MARKS[tone] : `${typed_points}`;
   const chips = match.calls.map((call, index) =>
-    button([html("small", {}, index + 1), MARKS[call.tone]], () => selectCall(call), {
+    button([html("small", {}, index + 1), mark(call)], () => selectCall(call), {
       class: [`side-${call.side}`, call.tone],
       "aria-label": `${callName(match, call)}, ${call.player}, ${clock(call.start_s)}`,
       "aria-current": call === shown,

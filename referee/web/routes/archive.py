@@ -14,6 +14,7 @@ from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.storage.archive import club_matches, file_again, find_video, lately_unfinished, listings
 from referee.storage.backups import back_up, restore_backup
+from referee.storage.competitions import competitions
 from referee.storage.matches import Origin, store
 from referee.storage.renaming import last_renaming, rename, undo_renaming
 from referee.web.access import OWNER_ONLY
@@ -46,7 +47,7 @@ class PaperResult(Lineup, PaperSheet):
 
 @router.get("/matches")
 def search_matches(search: str = "", skip: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> MatchListView:
-    return match_list_view(listings(), search, skip)
+    return match_list_view(listings(), {each.id: each.name for each in competitions()}, search, skip)
 
 
 @router.get("/unfinished")

@@ -1,7 +1,7 @@
 """Stored matches in a list, and the players' records."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import islice
 
@@ -12,6 +12,7 @@ from referee.club.cards import PlayerCard
 from referee.club.rows import record_rows
 from referee.games import GAMES
 from referee.match.names import simplified
+from referee.match.sheet import Status
 from referee.storage.archive import Listing, with_whole_result
 from referee.web.models import Translated, localised
 
@@ -25,9 +26,10 @@ class ListingView(BaseModel):
     video: Translated
     score: Translated
     outcome: Translated
+    competition: str | None
 
     @staticmethod
-    def of(listing: Listing) -> "ListingView":
+    def of(listing: Listing, competition: str | None = None) -> "ListingView":
         result, setup = with_whole_result(listing).result, listing.setup
         targets = [setup.target_of(side) for side in range(len(result.sides))]
         scores = (
@@ -43,6 +45,7 @@ class ListingView(BaseModel):
             video=listing.origin.video_name,
             score=joined(scores, " – "),
             outcome=Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners),
+            competition=competition,
         )
 
 
@@ -83,16 +86,20 @@ class PlayersView(BaseModel):
     last_change: NameChange | None  # which can be undone
 
 
-def match_list_view(listings: Iterable[Listing], search: str, skip: int) -> MatchListView:
-    found = list(islice((each for each in listings if _is_found(each, search)), skip, skip + PAGE_LENGTH + 1))
-    return MatchListView(matches=list(map(ListingView.of, found[:PAGE_LENGTH])), has_more=len(found) > PAGE_LENGTH)
+def match_list_view(listings: Iterable[Listing], names: Mapping[str, str], search: str, skip: int) -> MatchListView:
+    """`names` has those of the competitions, by id."""
+    named = ((each, names.get(each.filing.competition or "")) for each in listings)
+    found = list(islice((each for each in named if _is_found(*each, search)), skip, skip + PAGE_LENGTH + 1))
+    matches = [ListingView.of(*each) for each in found[:PAGE_LENGTH]]
+    return MatchListView(matches=matches, has_more=len(found) > PAGE_LENGTH)
 
 
-def _is_found(listing: Listing, search: str) -> bool:
+def _is_found(listing: Listing, competition: str | None, search: str) -> bool:
     if re.fullmatch(r"#\d+", number := search.strip()):  # as a word, it would be found in every date
         return number == f"#{listing.id}"
     title = localised(GAMES[listing.game].title) if listing.game in GAMES else ""
+    outcome = localised(Message("outcome.playing")) * (listing.result.status == Status.PLAYING)
     day = listing.filing.played
     days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
-    text = simplified(" ".join((*listing.result.sides, listing.game, title, listing.origin.video_name, *days)))
-    return all(simplified(word) in text for word in search.split())
+    facts = *listing.result.sides, listing.game, title, outcome, competition or "", listing.origin.video_name, *days
+    return all(simplified(word) in simplified(" ".join(facts)) for word in search.split())

@@ -94,6 +94,7 @@ class CallView(BaseModel):
     is_added: bool
     unit: Literal["shot", "round", "run", "total"]
     own_number: int | None
+    typed_points: int | None  # of a run or a total
     side: int
     player: Translated
     tone: Tone | Literal["unsure"]
@@ -245,7 +246,7 @@ def _side_view(match: Match, side: int) -> SideView:
         name=match.setup.sides[side],
         score=match.sheet.scores[side],
         colour=match.sheet.side_colours()[side],
-        facts=match.sheet.facts(side),
+        facts=[*[Message("fact.gave_up")] * (match.sheet.given_up_by == side), *match.sheet.facts(side)],
         missed_shots=list(map(ChoiceView.of, match.sheet.missed_shots(side))),
     )
 
@@ -273,6 +274,7 @@ def _call_view(call: Call) -> CallView:
         is_added=call.is_added,
         unit=call.unit,
         own_number=call.own_number,
+        typed_points=call.entered.points if isinstance(call, InningsCall) and call.entered else None,
         side=call.side,
         player=call.player,
         tone="unsure" if call.doubts else description.tone,
@@ -284,10 +286,11 @@ def _call_view(call: Call) -> CallView:
 
 
 def _call_details(match: Match, call: Call) -> CallDetails:
+    corrections = [] if match.is_from_paper else [*call.corrections(), match.sheet.endings_at(call)]
     return CallDetails(
         number=call.number,
         answers=list(map(ChoiceView.of, answers_to(match, call))),
-        corrections=list(map(ChoicesView.of, () if match.is_from_paper else call.corrections())),
+        corrections=list(map(ChoicesView.of, corrections)),
         typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
     )
