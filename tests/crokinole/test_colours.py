@@ -4,12 +4,18 @@ import numpy as np
 import pytest
 
 from vision.discs.colours import DiscColours, Shade
+from vision.discs.sides import appearance
 
 WOOD = np.array([1, -0.16, 0.18])
 
 
 def shade(*disc):
-    return Shade(np.array(disc), WOOD)
+    return Shade(np.array(disc), WOOD, appearance(np.array(disc), WOOD))
+
+
+def again(each, number):
+    """No two pictures of a disc are quite the same."""
+    return shade(*each.disc + 1e-6 * number)
 
 
 BLACK, RED, WHITE = shade(0.16, -0.02, 0.03), shade(0.62, -0.03, 0.13), shade(1.4, -0.04, 0.02)
@@ -18,7 +24,7 @@ NATURAL, SHADED_WHITE, LIKE_THE_WOOD = shade(1.07, -0.15, 0.15), shade(0.8, -0.0
 
 def after(*shades):
     palette = DiscColours()
-    return palette, [palette.learn([each])[0] for each in shades]
+    return palette, [palette.learn([again(each, n)])[0] for n, each in enumerate(shades)]
 
 
 @pytest.mark.parametrize("pair", [(BLACK, RED), (RED, BLACK), (NATURAL, BLACK), (RED, WHITE)])
@@ -48,7 +54,7 @@ def test_a_disc_may_be_of_the_other_side_only_if_that_looks_much_alike(other, ma
     assert (after(WHITE, other)[0].suits_other(shade(1.2, -0.04, 0.02)) > 0.02) == may_be
 
 
-@pytest.mark.parametrize("looks", ["RBBWRBRBRB", "BRBRWWRBRBR", "RBWRBRB", "BRRWBRB"])
+@pytest.mark.parametrize("looks", ["RBBWRBRBRB", "BRBRBRWWRBRBR", "RBWRBRB", "BRRWBRB"])
 def test_an_odd_look_neither_joins_nor_swaps_two_sides(looks):
     _, sides = after(*({"R": RED, "B": BLACK, "W": WHITE}[each] for each in looks))
     assert all(side == (look != looks[0]) for look, side in zip(looks, sides, strict=True) if look != "W")
@@ -61,3 +67,17 @@ def test_two_colours_that_look_alike_part_once_a_second_side_is_known_to_play():
         palette.learn([maroon], has_second=has_second)
         sides.append(palette.learn([BLACK, maroon]))
     assert sides == [[0, 0], [0, 1]]
+
+
+def test_one_disc_in_two_lights_founds_no_side_and_keeps_its_number():
+    palette = DiscColours()
+    assert palette.learn([WHITE]) + palette.learn([SHADED_WHITE]) == [0, 1]
+    palette.join(WHITE, SHADED_WHITE)
+    assert (len(palette.typical), palette.learn([SHADED_WHITE, BLACK])) == (1, [0, 1])
+
+
+def test_a_picture_that_is_asked_about_again_has_one_say():
+    palette, _ = after(BLACK, RED, RED)
+    for _ in range(5):
+        palette.learn([WHITE])
+    assert palette.names == ("black", "red")

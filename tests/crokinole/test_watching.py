@@ -120,7 +120,7 @@ def test_a_disc_under_a_large_change_is_gone_if_its_place_is_bare(hand_mm, is_go
 
 def test_a_disc_that_is_in_its_very_place_is_the_same_whatever_a_shadow_does_to_its_colour():
     first, board, spot = one_disc()
-    paler = replace(spot, shade=spot.shade._replace(disc=spot.shade.wood * 1.2))
+    paler = replace(spot, shade=replace(spot.shade, disc=spot.shade.wood * 1.2))
     old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), paler, PlanView(board.camera))
     assert changes_in(Snapshot(first, board), [old], RADII_MM < 0, RADII_MM >= 0).kept == [old]
 

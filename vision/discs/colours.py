@@ -2,47 +2,50 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain, compress, product
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain, product
+from statistics import fmean
 
 import numpy as np
 
 from calibration.arrays import Array
 from vision.discs.outline import CHANNEL_WEIGHTS, length
-from vision.discs.sides import OTHER_SIDE, Sorting, appearance
+from vision.discs.sides import OTHER_SIDE, Sorting
 
 SMEAR_PARTS = np.array(list(product((0.5, 0.75, 1, 1.3), (0, 0.15, 0.3))))  # of a disc's contrast, and of shadow
 SMEAR_ERROR = np.array((0.08, 0.04, 0.04))  # by channel; of the wood's brightness, and of the smear's own contrast
 UNMET = 2.5  # errors by which a smear is taken to miss a side that has not been met
 LEAST_SHARE = 0.3  # of a disc's contrast that glare, blur or a finger leaves
 LEAST_SUITED = 0.03  # a smear may be of two discs
-MEMORY = 20  # looks at each side; the light may change during a match
+MEMORY = 12  # discs of each side; the light may change during a match
 HUES_DEG = {"blue": 0, "purple": 55, "red": 105, "orange": 140, "yellow": 175, "green": 240}  # in the chroma plane
 
 
-class Shade(NamedTuple):
-    """Of a disc at rest and of the wood round it, as shares of the wood's brightness."""
+@dataclass(frozen=True, eq=False)
+class Shade:
+    """Of a disc at rest: its top and the wood round it, as shares of that wood's brightness, and its appearance."""
 
     disc: Array
     wood: Array
-    paint: Array = np.zeros(3)  # what would turn this ring's colour into that of most of the board
+    look: Array
 
     @classmethod
     def among(cls, shades: Sequence["Shade"]) -> "Shade":
-        return cls(*np.median(shades, axis=0))
+        parts = zip(*((each.disc, each.wood, each.look) for each in shades), strict=True)
+        return cls(*(np.median(part, axis=0) for part in parts))
 
     @property
     def contrast(self) -> Array:
         return np.asarray(self.disc - self.wood)
 
-    @property
-    def look(self) -> Array:
-        """Its appearance, if it lay on the board's usual wood."""
-        brighter = 1 + self.paint[0]
-        return appearance(self.disc / brighter, (self.wood + self.paint) / brighter)
-
     def apart_from(self, other: "Shade") -> float:
         return math.dist(self.look, other.look)
+
+
+@dataclass(eq=False)
+class _MetDisc:
+    shades: list[Shade]  # wherever it lay
+    side: int = 0
 
 
 class DiscColours:
@@ -50,7 +53,8 @@ class DiscColours:
 
     def __init__(self) -> None:
         self.typical: list[Shade] = []  # by side
-        self._met: list[list[Shade]] = [[], []]
+        self._met: list[_MetDisc] = []
+        self._has_second = False
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -90,17 +94,35 @@ class DiscColours:
 
         With `has_second` there are two by now, however alike they look.
         """
-        if not shades:
-            return []
-        met = [*chain(*self._met), *shades]
-        are_two = has_second or bool(self._met[1])
-        sides = np.array(Sorting.of([each.look for each in met], are_two=are_two).of_each)
-        earlier = [side for side, own in enumerate(self._met) for _ in own] or [0]
-        have_changed = sides[: len(earlier)] != earlier
-        sides ^= np.mean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first
-        self._met = [list(compress(met, sides == side))[-MEMORY:] for side in (0, 1)]
-        self.typical = [Shade.among(own) for own in self._met if own]
-        return list(sides[-len(shades) :].tolist())
+        self._has_second |= has_second
+        discs = [self._met_as(each) or _MetDisc([each]) for each in shades]
+        self._sort([disc for disc in discs if disc not in self._met])
+        return [disc.side for disc in discs]
+
+    def join(self, earlier: Shade, later: Shade) -> None:
+        """These are of one disc. It has one say, so that what glare or a shadow does to it founds no side."""
+        if (disc := self._met_as(earlier)) and disc is not (double := self._met_as(later)):
+            self._met = [each for each in self._met if each is not double]
+            disc.shades.append(later)
+            self._sort([])
+
+    def _met_as(self, shade: Shade) -> _MetDisc | None:
+        """In that very picture, which may be asked about again."""
+        return next((disc for disc in self._met if 0 in map(shade.apart_from, disc.shades)), None)
+
+    def _sort(self, new: list[_MetDisc]) -> None:
+        earlier, met = [disc.side for disc in self._met] or [0], [*self._met, *new]
+        if not met:
+            return
+        shades = {disc: Shade.among(disc.shades) for disc in met}
+        sorting = Sorting.of([each.look for each in shades.values()], are_two=self._has_second or 1 in earlier)
+        have_changed = [now != then for now, then in zip(sorting.of_each, earlier, strict=False)]
+        is_flipped = fmean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first
+        for disc, side in zip(met, sorting.of_each, strict=True):
+            disc.side = side ^ is_flipped
+        lately = [[disc for disc in met if disc.side == side][-MEMORY:] for side in (0, 1)]
+        self._met = [*chain(*lately)]
+        self.typical = [Shade.among([shades[disc] for disc in own]) for own in lately if own]
 
 
 def colour_names(sides: Sequence[Shade]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.board.model import PEG_RADIUS_MM
+from vision.detection.discs import LIKELY
 from vision.discs.changes import Changes, RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.episode import Episode
@@ -55,7 +56,7 @@ def read_flick(
         if piece in arrived or spot.is_likely
     ]
     sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
-    palette.learn([hole_shade(now)] * len(sunk))
+    _learn_from(story, dict(zip(evidence.new, changes.new, strict=True)), changes.gone, now, palette)
     rebounds_s = {each.name: each.rebound_s(board.edge_mm) for each in story.slides}
     for slide, end in story.ends.items():
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
@@ -107,6 +108,19 @@ def read_flick(
     return flick, landed
 
 
+def _learn_from(
+    story: Story, spots: dict[Piece, DiscSpot], gone: list[RestingDisc], now: Snapshot, palette: DiscColours
+) -> None:
+    """How each disc looks in its new place."""
+    earlier = {old.disc.id: old.spot.shade for old in gone}
+    if story.launch and story.launch.ready:
+        earlier[story.slides[0].name] = earlier[story.launch.ready.name]
+    for slide, end in story.ends.items():
+        if slide.name in earlier and end.chance >= LIKELY:
+            palette.join(earlier[slide.name], spots[end].shade if end in spots else hole_shade(now))
+    palette.learn([hole_shade(now)] * bool(story.sunk))
+
+
 def _colours_at_rest(story: Story) -> dict[Piece, int]:
     return {end: slide.colour for slide, end in story.ends.items() if end.name}  # the hole has none
 
@@ -121,14 +135,18 @@ def _evidence(episode: Episode, changes: Changes, now: Snapshot, palette: DiscCo
             seen.append(moving)
     # Skin may be too like the wood to count as cover.
     seen[-1] = replace(seen[-1], cover_mm=np.append(seen[-1].cover_mm, POINTS_MM[now.hands]))
-    palette.learn([spot.shade for spot in changes.new if spot.is_likely])
+    arrived, ready_from_mm = [spot for spot in changes.new if spot.is_likely], line_mm - DISC_RADIUS_MM
+    match changes.gone, arrived:
+        case [old], [spot] if old.is_ready and length(spot.place_mm) < ready_from_mm:  # whatever the story
+            palette.join(old.spot.shade, spot.shade)
+    palette.learn([spot.shade for spot in arrived])
     new = [
         Piece(
             str(n),
             palette.nearest(s.shade),
             _place(s.place_mm),
             s.chance,
-            bool(length(s.place_mm) > line_mm - DISC_RADIUS_MM),
+            bool(length(s.place_mm) > ready_from_mm),
             suits_other=palette.suits_other(s.shade),
         )
         for n, s in enumerate(changes.new)

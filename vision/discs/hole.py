@@ -19,8 +19,7 @@ def hole_shade(snapshot: Snapshot) -> Shade:
     camera = snapshot.board.camera
     wood = np.median(colours(snapshot.frame, camera.project(AROUND_MM)), axis=0)
     top = np.median(colours(snapshot.frame, camera.project(TOP_FACE_MM, DISC_HEIGHT_MM - HOLE_DEPTH_MM)), axis=0)
-    luma = max(float(wood[0]), 8.0)
-    return Shade(top / luma, wood / luma, snapshot.paint_at(AROUND_MM[0]))
+    return snapshot.shade_on(wood, top, top)
 
 
 def sunk_odds(snapshot: Snapshot) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Array, Picture
+from calibration.arrays import Picture
 from calibration.board.model import Board
 from calibration.pictures import shrunk, size_of
 from vision.detection.discs import LIKELY
@@ -12,10 +12,10 @@ from vision.discs.colours import Shade, colour_names
 from vision.discs.events import Disc
 from vision.discs.hole import hole_shade, sunk_odds
 from vision.discs.margins import measured_disc, sunk_disc
-from vision.discs.outline import DISC_RADIUS_MM, DiscOutline, length
+from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import CELL_MM, RADII_MM, cell_of, grown
 from vision.discs.sides import OTHER_SIDE, Sorting
-from vision.discs.spotting import DiscSpot, Snapshot, body_colour, find_spots
+from vision.discs.spotting import DiscSpot, Snapshot, find_spots
 from vision.video.frames import Frame
 
 FINEST_PX_PER_MM = 1.6  # more detail than this is only grain
@@ -41,15 +41,14 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     work = shrunk(picture, round(max(picture.shape) * FINEST_PX_PER_MM / px_per_mm))
     seen = Snapshot(Frame.from_picture(work), replace(board, camera=board.camera.resized(size_of(work))), is_photo=True)
     found = find_spots(seen, least=POSSIBLE)
-    appearances = {spot.outline: spot.shade._replace(disc=body_colour(seen, spot)).look for spot in found}
     fingers = grown(seen.hands, DISC_RADIUS_MM)
     found = [
         spot
-        for spot in _weighed_by_colour(found, appearances)
+        for spot in _weighed_by_colour(found)
         if spot.chance >= (LIKELY if fingers[cell_of(spot.place_mm)] else POSSIBLE)
     ]
     spots = sorted((spot for spot in found if spot.is_likely), key=lambda spot: float(length(spot.place_mm)))
-    sides = Sorting.of([appearances[spot.outline] for spot in spots])
+    sides = Sorting.of([spot.shade.look for spot in spots])
     shades = [
         Shade.among([spot.shade for spot, own in zip(spots, sides.of_each, strict=True) if own == side])
         for side in sorted(set(sides.of_each))
@@ -78,12 +77,12 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
     )
 
 
-def _weighed_by_colour(spots: list[DiscSpot], appearances: dict[DiscOutline, Array]) -> list[DiscSpot]:
+def _weighed_by_colour(spots: list[DiscSpot]) -> list[DiscSpot]:
     """A doubtful disc is likelier if it looks like a clear one. A knot or a fingertip seldom does."""
-    clear = [appearances[spot.outline] for spot in spots if spot.chance >= CLEAR]
+    clear = [spot.shade.look for spot in spots if spot.chance >= CLEAR]
 
     def weighed(spot: DiscSpot) -> DiscSpot:
-        apart = min((float(np.linalg.norm(appearances[spot.outline] - other)) for other in clear), default=np.inf)
+        apart = min((float(np.linalg.norm(spot.shade.look - other)) for other in clear), default=np.inf)
         odds = NEW_COLOUR_ODDS + SAME_COLOUR_ODDS * np.exp(-((2 * apart / OTHER_SIDE) ** 2))
         return replace(spot, chance=_given(spot.chance, float(odds)))
 

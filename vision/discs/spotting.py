@@ -22,13 +22,14 @@ from vision.discs.outline import (
     length,
 )
 from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, colour_at, wood_of
-from vision.discs.sides import FAINT_CONTRAST
+from vision.discs.sides import appearance
 from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
 ALL_ROUND = directions(full_turn(24))
 BODY_HEIGHTS_MM = (2.0, 5.0, 8.0)
+OTHER_HUE = 0.1  # of the wood's brightness
 LEAST_OVERHANG_MM = 10.0  # a disc nearer to the edge than this is out of play, wherever it lies
 IN_HOLE_MM = 7.0  # a disc cannot lie as near to the middle as this without dropping in
 APART_MM = 1.4 * DISC_RADIUS_MM  # two sightings nearer than this are of one disc
@@ -57,11 +58,13 @@ class Snapshot:
         """In this very picture, so that a disc in a shadow keeps its colour."""
         return wood_of(PlanView(self.board.camera).of(self.frame), self.board)
 
-    def paint_at(self, place_mm: Array) -> Array:
-        """A ring that has another hue all round is painted. One that is merely darker may be far from the lamp."""
-        ring = np.median(colour_at(self.wood, length(place_mm) * ALL_ROUND), axis=1)
-        ring, usual = (np.maximum(each, (8, -np.inf, -np.inf)) for each in (ring, self._usual_wood))
-        return np.asarray((usual - ring) / ring[0] * (length(usual / usual[0] - ring / ring[0]) > FAINT_CONTRAST))
+    def shade_on(self, here: Array, top: Array, body: Array) -> Shade:
+        """Wood that is darker or paler in its usual hue shows the light. In another hue it shows paint or glare."""
+        usual = self._usual_wood
+        luma, usual_luma = brightness(here), brightness(usual)
+        share = 1 / (1 + (length(here / luma - usual / usual_luma) / OTHER_HUE) ** 2)
+        light = usual_luma * (luma / usual_luma) ** share
+        return Shade(top / luma, here / luma, appearance(body / light, usual / usual_luma))
 
     @cached_property
     def _usual_wood(self) -> Array:
@@ -114,15 +117,18 @@ def find_spots(snapshot: Snapshot, known_mm: Sequence[Array] = (), least: float 
 
 def spot_at(snapshot: Snapshot, place_mm: Array) -> DiscSpot:
     frame, camera, here = snapshot.frame, snapshot.board.camera, colour_at(snapshot.wood, place_mm)
-    luma = max(float(here[0]), 8.0)
-    outline = fit_outline(frame, camera, place_mm, luma)
-    face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM)) / luma
-    shade = Shade(np.sort(face, axis=0)[len(face) // 2], here / luma, snapshot.paint_at(place_mm))
-    return DiscSpot(camera, outline, shade, luma)
+    outline = fit_outline(frame, camera, place_mm, brightness(here))
+    face = colours(frame, camera.project(outline.place_mm + TOP_FACE_MM, DISC_HEIGHT_MM))
+    top, body = np.sort(face, axis=0)[len(face) // 2], _body_colour(snapshot, outline.place_mm)
+    return DiscSpot(camera, outline, snapshot.shade_on(here, top, body), brightness(here))
 
 
-def body_colour(snapshot: Snapshot, spot: DiscSpot) -> Array:
+def brightness(wood: Array) -> float:
+    return max(float(wood[0]), 8.0)
+
+
+def _body_colour(snapshot: Snapshot, place_mm: Array) -> Array:
     """Half as measured on its side, which glare spares, and half as the finder says, which sees past other discs."""
-    pixels = np.array([spot.camera.project(spot.place_mm + TOP_FACE_MM, height_mm) for height_mm in BODY_HEIGHTS_MM])
-    recognised = (snapshot.detections.colour_at(spot.place_mm) - BLACK) * CHANNEL_WEIGHTS
-    return np.asarray((np.median(colours(snapshot.frame, pixels), axis=(0, 1)) + recognised) / (2 * spot.light))
+    pixels = np.array([snapshot.board.camera.project(place_mm + TOP_FACE_MM, each) for each in BODY_HEIGHTS_MM])
+    recognised = (snapshot.detections.colour_at(place_mm) - BLACK) * CHANNEL_WEIGHTS
+    return np.asarray((np.median(colours(snapshot.frame, pixels), axis=(0, 1)) + recognised) / 2)

@@ -1,6 +1,7 @@
 """The discs that lie on the board, under names that last."""
 
 import itertools
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,6 +16,7 @@ from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, PlanView, grown
 from vision.discs.sides import OTHER_SIDE
 from vision.discs.spotting import DiscSpot
+from vision.events import Point
 from vision.motion.slides import best_pairs
 
 CLEAR = 0.95  # a chance
@@ -29,7 +31,7 @@ class BoardState:
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self.shots = 0
-        self.last_quadrant: int | None = None  # from which a disc was surely shot
+        self.last_origin_mm: Point | None = None  # of a sure flick whose disc was also seen at rest
         self._blemish: DiscSpot | None = None
         self._spare_names = (f"found{n}" for n in itertools.count())
 
@@ -81,9 +83,10 @@ class BoardState:
 
     def _is_at_another_seat(self, spot: DiscSpot, board: Board) -> bool:
         """Than the last flick's. What is put on the starting line there is the other side's."""
-        is_on_line = abs(length(spot.place_mm) - board.starting_line.radius_mm) < DISC_RADIUS_MM
-        quadrant = board.quadrant_at(float(np.angle(complex(*spot.place_mm), deg=True)))
-        return bool(is_on_line) and self.last_quadrant not in (None, quadrant)
+        if self.last_origin_mm is None or math.dist(self.last_origin_mm, spot.place_mm) < 2 * NUDGE_MM:
+            return False
+        now, then = (board.quadrant_at(math.degrees(math.atan2(y, x))) for x, y in (spot.place_mm, self.last_origin_mm))
+        return now != then and bool(length(spot.place_mm) > board.starting_line.radius_mm - 2 * DISC_RADIUS_MM)
 
     def replace(
         self, kept: list[RestingDisc], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False

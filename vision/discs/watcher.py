@@ -237,7 +237,8 @@ class _Take:
             events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen))
             self.has_flick |= not flick.is_unsure
             state.has_been_played_on |= self.has_flick
-            state.last_quadrant = state.last_quadrant if flick.is_unsure else flick.quadrant
+            was_met = any(old.is_ready for old in changes.gone) or flick.disc in flick.resting_mm
+            state.last_origin_mm = flick.origin_mm if was_met and not flick.is_unsure else state.last_origin_mm
         else:
             spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
             missing = changes.gone + [old for old, _ in changes.shifted]
