@@ -22,14 +22,13 @@ from vision.discs.outline import (
     length,
 )
 from vision.discs.plan import PLACES_MM, RADII_MM, PlanView, colour_at, wood_of
-from vision.discs.sides import appearance
+from vision.discs.sides import FAINT_CONTRAST, appearance
 from vision.video.frames import BLACK, Frame
 
 POSSIBLE = 0.2  # a doubtful disc will do where one is known to lie, or a slide ends
 TOP_FACE_MM = np.vstack([radius_mm * directions(full_turn(12) + radius_mm) for radius_mm in (4, 7.5, 11)])
 ALL_ROUND = directions(full_turn(24))
 BODY_HEIGHTS_MM = (2.0, 5.0, 8.0)
-OTHER_HUE = 0.1  # of the wood's brightness
 LEAST_OVERHANG_MM = 10.0  # a disc nearer to the edge than this is out of play, wherever it lies
 IN_HOLE_MM = 7.0  # a disc cannot lie as near to the middle as this without dropping in
 APART_MM = 1.4 * DISC_RADIUS_MM  # two sightings nearer than this are of one disc
@@ -60,11 +59,10 @@ class Snapshot:
 
     def shade_on(self, here: Array, top: Array, body: Array) -> Shade:
         """Wood that is darker or paler in its usual hue shows the light. In another hue it shows paint or glare."""
-        usual = self._usual_wood
-        luma, usual_luma = brightness(here), brightness(usual)
-        share = 1 / (1 + (length(here / luma - usual / usual_luma) / OTHER_HUE) ** 2)
-        light = usual_luma * (luma / usual_luma) ** share
-        return Shade(top / luma, here / luma, appearance(body / light, usual / usual_luma))
+        usual, luma = self._usual_wood, brightness(here)
+        other_hue = length(here / luma - usual / brightness(usual)) / FAINT_CONTRAST
+        lit = usual + (here - usual) / (1 + other_hue**2)
+        return Shade(top / luma, here / luma, appearance(body / brightness(lit), lit / brightness(lit)))
 
     @cached_property
     def _usual_wood(self) -> Array:
