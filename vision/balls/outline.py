@@ -202,6 +202,10 @@ def _fitted(
     )
 
 
+def is_on(table: Table, point_mm: Array) -> bool:
+    return bool((np.abs(point_mm) < table.half_mm + PAST_THE_NOSE_MM).all())
+
+
 def at_cushions(table: Table, silhouette: Silhouette) -> tuple[Array, Array]:
     """The rays on which the near cushion hides the ball's edge, and those that end on a rail."""
     (x, y), (across, along) = silhouette.point_mm.tolist(), np.abs(silhouette.to_mm).sum(1).tolist()

@@ -12,7 +12,7 @@ from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import DARKEST_SHADOW, UNLIKE_CLOTH, BallColours, Colour, as_colour, light, unlikeness
 from vision.balls.events import BALLS, WHITE, YELLOW
-from vision.balls.outline import PAST_THE_NOSE_MM, RAYS, Silhouette
+from vision.balls.outline import RAYS, Silhouette, is_on
 from vision.balls.size import ball_size
 from vision.detection.balls import KINDS, BallDetection, detect_balls
 from vision.video.frames import BLACK, Frame
@@ -102,7 +102,7 @@ def layout_in(frame: Frame, table: Table) -> BallLayout:
     spots, cloth = [], Cloth.measured(frame, table)
     for detection in detect_balls(frame, table):
         point_mm = table.camera.locate(detection.pixel, BALL_RADIUS_MM)
-        if (np.abs(point_mm) < table.half_mm + PAST_THE_NOSE_MM).all():
+        if is_on(table, point_mm):
             silhouette = Silhouette.at(table.camera, point_mm)
             inside = silhouette.colours_at(frame, RAYS[:, :4])
             colour = as_colour(np.median(inside, axis=(0, 1)))

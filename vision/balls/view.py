@@ -12,7 +12,6 @@ from calibration.table.table import BALL_RADIUS_MM, Table
 from vision.balls.cloth import Cloth
 from vision.balls.colours import BallColours, Classifier, light
 from vision.balls.outline import (
-    PAST_THE_NOSE_MM,
     RAYS,
     BallOutline,
     Neighbours,
@@ -20,6 +19,7 @@ from vision.balls.outline import (
     at_cushions,
     beset,
     find_outline,
+    is_on,
 )
 from vision.balls.overview import Grid, Overview
 from vision.balls.spotting import SURE
@@ -82,7 +82,7 @@ class View:
         found = find_outline(
             self.frame, self.table, classify, label, guess_mm, expected, blur, neighbours, is_fading=is_fading
         )
-        return found if found and 0.7 < found.radius < 1.45 and self._holds(found.point_mm) else None
+        return found if found and 0.7 < found.radius < 1.45 and is_on(self.table, found.point_mm) else None
 
     def recognised(self, label: int, guess_mm: Array, neighbours: Neighbours) -> Sighting | None:
         """By the finder, which is slower and less exact than an outline, but needs no colour that stands out.
@@ -100,10 +100,7 @@ class View:
             is_likely = is_expected or (each.chance > SURE and crowded < IN_A_CROWD)
             is_own = self.palette.likest(np.median(colours[:, :4], axis=(0, 1))) == label
             is_taken = any(math.dist(silhouette.point_mm, other_mm) < BALL_RADIUS_MM for _, other_mm in neighbours)
-            if is_likely and is_own and not is_taken and self._holds(silhouette.point_mm):
+            if is_likely and is_own and not is_taken and is_on(self.table, silhouette.point_mm):
                 error_mm = FINDER_SIGMA * (1 + 2 * each.hidden) / each.chance * silhouette.to_mm
                 return Sighting(self.frame.time_s, silhouette.point_mm, error_mm @ error_mm.T, float(crowded))
         return None
-
-    def _holds(self, point_mm: Array) -> bool:
-        return bool((np.abs(point_mm) < self.table.half_mm + PAST_THE_NOSE_MM).all())

@@ -45,6 +45,7 @@ class Shade:
 @dataclass(eq=False)
 class _MetDisc:
     shades: list[Shade]  # wherever it lay
+    usual: Shade
     side: int = 0
 
 
@@ -95,7 +96,7 @@ class DiscColours:
         With `has_second` there are two by now, however alike they look.
         """
         self._has_second |= has_second
-        discs = [self._met_as(each) or _MetDisc([each]) for each in shades]
+        discs = [self._met_as(each) or _MetDisc([each], each) for each in shades]
         self._sort([disc for disc in discs if disc not in self._met])
         return [disc.side for disc in discs]
 
@@ -104,6 +105,7 @@ class DiscColours:
         if (disc := self._met_as(earlier)) and disc is not (double := self._met_as(later)):
             self._met = [each for each in self._met if each is not double]
             disc.shades.append(later)
+            disc.usual = Shade.among(disc.shades)
             self._sort([])
 
     def _met_as(self, shade: Shade) -> _MetDisc | None:
@@ -114,15 +116,14 @@ class DiscColours:
         earlier, met = [disc.side for disc in self._met] or [0], [*self._met, *new]
         if not met:
             return
-        shades = {disc: Shade.among(disc.shades) for disc in met}
-        sorting = Sorting.of([each.look for each in shades.values()], are_two=self._has_second or 1 in earlier)
+        sorting = Sorting.of([disc.usual.look for disc in met], are_two=self._has_second or 1 in earlier)
         have_changed = [now != then for now, then in zip(sorting.of_each, earlier, strict=False)]
         is_flipped = fmean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first
         for disc, side in zip(met, sorting.of_each, strict=True):
             disc.side = side ^ is_flipped
         lately = [[disc for disc in met if disc.side == side][-MEMORY:] for side in (0, 1)]
         self._met = [*chain(*lately)]
-        self.typical = [Shade.among([shades[disc] for disc in own]) for own in lately if own]
+        self.typical = [Shade.among([disc.usual for disc in own]) for own in lately if own]
 
 
 def colour_names(sides: Sequence[Shade]) -> tuple[str, ...]:

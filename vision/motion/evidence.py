@@ -2,9 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Evidence:
 
     def within_reach(self, place_mm: complex, until_s: float = math.inf) -> float:
         """How well a hand could have been at this place."""
-        gaps_mm = (now.cover_gap_mm(place_mm) for now in self.seen if now.time_s <= until_s)
+        gaps_mm = (gap_mm for time_s, gap_mm in self._cover_gaps_mm(place_mm) if time_s <= until_s)
         return closeness(min(gaps_mm, default=math.inf), FINGERS_MM)
 
     def covered_afterwards(self, slide: Slide) -> float:
@@ -59,6 +59,12 @@ class Evidence:
     def is_close(self, one: Piece, other: Piece) -> bool:
         """Whether these may be one disc that has hardly moved."""
         return one.colour == other.colour and abs(one.place_mm - other.place_mm) < self.touching_mm / 2
+
+    @cached_property
+    def _cover_gaps_mm(self) -> Callable[[complex], list[tuple[float, float]]]:
+        """By time. Most stories ask about the same places."""
+        seen = self.seen
+        return cache(lambda place_mm: [(now.time_s, now.cover_gap_mm(place_mm)) for now in seen])
 
     @cached_property
     def hole_free(self) -> float:
