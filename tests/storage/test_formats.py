@@ -57,7 +57,7 @@ def test_players_have_their_records_from_old_matches(database):
     assert [[record.player for record in match.result.records] for match in club_matches()] == [["Ann", "Zoë"]] * 2
 
 
-@pytest.mark.parametrize("name", ["format_2", "format_3", "format_4"])
+@pytest.mark.parametrize("name", ["format_2", "format_3", "format_4", "format_5"])
 def test_a_later_format_opens_whole(home, name):
     restore(home, name)
     results = json.loads((FORMAT_1.with_name(name) / "results.json").read_bytes())

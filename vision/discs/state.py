@@ -45,6 +45,7 @@ class BoardState:
         """From a first picture. One doubtful disc on an empty board is likelier a knot, or a lamp in the varnish."""
         if not self.has_been_played_on and len(spots) == 1 and spots[0].chance < CLEAR:
             self._blemish = spots[0]
+        self.last_origin_mm = None  # another view may have the board turned
         discs = [spot for spot in spots if not self._is_blemish(spot)]
         self.replace([], self.recognised(discs, self.resting, board), view)
 
