@@ -44,13 +44,38 @@ def play_on_at_free_table(tables: Tables, asking: int, match_id: int) -> int:
         return number
 
 
-def play_fixture(tables: Tables, asking: int, competition: RoundRobin, players: Sequence[str]) -> int:
+def play_fixture(
+    tables: Tables, asking: int, competition: RoundRobin, players: Sequence[str], *, by_hand: bool = False
+) -> int:
     """A pair that has begun goes on with that match."""
     with _one_at_a_time:
         fixture = fixture_to_play(competition, players, club_matches())
         if fixture.match and fixture.is_unfinished:
             return play_on_at_free_table(tables, asking, fixture.match.id)
-        return start_at_free_table(tables, asking, fixture.setup, GAMES[competition.game], competition=competition.id)
+        game = GAMES[competition.game]
+        return start_at_free_table(tables, asking, fixture.setup, game, by_hand=by_hand, competition=competition.id)
+
+
+def play_fixture_at(
+    tables: Tables,
+    number: int,
+    competition: RoundRobin,
+    players: Sequence[str],
+    *,
+    by_hand: bool,
+    replacing: int | None,
+) -> int:
+    """The same in place of that table's match, unless the pair's is on another scoreboard."""
+    with _one_at_a_time:
+        fixture, table = fixture_to_play(competition, players, club_matches()), tables.number(number)
+        if not (fixture.match and fixture.is_unfinished):
+            start = Scoreboard.start_by_hand if by_hand else Scoreboard.start
+            table.do(start, fixture.setup, GAMES[competition.game], replacing=replacing, competition=competition.id)
+        elif elsewhere := tables.number_of(fixture.match.id):
+            return elsewhere
+        else:
+            table.do(Scoreboard.play_on, fixture.match.id, replacing=replacing)
+        return number
 
 
 def enter_fixture(

@@ -95,7 +95,7 @@ class Ending(Annotation):
 class MatchOver(Ending):
     """The players end the match with this shot, or before it if it has yet to come."""
 
-    given_up_by: int | None = None  # a side, which then loses whatever the score
+    given_up_by: int | None = None  # one of two sides, which then loses whatever the score
 
 
 @dataclass(frozen=True)

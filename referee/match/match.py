@@ -146,6 +146,7 @@ class Match:
             "scores": list(self.sheet.scores),
             "status": self.sheet.status.value,
             "winners": list(self.sheet.winners),
+            "given_up_by": self.sheet.given_up_by,
             "warnings": [notice_fields(notice) for notice in self.warnings],
             **self.sheet.fields(),
             "shots": [self._shot_fields(call) for call in self.calls],

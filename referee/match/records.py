@@ -39,6 +39,7 @@ class Result:
     winners: tuple[int, ...] = ()
     totals: tuple[SideTotals, ...] = ()
     is_contest: bool = True
+    is_given_up: bool = False
 
 
 def result_of(match: Match) -> Result:
@@ -58,5 +59,13 @@ def result_of(match: Match) -> Result:
     span_s = (match.calls[0].shot.start_s, match.calls[-1].shot.end_s) if match.calls else ()
     totals = tuple(map(sheet.totals, range(len(setup.sides))))
     return Result(
-        setup.sides, sheet.scores, sheet.status, tuple(records), span_s, sheet.winners, totals, sheet.is_contest
+        setup.sides,
+        sheet.scores,
+        sheet.status,
+        tuple(records),
+        span_s,
+        sheet.winners,
+        totals,
+        sheet.is_contest,
+        sheet.given_up_by is not None,
     )

@@ -51,6 +51,10 @@ class Setup:
         return len(self.players) == 1
 
     @property
+    def is_duel(self) -> bool:
+        return len(self.sides) == 2
+
+    @property
     def sides(self) -> tuple[str, ...]:
         """Four players are two teams: the first and third against the second and fourth."""
         if self.in_teams:

@@ -237,7 +237,7 @@ class Sheet(ABC):
         if any(each.match_end and each.shot.start_s < call.shot.start_s for each in self.calls):
             return Choices(Message("choice.match"), ())
         ways = {Message("choice.end_match"): MatchOver()}
-        if not self.setup.is_alone:
+        if self.setup.is_duel:
             ways |= {
                 Message("choice.gives_up", side=name): MatchOver(given_up_by=side)
                 for side, name in enumerate(self.setup.sides)
@@ -318,5 +318,6 @@ class Sheet(ABC):
 
 
 def leaders(scores: Sequence[float], end: MatchOver | None = None) -> tuple[int, ...]:
-    playing = {side: score for side, score in enumerate(scores) if not (end and end.given_up_by == side)}
-    return tuple(side for side, score in playing.items() if score == max(playing.values()))
+    if end and end.given_up_by is not None:
+        return (1 - end.given_up_by,)
+    return tuple(side for side, score in enumerate(scores) if score == max(scores))

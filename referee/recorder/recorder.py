@@ -114,7 +114,7 @@ class Recorder:
             is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)
             is_known &= not isinstance(annotation, Shooter | PlayedOn) or annotation.side in sides
             if isinstance(annotation, MatchOver) and annotation.given_up_by is not None:
-                is_known = annotation.given_up_by in sides and not self.match.setup.is_alone
+                is_known = annotation.given_up_by in sides and self.match.setup.is_duel
             if not is_known:
                 raise UnusableInputError(Message("refusal.not_understood"))
             if refusal := self.match.sheet.refusal(annotation, in_advance=in_advance):

@@ -81,3 +81,10 @@ def test_a_picture_that_is_asked_about_again_has_one_say():
     for _ in range(5):
         palette.learn([WHITE])
     assert palette.names == ("black", "red")
+
+
+def test_a_lone_side_is_0_whichever_look_was_met_first():
+    palette = DiscColours()
+    palette.learn([SHADED_WHITE, WHITE])
+    palette.join(WHITE, SHADED_WHITE)
+    assert palette.learn([WHITE]) == [palette.nearest(WHITE)] == [0]

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import urljoin
 
+import pytest
 from playwright.sync_api import expect
 
 from referee.club.round_robin import Entrant, RoundRobin
@@ -264,6 +266,27 @@ def test_a_pair_that_starts_a_new_match_is_asked_about_the_competition_and_one_g
     page.evaluate("location.hash = 'matches'")
     page.get_by_role("searchbox").fill("cup")
     expect(page.locator(".row strong")).to_have_text(["Ann 1 of 10 – Bo 0 of 60"])
+    expect(page.locator(".row small")).to_contain_text("Given up, so won by Bo")
+    assert "Gave up" in page.request.get(urljoin(page.url, "/page/matches/1/download/report")).text()
+    assert load(1).match.as_json()["given_up_by"] == 0
+    store(innings("w+"), Origin())
+    for search, count in (("unfinished", 1), ("Ed", 0)):
+        page.get_by_role("searchbox").fill(search)
+        expect(page.locator(".row strong")).to_have_count(count)
+
+
+@pytest.mark.parametrize(("answer", "table"), [("Start the match", 1), ("At another table", 2)])
+def test_a_fixture_from_the_form_goes_to_the_table_that_the_players_choose(visit, answer, table):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 10), Entrant("Bo", 60))))
+    session = Session(None, Plan(resumed=store(innings("w+", players=("Cy", "Di")), Origin())))
+    page = visit(session, "#hand", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    page.get_by_label("Player 1", exact=True).fill("Bo")
+    page.get_by_label("Player 2", exact=True).fill("Ann")
+    tap(page, "Start the match", "Yes, for Cup", answer)
+    expect(page.locator("#scores h2")).to_have_text(["Bo", "Ann"])
+    assert (load(2).filing.competition, load(2).match.setup.targets) == ("a", (60, 10))
+    assert session.snapshot.match_id == 3 - table
 
 
 def test_forgotten_runs_are_entered_whole(visit):
@@ -274,9 +297,10 @@ def test_forgotten_runs_are_entered_whole(visit):
         page.get_by_label("Points before the miss").fill(str(points))
         tap(page, "Save")
 
-    tap(page, "Miss")
+    tap(page, "Miss", "Correct…", "Foul")
     run_of(12, "Correct…")
     run_of(4)
     run_of(7, "Add a shot")
     expect_scores(page, 19, 4)
     expect(page.locator(".chips button")).to_have_text(["112", "24", "37"])
+    assert load(1).match.calls[0].foul is None

@@ -118,7 +118,8 @@ class DiscColours:
             return
         sorting = Sorting.of([disc.usual.look for disc in met], are_two=self._has_second or 1 in earlier)
         have_changed = [now != then for now, then in zip(sorting.of_each, earlier, strict=False)]
-        is_flipped = fmean([have_changed[0], *have_changed]) > 0.5  # most keep their number, and in a tie the first
+        # Most keep their number, and in a tie the first. A lone side is 0.
+        is_flipped = any(sorting.of_each) and fmean([have_changed[0], *have_changed]) > 0.5
         for disc, side in zip(met, sorting.of_each, strict=True):
             disc.side = side ^ is_flipped
         lately = [[disc for disc in met if disc.side == side][-MEMORY:] for side in (0, 1)]

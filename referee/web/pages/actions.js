@@ -48,15 +48,17 @@ function numbersForm(match, call, { kind, fields = {} }) {
   return html("div", { class: "typed" }, form(save, inputs, submitButton(t("round.save"))));
 }
 
-/** @param {MatchView} match @param {number} side @param {(run: AnnotationData) => unknown} enter */
-function askForRun(match, side, enter) {
-  const { name, score } = match.sides[side];
+/**
+ * @param {MatchView} match @param {number} side @param {(...run: AnnotationData[]) => unknown} enter
+ * @param {number} madeBefore it, if that is known
+ */
+function askForRun(match, side, enter, madeBefore = 0) {
   const run = form(
-    ({ points }) => enter(annotation("run", { points: Number(points) })),
-    numberField(t("page.run_points"), { name: "points", max: mostPoints(match, side) - score, autofocus: true }),
+    ({ points }) => enter(annotation("run", { points: Number(points) }), annotation("foul", { called: false })),
+    numberField(t("page.run_points"), { name: "points", max: mostPoints(match, side) - madeBefore, autofocus: true }),
     submitButton(t("round.save")),
   );
-  showDialog(t("page.run_of", { name }), run);
+  showDialog(t("page.run_of", { name: match.sides[side].name }), run);
 }
 
 /** @param {MatchView} match @param {CallView} call */
@@ -171,6 +173,8 @@ function nextPlayers({ game, setup }, { isWatched }) {
 export function handButtons(match) {
   if (match.board) return [photoButton(match, match.board), enterRoundButton(match, match.board)];
   const needsFigure = match.panel.some(({ announces }) => announces.length) && !match.upcoming;
+  const side = match.next_side ?? 0;
+  const enterRun = () => askForRun(match, side, (run) => playByHand(match, [run]), match.sides[side].score);
   const waiting = html("b");
   const showWaiting = () => (waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "");
   const buttons = match.by_hand.map(({ label, annotations }, place) => {
@@ -185,8 +189,7 @@ export function handButtons(match) {
   return [
     html("p", {}, t(needsFigure ? "page.tap_figure" : "page.how_did_it_go", { name: match.next_player }), waiting),
     buttons,
-    match.takes_runs &&
-      button(t("page.run"), () => askForRun(match, match.next_side ?? 0, (run) => playByHand(match, [run]))),
+    match.takes_runs && button(t("page.run"), enterRun),
   ];
 }
 

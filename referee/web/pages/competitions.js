@@ -50,7 +50,7 @@ function fixtureRow({ id, game }, fixture) {
   if (fixture.is_played) return resultLink(fixture);
   const { setup, match, table, is_unfinished, is_under_way, busy } = fixture;
   const { players } = setup;
-  const play = () => playFixture(id, players);
+  const play = () => playFixture(id, { players });
   const targets = targetsOf(setup);
   const names = players.map((name, side) => (targets.length ? `${name} (${targets[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");

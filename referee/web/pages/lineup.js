@@ -1,6 +1,6 @@
 // The form for who plays what.
 
-/** @import { MatchView, NewMatch, Option, RoundRobin, SetupView, StateView } from "./schema" */
+/** @import { MatchView, NewMatch, Option, PairToSeat, RoundRobin, SetupView, StateView } from "./schema" */
 /** @import { Child } from "./types" */
 /** @typedef {SetupView & { game: string | null }} Lineup */
 import { get, isBusy, post, state, whileBusy } from "./api.js";
@@ -63,6 +63,7 @@ export function goToTable(number, screen = "") {
  * @param {(competition_id: string) => unknown} forCompetition @param {() => unknown} friendly
  */
 export async function asFixtureOrFriendly(game, players, forCompetition, friendly) {
+  if (isBusy()) return;
   /** @param {RoundRobin} competition @returns {[string, () => unknown]} */
   const choiceOf = ({ id, name, entrants }) => [
     dotted(
@@ -76,27 +77,35 @@ export async function asFixtureOrFriendly(game, players, forCompetition, friendl
   choose(t("paper.is_fixture"), [...awaiting.map(choiceOf), [t("paper.friendly"), friendly]]);
 }
 
-/** @param {string} competition_id @param {string[]} players */
-export const playFixture = async (competition_id, players) =>
-  goToTable(await post("/page/competitions/{competition_id}/play", { competition_id, body: { players } }));
+/** @param {string} competition_id @param {PairToSeat} body */
+export const playFixture = async (competition_id, body) =>
+  goToTable(await post("/page/competitions/{competition_id}/play", { competition_id, body }));
 
 /** @param {Omit<NewMatch, "current">} match @param {Pick<StateView, "current" | "is_taken">} seen */
 export function startMatch(match, { current, is_taken } = state) {
-  const { game, players = [] } = match;
-  const friendly = () => startFriendly(match, current, is_taken);
-  return game ? asFixtureOrFriendly(game, players, (id) => playFixture(id, players), friendly) : friendly();
-}
+  const { game, players = [], by_hand } = match;
 
-/** @param {Omit<NewMatch, "current">} match @param {number | null} current @param {boolean} is_taken */
-function startFriendly(match, current, is_taken) {
-  const { game } = match;
-  const start = async () => (await post("/page/matches", { body: { ...match, current } })) && go("");
-  const startElsewhere = async () => game && goToTable(await post("/page/tables/start", { body: { ...match, game } }));
-  if (!is_taken) return start();
-  choose(t("lineup.under_way"), [
-    [t("lineup.start"), start],
-    [t("tables.another"), startElsewhere],
-  ]);
+  /** @param {() => unknown} here @param {() => unknown} elsewhere */
+  function seat(here, elsewhere) {
+    if (!is_taken) return here();
+    choose(t("lineup.under_way"), [
+      [t("lineup.start"), here],
+      [t("tables.another"), elsewhere],
+    ]);
+  }
+
+  const friendly = () =>
+    seat(
+      async () => (await post("/page/matches", { body: { ...match, current } })) && go(""),
+      async () => game && goToTable(await post("/page/tables/start", { body: { ...match, game } })),
+    );
+  /** @param {string} id */
+  const fixture = (id) =>
+    seat(
+      () => playFixture(id, { players, by_hand, here: { current } }),
+      () => playFixture(id, { players, by_hand }),
+    );
+  return game ? asFixtureOrFriendly(game, players, fixture, friendly) : friendly();
 }
 
 export const knownNames = async () => (await get("/page/names"))?.known ?? [];

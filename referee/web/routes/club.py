@@ -13,7 +13,13 @@ from referee.club.cards import cards
 from referee.club.names import key_of, known_names, meant_by
 from referee.club.round_robin import MOST_ENTRANTS, Entrant, RoundRobin, checked_entrants, open_fixture, target_for
 from referee.games import GAMES
-from referee.live.seating import enter_fixture, play_fixture, play_on_at_free_table, start_at_free_table
+from referee.live.seating import (
+    enter_fixture,
+    play_fixture,
+    play_fixture_at,
+    play_on_at_free_table,
+    start_at_free_table,
+)
 from referee.match.setup import LARGEST_COUNT, MOST_PLAYERS, Rules
 from referee.scoring.settings import Settings
 from referee.storage.archive import club_matches
@@ -45,6 +51,11 @@ class CompetitionPlan(BaseModel):
 
 class Pair(BaseModel):
     players: Annotated[list[str], Field(min_length=2, max_length=2)]  # in order of play
+
+
+class PairToSeat(Pair):
+    by_hand: bool = False
+    here: Replacement | None = None  # or else at any free table
 
 
 class PairsResult(Pair, PaperSheet):
@@ -122,8 +133,11 @@ def competition(shared: Shared, competition_id: str) -> CompetitionView:
 
 
 @router.post("/competitions/{competition_id}/play")
-def play_pair(shared: Shared, asking: TableNumber, competition_id: str, pair: Pair) -> int:
-    return play_fixture(shared.tables, asking, competition_of(competition_id), pair.players)
+def play_pair(shared: Shared, asking: TableNumber, competition_id: str, pair: PairToSeat) -> int:
+    asked = shared.tables, asking, competition_of(competition_id), pair.players
+    if pair.here:
+        return play_fixture_at(*asked, by_hand=pair.by_hand, replacing=pair.here.current)
+    return play_fixture(*asked, by_hand=pair.by_hand)
 
 
 @router.post("/competitions/{competition_id}/paper", dependencies=OWNER_ONLY)

@@ -38,13 +38,14 @@ class ListingView(BaseModel):
         )
         winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
         is_finished_alone = setup.is_alone and result.winners
+        outcome = Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners)
         return ListingView(
             id=listing.id,
             played=listing.filing.played,
             game=listing.game,
             video=listing.origin.video_name,
             score=joined(scores, " – "),
-            outcome=Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners),
+            outcome=Message("outcome.given_up", winners=winners) if result.is_given_up else outcome,
             competition=competition,
         )
 
@@ -98,8 +99,9 @@ def _is_found(listing: Listing, competition: str | None, search: str) -> bool:
     if re.fullmatch(r"#\d+", number := search.strip()):  # as a word, it would be found in every date
         return number == f"#{listing.id}"
     title = localised(GAMES[listing.game].title) if listing.game in GAMES else ""
-    outcome = localised(Message("outcome.playing")) * (listing.result.status == Status.PLAYING)
+    unfinished = localised(Message("outcome.playing")).split() if listing.result.status == Status.PLAYING else []
     day = listing.filing.played
     days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
-    facts = *listing.result.sides, listing.game, title, outcome, competition or "", listing.origin.video_name, *days
-    return all(simplified(word) in simplified(" ".join(facts)) for word in search.split())
+    facts = *listing.result.sides, listing.game, title, competition or "", listing.origin.video_name, *days
+    text = simplified(" ".join(facts))
+    return all(word in text or word in map(simplified, unfinished) for word in map(simplified, search.split()))

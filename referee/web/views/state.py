@@ -113,7 +113,7 @@ def public_match(snapshot: Snapshot) -> Json:
         return snapshot.stored.match.as_json()
     game = _game_in_view(snapshot.worker) if snapshot.worker else None
     lists: Json = {name: [] for name in ("sides", "scores", "winners", "warnings", "shots")}
-    return {"format": JSON_FORMAT, "game": game, "status": Status.PLAYING, **lists}
+    return {"format": JSON_FORMAT, "game": game, "status": Status.PLAYING, "given_up_by": None, **lists}
 
 
 def _game_view(game: Game) -> GameView:
