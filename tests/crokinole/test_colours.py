@@ -88,3 +88,11 @@ def test_a_lone_side_is_0_whichever_look_was_met_first():
     palette.learn([SHADED_WHITE, WHITE])
     palette.join(WHITE, SHADED_WHITE)
     assert palette.learn([WHITE]) == [palette.nearest(WHITE)] == [0]
+
+
+def test_a_fingertip_gives_way_to_two_discs_that_were_seen_to_slide():
+    palette = DiscColours()
+    palette.learn([shade(0.9, 0.9, -0.6), BLACK, WHITE], has_second=True)
+    for each in (BLACK, WHITE):
+        palette.join(each, again(each, 1))
+    assert sorted(palette.learn([BLACK, WHITE])) == [0, 1]

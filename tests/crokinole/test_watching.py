@@ -9,7 +9,7 @@ from calibration.board import find_board
 from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at, picture_of
 from vision.detection.discs import detect_on_board
 from vision.discs.background import BackgroundModel
-from vision.discs.changes import RestingDisc, changes_in
+from vision.discs.changes import Changes, RestingDisc, changes_in, has_slid
 from vision.discs.margins import measured_disc
 from vision.discs.outline import fit_outline
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
@@ -131,6 +131,22 @@ def test_a_poor_look_at_a_disc_that_nothing_moved_does_not_replace_a_good_one(st
     old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
     outline = replace(spot.outline, place_mm=spot.place_mm + np.array([stray_mm, 0]), sigma_mm=sigma_mm)
     assert (old.seen_again(replace(spot, outline=outline), board).inside_mm == old.disc.inside_mm) == is_kept
+
+
+@pytest.mark.parametrize(("off_mm", "is_ready", "was_shot"), [(16, True, True), (40, True, False), (16, False, False)])
+def test_a_disc_that_still_seems_to_lie_where_a_flick_began_was_the_one_shot(off_mm, is_ready, was_shot):
+    first = Frame.from_picture(picture_of(camera_at(), {"b0": (190, -190)}))
+    [spot] = find_spots(Snapshot(first, board := find_board(first.picture())))
+    disc = measured_disc("b0", 0, spot.outline, board)
+    old = RestingDisc.at(disc, spot, PlanView(board.camera), by_hand=is_ready)
+    changes = Changes([old], [], [], []).after_launch_from((disc.place_mm[0] + off_mm, disc.place_mm[1]))
+    assert (changes.kept, changes.gone) == ([old] * (not was_shot), [old] * was_shot)
+
+
+def test_a_disc_that_blur_makes_doubtful_may_be_sliding_still():
+    first, board, spot = one_disc()
+    bare, doubtful = Frame.from_picture(picture_of(camera_at(), {})), replace(spot, chance=0.25)
+    assert [has_slid(doubtful, Snapshot(each, board), []) for each in (bare, first)] == [True, False]
 
 
 def test_a_leaner_is_worth_15_and_is_no_twenty():

@@ -13,6 +13,7 @@ from vision.discs.outline import DISC_RADIUS_MM, fit_outline, length
 from vision.discs.plan import PlanView, grown
 from vision.discs.sides import FAINT_CONTRAST, tint
 from vision.discs.spotting import POSSIBLE, DiscSpot, Snapshot, find_spots, spot_at
+from vision.events import Point
 
 UNMOVED_MM = 0.4
 SAME_DISC_MM = 6.0
@@ -65,6 +66,16 @@ class Changes:
     new: list[DiscSpot]
     found: tuple[RestingDisc, ...] = ()  # there before, though not known; they are among the others
 
+    def after_launch_from(self, origin_mm: Point) -> "Changes":
+        """A disc that lay ready there was the one shot, though a fingertip in its place may look just like it."""
+        staying = (*self.kept, *(old for old, _ in self.shifted))
+        shot = [old for old in staying if old.is_ready and math.dist(old.disc.place_mm, origin_mm) < 2 * DISC_RADIUS_MM]
+        kept, shifted = (
+            [old for old in self.kept if old not in shot],
+            [each for each in self.shifted if each[0] not in shot],
+        )
+        return replace(self, kept=kept, shifted=shifted, gone=self.gone + shot)
+
 
 def changes_in(now: Snapshot, known: list[RestingDisc], cover: Mask, disturbed: Mask) -> Changes:
     """`disturbed` has the cells on or near which anything has moved since the discs were known."""
@@ -95,7 +106,7 @@ def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) ->
         return False
     then = fit_outline(earlier.frame, earlier.board.camera, spot.place_mm, spot.light)
     was_there = then.edged.sum() >= SAME_EDGE * spot.outline.edged.sum()
-    return spot.is_likely and not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)
+    return not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)
 
 
 def _is_bare(now: Snapshot, old: RestingDisc) -> bool:

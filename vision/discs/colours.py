@@ -116,7 +116,10 @@ class DiscColours:
         earlier, met = [disc.side for disc in self._met] or [0], [*self._met, *new]
         if not met:
             return
-        sorting = Sorting.of([disc.usual.look for disc in met], are_two=self._has_second or 1 in earlier)
+        weights = [min(len(disc.shades), 2) for disc in met]  # what was seen to slide is no fingertip or knot
+        sorting = Sorting.of(
+            [disc.usual.look for disc in met], are_two=self._has_second or 1 in earlier, weights=weights
+        )
         have_changed = [now != then for now, then in zip(sorting.of_each, earlier, strict=False)]
         # Most keep their number, and in a tie the first. A lone side is 0.
         is_flipped = any(sorting.of_each) and fmean([have_changed[0], *have_changed]) > 0.5

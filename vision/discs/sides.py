@@ -32,11 +32,11 @@ class Sorting:
     is_unsure: bool
 
     @classmethod
-    def of(cls, appearances: Sequence[Array], *, are_two: bool = False) -> "Sorting":
+    def of(cls, appearances: Sequence[Array], *, are_two: bool = False, weights: Sequence[float] = (1,)) -> "Sorting":
         if len(appearances) < 2:
             return cls([0] * len(appearances), list(appearances), False)
         all_of_them = np.array(appearances)
-        groups = _two_groups(all_of_them, OTHER_SIDE if are_two else np.inf)
+        groups = _two_groups(all_of_them, OTHER_SIDE if are_two else np.inf, weights)
         typical = sorted((all_of_them[groups == group].mean(0) for group in (0, 1)), key=lambda each: each[0])
         apart = float(np.linalg.norm(typical[0] - typical[1]))
         is_close = abs(apart - OTHER_SIDE) < MAY_BE_EITHER
@@ -52,14 +52,14 @@ class Sorting:
         return int(np.argmin(distances)) if min(distances, default=np.inf) < OTHER_SIDE else None
 
 
-def _two_groups(appearances: Array, most_apart: float) -> Array:
+def _two_groups(appearances: Array, most_apart: float, weights: Sequence[float]) -> Array:
     """Round the two that between them are most like all the others, so that an odd one founds no side.
 
     Beyond `most_apart` all are equally odd, so that one very odd look does not join two sides that are known.
     """
     apart = np.linalg.norm(appearances[:, None] - appearances, axis=-1)
     pairs = np.transpose(np.triu_indices(len(apart), 1))
-    pair = pairs[apart[pairs].min(1).clip(max=most_apart).sum(1).argmin()]
+    pair = pairs[(apart[pairs].min(1).clip(max=most_apart) * weights).sum(1).argmin()]
     groups: Array = apart[pair].argmin(0)
     groups[pair] = 0, 1
     return groups

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -226,7 +227,10 @@ class _Take:
     def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
         (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
-        flick, landed = read_flick(episode, changes, now, state.palette, f"disc{state.shots}") or (None, [])
+        read = partial(read_flick, episode, now=now, palette=state.palette, name=f"disc{state.shots}")
+        flick, landed = read(changes) or (None, [])
+        if flick and flick.origin_mm and (truer := changes.after_launch_from(flick.origin_mm)).gone != changes.gone:
+            changes, (flick, landed) = truer, read(truer) or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
             # Ahead of the launch, which is timed back from the first sighting.
             events.append(Found(start_s=before_s - HIDDEN_S, end_s=before_s, discs=found))
