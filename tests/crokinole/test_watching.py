@@ -143,6 +143,15 @@ def test_a_disc_that_still_seems_to_lie_where_a_flick_began_was_the_one_shot(off
     assert (changes.kept, changes.gone) == ([old] * (not was_shot), [old] * was_shot)
 
 
+@pytest.mark.parametrize(("stray_mm", "is_kept"), [(2, True), (5, False)])
+def test_a_disc_that_the_finder_misses_must_have_its_outline_close_by(monkeypatch, stray_mm, is_kept):
+    first, board, spot = one_disc()
+    was = replace(spot, outline=replace(spot.outline, place_mm=spot.place_mm + np.array([stray_mm, 0])))
+    old = RestingDisc.at(measured_disc("b0", 0, was.outline, board), was, PlanView(board.camera))
+    monkeypatch.setattr(Snapshot, "chance_near", lambda *_: 0.0)
+    assert changes_in(Snapshot(first, board), [old], RADII_MM < 0, RADII_MM >= 0).kept == [old] * is_kept
+
+
 def test_a_disc_that_blur_makes_doubtful_may_be_sliding_still():
     first, board, spot = one_disc()
     bare, doubtful = Frame.from_picture(picture_of(camera_at(), {})), replace(spot, chance=0.25)

@@ -128,4 +128,5 @@ def _is_same_disc(old: DiscSpot, new: DiscSpot, is_seen: bool) -> bool:
     is_alike = (
         length(tint(new.contrast) - tint(old.contrast)) < OTHER_TINT if is_seen else change < length(old.contrast) / 2
     )
-    return bool(moved_mm < SAME_DISC_MM and is_alike and has_edge)
+    within_mm = SAME_DISC_MM if is_seen else SAME_DISC_MM / 2  # an outline finds edges in figured wood too
+    return bool(moved_mm < within_mm and is_alike and has_edge)
