@@ -109,13 +109,9 @@ class Recorder:
     def check(self, annotations: Sequence[Annotation], *, in_advance: bool) -> None:
         if in_advance:
             self._check_playing()
-        sides = range(len(self.match.setup.sides))
         for annotation in annotations:
             is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)
-            is_known &= not isinstance(annotation, Shooter | PlayedOn) or annotation.side in sides
-            if isinstance(annotation, MatchOver) and annotation.given_up_by is not None:
-                is_known = annotation.given_up_by in sides and self.match.setup.is_duel
-            if not is_known:
+            if not (is_known and _suits_the_sides(annotation, self.match.setup)):
                 raise UnusableInputError(Message("refusal.not_understood"))
             if refusal := self.match.sheet.refusal(annotation, in_advance=in_advance):
                 raise UnusableInputError(refusal)
@@ -157,6 +153,15 @@ class Recorder:
     def _check_playing(self) -> None:
         if self.match.is_over:
             raise UnusableInputError(Message("refusal.over"))
+
+
+def _suits_the_sides(annotation: Annotation, setup: Setup) -> bool:
+    match annotation:
+        case Shooter(side=side) | PlayedOn(side=side):
+            return side in range(len(setup.sides))
+        case MatchOver(given_up_by=loser) if loser is not None:
+            return setup.is_duel and loser in (0, 1)
+    return True
 
 
 def _is_called(match: Match, number: int) -> bool:

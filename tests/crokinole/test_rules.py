@@ -305,7 +305,7 @@ def test_play_goes_on_clockwise_from_the_partner_who_is_said_to_have_shot():
 
 def test_the_players_can_end_a_match_early_and_take_that_back():
     game = Game().shoot("r1:15").miss(23)
-    assert game.say(MatchOver()).sheet.winners == (0,)
+    assert game.say(*game.sheet.endings_at(game.last).choices[0].annotations).sheet.winners == (0,)
     assert game.say(*game.sheet.endings_at(game.last).choices[-1].annotations).sheet.winners == ()
 
 
@@ -317,7 +317,7 @@ def test_a_twenty_that_is_struck_out_later_is_taken_from_the_shot_that_had_it():
 @pytest.mark.parametrize("options", [{}, {"best_of_three": True}])
 def test_a_match_that_is_ended_in_mid_round_counts_that_round(options):
     game = Game(**options).shoot("r1:15").miss(3)
-    sheet = game.say(MatchOver()).sheet
+    sheet = game.say(*game.sheet.endings_at(game.last).choices[0].annotations).sheet
     assert ([each.points for each in sheet.rounds], sheet.winners) == ([(15, 0)], (0,))
 
 

@@ -50,13 +50,14 @@ def read_flick(
     story, launch = shots[0], shots[0].launch
     assert launch
     shot, arrived = story.slides[0], {end: (slide.name, slide.colour) for slide, end in story.ends.items()}
+    spots = dict(zip(evidence.new, changes.new, strict=True))
     landed = [
         (measured_disc(*arrived.get(piece, (f"{name}-{piece.name}", piece.colour)), spot.outline, board), spot)
-        for piece, spot in zip(evidence.new, changes.new, strict=True)
+        for piece, spot in spots.items()
         if piece in arrived or spot.is_likely
     ]
     sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
-    _learn_from(story, dict(zip(evidence.new, changes.new, strict=True)), changes.gone, now, palette)
+    _learn_from(story, spots, changes.gone, now, palette)
     rebounds_s = {each.name: each.rebound_s(board.edge_mm) for each in story.slides}
     for slide, end in story.ends.items():
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
@@ -113,12 +114,13 @@ def _learn_from(
 ) -> None:
     """How each disc looks in its new place."""
     earlier = {old.disc.id: old.spot.shade for old in gone}
+    sunk = [hole_shade(now)] if story.sunk else []
     if story.launch and story.launch.ready:
         earlier[story.slides[0].name] = earlier[story.launch.ready.name]
     for slide, end in story.ends.items():
         if slide.name in earlier and end.chance >= LIKELY:
-            palette.join(earlier[slide.name], spots[end].shade if end in spots else hole_shade(now))
-    palette.learn([hole_shade(now)] * bool(story.sunk))
+            palette.join(earlier[slide.name], spots[end].shade if end in spots else sunk[0])
+    palette.learn(sunk)
 
 
 def _colours_at_rest(story: Story) -> dict[Piece, int]:

@@ -79,10 +79,10 @@ def discs_in(picture: Picture, board: Board) -> BoardPhoto:
 
 def _weighed_by_colour(spots: list[DiscSpot]) -> list[DiscSpot]:
     """A doubtful disc is likelier if it looks like a clear one. A knot or a fingertip seldom does."""
-    clear = [spot.shade.look for spot in spots if spot.chance >= CLEAR]
+    clear = [spot.shade for spot in spots if spot.chance >= CLEAR]
 
     def weighed(spot: DiscSpot) -> DiscSpot:
-        apart = min((float(np.linalg.norm(spot.shade.look - other)) for other in clear), default=np.inf)
+        apart = min(map(spot.shade.apart_from, clear), default=np.inf)
         odds = NEW_COLOUR_ODDS + SAME_COLOUR_ODDS * np.exp(-((2 * apart / OTHER_SIDE) ** 2))
         return replace(spot, chance=_given(spot.chance, float(odds)))
 

@@ -137,6 +137,14 @@ class InningsSheet(Sheet):
             return SideTotals(total.innings, total.high_run)
         return SideTotals(len(self.runs[side]), max(self.runs[side], default=0))
 
+    @property
+    def _runner(self) -> int | None:
+        """The side that is in a run."""
+        return self.calls[-1].side if self.is_in_a_run else None
+
+    def _percentage(self, side: int) -> int:
+        return 100 * self.scores[side] // (self.setup.target_of(side) or 1)
+
     def _average(self, side: int) -> Statistic:
         return Statistic(Message("sheet.average"), self.scores[side], self.totals(side).innings, "average")
 
@@ -160,7 +168,7 @@ class InningsSheet(Sheet):
         summary = self._summary()
         if self.setup.targets:
             targets = [self.setup.target_of(side) or 1 for side in range(len(self.runs))]
-            shares = (f"{100 * score // target}%" for score, target in zip(self.scores, targets, strict=True))
+            shares = (f"{self._percentage(side)}%" for side in range(len(self.runs)))
             summary += [[Message("sheet.target"), *map(str, targets)], [Message("sheet.share"), *shares]]
         summary.append([Message("sheet.points"), *map(str, self.scores)])
         headings = (heading for side in self.setup.sides for heading in (side, Message("sheet.total")))
@@ -168,8 +176,7 @@ class InningsSheet(Sheet):
         return [[Message("sheet.inning"), *headings], *innings, *spread]
 
     def panel(self) -> list[Row]:
-        runner = self.calls[-1].side if self.is_in_a_run else None
-        running = (runs[-1] if side == runner == self.next_side else "" for side, runs in enumerate(self.runs))
+        running = (runs[-1] if side == self._runner == self.next_side else "" for side, runs in enumerate(self.runs))
         rows: Rows = [[Message("sheet.run"), *map(str, running)], *self._summary()]
         return [Row(label, tuple(map(Cell, figures))) for label, *figures in rows]
 
@@ -178,7 +185,7 @@ class InningsSheet(Sheet):
             capitalised(named(ball)) for ball in self.balls[side : side + 1] if not self.setup.is_alone
         ]
         if (target := self.setup.target_of(side)) and self.winners:
-            facts.append(Message("fact.share", share=100 * self.scores[side] // target, target=target))
+            facts.append(Message("fact.share", share=self._percentage(side), target=target))
         elif target:
             facts.append(Message("fact.to_go", count=target - self.scores[side]))
         if side != self.next_side:
@@ -186,7 +193,7 @@ class InningsSheet(Sheet):
         if any(score == self.setup.target_of(each) for each, score in enumerate(self.scores)):
             facts.append(Message("fact.equalising"))
         elif most := self.setup.count(INNINGS):
-            inning = len(self.runs[side]) + (not self.is_in_a_run or self.calls[-1].side != side)
+            inning = len(self.runs[side]) + (side != self._runner)
             facts.append(Message("fact.last_inning" if inning >= most else "fact.inning", count=inning, most=most))
         return facts
 

@@ -14,10 +14,10 @@ import {
   undoOrRedo,
 } from "./changes.js";
 import { isOwner } from "./config.js";
-import { choose, chooseFromGroups, showDialog } from "./dialog.js";
+import { chooseFromGroups, showDialog } from "./dialog.js";
 import { button, form, go, html, list, submitButton, toast } from "./dom.js";
 import { draftLike, PLAYERS_IN_TEAMS, rotated, targetOf, targetsOf } from "./draft.js";
-import { correctLineup, goToTable, MOST_POINTS, numberField, startMatch } from "./lineup.js";
+import { askWhichTable, correctLineup, goToTable, MOST_POINTS, numberField, startMatch } from "./lineup.js";
 import { askForVideo, showDetails } from "./matches.js";
 import { correctBoardButton, enterRoundButton, photoButton } from "./rounds.js";
 import { spendTap } from "./taps.js";
@@ -151,10 +151,7 @@ function playOn({ id }, { current, is_taken }) {
     (await post("/page/matches/{match_id}/play-on", { match_id: id, body: { current } })) && go("");
   const elsewhere = async () => goToTable(await post("/page/tables/play-on/{match_id}", { match_id: id }));
   if (!is_taken || id === current) return act();
-  choose(t("lineup.under_way"), [
-    [t("page.play_on"), act],
-    [t("tables.another"), elsewhere],
-  ]);
+  askWhichTable(t("page.play_on"), act, elsewhere);
 }
 
 /** The next player starts. @param {MatchView} match @param {Play} play */

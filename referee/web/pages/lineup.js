@@ -57,6 +57,13 @@ export function goToTable(number, screen = "") {
   if (number) location.href = number === table ? `#${screen}` : addressAt(number, screen);
 }
 
+/** When a match is under way at this one. @param {string} label @param {() => unknown} here @param {() => unknown} elsewhere */
+export const askWhichTable = (label, here, elsewhere) =>
+  choose(t("lineup.under_way"), [
+    [label, here],
+    [t("tables.another"), elsewhere],
+  ]);
+
 /**
  * Asks whether this is the match that the two still owe a competition.
  * @param {string} game @param {string[]} players
@@ -84,16 +91,8 @@ export const playFixture = async (competition_id, body) =>
 /** @param {Omit<NewMatch, "current">} match @param {Pick<StateView, "current" | "is_taken">} seen */
 export function startMatch(match, { current, is_taken } = state) {
   const { game, players = [], by_hand } = match;
-
   /** @param {() => unknown} here @param {() => unknown} elsewhere */
-  function seat(here, elsewhere) {
-    if (!is_taken) return here();
-    choose(t("lineup.under_way"), [
-      [t("lineup.start"), here],
-      [t("tables.another"), elsewhere],
-    ]);
-  }
-
+  const seat = (here, elsewhere) => (is_taken ? askWhichTable(t("lineup.start"), here, elsewhere) : here());
   const friendly = () =>
     seat(
       async () => (await post("/page/matches", { body: { ...match, current } })) && go(""),
