@@ -10,6 +10,7 @@ PARTS = (
     "accuracy",
     "changes",
     "light",
+    "cuts",
     "limits",
     "angles",
     "stories",
@@ -39,6 +40,7 @@ if __name__ == "__main__":
         angles,
         changes,
         coaching,
+        cuts,
         laptop,
         live,
         pages,
@@ -47,15 +49,16 @@ if __name__ == "__main__":
         stories,
     )
 
-    timed = {"speed": speed.report, "live": live.report, "phone": live.report_phone, "coaching": coaching.report}
-    timed |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
+    on_footage = {"speed": speed.report, "live": live.report, "phone": live.report_phone, "coaching": coaching.report}
+    on_footage |= {"core": laptop.report_one_core, "hour": laptop.report_hour, "tables": laptop.report_tables}
+    on_footage |= {"cuts": cuts.report}
     drawn = {"angles": angles, "stories": stories, "pages": pages, "season": season}
     changed = {"changes": changes.CHANGES, "light": changes.LIGHTS, "limits": changes.WORSENINGS}
     for part in chosen.part or PARTS:
         if part in drawn:
             drawn[part].report()
-        elif part in timed:
-            timed[part](chosen.folders, chosen.only)
+        elif part in on_footage:
+            on_footage[part](chosen.folders, chosen.only)
         else:
             tried = changed.get(part, [changes.UNCHANGED])
             wanted = [change for change in tried if re.search(chosen.change, change.name)]

@@ -39,20 +39,23 @@ def language_of(label: dict) -> str | None:
     return label["options"][-1] if "--listen" in label.get("options", ()) else None
 
 
+def scored(copy: Path, label: dict, announcements: Path | None = None) -> dict:
+    """Empty if it is refused, or taken for another game."""
+    game = label["game"] if "--game" in label.get("options", ()) else None
+    options = Settings(announcements, players_of(label), game=game, listen=language_of(label))
+    try:
+        result = (
+            InspectedPhoto.of(copy, Settings()) if is_photo(copy) else VideoScorer([copy], options).run()[0]
+        ).as_json()
+    except UnusableInputError:
+        return {}
+    return result if result.get("game") == label["game"] else {}
+
+
 def mark(path: Path, label: dict, marks: Marks, change: Change = UNCHANGED, seconds: float | None = None) -> None:
     """With `seconds`, only that much of a changed video is used."""
     copy = change.applied_to(path, seconds)
-    game = label["game"] if "--game" in label.get("options", ()) else None
-    options = Settings(announcements_of(path), players_of(label), game=game, listen=language_of(label))
-    try:
-        result = (
-            InspectedPhoto.of(copy, Settings()).as_json()
-            if is_photo(path)
-            else VideoScorer([copy], options).run()[0].as_json()
-        )
-    except UnusableInputError:
-        result = {}
-    result = result if result.get("game") == label["game"] else {}
+    result = scored(copy, label, announcements_of(path))
     if is_photo(path):
         judge_photo(label, result, marks, change.pixel_mover(path))
     else:
@@ -71,7 +74,11 @@ def report(folders: Sequence[Path], only: str, changes: Sequence[Change], second
             while marks.faults:
                 print(f"    {path.name}: {marks.faults.pop(0)}", flush=True)
         for name, marks in sorted(groups.items()):
-            figures = [f"{measure} {marks.holds[measure]}/{cases}" for measure, cases in marks.cases.items()]
-            if marks.time_errors_ms:
-                figures.append(f"median time error {statistics.median(marks.time_errors_ms):.1f} ms")
-            print(f"  {name}: {', '.join(figures)}", flush=True)
+            print_marks(name, marks)
+
+
+def print_marks(name: str, marks: Marks) -> None:
+    figures = [f"{measure} {marks.holds[measure]}/{cases}" for measure, cases in marks.cases.items()]
+    if marks.time_errors_ms:
+        figures.append(f"median time error {statistics.median(marks.time_errors_ms):.1f} ms")
+    print(f"  {name}: {', '.join(figures)}", flush=True)

@@ -1,69 +1,96 @@
-"""Finding an editor's cut between two views from the same camera: several things are suddenly elsewhere, and lie still.
+"""Finding an editor's cut between two views from the same camera.
 
-A cut while balls roll is for `vision.motion` to find.
+A piece is there in one frame and not in the next, or the reverse, and nothing moves near it before or after. Hands and
+players may be moving elsewhere.
 """
 
 import math
 from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, BlindInterval, Blindness, changed, is_relit, thumbnail
+from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, BlindInterval, Blindness, changed, thumbnail
 from vision.scene import Scene
 from vision.video.frames import Frame
+from vision.video.steadiness import steady_groups
 
-FEWEST_PATCHES = 3  # a piece that is knocked away leaves one, and arrives in another
-SUDDEN = 2.0  # times as much change as in any frame lately; a video that stutters changes alike each time
-LATELY_S = 0.3
-SHIFTED_PX = 0.15  # the camera was knocked
+LATELY_S = 0.3  # a video that stutters moves on within this
+NEAR_MM = 110.0  # whatever knocks a piece away is seen this near to it
 BEYOND_THE_EDGE = 1.15
 
 
+@dataclass(frozen=True)
+class _Leap:
+    before: Frame
+    after: Frame
+    where: Array  # the pixels of a thumbnail that changed then, clear of all movement so far
+
+
 class CutFinder:
-    def __init__(self, calibrated_on: Frame, scene: Scene) -> None:
-        self._last = thumbnail(calibrated_on)
+    def __init__(self, calibrated_on: Frame, scene: Scene, pieces_in: Callable[[Frame], Array]) -> None:
+        self._pieces_in = pieces_in
+        self._last: tuple[Frame, Array] | None = None
+        self._surface = np.zeros_like(thumbnail(calibrated_on))
+        self._shrinking = self._surface.shape[1] / calibrated_on.size[0]
         outline = scene.camera.project(scene.lines_mm()[0][:, :2] * BEYOND_THE_EDGE).clip(-1e4, 1e4)
-        self._surface = np.zeros_like(self._last)
-        hull = cv2.convexHull((outline * self._last.shape[1] / calibrated_on.size[0]).astype(np.int32))
-        cv2.fillConvexPoly(self._surface, hull, (1,))
-        self._changes: deque[tuple[float, int]] = deque()  # when, and of how many pixels
+        cv2.fillConvexPoly(self._surface, cv2.convexHull((outline * self._shrinking).astype(np.int32)), (1,))
+        px_per_mm = self._shrinking * np.linalg.norm(scene.camera.pixels_per_mm((0, 0)), axis=1)  # across and down
+        self._radius_px = scene.piece_mm / 2 * px_per_mm.max()
+        self._near = np.ones([2 * math.ceil(NEAR_MM * each) + 1 for each in px_per_mm[::-1]], np.uint8)
+        self._movement: deque[tuple[float, Array]] = deque()  # when, and where something moved near by
+        self._leap: _Leap | None = None
         self._held: list[Frame] = []
 
     def filtered(self, frame: Frame | BlindInterval) -> list[Frame | BlindInterval]:
         """Passes frames on. Those after a sudden change are held for a moment, to see whether it goes on."""
-        if isinstance(frame, BlindInterval) or (now := thumbnail(frame)).shape != self._last.shape:
-            self._changes.clear()
+        if isinstance(frame, BlindInterval) or (now := thumbnail(frame)).shape != self._surface.shape:
+            self._last = None
             return [*self.released(), frame]
-        change = self._change(self._last, now)
-        count = cv2.countNonZero(change)
-        if self._held and count < LEAST_PATCH_PX:
-            self._held.append(frame)
-            if frame.time_s < self._held[0].time_s + LOOK_AHEAD_S:
-                return []
-            return [BlindInterval(Blindness.CUT, self._held[0].time_s), *self.released()]
-        while len(self._changes) > 1 and self._changes[1][0] < frame.time_s - LATELY_S:
-            self._changes.popleft()
-        is_sudden = bool(self._changes) and count > SUDDEN * max(each for _, each in self._changes)
-        before, self._last = self._last, now
-        self._changes.append((frame.time_s, count))
-        if self._held or not (is_sudden and _is_rearranged(before, now, change)):
-            return [*self.released(), frame]
+        (before, then), self._last = self._last or (frame, now), (frame, now)
+        change, passed = changed(then, now).view(np.uint8) & self._surface, []
+        while self._movement and self._movement[0][0] < before.time_s - LATELY_S:
+            self._movement.popleft()
+        if cv2.countNonZero(change) >= LEAST_PATCH_PX / 2:
+            stirred = cv2.dilate(change, self._near)
+            is_next = frame.time_s < before.time_s + LOOK_AHEAD_S  # or the clock itself tells of the gap
+            new_px = is_next * _clear_px(change, *(each for _, each in self._movement))
+            if new_px > (held_px := _clear_px(self._leap.where, stirred) if self._leap else 0) or not held_px:
+                passed = self.released()
+                self._leap = _Leap(before, frame, change) if new_px else None
+            self._movement.append((frame.time_s, stirred))
+        if not (leap := self._leap):
+            return [*passed, frame]
         self._held.append(frame)
-        return []
+        if frame.time_s < leap.after.time_s + LOOK_AHEAD_S:
+            return [*passed]
+        return [*[BlindInterval(Blindness.CUT, leap.after.time_s)] * self._is_a_cut(leap), *self.released()]
 
     def released(self) -> list[Frame]:
-        held, self._held = self._held, []
+        held, self._held, self._leap = self._held, [], None
         return held
 
-    def _change(self, before: Array, now: Array) -> Array:
-        return np.asarray(changed(before, now).view(np.uint8) & self._surface)
+    def _is_a_cut(self, leap: _Leap) -> bool:
+        """A lamp, a clock in the picture and a knock against the camera are as sudden."""
+        before, after = (self._pieces_in(frame) * self._shrinking for frame in (leap.before, leap.after))
+        leaping = cv2.findNonZero(leap.where).reshape(-1, 2)
+        has_leapt = any(
+            _distance(piece, leaping) < self._radius_px < _distance(piece, others)
+            for pieces, others in ((before, after), (after, before))
+            for piece in pieces
+        )
+        return has_leapt and len(steady_groups([leap.before.picture(), leap.after.picture()])) == 1
 
 
-def _is_rearranged(before: Array, now: Array, change: Array) -> bool:
-    sizes = cv2.connectedComponentsWithStats(cv2.morphologyEx(change, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))[2]
-    if (sizes[1:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).sum() < FEWEST_PATCHES or is_relit(before, now):
-        return False
-    shift_px, likeness = cv2.phaseCorrelate(before.astype(np.float32), now.astype(np.float32))
-    return bool(math.hypot(*shift_px) < SHIFTED_PX and likeness > 0.5)
+def _clear_px(change: Array, *movements: Array) -> int:
+    """Wipes those places from the change, and counts what is left. Less than a patch counts as none."""
+    for movement in movements:
+        change &= ~movement
+    return count if (count := cv2.countNonZero(change)) >= LEAST_PATCH_PX else 0
+
+
+def _distance(pixel: Array, others: Array) -> float:
+    return float(np.linalg.norm(others - pixel, axis=1).min(initial=np.inf))

@@ -34,7 +34,7 @@ class Pipeline:
         self._watcher = watcher or scene.watcher()
         self._follower = Follower(calibrated_on, scene.camera, scene.lines_mm())
         self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
-        self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene)
+        self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene, self._watcher.pieces_in)
         self.stillness = Stillness(calibrated_on, scene)
         self._blind: BlindInterval | None = None
         self._retry_s = 0.0
@@ -91,7 +91,7 @@ class Pipeline:
         self._time_s = frame.time_s
         if fault := self._light.fault(frame):
             return [*self._go_blind(BlindInterval(fault, frame.time_s))]
-        if not (self._watching or self._warm_up.is_over(frame)):
+        if not (self._watching or self.blindness is Blindness.CUT or self._warm_up.is_over(frame)):
             return [*self._go_blind(BlindInterval(Blindness.ADJUSTING, frame.time_s))]
         frame = self._debander.evened(frame)
         happened: list[Event | Notice] = []

@@ -133,3 +133,16 @@ def test_an_arm_in_the_first_frame_hides_no_later_shot():
     play.hand_mm = np.array([20.0, -110.0])
     play.wait(0.2).hand_mm = None
     assert [call.valid for call in play.wait(1).flick("r1", MIDDLE, 240).sheet().calls] == [True]
+
+
+def test_a_cut_is_named_and_makes_no_shot_though_a_hand_is_moving():
+    before = Play({"b0": (60, 40)}).wait(0.6)
+    after = Play({"b0": (60, 40), "b2": (-100, -20), "r0": (-70, 50)})
+    for y_mm in range(345, 312, -4):
+        after.hand_mm = np.array([0.0, y_mm])
+        after.wait(1 / 30)
+    after.flick("b1", (-70, 50), 420)
+    later = [replace(frame, time_s=frame.time_s + 0.6) for frame in after.frames]
+    match = after.match(effects.filmed(before.frames + later))
+    assert [(each.text.code, each.time_s) for each in match.warnings] == [("blind.cut", pytest.approx(0.6, abs=0.05))]
+    assert len(match.calls) == 1

@@ -164,8 +164,18 @@ def test_a_stroke_that_is_repeated_exactly_with_no_cut_counts_and_is_flagged():
     assert [shot.unclear for shot in shots] == [None, Message("doubt.replay")]
 
 
-def test_a_jump_cut_is_named_and_makes_no_shot():
-    before, after = Play(OPENING).wait(1), Play({"yellow": (300, 200), "white": (0, -300), "red": (-800, 0)}).wait(1)
+@pytest.mark.parametrize("leapt", [{"white": (0, -300), "red": (-800, 0)}, {}], ids=["all balls", "one ball"])
+def test_a_jump_cut_is_named_and_makes_no_shot(leapt):
+    before, after = Play(OPENING).wait(1), Play(OPENING | {"yellow": (300, 200)} | leapt).wait(1)
     frames = before.frames + [replace(frame, time_s=frame.time_s + 1) for frame in after.frames]
     [warning] = before.happened(effects.filmed(frames))
     assert (str(warning.text)[:21], warning.time_s) == ("the video is cut here", pytest.approx(1, abs=0.05))
+
+
+def test_a_shot_soon_after_a_cut_is_seen_though_the_picture_has_another_cast():
+    before = Play(OPENING | {"white": (0, -300)}).wait(1)
+    later = [replace(frame, time_s=frame.time_s + 1) for frame in one_shot().frames]
+    for n, frame in enumerate(later):  # a red shirt has come into view
+        later[n] = replace(frame, redness=cv2.rectangle(frame.redness.copy(), (0, 0), (9999, 22), (255,), -1))
+    warning, shot = before.happened(effects.filmed(before.frames + later))
+    assert (warning.text.code, shot.start_s) == ("blind.cut", pytest.approx(1.5, abs=0.05))

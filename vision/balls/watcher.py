@@ -4,6 +4,9 @@ import math
 from collections import deque
 from dataclasses import replace
 
+import numpy as np
+
+from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from messages import Message
@@ -162,6 +165,11 @@ class BallWatcher:
                 self._balls[name] = _Ball()  # something else was taken for it
         if is_relearnt:
             self._palette, self._tracker = palette, None
+
+    def pieces_in(self, frame: Frame) -> Array:
+        """None while balls roll. A cut is then one of the stories."""
+        spots = layout_in(frame, self._tracker.view.table).balls.values() if self._tracker and not self.busy else ()
+        return np.reshape([spot.pixel for spot in spots], (-1, 2))
 
     def interrupt(self) -> list[Event | Notice]:
         shots: list[Event | Notice] = []

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from calibration.arrays import Array
 from calibration.board.model import HOLE_RADIUS_MM, Board
 from calibration.camera import Camera
 from vision.detection.discs import LIKELY
@@ -14,7 +15,7 @@ from vision.discs.changes import Changes, RestingDisc, changes_in, has_slid
 from vision.discs.episode import Episode
 from vision.discs.events import Found, Sweep
 from vision.discs.flick import read_flick
-from vision.discs.outline import DISC_RADIUS_MM, length
+from vision.discs.outline import DISC_HEIGHT_MM, DISC_RADIUS_MM, length
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView, cell_of, grown
 from vision.discs.spotting import Snapshot, find_spots
 from vision.discs.state import BoardState
@@ -58,6 +59,13 @@ class BoardWatcher:
             self._state = BoardState()
         self._take = _Take(now, self._state, has_flick=has_flick)
         return []
+
+    def pieces_in(self, frame: Frame) -> Array:
+        """But for one on the lip of the hole, which may drop, or one that was only put ready."""
+        places_mm = [spot.place_mm for spot in find_spots(Snapshot(frame, self._board))]
+        ready_mm = self._board.starting_line.radius_mm - 2 * DISC_RADIUS_MM
+        lying_mm = [each for each in places_mm if HOLE_RADIUS_MM < length(each) < ready_mm]
+        return self._board.camera.project(np.reshape(lying_mm, (-1, 2)), DISC_HEIGHT_MM / 2)
 
     def interrupt(self) -> list[Event]:
         take, self._take = self._take, None

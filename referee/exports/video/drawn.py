@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import cv2
+import numpy as np
 
-from calibration.arrays import Picture
+from calibration.arrays import Array, Picture
 from calibration.camera import Camera
 from calibration.pictures import median_picture
 from messages.errors import UnusableInputError
@@ -31,6 +32,9 @@ class _Unwatched:
 
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
         return []
+
+    def pieces_in(self, frame: Frame) -> Array:
+        return np.empty((0, 2))
 
     def interrupt(self) -> list[Event]:
         return []
