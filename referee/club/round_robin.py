@@ -60,7 +60,7 @@ class Standing:
     innings: int
     high_run: int
     twenties: int
-    share: Fraction | None  # of the targets
+    share: Fraction | None  # of the targets, in the matches that had them
     place: int = 1  # which players who are level share
 
 
@@ -83,7 +83,8 @@ def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixt
     """In rounds, so that nobody plays twice before the others have played. `matches` has the newest first."""
     own = (match for match in matches if (match.filing.competition, match.game) == (competition.id, competition.game))
     oldest_first = [match for match in own if match.filing.counts is not False][::-1]
-    by_pair = {_keys(match.setup.players): match for match in sorted(oldest_first, key=_is_decided)}
+    in_order = sorted(oldest_first, key=lambda match: (_is_decided(match), match.filing.played))
+    by_pair = {_keys(match.setup.players): match for match in in_order}
     setups = (_setup(competition, pair) for pair in _pairings(competition.entrants))
     return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
 
@@ -128,20 +129,18 @@ def _standing(player: str, competition: RoundRobin, matches: Iterable[ClubMatch]
     own = [(match, keys.index(key_of(player))) for match, keys in seats if key_of(player) in keys]
     results = [(match.result, side) for match, side in own]
     won = (len(result.winners) for result, side in results if side in result.winners)
-    score, target = (
-        sum(result.scores[side] for result, side in results),
-        sum(match.setup.target_of(side) or 0 for match, side in own),
-    )
+    begun = [(match, side) for match, side in own if match.result.span_s]  # a walkover gave nobody a chance to score
+    aimed = [(match.result.scores[side], target) for match, side in begun if (target := match.setup.target_of(side))]
     totals = [result.totals[side] for result, side in results]
     return Standing(
         player,
         played=len(own),
         match_points=sum(competition.win_points if count == 1 else competition.draw_points for count in won),
-        score=score,
+        score=sum(result.scores[side] for result, side in results),
         innings=sum(each.innings for each in totals),
         high_run=max((each.high_run for each in totals), default=0),
         twenties=sum(each.twenties for each in totals),
-        share=Fraction(score, target) if target else None,
+        share=Fraction(sum(made for made, _ in aimed), sum(target for _, target in aimed)) if aimed else None,
     )
 
 

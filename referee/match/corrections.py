@@ -23,7 +23,7 @@ def said_about(match: Match, number: int, annotations: Sequence[Annotation], tim
 def added_beside(match: Match, number: int | None, annotations: Sequence[Annotation], *, is_before: bool) -> Added:
     if number is not None and is_before:
         return Added(match.call(number).shot.start_s - JUST_AFTER_S / 2, tuple(annotations), is_earlier=True)
-    if number is None and match.is_over:
+    if number is None and match.is_over and match.calls:
         number = match.calls[-1].number
     time_s = match.end_s if number is None else match.call(number).shot.end_s
     return Added(time_s + JUST_AFTER_S, tuple(annotations), is_earlier=True, follows=number)

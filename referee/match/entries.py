@@ -97,6 +97,10 @@ class MatchOver(Ending):
 
     given_up_by: int | None = None  # one of two sides, which then loses whatever the score
 
+    @property
+    def label(self) -> Text:
+        return super().label if self.given_up_by is None else Message("fact.gave_up")
+
 
 @dataclass(frozen=True)
 class Belated(Annotation):

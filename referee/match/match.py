@@ -42,7 +42,8 @@ class Match:
         self.from_s = -math.inf
         if earlier and opening:  # a shot that was added just before that one may have ended the earlier match
             self.from_s = max(opening.start_s - ADDED_BEFORE_S, math.nextafter(earlier.sheet.ended_s, math.inf))
-        self.sheet: Sheet = game.tally(self.entries, setup, self.from_s, before)
+        sheet = game.tally(self.entries, setup, self.from_s, before)
+        self.sheet: Sheet = sheet.with_any_forfeit() if self.is_from_paper or not sheet.calls else sheet
 
     def extended(self, *entries: Entry) -> "Match":
         """As it would stand with these. If they join it to the match before, then that one."""

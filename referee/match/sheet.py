@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from messages import Message, Text, joined
 from referee.match.entries import Annotation, Line, MatchOver, Play
@@ -218,6 +218,7 @@ class Sheet(ABC):
     notices: tuple[Notice, ...] = ()
     questions: tuple[Play, ...] = ()  # what may have been shots. They do not count unless the players say so
     lines_left: tuple[Line, ...] = ()  # of a list of announcements, for shots to come
+    forfeit: MatchOver | None = None  # if a side gave up at no shot: before the first, or on paper
 
     @property
     def ended_s(self) -> float:
@@ -230,20 +231,27 @@ class Sheet(ABC):
 
     @property
     def given_up_by(self) -> int | None:
-        return next((call.match_end.given_up_by for call in self.calls if call.match_end), None)
+        end = next((call.match_end for call in self.calls if call.match_end), self.forfeit)
+        return end.given_up_by if end else None
 
-    def endings_at(self, call: Call) -> Choices:
-        """There are none beyond an end that the players have chosen."""
-        if any(each.match_end and each.shot.start_s < call.shot.start_s for each in self.calls):
+    def with_any_forfeit(self) -> Self:
+        if not (end := self.coming.match_end) or end.given_up_by is None:
+            return self
+        return replace(self, winners=leaders(self.scores, end), next_side=None, next_player=None, forfeit=end)
+
+    def endings_at(self, call: Call | None) -> Choices:
+        """There are none beyond an end that the players have chosen. Before the first shot, a side can only give up."""
+        if call and any(each.match_end and each.shot.start_s < call.shot.start_s for each in self.calls):
             return Choices(Message("choice.match"), ())
-        ways = {Message("choice.end_match"): MatchOver()}
+        end, number = (call.match_end, call.number) if call else (None, self.coming.number)
+        ways = {Message("choice.end_match"): MatchOver()} if call else {}
         if self.setup.is_duel:
             ways |= {
                 Message("choice.gives_up", side=name): MatchOver(given_up_by=side)
                 for side, name in enumerate(self.setup.sides)
             }
-        ways |= {Message("choice.goes_on"): MatchOver(over=False)} if call.match_end else {}
-        choices = (Choice(label, (way,), way == call.match_end) for label, way in ways.items())
+        ways |= {Message("choice.goes_on"): MatchOver(over=False)} if end else {}
+        choices = (Choice(label, (way,), way == end, number) for label, way in ways.items())
         return Choices(Message("choice.match"), tuple(choices))
 
     @abstractmethod

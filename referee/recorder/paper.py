@@ -14,18 +14,18 @@ from referee.match.setup import LARGEST_COUNT, Setup
 from referee.surfaces.registry import surface_of
 
 
-def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]]) -> Match:
+def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]], given_up_by: int | None = None) -> Match:
     """Each side's points by inning."""
     lengths = [len(own) for own in runs]
     if not (min(lengths) and lengths[0] - lengths[-1] in (0, 1)):
         raise UnusableInputError(Message("paper.uneven"))
     turns = ([(Shooter(side), Run(points)) for points in own] for side, own in enumerate(runs))
-    return _finished(game, setup, list(filter(None, chain(*zip_longest(*turns)))), len(runs))
+    return _finished(game, setup, list(filter(None, chain(*zip_longest(*turns)))), len(runs), given_up_by)
 
 
-def from_totals(game: Game, setup: Setup, totals: Sequence[Total]) -> Match:
+def from_totals(game: Game, setup: Setup, totals: Sequence[Total], given_up_by: int | None = None) -> Match:
     turns = [(Shooter(side), total) for side, total in enumerate(totals)]
-    return _finished(game, setup, turns, len(totals))
+    return _finished(game, setup, turns, len(totals), given_up_by)
 
 
 def check_sheet(match: Match) -> None:
@@ -46,19 +46,32 @@ def check_sheet(match: Match) -> None:
 
 def check_played_out(match: Match) -> None:
     """A match that falls short of its end has more often lost a digit than been stopped."""
+    if _falls_short(match):
+        raise UnusableInputError(Message("paper.short"))
+    if match.calls[-1].side != len(match.setup.sides) - 1:
+        raise UnusableInputError(Message("paper.no_last_inning", name=match.setup.sides[-1]))
+
+
+def check_correction(before: Match, after: Match) -> None:
+    check_sheet(after)
+    if _falls_short(after) and not _falls_short(before):
+        raise UnusableInputError(Message("paper.no_longer_whole"))
+
+
+def _falls_short(match: Match) -> bool:
     setup, sheet, most_innings = match.setup, match.sheet, match.setup.count(INNINGS)
     ends = [score >= target for side, score in enumerate(sheet.scores) if (target := setup.target_of(side))]
     ends += [sheet.totals(0).innings >= most_innings] if most_innings else []
-    if ends and not any(ends):
-        raise UnusableInputError(Message("paper.short"))
-    if match.calls[-1].side != len(setup.sides) - 1:
-        raise UnusableInputError(Message("paper.no_last_inning", name=setup.sides[-1]))
+    return bool(ends) and not any(ends)
 
 
-def _finished(game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int) -> Match:
-    if Run not in game.annotations or side_count != len(setup.sides):
+def _finished(
+    game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int, given_up_by: int | None
+) -> Match:
+    if Run not in game.annotations or side_count != len(setup.sides) or not (given_up_by is None or setup.is_duel):
         raise UnusableInputError(Message("refusal.not_understood"))
     entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(turns))
-    end = Said(len(turns), (MatchOver(),), by_players=False)  # after all turns, whichever of them is taken out
+    # After all turns, whichever of them is taken out.
+    end = Said(len(turns), (MatchOver(given_up_by=given_up_by),), by_players=False)
     check_sheet(match := Match(game, surface_of(game).plain_scene, setup, (*entries, end)))
     return match

@@ -26,7 +26,7 @@ from referee.match.log import History, ended_before_it_came, is_paused_at, last_
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.sheet import Choices
-from referee.recorder.paper import check_sheet
+from referee.recorder.paper import check_correction, check_sheet
 from vision.events import Event, Notice, Shot
 
 
@@ -45,6 +45,8 @@ class Recorder:
             self.append(event)
             return
         match, number = self.match, self.match.next_number
+        if match.sheet.forfeit:  # whoever did come is only practising
+            return
         precedes_added_shot = (added := last_of(Added, match.entries)) and added.time_s > event.start_s
         turn = None if precedes_added_shot else match.sheet.next_side  # which is the turn after that shot
         seen = Seen(event, turn, match.is_over) if is_live else Seen(event, may_open=True)
@@ -107,7 +109,7 @@ class Recorder:
             self.append(Paused(time_s, is_paused))
 
     def check(self, annotations: Sequence[Annotation], *, in_advance: bool) -> None:
-        if in_advance:
+        if in_advance or (self.match.sheet.forfeit and not self.match.calls):
             self._check_playing()
         for annotation in annotations:
             is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)
@@ -133,7 +135,7 @@ class Recorder:
 
     def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
         if self.match.is_from_paper:
-            check_sheet(self.match.extended(entry))
+            check_correction(self.match, self.match.extended(entry))
         if question := who_played_on(self.match, entry):
             return question
         last = self.match.next_number - 1  # shots may have been played while the page asked

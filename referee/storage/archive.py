@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.matches import ClubMatch, Filing
+from referee.club.names import key_of
 from referee.match.records import Result, result_of
 from referee.match.setup import Setup
 from referee.match.sheet import Status
@@ -167,8 +168,9 @@ def club_matches() -> list[ClubMatch]:
 
 
 def counted_instead(match_id: int) -> int | None:
-    """Another scoring of the same shots, if that stands for this match in the records."""
-    scorings = _listings("AND recording = (SELECT recording FROM matches WHERE id = ?)", match_id)
+    """Another scoring of the same shots, or the same result typed again, if that stands for it in the records."""
+    own = "= (SELECT {} FROM matches WHERE id = ?)".format
+    scorings = _listings(f"AND (recording {own('recording')} OR competition {own('competition')})", match_id, match_id)
     return next((best.id for each, best in _with_best(scorings) if each.id == match_id and best is not each), None)
 
 
@@ -192,10 +194,13 @@ def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
         switch = (False, None, True).index(each.filing.counts)
         return switch, each.result.status != Status.PLAYING, each.changed or "", each.is_edited, length_s, each.id
 
-    taken = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list)
+    taken, results = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list), dict[object, Listing]()
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
-        best = listing
-        if listing.recording and (span_s := listing.result.span_s):
+        best, result = listing, listing.result
+        if listing.filing.competition and result.winners:  # two computers may each have typed it in
+            scores = frozenset(zip(map(key_of, result.sides), result.scores, strict=True))
+            best = results.setdefault((listing.filing.competition, scores), listing)
+        elif listing.recording and (span_s := result.span_s):
             rivals = taken[listing.recording]
             best = next((each for (from_s, to_s), each in rivals if span_s[0] < to_s and from_s < span_s[1]), listing)
             if best is listing:

@@ -2,7 +2,7 @@
 
 from contextvars import ContextVar
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, GetPydanticSchema
 
@@ -74,10 +74,12 @@ class PaperSheet(BaseModel):
     runs: tuple[list[Count], ...] = ()
     totals: tuple[Total, ...] = ()
     was_stopped: bool = False  # before its end
+    given_up_by: Literal[0, 1] | None = None
 
     def match(self, game: Game, setup: Setup) -> Match:
-        match = from_runs(game, setup, self.runs) if self.runs else from_totals(game, setup, self.totals)
-        if not self.was_stopped:
+        loser = self.given_up_by
+        match = from_runs(game, setup, self.runs, loser) if self.runs else from_totals(game, setup, self.totals, loser)
+        if not self.was_stopped and loser is None:
             check_played_out(match)
         return match
 

@@ -167,6 +167,15 @@ def test_a_sheet_from_paper_stays_whole():
     assert recorder.match.sheet.scores == (8, 3)
 
 
+def test_a_correction_does_not_leave_a_sheet_from_paper_short_of_its_end():
+    recorder = Recorder(from_runs(GAMES["libre"], Setup(rules={"target": (10, 5)}), [[3, 0, 7], [1, 1, 0]]))
+    with pytest.raises(UnusableInputError, match="other figures first"):
+        recorder.say(4, [Run(1)], 9)
+    recorder.say(5, [Run(3)], 9)
+    recorder.say(4, [Run(1)], 9)
+    assert (recorder.match.sheet.scores, recorder.match.sheet.winners) == ((4, 5), (1,))
+
+
 def test_a_sheet_from_paper_stays_finished_without_its_last_run():
     recorder = Recorder(from_runs(GAMES["libre"], Setup(), [[1, 2], [1, 1]]))
     recorder.say(3, [Dismissed()], 9)

@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from referee.club.cards import cards
 from referee.club.round_robin import Entrant, RoundRobin, fixtures, standings
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, RoundPoints, WholeRound
@@ -10,8 +11,9 @@ from referee.games.innings.sheet import Ruled
 from referee.match.entries import Added
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
-from referee.storage.archive import club_matches
+from referee.storage.archive import club_matches, counted_instead
 from referee.storage.competitions import competitions, delete_competition, save_competition
 from referee.storage.matches import Origin, is_up_to_date, load, refile, store
 from referee.storage.renaming import rename, undo_renaming
@@ -108,3 +110,41 @@ def test_players_who_are_level_in_everything_share_a_place():
     played("Ann Bo", (10, 10), competition="a")
     places = [(each.player, each.place) for each in standings(among("Cy Ann Bo"), club_matches())]
     assert places == [("Ann", 1), ("Bo", 1), ("Cy", 3)]
+
+
+def test_of_two_results_of_a_pair_the_one_that_was_played_last_counts():
+    played("Ann Bo", (15, 5), day=20, competition="a")
+    played("Ann Bo", (5, 12), day=3, competition="a")
+    assert table(among("Ann Bo")) == [("Ann", 2), ("Bo", 0)]
+
+
+def test_a_result_that_two_computers_typed_in_counts_once_in_the_averages():
+    first, second = played("Ann Bo", (20, 6), competition="a"), played("Bo ann", (6, 20), day=2, competition="a")
+    played("Ann Bo", (20, 6))
+    assert [card.matches.matches for card in cards(club_matches())] == [2, 2]
+    assert (counted_instead(first.id), counted_instead(second.id)) == (second.id, None)
+
+
+def test_the_share_of_the_target_leaves_out_matches_that_had_none():
+    played("Ann Bo", (30, 10), competition="a")
+    played("Bo Cy", (6, 15), target=(12, 15), competition="a")
+    shares = {each.player: each.share for each in standings(among("Ann Bo Cy"), club_matches())}
+    assert shares == {"Ann": None, "Bo": 0.5, "Cy": 1}
+
+
+def test_a_match_on_paper_is_lost_by_a_leader_who_gives_up():
+    stored = played("Ann Bo", (10, 4), target=(15, 20), competition="a", given_up_by=0)
+    assert table(among("Ann Bo")) == [("Bo", 2), ("Ann", 0)]
+    assert load(stored.id).match.as_json()["given_up_by"] == 0
+
+
+@pytest.mark.parametrize("game", ["libre", "kikkeren", "crokinole"])
+def test_a_player_who_does_not_come_loses_and_leaves_the_averages_alone(game):
+    recorder = Recorder(Match(GAMES[game], TABLE, Setup(("Ann", "Bo"))))
+    [ann_gives_up, _] = recorder.match.sheet.endings_at(None).choices
+    recorder.say(ann_gives_up.about, ann_gives_up.annotations, 1)
+    recorder.saw(innings("w+").calls[0].shot, is_live=True)
+    store(recorder.match, Origin(), competition="a")
+    assert (table(among("Ann Bo", game)), cards(club_matches())) == ([("Bo", 2), ("Ann", 0)], [])
+    recorder.undo(2)
+    assert not recorder.match.is_over

@@ -1,5 +1,6 @@
 """A secretary's evening, on a phone."""
 
+import csv
 import re
 from dataclasses import replace
 from urllib.parse import urljoin
@@ -304,3 +305,59 @@ def test_forgotten_runs_are_entered_whole(visit):
     expect_scores(page, 19, 4)
     expect(page.locator(".chips button")).to_have_text(["112", "24", "37"])
     assert load(1).match.calls[0].foul is None
+
+
+def test_a_round_robin_stays_without_the_targets_that_were_emptied(visit, no_camera):
+    played("Ann Bo", (20, 10))
+    page = visit(no_camera, "#plan-competition", **PHONE)
+    page.get_by_label("Game").select_option("libre")
+    page.locator("[name=title]").fill("Cup")
+    tap(page, "Ann", "Bo")
+    for name, usual in (("Ann", "25"), ("Bo", "12")):
+        expect(target := page.get_by_label(f"Points to make: {name}")).to_have_value(usual)
+        target.fill("")
+    tap(page, "Save", "Change")
+    expect(page.get_by_label("Points to make: Ann")).to_have_value("")
+    tap(page, "Save")
+    expect(page.locator(".fixtures button").first).to_have_text("▶ Ann – Bo")
+
+
+def test_one_player_gives_up_on_paper_and_another_does_not_come(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann", 10), Entrant("Bo", 10), Entrant("Cy", 10))))
+    page = visit(no_camera, "#competition=a", **PHONE)
+    page.locator(".row", has_text="Bo").filter(has_text="Cy").get_by_role("button", name="Type in").tap()
+    page.get_by_label("Who started").select_option(index=1)
+    for label, number in {"Points: Bo": "9", "Points: Cy": "1", "Innings": "4"}.items():
+        page.get_by_label(label).fill(number)
+    page.get_by_label("Gave up: Bo").check()
+    tap(page, "Save")
+    expect(page.locator(".standings tr").nth(1)).to_contain_text("1Cy12")
+    page.locator(".row", has_text="Ann").filter(has_text="Cy").get_by_role("button").first.tap()
+    tap(page, "End or give up…")
+    tap(page, "Ann gives up")
+    expect(page.get_by_role("button", name="Undo")).to_contain_text("Gave up")
+    for name in ("report", "json", "csv"):
+        assert page.request.get(urljoin(page.url, f"/page/matches/2/download/{name}")).ok
+    tap(page, "Standings")
+    expect(page.locator(".standings tr").nth(1)).to_have_text("1Cy24140.25010")
+
+
+def test_a_month_finds_its_matches_and_the_averages_save_as_a_table(visit, no_camera):
+    played("Ann Bo", (20, 10))
+    page = visit(no_camera, "#matches", **PHONE)
+    for search, count in (("september", 1), ("Sep", 0), ("Sep 1, 2026", 1), ("october", 0)):
+        page.get_by_role("searchbox").fill(search)
+        expect(page.locator(".row strong")).to_have_count(count)
+    page.evaluate("location.hash = 'players'")
+    expect(page.locator("article")).to_have_count(2)
+    with page.expect_download() as saved:
+        go(page, "CSV")
+    rows = list(csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines()))
+    assert [(each["Player"], float(each["Average"])) for each in rows] == [("Ann", 1), ("Bo", 0.5)]
+
+
+def test_a_high_average_is_whole_on_a_tablet(visit, no_camera):
+    played("Ann Bo", (400, 300))
+    page = visit(no_camera, "#match=1", viewport={"width": 1024, "height": 768})
+    cell = page.locator("#standing td", has_text="20.000")
+    assert cell.evaluate("each => each.scrollWidth - each.clientWidth") == 0

@@ -144,7 +144,7 @@ class KikkerenSheet(Sheet):
 
     @property
     def is_contest(self) -> bool:
-        return super().is_contest and not (self.is_practice or self.setup.has(PRACTICE))
+        return bool(self.forfeit) or (super().is_contest and not (self.is_practice or self.setup.has(PRACTICE)))
 
     def prompt(self) -> Choices | None:
         return Choices(Message("prompt.practice"), ()) if self.is_practice_assumed else None

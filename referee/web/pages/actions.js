@@ -8,6 +8,7 @@ import {
   annotate,
   annotateNext,
   annotation,
+  applyChoice,
   following,
   playByHand,
   queueLength,
@@ -219,6 +220,8 @@ export function moreActions(match, play, call) {
   const isOn = play.isOn && play.isCurrent;
   const foul = next_is_foul ? t("page.foul_ahead", { name: match.next_player }) : t("call.foul");
   const details = dotted(day(match.played), !match.counts && t("details.does_not_count"));
+  const end = () =>
+    chooseFromGroups(match.endings.title, [{ choices: match.endings.choices }], (choice) => applyChoice(match, choice));
   const paragraphs = warnings.map((text) => html("p", {}, text));
   return [
     play.isCurrent &&
@@ -232,6 +235,7 @@ export function moreActions(match, play, call) {
     (match.by_camera || match.is_recorded || !match.board) &&
       call?.unit !== "total" &&
       button(t("page.add_shot"), () => addMissedShot(match, call), { "aria-keyshortcuts": "a" }),
+    isOn && match.endings.choices.length > 0 && button(t("page.end_match"), end),
     !match.competition && button(t("lineup.correct"), () => correctLineup(match)),
     button(t("page.downloads"), () => showDownloads(match)),
     isOwner && !isOn && button(details, () => showDetails(match)),

@@ -24,7 +24,7 @@ export async function showCompetitionForm(screen, id) {
   const rules = { ...before?.rules };
   const [players, options] = [html("div", { class: "lineup" }), html("div", { class: "lineup" })];
   const newName = nameInput("player", t("competition.other_name"));
-  /** With any target that was typed. @type {Map<string, number | null>} */
+  /** With any target that was typed, or null if it was left empty. @type {Map<string, number | null | undefined>} */
   const entrants = new Map(before?.entrants.map(({ name, target }) => [name, target ?? null]));
   /** @type {Record<string, number>} */
   let usualTargets = {};
@@ -32,12 +32,16 @@ export async function showCompetitionForm(screen, id) {
   const hasTargets = () => games[game].options.some(({ name }) => name === "target");
   const offeredOptions = () => games[game].options.filter(({ name }) => !["target", "practice"].includes(name));
   /** @param {string} name @returns {Entrant} */
-  const entrant = (name) => ({ name, target: (hasTargets() && (entrants.get(name) ?? usualTargets[name])) || null });
+  function entrant(name) {
+    const isWanted = !before || before.entrants.some(({ target }) => target);
+    const [target = isWanted && usualTargets[name]] = [entrants.get(name)];
+    return { name, target: (hasTargets() && target) || null };
+  }
 
   /** @param {string} name */
   function toggle(name) {
     spendTap();
-    if (!entrants.delete(name)) entrants.set(name, null);
+    if (!entrants.delete(name)) entrants.set(name, undefined);
     drawPlayers();
   }
 

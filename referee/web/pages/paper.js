@@ -37,8 +37,17 @@ function resultFields(playerCount, withName) {
   }
 
   draw(hasRuns);
-  const stopped = html("label", {}, html("input", { type: "checkbox", name: "stopped" }), t("paper.stopped"));
-  return [dateField(today()), place, stopped];
+  /** @param {string} value @param {Child} label */
+  const ending = (value, label) =>
+    html("label", {}, html("input", { type: "radio", name: "ending", value, checked: value === "whole" }), label);
+  const givingUp = playerCount === 2 && sides.map((side) => ending(`side${side}`, withName(t("fact.gave_up"), side)));
+  return [
+    dateField(today()),
+    place,
+    ending("whole", t("paper.played_out")),
+    ending("stopped", t("paper.stopped")),
+    givingUp,
+  ];
 }
 
 /** Phones put a full stop for a second space. */
@@ -59,7 +68,8 @@ function resultIn(sides, fields) {
     high_run: Number(fields[`high${side}`]),
     innings: Number(fields.innings),
   }));
-  const result = { runs, totals, played: fields.played, was_stopped: "stopped" in fields };
+  const given_up_by = /** @type {const} */ ([0, 1]).find((place) => fields.ending === `side${sides[place]}`);
+  const result = { runs, totals, played: fields.played, was_stopped: fields.ending === "stopped", given_up_by };
   if (runs.flat().every((run) => Number.isInteger(run) && run >= 0)) return result;
   toast(t("paper.no_runs"));
   return null;

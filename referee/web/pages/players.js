@@ -1,7 +1,7 @@
 // Each player's record, by game.
 
 /** @import { RecordView } from "./schema" */
-import { get, post } from "./api.js";
+import { address, get, post } from "./api.js";
 import { games, language } from "./config.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { button, buttonRow, field, fill, form, html, list, submitButton, svg } from "./dom.js";
@@ -79,10 +79,12 @@ function recordCard(record, onChange) {
 /** @param {HTMLElement} screen */
 export function showPlayers(screen) {
   const [cards, undoPlace] = [html("div", { class: "records" }), list()];
+  const download = html("a", { class: "button", download: "" }, "CSV");
 
   /** @returns {Promise<void>} */
   async function load() {
     const { records = [], last_change } = (await get("/page/players", period)) ?? {};
+    download.href = address("/page/players/csv", period);
     const undo = async () => last_change && (await post("/page/players/undo", { body: last_change })) && load();
     fill(undoPlace, last_change && button(t("players.undo", last_change), undo));
     fill(cards, records.length ? records.map((each) => recordCard(each, load)) : t("matches.none"));
@@ -98,7 +100,7 @@ export function showPlayers(screen) {
         load();
       },
     });
-  const dates = buttonRow(periodField("first"), periodField("last"));
+  const dates = buttonRow(periodField("first"), periodField("last"), download);
   fill(screen, html("h2", {}, t("page.players")), html("small", {}, t("players.help")), dates, undoPlace, cards);
   load();
 }

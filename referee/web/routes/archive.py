@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from messages import Message, joined
 from referee.club.cards import cards
 from referee.club.names import checked_name
+from referee.club.rows import card_rows
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.storage.archive import club_matches, file_again, find_video, lately_unfinished, listings
@@ -21,6 +22,7 @@ from referee.web.access import OWNER_ONLY
 from referee.web.dependencies import Shared, Table, Work
 from referee.web.models import Day, GameName, Lineup, PaperSheet, Translated
 from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
+from referee.web.views.club import csv_download
 
 MOST_UNFINISHED = 6
 
@@ -83,6 +85,11 @@ def players(first: date = date.min, last: date = date.max) -> PlayersView:
     records, renaming = cards(club_matches(), first, last), last_renaming()
     change = NameChange(old=renaming.old, new=renaming.new) if renaming else None
     return PlayersView(records=list(map(RecordView.of, records)), last_change=change)
+
+
+@router.get("/players/csv")
+def players_csv(first: date = date.min, last: date = date.max) -> Response:
+    return csv_download("players.csv", card_rows(cards(club_matches(), first, last)))
 
 
 @router.post("/players/rename")

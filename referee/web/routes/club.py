@@ -148,8 +148,7 @@ def enter_pairs_result(shared: Shared, competition_id: str, paper: PairsResult) 
 
 @router.get("/competitions/{competition_id}/csv")
 def competition_csv(competition_id: str) -> Response:
-    headers = {"content-disposition": 'attachment; filename="standings.csv"'}
-    return Response(standings_csv(competition_of(competition_id), club_matches()), 200, headers, "text/csv")
+    return standings_csv(competition_of(competition_id), club_matches())
 
 
 @router.post("/competitions/{competition_id}/delete", dependencies=OWNER_ONLY)

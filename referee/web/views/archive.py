@@ -104,4 +104,7 @@ def _is_found(listing: Listing, competition: str | None, search: str) -> bool:
     days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
     facts = *listing.result.sides, listing.game, title, competition or "", listing.origin.video_name, *days
     text = simplified(" ".join(facts))
-    return all(word in text or word in map(simplified, unfinished) for word in map(simplified, search.split()))
+    month = localised(Message("text.months")).split(",")[day.month - 1].split()
+    # Jan is a player, unless a number beside him makes a date.
+    whole_words = [*unfinished, *month, *[month[0][:3]] * bool(re.search(r"\d", search))]
+    return all(word in text or word in map(simplified, whole_words) for word in map(simplified, search.split()))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from fastapi import Response
 from pydantic import BaseModel
 
-from messages import Message
+from messages import Message, Text
 from referee.club.matches import ClubMatch
 from referee.club.names import key_of
 from referee.club.round_robin import Fixture, RoundRobin, fixtures, standings
@@ -100,10 +101,15 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
     )
 
 
-def standings_csv(competition: RoundRobin, matches: Sequence[ClubMatch]) -> bytes:
+def standings_csv(competition: RoundRobin, matches: Sequence[ClubMatch]) -> Response:
     rows = standings_rows(standings(competition, matches), GAMES[competition.game], as_numbers=True)
+    return csv_download("standings.csv", rows)
+
+
+def csv_download(name: str, rows: Sequence[Sequence[Text | float]]) -> Response:
     cells = ([cell if isinstance(cell, int | float) else localised(cell) for cell in row] for row in rows)
-    return spreadsheet(cells, decimal_mark=localised(Message("text.decimal_mark")))
+    content = spreadsheet(cells, decimal_mark=localised(Message("text.decimal_mark")))
+    return Response(content, 200, {"content-disposition": f'attachment; filename="{name}"'}, "text/csv")
 
 
 def _table_view(number: int, snapshot: Snapshot) -> TableView:

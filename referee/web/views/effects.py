@@ -5,7 +5,7 @@ from dataclasses import replace
 from messages import Message, Text, joined
 from referee.match import describe
 from referee.match.corrections import after_choice
-from referee.match.entries import Added, Confirmed, Said
+from referee.match.entries import Added, Confirmed, Dismissed, Said
 from referee.match.log import late_shots_in
 from referee.match.match import Match
 from referee.match.sheet import Call, Choice, Choices
@@ -60,8 +60,11 @@ def effect_of(match: Match, entry: Said | Added, after: Match) -> Text:
         number = next((each for each in meant if now.get(each) != then.get(each)), -1)
         place = next((list(calls).index(number) + 1 for calls in (now, then) if number in calls), None)
         what = entry.annotations[0].label
-    is_shot = place and max(match.calls, after.calls, key=len)[place - 1].unit == "shot"
-    return _with_score(Message("undo.at_shot", what=what, number=place) if place and is_shot else what, match, after)
+    unit = max(match.calls, after.calls, key=len)[place - 1].unit if place else None
+    what = Message("page.no_round") if unit == "round" and what == Dismissed().label else what
+    return _with_score(
+        Message("undo.at_shot", what=what, number=place) if place and unit == "shot" else what, match, after
+    )
 
 
 def _with_score(what: Text, match: Match, after: Match) -> Text:

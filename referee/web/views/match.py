@@ -130,7 +130,7 @@ class MatchView(BaseModel):
     played: date
     counts: bool  # for the players' records
     counts_override: bool | None
-    counted_instead: int | None = None  # another scoring of the same recording
+    counted_instead: int | None = None  # another scoring of the same match
     competition: str | None
     sides: list[SideView]
     status: Status
@@ -146,6 +146,7 @@ class MatchView(BaseModel):
     takes_runs: bool
     undo: Translated | None  # what it would do
     redo: Translated | None
+    endings: ChoicesView  # of the match as it stands
     prompt: ChoicesView | None
     questions: list[QuestionView]
     warnings: list[Translated]
@@ -178,7 +179,7 @@ class MatchViews:
         """With the details of the call that has this number, or else of the last."""
         with self._lock:
             view = self._views(stored, shown_number, language.get())
-        other = counted_instead(stored.id) if stored.origin.files else None
+        other = counted_instead(stored.id) if stored.origin.files or stored.filing.competition else None
         return view.model_copy(update={"counts": False, "counted_instead": other}) if other else view
 
     def _build(self, stored: StoredMatch, shown_number: int | None, language: str) -> MatchView:
@@ -224,15 +225,16 @@ def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) 
         next_player=sheet.next_player,
         next_is_foul=bool((foul := sheet.coming.said(Foul)) and foul.called),
         upcoming=sheet.upcoming(),
-        opening=match.game.opening,
+        opening=describe.result(sheet) if sheet.forfeit else match.game.opening,
         panel=list(map(_row_view, sheet.panel())),
         by_hand=list(map(ChoiceView.of, sheet.by_hand())),
         takes_runs=sheet.takes_runs,
         undo=effect_of(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
         redo=effect_of(match, history.to_redo, match.extended(Redo())) if history.to_redo else None,
+        endings=ChoicesView.of(sheet.endings_at(match.calls[-1] if match.calls else None)),
         prompt=ChoicesView.of(prompt) if prompt else None,
         questions=[QuestionView(number=play.number, start_s=play.start_s) for play in sheet.questions],
-        warnings=[_warning(notice) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
+        warnings=[_warning(notice, stored) for notice in match.warnings if notice.kind not in ASKED_ON_THE_PAGE],
         downloads=_downloads(MatchWithVideo.of_stored(stored)),
         calls=calls,
         shown=_call_details(match, shown) if shown else None,
@@ -296,7 +298,9 @@ def _call_details(match: Match, call: Call) -> CallDetails:
     )
 
 
-def _warning(notice: Notice) -> Text:
+def _warning(notice: Notice, stored: StoredMatch) -> Text:
+    if not (stored.origin.files or stored.origin.source):  # a match that is kept by hand shows no clock
+        notice = replace(notice, time_s=None)
     if isinstance(text := notice.text, Message) and text.code in PAGE_WORDING:
         notice = replace(notice, text=Message(PAGE_WORDING[text.code], **dict(text.values)))
     return describe.warning(notice)
