@@ -25,7 +25,7 @@ def card_rows(cards: Sequence[PlayerCard]) -> list[list[Text | float]]:
         for card in cards
         if card.matches and card.game in GAMES
     ]
-    headings = dict.fromkeys(label for line in lines for label in line)
+    headings = dict.fromkeys([Message("club.player"), *(label for line in lines for label in line)])
     return [[*headings], *([line.get(label, "") for label in headings] for line in lines)]
 
 

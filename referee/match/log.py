@@ -149,7 +149,9 @@ class _Reader:
     def _number(self, entry: Seen | Added, *, stands: bool) -> None:
         number, self._count = self._count, self._count + 1
         ahead = _taps_last(self.said.pop(number, []))
-        if not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
+        words = (word for said in ahead for word in said.annotations)
+        is_forfeited = any(isinstance(word, MatchOver) and word.given_up_by is not None for word in words)
+        if is_forfeited or not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
             waiting = ahead
         elif isinstance(entry, Seen):
             self.events[number] = entry

@@ -24,7 +24,9 @@ def from_runs(game: Game, setup: Setup, runs: Sequence[Sequence[int]], given_up_
 
 
 def from_totals(game: Game, setup: Setup, totals: Sequence[Total], given_up_by: int | None = None) -> Match:
-    turns = [(Shooter(side), total) for side, total in enumerate(totals)]
+    """A side that gave up before any inning did not come."""
+    is_walkover = given_up_by is not None and set(totals) == {Total(0, 0)}
+    turns = [(Shooter(side), total) for side, total in enumerate(totals) if not is_walkover]
     return _finished(game, setup, turns, len(totals), given_up_by)
 
 
@@ -42,6 +44,8 @@ def check_sheet(match: Match) -> None:
     is_whole = all(points.get(number) == each.points for number, each in typed.items())
     if not is_whole or max(match.sheet.scores) > LARGEST_COUNT or any(call.doubts for call in match.calls):
         raise UnusableInputError(Message("paper.beyond"))
+    if (loser := match.sheet.given_up_by) is not None and match.sheet.scores[loser] == match.setup.target_of(loser):
+        raise UnusableInputError(Message("paper.gave_up_at_target", name=match.setup.sides[loser]))
 
 
 def check_played_out(match: Match) -> None:
@@ -73,5 +77,7 @@ def _finished(
     entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(turns))
     # After all turns, whichever of them is taken out.
     end = Said(len(turns), (MatchOver(given_up_by=given_up_by),), by_players=False)
-    check_sheet(match := Match(game, surface_of(game).plain_scene, setup, (*entries, end)))
+    match = Match(game, surface_of(game).plain_scene, setup, (*entries, end))
+    if turns:
+        check_sheet(match)
     return match

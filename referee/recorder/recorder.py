@@ -45,15 +45,13 @@ class Recorder:
             self.append(event)
             return
         match, number = self.match, self.match.next_number
-        if match.sheet.forfeit:  # whoever did come is only practising
-            return
         precedes_added_shot = (added := last_of(Added, match.entries)) and added.time_s > event.start_s
         turn = None if precedes_added_shot else match.sheet.next_side  # which is the turn after that shot
         seen = Seen(event, turn, match.is_over) if is_live else Seen(event, may_open=True)
         if not isinstance(event, Shot) or is_paused_at(event.start_s, match.entries):
             self.append(seen)
             return
-        waiting, entries = match.sheet.coming.annotations, list[Entry]()
+        waiting, entries = () if match.sheet.forfeit else match.sheet.coming.annotations, list[Entry]()
         if is_live and (follows := ended_before_it_came(event, match.entries)) is not None:
             seen = Seen(event, follows=follows)
             entries.append(Notice("skipped", event.start_s, Message("warning.came_late")))
@@ -109,7 +107,7 @@ class Recorder:
             self.append(Paused(time_s, is_paused))
 
     def check(self, annotations: Sequence[Annotation], *, in_advance: bool) -> None:
-        if in_advance or (self.match.sheet.forfeit and not self.match.calls):
+        if in_advance:
             self._check_playing()
         for annotation in annotations:
             is_known = isinstance(annotation, COMMON_ANNOTATIONS + self.match.game.annotations)

@@ -198,8 +198,11 @@ def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
         best, result = listing, listing.result
         if listing.filing.competition and result.winners:  # two computers may each have typed it in
-            scores = frozenset(zip(map(key_of, result.sides), result.scores, strict=True))
-            best = results.setdefault((listing.filing.competition, scores), listing)
+            pair = frozenset(names := [*map(key_of, result.sides)])
+            figures = frozenset(zip(names, result.scores, (each.innings for each in result.totals), strict=False))
+            keys = [(listing.filing.competition, pair, each) for each in (listing.filing.played, figures)]
+            best = next((results[key] for key in keys if key in results), listing)
+            results |= dict.fromkeys(keys, best)
         elif listing.recording and (span_s := result.span_s):
             rivals = taken[listing.recording]
             best = next((each for (from_s, to_s), each in rivals if span_s[0] < to_s and from_s < span_s[1]), listing)

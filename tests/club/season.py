@@ -11,6 +11,6 @@ from referee.storage.matches import Origin, store
 
 def played(players, points, innings=20, target=(), day=1, competition=None, given_up_by=None):
     """As "Ann Bo", (10, 8)."""
-    totals = [Total(each, innings, max(min(each, 3), -(-each // innings))) for each in points]
+    totals = [Total(each, innings, max(min(each, 3), -(-each // (innings or 1)))) for each in points]
     match = from_totals(GAMES["libre"], Setup(tuple(players.split()), {"target": target}), totals, given_up_by)
     return store(match, Origin(), played=date(2026, 9, day), competition=competition)

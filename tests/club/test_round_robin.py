@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from messages.errors import UnusableInputError
 from referee.club.cards import cards
 from referee.club.round_robin import Entrant, RoundRobin, fixtures, standings
 from referee.games import GAMES
@@ -118,11 +119,16 @@ def test_of_two_results_of_a_pair_the_one_that_was_played_last_counts():
     assert table(among("Ann Bo")) == [("Ann", 2), ("Bo", 0)]
 
 
-def test_a_result_that_two_computers_typed_in_counts_once_in_the_averages():
-    first, second = played("Ann Bo", (20, 6), competition="a"), played("Bo ann", (6, 20), day=2, competition="a")
-    played("Ann Bo", (20, 6))
-    assert [card.matches.matches for card in cards(club_matches())] == [2, 2]
-    assert (counted_instead(first.id), counted_instead(second.id)) == (second.id, None)
+@pytest.mark.parametrize(
+    ("points", "innings", "day", "count"),
+    [((6, 20), 20, 2, 1), ((7, 20), 20, 1, 1), ((6, 20), 25, 2, 2)],
+    ids=["same figures", "same day", "a second match"],
+)
+def test_a_result_that_two_computers_typed_in_counts_once_in_the_averages(points, innings, day, count):
+    first = played("Ann Bo", (20, 6), competition="a")
+    second = played("Bo ann", points, innings, day=day, competition="a")
+    assert [card.matches.matches for card in cards(club_matches())] == [count, count]
+    assert counted_instead(first.id) == (second.id if count == 1 else None)
 
 
 def test_the_share_of_the_target_leaves_out_matches_that_had_none():
@@ -136,6 +142,14 @@ def test_a_match_on_paper_is_lost_by_a_leader_who_gives_up():
     stored = played("Ann Bo", (10, 4), target=(15, 20), competition="a", given_up_by=0)
     assert table(among("Ann Bo")) == [("Bo", 2), ("Ann", 0)]
     assert load(stored.id).match.as_json()["given_up_by"] == 0
+    with pytest.raises(UnusableInputError, match="Ann reached the target"):
+        played("Ann Bo", (15, 4), target=(15, 20), given_up_by=0)
+
+
+def test_a_walkover_is_typed_in_with_no_innings():
+    played("Ann Bo", (0, 0), 0, target=(15, 20), competition="a", given_up_by=0)
+    found = standings(among("Ann Bo"), club_matches())
+    assert [(each.player, each.match_points, each.share) for each in found] == [("Bo", 2, None), ("Ann", 0, None)]
 
 
 @pytest.mark.parametrize("game", ["libre", "kikkeren", "crokinole"])
@@ -143,8 +157,9 @@ def test_a_player_who_does_not_come_loses_and_leaves_the_averages_alone(game):
     recorder = Recorder(Match(GAMES[game], TABLE, Setup(("Ann", "Bo"))))
     [ann_gives_up, _] = recorder.match.sheet.endings_at(None).choices
     recorder.say(ann_gives_up.about, ann_gives_up.annotations, 1)
-    recorder.saw(innings("w+").calls[0].shot, is_live=True)
+    if game != "crokinole":
+        recorder.saw(innings("w+").calls[0].shot, is_live=True)
     store(recorder.match, Origin(), competition="a")
     assert (table(among("Ann Bo", game)), cards(club_matches())) == ([("Bo", 2), ("Ann", 0)], [])
     recorder.undo(2)
-    assert not recorder.match.is_over
+    assert not recorder.match.is_over and len(recorder.match.calls) == (game != "crokinole")

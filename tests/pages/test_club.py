@@ -345,7 +345,14 @@ def test_one_player_gives_up_on_paper_and_another_does_not_come(visit, no_camera
 def test_a_month_finds_its_matches_and_the_averages_save_as_a_table(visit, no_camera):
     played("Ann Bo", (20, 10))
     page = visit(no_camera, "#matches", **PHONE)
-    for search, count in (("september", 1), ("Sep", 0), ("Sep 1, 2026", 1), ("october", 0)):
+    for search, count in (
+        ("september", 1),
+        ("Sep", 0),
+        ("Sep 1, 2026", 1),
+        ("9 sept", 0),
+        ("1 sept", 1),
+        ("october", 0),
+    ):
         page.get_by_role("searchbox").fill(search)
         expect(page.locator(".row strong")).to_have_count(count)
     page.evaluate("location.hash = 'players'")
@@ -361,3 +368,16 @@ def test_a_high_average_is_whole_on_a_tablet(visit, no_camera):
     page = visit(no_camera, "#match=1", viewport={"width": 1024, "height": 768})
     cell = page.locator("#standing td", has_text="20.000")
     assert cell.evaluate("each => each.scrollWidth - each.clientWidth") == 0
+
+
+def test_giving_up_does_not_drop_a_shot_that_came_while_the_players_chose(visit, no_camera):
+    save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
+    page = visit(no_camera, "#competition=a", **PHONE)
+    page.locator(".fixtures button").first.tap()
+    tap(page, "Point", "End or give up…")
+    other = visit(no_camera, "", **PHONE)
+    tap(other, "Point")
+    expect_scores(page, 2, 0)
+    tap(page, "Bo gives up")
+    expect(page.locator("#toast")).not_to_be_empty()
+    assert (load(1).match.sheet.scores, load(1).match.is_over) == ((2, 0), False)

@@ -8,7 +8,6 @@ import {
   annotate,
   annotateNext,
   annotation,
-  applyChoice,
   following,
   playByHand,
   queueLength,
@@ -130,6 +129,12 @@ function callFoul(match) {
   );
 }
 
+/** It is refused if a shot is called meanwhile, which would then lie beyond the end. @param {MatchView} match */
+function endNow(match) {
+  const { title, choices } = match.endings;
+  chooseFromGroups(title, [{ choices }], ({ about, annotations }) => annotate(match, about ?? 0, annotations, true));
+}
+
 /** @param {MatchView} match */
 function giveTurn(match) {
   const choices = shooters(match, match.next_player);
@@ -220,8 +225,6 @@ export function moreActions(match, play, call) {
   const isOn = play.isOn && play.isCurrent;
   const foul = next_is_foul ? t("page.foul_ahead", { name: match.next_player }) : t("call.foul");
   const details = dotted(day(match.played), !match.counts && t("details.does_not_count"));
-  const end = () =>
-    chooseFromGroups(match.endings.title, [{ choices: match.endings.choices }], (choice) => applyChoice(match, choice));
   const paragraphs = warnings.map((text) => html("p", {}, text));
   return [
     play.isCurrent &&
@@ -233,9 +236,9 @@ export function moreActions(match, play, call) {
       button(foul, () => callFoul(match), { "aria-pressed": next_is_foul || null, "aria-keyshortcuts": "f" }),
     isOn && match.sides.length > 1 && button(t("page.whose_turn"), () => giveTurn(match), { "aria-keyshortcuts": "t" }),
     (match.by_camera || match.is_recorded || !match.board) &&
-      call?.unit !== "total" &&
+      (call ? call.unit !== "total" : play.isOn || match.is_recorded) &&
       button(t("page.add_shot"), () => addMissedShot(match, call), { "aria-keyshortcuts": "a" }),
-    isOn && match.endings.choices.length > 0 && button(t("page.end_match"), end),
+    isOn && match.endings.choices.length > 0 && button(t("page.end_match"), () => endNow(match)),
     !match.competition && button(t("lineup.correct"), () => correctLineup(match)),
     button(t("page.downloads"), () => showDownloads(match)),
     isOwner && !isOn && button(details, () => showDetails(match)),

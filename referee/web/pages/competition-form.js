@@ -28,13 +28,13 @@ export async function showCompetitionForm(screen, id) {
   const entrants = new Map(before?.entrants.map(({ name, target }) => [name, target ?? null]));
   /** @type {Record<string, number>} */
   let usualTargets = {};
+  let wantsTargets = !before || before.entrants.some(({ target }) => target);
   let [game, innings] = [before?.game ?? (draft.game || "libre"), USUAL_INNINGS];
   const hasTargets = () => games[game].options.some(({ name }) => name === "target");
   const offeredOptions = () => games[game].options.filter(({ name }) => !["target", "practice"].includes(name));
   /** @param {string} name @returns {Entrant} */
   function entrant(name) {
-    const isWanted = !before || before.entrants.some(({ target }) => target);
-    const [target = isWanted && usualTargets[name]] = [entrants.get(name)];
+    const [target = wantsTargets && usualTargets[name]] = [entrants.get(name)];
     return { name, target: (hasTargets() && target) || null };
   }
 
@@ -92,6 +92,8 @@ export async function showCompetitionForm(screen, id) {
       value: innings,
       onchange: (event) => {
         innings = event.currentTarget.valueAsNumber || USUAL_INNINGS;
+        wantsTargets = true;
+        for (const [name, target] of entrants) entrants.set(name, target ?? undefined);
         suggestTargets();
       },
     });

@@ -102,9 +102,15 @@ def _is_found(listing: Listing, competition: str | None, search: str) -> bool:
     unfinished = localised(Message("outcome.playing")).split() if listing.result.status == Status.PLAYING else []
     day = listing.filing.played
     days = str(day), f"{day:%d-%m-%Y}", f"{day.day}-{day.month}-{day.year}"
-    facts = *listing.result.sides, listing.game, title, competition or "", listing.origin.video_name, *days
-    text = simplified(" ".join(facts))
-    month = localised(Message("text.months")).split(",")[day.month - 1].split()
-    # Jan is a player, unless a number beside him makes a date.
-    whole_words = [*unfinished, *month, *[month[0][:3]] * bool(re.search(r"\d", search))]
-    return all(word in text or word in map(simplified, whole_words) for word in map(simplified, search.split()))
+    text = simplified(
+        " ".join((*listing.result.sides, listing.game, title, competition or "", listing.origin.video_name))
+    )
+    months = localised(Message("text.months")).split(",")[day.month - 1].lower().split()
+    has_number = any(map(str.isdigit, search))  # or Jan is a player
+
+    def is_found(word: str) -> bool:
+        is_month = any(each.startswith(word) and len(word) >= (3 if has_number else len(each)) for each in months)
+        is_day = word.lstrip("0") == str(day.day) or (len(word) > 2 and any(word in simplified(each) for each in days))
+        return word in text or is_month or is_day or word in map(simplified, unfinished)
+
+    return all(map(is_found, map(simplified, search.split())))
