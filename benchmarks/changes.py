@@ -72,6 +72,7 @@ LIGHTS = (
     ),
 )
 WORSENINGS = (
+    Change("stalls of half a second", "fps=30,select='gt(mod(n,131),14)+lt(n,20)',fps=30", encoding="-g 60"),
     *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
     *map(rescaled, (0.5, 0.33, 0.25)),
 )

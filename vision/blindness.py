@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -143,9 +144,14 @@ def changed(one: Array, other: Array) -> Mask:
     return np.asarray(cv2.absdiff(one, cv2.convertScaleAbs(other, alpha=gain)) > OTHER_LEVELS)
 
 
+@lru_cache(1)  # each stage of the pipeline asks for it
 def thumbnail(frame: Frame) -> Array:
-    width, height = (max(side * THUMBNAIL_PX // max(frame.size), 1) for side in frame.size)
-    return cv2.blur(_nearest(frame.luma, (width, height)), (3, 3))
+    return small(frame.luma)
+
+
+def small(plane: Array) -> Array:
+    height, width = (max(side * THUMBNAIL_PX // max(plane.shape), 1) for side in plane.shape)
+    return cv2.blur(_nearest(plane, (width, height)), (3, 3))
 
 
 def _nearest(plane: Array, size: tuple[int, int]) -> Array:

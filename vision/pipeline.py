@@ -15,6 +15,7 @@ from vision.detection.network import release_networks
 from vision.events import Event, Notice
 from vision.following import Follower
 from vision.scene import Scene, Watcher
+from vision.stalls import StallFilter
 from vision.video.frames import Frame
 from vision.video.stillness import Stillness
 
@@ -35,6 +36,7 @@ class Pipeline:
         self._follower = Follower(calibrated_on, scene.camera, scene.lines_mm())
         self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
         self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene, self._watcher.pieces_in)
+        self._stalls = StallFilter()
         self.stillness = Stillness(calibrated_on, scene)
         self._blind: BlindInterval | None = None
         self._retry_s = 0.0
@@ -62,13 +64,17 @@ class Pipeline:
         if 0 <= frame.time_s - self._shown_s < self._scene.least_step_s and not frame.lasts_s:
             return []
         self._time_s = self._shown_s = frame.time_s
-        uncut = (self._uncut(self._gaps.filtered(shown)) for shown in self._repeated(frame))
-        return [each for frames in uncut for each in self._taken(frames)]
+        return self._shown(self._stalls.filtered(frame))
 
     def finish(self) -> list[Event | Notice]:
         """The footage ends or breaks off. More frames may follow."""
+        happened = self._shown(self._stalls.released())
         held = [*self._uncut(self._gaps.released()), *self._cuts.released()]
-        return [*self._taken(held), *self._stop_watching(), *self._end_of_blindness()]
+        return [*happened, *self._taken(held), *self._stop_watching(), *self._end_of_blindness()]
+
+    def _shown(self, frames: list[Frame]) -> list[Event | Notice]:
+        uncut = (self._uncut(self._gaps.filtered(shown)) for frame in frames for shown in self._repeated(frame))
+        return [each for filtered in uncut for each in self._taken(filtered)]
 
     def _repeated(self, frame: Frame) -> Iterator[Frame]:
         """One that lasts is shown again and again, since the watchers wait for things to have been seen at rest."""

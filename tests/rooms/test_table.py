@@ -31,8 +31,13 @@ def two_shots():
 
 @pytest.mark.parametrize(
     "room",
-    [effects.banded, effects.wobbling, lambda frames: effects.with_a_clock(frames, (200, 290))],
-    ids=["bands", "wobble", "clock"],
+    [
+        effects.banded,
+        effects.wobbling,
+        lambda frames: effects.with_a_clock(frames, (200, 290)),
+        lambda frames: effects.blinded(frames, "frozen", 1.5, 2),
+    ],
+    ids=["bands", "wobble", "clock", "stall"],
 )
 def test_the_room_changes_no_call(room):
     play = one_shot()
