@@ -46,6 +46,10 @@ class Scene(Protocol):
         """A frame that comes sooner after the last tells nothing more, and is passed over."""
 
     @property
+    def pieces_stop_dead(self) -> bool:
+        """As a disc does that drops. A stall in the video then cannot be told from a shot's end and a cut."""
+
+    @property
     def error_mm(self) -> float:
         """The likely distance from a fitted line to the true one."""
 

@@ -32,9 +32,8 @@ def two_shots():
         partial(effects.slowed, times=4),
         effects.shadowed,
         partial(effects.shadowed, from_share=0, pace=0.2),
-        partial(effects.blinded, how="frozen", from_s=0.95, to_s=1.5),
     ],
-    ids=["bands", "faint upright bands", "wobble", "slow motion", "a shadow leaves", "a shadow comes", "stall"],
+    ids=["bands", "faint upright bands", "wobble", "slow motion", "a shadow leaves", "a shadow comes"],
 )
 def test_the_room_changes_no_call(room):
     match = two_shots().match(effects.filmed(room(two_shots().frames)))

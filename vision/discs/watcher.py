@@ -116,8 +116,6 @@ class _Take:
         if self.episode is None and self._is_quiet(now):
             self._skipped.clear()
             return []
-        while len(self._lately) > 1 and self._lately[1][0].frame.time_s < now.frame.time_s - HIDDEN_S - IDLE_LOOK_S:
-            self._lately.popleft()  # after a gap, the last look before it is early enough
         events: list[Event] = []
         self._next_look_s = 0.0
         for snapshot in (*self._skipped, now):
