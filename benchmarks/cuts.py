@@ -7,7 +7,6 @@ from pathlib import Path
 from benchmarks.accuracy import labelled, print_marks, scored
 from benchmarks.changes import Change
 from benchmarks.judging import Marks, judge_match
-from vision.video.photo import is_photo
 
 RATE = 30
 NAMED_WITHIN_S = 1.0
@@ -44,7 +43,9 @@ def _mark(path: Path, label: dict, spans_s: Spans, marks: Marks) -> None:
 
 
 def report(folders: Sequence[Path], only: str) -> None:
-    matches = [each for each in labelled(folders, only) if not is_photo(each[0]) and each[1]["game"] != "kikkeren"]
+    # Kikkeren's announcements would have to be cut too.
+    others = ((path, label) for path, label in labelled(folders, only) if label["game"] != "kikkeren")
+    matches = [(path, label) for path, label in others if all("end" in each for each in label.get("shots", [{}]))]
     for name, spans_in in {"every third shot left out": _shots, "pauses left out": _pauses}.items():
         marks = Marks()
         for path, label in matches:
