@@ -20,6 +20,7 @@ from vision.video.steadiness import steady_groups
 
 LATELY_S = 0.3  # a video that stutters moves on within this
 NEAR_MM = 110.0  # whatever knocks a piece away is seen this near to it
+WIDEST_RADII = 7.0  # of a few pieces together. A wider patch is a hand or a caption, which only hides one
 BEYOND_THE_EDGE = 1.15
 
 
@@ -31,7 +32,7 @@ class _Leap:
 
 
 class CutFinder:
-    def __init__(self, calibrated_on: Frame, scene: Scene, pieces_in: Callable[[Frame], Array]) -> None:
+    def __init__(self, calibrated_on: Frame, scene: Scene, pieces_in: Callable[[list[Frame]], list[Array]]) -> None:
         self._pieces_in = pieces_in
         self._last: tuple[Frame, Array] | None = None
         self._surface = np.zeros_like(thumbnail(calibrated_on))
@@ -75,8 +76,12 @@ class CutFinder:
 
     def _is_a_cut(self, leap: _Leap) -> bool:
         """A lamp, a clock in the picture and a knock against the camera are as sudden."""
-        before, after = (self._pieces_in(frame) * self._shrinking for frame in (leap.before, leap.after))
-        leaping = cv2.findNonZero(leap.where).reshape(-1, 2)
+        change = changed(thumbnail(leap.before), thumbnail(leap.after)).view(np.uint8)
+        _, patches, sizes, _ = cv2.connectedComponentsWithStats(change)
+        is_small = sizes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) <= WIDEST_RADII * self._radius_px
+        if not len(leaping := np.argwhere(leap.where & is_small[patches])[:, ::-1]):
+            return False
+        before, after = (pixels * self._shrinking for pixels in self._pieces_in([leap.before, leap.after]))
         has_leapt = any(
             _distance(piece, leaping) < self._radius_px < _distance(piece, others)
             for pieces, others in ((before, after), (after, before))

@@ -20,8 +20,8 @@ class Watcher(Protocol):
     def see(self, frame: Frame, camera: Camera) -> Sequence[Event | Notice]:
         """The events that this frame completes. The camera is the same object until it moves."""
 
-    def pieces_in(self, frame: Frame) -> Array:
-        """The pixels, as rows, of pieces that have no reason to be elsewhere in the frames beside this one."""
+    def pieces_in(self, frames: list[Frame]) -> list[Array]:
+        """For each of these neighbouring frames, the pixels of the pieces that nothing is known to move or hide."""
 
     def interrupt(self) -> Sequence[Event | Notice]:
         """The footage ends, or breaks off at a cut: gives whatever was under way. More frames may follow."""

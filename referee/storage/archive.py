@@ -52,6 +52,7 @@ class Listing:
     changed: str | None  # when something was last added. In a recording, that is a correction
     is_edited: bool  # by that, or by other names, rules or a date
     filing: Filing
+    started: str
 
 
 def listings() -> Iterator[Listing]:
@@ -189,10 +190,11 @@ def _once_each(found: Iterable[Listing]) -> Iterator[Listing]:
 def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
     """Each with the best that shares shots with it: switched in, finished, corrected last, edited, longest, newest."""
 
-    def merit(each: Listing) -> tuple[int, bool, str, bool, float, int]:
+    def merit(each: Listing) -> tuple[int, bool, str, bool, float, str, int]:
         length_s = (each.origin.to_s or LONGEST_S) - each.origin.from_s
         switch = (False, None, True).index(each.filing.counts)
-        return switch, each.result.status != Status.PLAYING, each.changed or "", each.is_edited, length_s, each.id
+        is_finished = each.result.status != Status.PLAYING
+        return switch, is_finished, each.changed or "", each.is_edited, length_s, each.started, each.id
 
     taken, results = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list), dict[object, Listing]()
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):
@@ -231,7 +233,9 @@ def _listings(choice: str, *values: object) -> Iterator[Listing]:
     for row in rows:
         parts = _decoded(row["setup"], Setup), _decoded(row["origin"], Origin), _decoded(row["result"], Result)
         edits = row["changed"], bool(row["is_edited"])
-        yield Listing(row["id"], row["log"], row["game"], *parts, row["recording"], *edits, filing_in(row))
+        yield Listing(
+            row["id"], row["log"], row["game"], *parts, row["recording"], *edits, filing_in(row), row["started"]
+        )
 
 
 _decoded = lru_cache(MOST_DECODED)(decoded)

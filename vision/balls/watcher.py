@@ -166,10 +166,11 @@ class BallWatcher:
         if is_relearnt:
             self._palette, self._tracker = palette, None
 
-    def pieces_in(self, frame: Frame) -> Array:
+    def pieces_in(self, frames: list[Frame]) -> list[Array]:
         """None while balls roll. A cut is then one of the stories."""
-        spots = layout_in(frame, self._tracker.view.table).balls.values() if self._tracker and not self.busy else ()
-        return np.reshape([spot.pixel for spot in spots], (-1, 2))
+        table = self._tracker.view.table if self._tracker and not self.busy else None
+        spots = (layout_in(frame, table).balls.values() if table else () for frame in frames)
+        return [np.reshape([spot.pixel for spot in each], (-1, 2)) for each in spots]
 
     def interrupt(self) -> list[Event | Notice]:
         shots: list[Event | Notice] = []

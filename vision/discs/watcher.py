@@ -60,12 +60,15 @@ class BoardWatcher:
         self._take = _Take(now, self._state, has_flick=has_flick)
         return []
 
-    def pieces_in(self, frame: Frame) -> Array:
-        """But for one on the lip of the hole, which may drop, or one that was only put ready."""
-        places_mm = [spot.place_mm for spot in find_spots(Snapshot(frame, self._board))]
-        ready_mm = self._board.starting_line.radius_mm - 2 * DISC_RADIUS_MM
-        lying_mm = [each for each in places_mm if HOLE_RADIUS_MM < length(each) < ready_mm]
-        return self._board.camera.project(np.reshape(lying_mm, (-1, 2)), DISC_HEIGHT_MM / 2)
+    def pieces_in(self, frames: list[Frame]) -> list[Array]:
+        """But for one where any of them has a hand, on the lip of the hole, or only put ready."""
+        snapshots = [Snapshot(frame, self._board) for frame in frames]
+        is_free = ~grown(np.any([each.hands for each in snapshots], axis=0), DISC_RADIUS_MM)
+        is_free &= (RADII_MM > HOLE_RADIUS_MM) & (self._board.starting_line.radius_mm - 2 * DISC_RADIUS_MM > RADII_MM)
+        lying_mm = (
+            [spot.place_mm for spot in find_spots(each) if is_free[cell_of(spot.place_mm)]] for each in snapshots
+        )
+        return [self._board.camera.project(np.reshape(each, (-1, 2)), DISC_HEIGHT_MM / 2) for each in lying_mm]
 
     def interrupt(self) -> list[Event]:
         take, self._take = self._take, None

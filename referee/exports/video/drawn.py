@@ -33,8 +33,8 @@ class _Unwatched:
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
         return []
 
-    def pieces_in(self, frame: Frame) -> Array:
-        return np.empty((0, 2))
+    def pieces_in(self, frames: list[Frame]) -> list[Array]:
+        return [np.empty((0, 2)) for _ in frames]
 
     def interrupt(self) -> list[Event]:
         return []

@@ -89,7 +89,7 @@ def players(first: date = date.min, last: date = date.max) -> PlayersView:
 
 @router.get("/players/csv")
 def players_csv(first: date = date.min, last: date = date.max) -> Response:
-    return csv_download("players.csv", card_rows(cards(club_matches(), first, last)))
+    return csv_download("averages.csv", card_rows(cards(club_matches(), first, last)))
 
 
 @router.post("/players/rename")
