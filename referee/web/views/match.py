@@ -179,7 +179,8 @@ class MatchViews:
         """With the details of the call that has this number, or else of the last."""
         with self._lock:
             view = self._views(stored, shown_number, language.get())
-        other = counted_instead(stored.id) if stored.origin.files or stored.filing.competition else None
+        may_have_twin = stored.origin.files or (stored.filing.competition and stored.match.is_over)
+        other = counted_instead(stored.id) if may_have_twin else None
         return view.model_copy(update={"counts": False, "counted_instead": other}) if other else view
 
     def _build(self, stored: StoredMatch, shown_number: int | None, language: str) -> MatchView:
