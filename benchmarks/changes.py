@@ -73,6 +73,11 @@ LIGHTS = (
 )
 WORSENINGS = (
     Change("stalls of half a second", "fps=30,select='gt(mod(n,131),14)+lt(n,20)',fps=30", encoding="-g 60"),
+    Change(
+        "a knock every 13 seconds",
+        "rotate='0.015*sin(2*floor(t/13.1))',pad=iw*1.1:ih*1.1:-1:-1,"
+        "crop=iw/1.1:ih/1.1:'iw/60*(2.7+sin(4*floor(t/13.1)))':'ih/60*(2.7+sin(5*floor(t/13.1)))'",
+    ),
     *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
     *map(rescaled, (0.5, 0.33, 0.25)),
 )

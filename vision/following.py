@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from calibration.arrays import Array
 from calibration.camera import Camera
 from calibration.pictures import sample, within
+from vision.blindness import small
 from vision.video.frames import Frame
 
 RIM_EDGES, RING_EDGES = 240, 40
@@ -21,10 +22,10 @@ RING_BAND = (0.98, 1.02)
 RIM_BAND = (0.9, 1.13)  # of the outline: the rim, where no pieces lie for long
 WORK_SIDE_PX = 1280  # steps below are pixels of a picture this size
 PROFILE = np.arange(-4, 5)
-REACHES = (6, 20, 60)
+REACH = 6
+CORNERS = 150
 SAME_EDGE = 0.85  # correlation
 STILL_SHIFT = 0.3
-MOSTLY_IN_PLACE = 0.55
 ALL_BUT_IN_PLACE = 0.8
 ENOUGH_IN_PLACE = 0.25  # players may hide the other edges
 FIXED_AFTER_S = 1.0
@@ -38,7 +39,7 @@ POSE_STEPS = np.array([1e-3, 1e-3, 1e-3, 2.0, 2.0, 2.0, 1e-3, 1e-3])
 class Follower:
     def __init__(self, frame: Frame, camera: Camera, lines_mm: list[Array]) -> None:
         """`lines_mm` are the scene's. A round rim fits many a warped view, so the rings inside it are followed too."""
-        self.camera = camera
+        self.camera, self._followed = camera, frame
         self._step_px = max(max(frame.size) / WORK_SIDE_PX, 0.75)
         self._height_mm = float(lines_mm[0][0, 2])
         smooth = cv2.GaussianBlur(frame.luma, (0, 0), 1.2).astype(np.float32)
@@ -60,31 +61,55 @@ class Follower:
         """Brings `camera` up to date. False if the surface is no longer where it can be followed."""
         if frame.size != self.camera.lens.size:
             return False
-        if self._has_not_moved(frame):
-            return True
-        best, best_share = self.camera, 0.0
-        for widest in range(len(REACHES)):
-            camera = self.camera
-            for reach in REACHES[widest::-1]:
-                camera, share = self._nudged(frame, camera, reach)
-            if share > best_share + 0.05:
-                best, best_share = camera, share
-            if best_share > MOSTLY_IN_PLACE:
-                break
-        if best_share < ENOUGH_IN_PLACE:
-            return False
-        moved_px = np.abs(best.project(self._points_mm, self._height_mm) - self._grid[:, len(PROFILE) // 2])
-        if np.percentile(moved_px, 90) > STILL_SHIFT * self._step_px:
-            self.camera, self._moved_s = best, frame.time_s
-            self._aim()
+        if not self._has_not_moved(frame):
+            if (camera := self._found(frame)) is None:
+                return False
+            if np.percentile(np.abs(self._pixels_for(camera) - self._pixels), 90) > STILL_SHIFT * self._step_px:
+                self.camera, self._moved_s = camera, frame.time_s
+                self._aim()
+        self._followed = frame
         return True
+
+    def _found(self, frame: Frame) -> Camera | None:
+        """Rails are rows of like edges, so after a knock only the picture as a whole tells which is which."""
+        near, near_share = self._nudged(frame, self.camera)
+        if near_share < ALL_BUT_IN_PLACE and (expected := self._shifted(frame)) is not None:
+            far, share = self._nudged(frame, self._nudged(frame, self._posed_for(expected))[0])
+            if share > near_share + 0.05:
+                agrees = np.abs(self._pixels_for(far) - expected).max() < REACH * self._step_px
+                return far if share > (ENOUGH_IN_PLACE if agrees else ALL_BUT_IN_PLACE) else None
+        return near if near_share > ENOUGH_IN_PLACE else None
+
+    def _shifted(self, frame: Frame) -> Array | None:
+        """Where the edges are, to judge by the corners in this picture and the last."""
+        lens, before, now = self.camera.lens, small(self._followed.luma), small(frame.luma)
+        corners, scale = cv2.goodFeaturesToTrack(before, CORNERS, 0.003, 6), frame.size[0] / now.shape[1]
+        if corners is None or len(corners) < CORNERS / 10:
+            return None
+        arrived = cv2.calcOpticalFlowPyrLK(before, now, corners, corners.copy(), maxLevel=4)[0]
+        warp = cv2.findHomography(
+            lens.straighten(corners * scale), lens.straighten(arrived * scale), cv2.RANSAC, 0.7 * scale
+        )[0]
+        if warp is None:
+            return None
+        return lens.distort(cv2.perspectiveTransform(lens.straighten(self._pixels[None]), warp)[0])
+
+    def _posed_for(self, pixels: Array) -> Camera:
+        lens, points_mm = self.camera.lens, np.insert(self._points_mm, 2, self._height_mm, axis=1)
+        rotation, translation_mm = np.reshape([self.camera.rotation, self.camera.translation_mm], (2, 3, 1))
+        rays = lens.straighten(pixels) / lens.focal_px
+        return Camera.posed(lens, *cv2.solvePnPRefineLM(points_mm, rays, np.eye(3), None, rotation, translation_mm))
+
+    def _pixels_for(self, camera: Camera) -> Array:
+        return camera.project(self._points_mm, self._height_mm)
 
     def _share(self, chosen: Array) -> float:
         """The share of the edges that these are, in the direction where it is least: an edge hides a slide along it."""
         return float((chosen @ self._facing).min())
 
     def _aim(self) -> None:
-        self._grid = self._across(self.camera.project(self._points_mm, self._height_mm), PROFILE)
+        self._pixels = self._pixels_for(self.camera)
+        self._grid = self._across(self._pixels, PROFILE)
 
     def _across(self, pixels: Array, steps: Array) -> Array:
         return np.asarray(pixels[:, None] + self._normals[:, None] * steps[:, None] * self._step_px, np.float32)
@@ -103,31 +128,29 @@ class Follower:
         self._checked_s, self._checked = frame.time_s if is_in_place else -math.inf, levels
         return is_in_place
 
-    def _nudged(self, frame: Frame, camera: Camera, reach: int) -> tuple[Camera, float]:
+    def _nudged(self, frame: Frame, camera: Camera) -> tuple[Camera, float]:
         """The camera that best explains where the edges now are, and the share of them that it explains."""
-        pixels = camera.project(self._points_mm, self._height_mm)
-        shifts, found = self._shifts(frame, pixels, reach)
-        # Skew is small. Over a long reach it would only let each side settle on a wrong edge of its own.
-        steps = np.eye(len(POSE_STEPS))[: None if reach == REACHES[0] else -2]
-        moved = np.array([_moved(camera, step).project(self._points_mm, self._height_mm) for step in steps])
+        pixels = self._pixels_for(camera)
+        shifts, found = self._shifts(frame, pixels)
+        moved = np.array([self._pixels_for(_moved(camera, step)) for step in np.eye(len(POSE_STEPS))])
         slopes = ((moved - pixels) * self._normals).sum(-1).T / self._step_px
-        change, weights = np.zeros(len(steps)), found.astype(float)
-        for tolerance in np.geomspace(reach / 2, 0.6, 6):
+        change, weights = np.zeros(len(moved)), found.astype(float)
+        for tolerance in np.geomspace(REACH / 2, 0.6, 6):
             weighted = slopes.T * weights
-            change = np.linalg.solve(weighted @ slopes + 0.02 * np.eye(len(steps)), weighted @ shifts)
+            change = np.linalg.solve(weighted @ slopes + 0.02 * np.eye(len(moved)), weighted @ shifts)
             weights = found / (1 + ((shifts - slopes @ change) / tolerance) ** 2) ** 2
         in_place = found & (np.abs(shifts - slopes @ change) < 1)
-        return _moved(camera, change @ steps), self._share(in_place) / max(self._share(within(pixels, frame.size)), 0.5)
+        return _moved(camera, change), self._share(in_place) / max(self._share(within(pixels, frame.size)), 0.5)
 
-    def _shifts(self, frame: Frame, pixels: Array, reach: int) -> tuple[Array, Array]:
-        steps = np.arange(PROFILE[0] - reach, PROFILE[-1] + reach + 1)
+    def _shifts(self, frame: Frame, pixels: Array) -> tuple[Array, Array]:
+        steps = np.arange(PROFILE[0] - REACH, PROFILE[-1] + REACH + 1)
         strips = sample(frame.luma, self._across(pixels, steps)).astype(np.float32)
         windows = _standardised(sliding_window_view(strips, len(PROFILE), axis=1))
         likeness = np.einsum("isj,ij->is", windows, self._profiles)
-        best = (likeness - 0.1 * np.abs(np.linspace(-1, 1, 2 * reach + 1))).argmax(1)
+        best = (likeness - 0.1 * np.abs(np.linspace(-1, 1, 2 * REACH + 1))).argmax(1)
         edges = np.arange(len(best))
         fraction = -np.einsum("ij,ij->i", windows[edges, best], self._shift_weights)
-        return best - reach + np.clip(fraction, -1, 1), likeness[edges, best] > SAME_EDGE
+        return best - REACH + np.clip(fraction, -1, 1), likeness[edges, best] > SAME_EDGE
 
 
 def _moved(camera: Camera, steps: Array) -> Camera:

@@ -1,0 +1,28 @@
+"""Following a camera that is knocked."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.games import candidates
+from referee.surfaces.calibrating import calibrate
+from vision.following import Follower
+from vision.video.footage import Footage
+from vision.video.frames import Frame
+
+SAMPLES = Path(__file__).parent.parent / "sample_videos"
+
+
+@pytest.mark.parametrize("sample", ["kikkeren-overhead", "kikkeren-drill", "crokinole-overhead"])
+def test_a_knock_between_two_frames_settles_on_no_neighbouring_edge(sample):
+    picture = Footage([SAMPLES / f"{sample}.mp4"], 0, 1).samples(1)[0].picture()
+    scene = calibrate([picture], candidates(sample.partition("-")[0])).scene
+    rim_mm, size = scene.lines_mm()[0], scene.camera.lens.size
+    for shift_px in [(34, 20), (30, 14), (-38, 5), (8, -25), (-20, -20), (45, -10)]:
+        follower = Follower(Frame.from_picture(picture), scene.camera, scene.lines_mm())
+        knocked = cv2.warpAffine(picture, np.column_stack([np.eye(2), shift_px]), size, borderMode=cv2.BORDER_REPLICATE)
+        assert follower.follow(Frame.from_picture(knocked, 5.0))
+        before, after = (camera.project(rim_mm[:, :2], rim_mm[:, 2]) for camera in (scene.camera, follower.camera))
+        assert np.abs(after - before - shift_px).max() < 4
