@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 
 from referee.games import candidates
+from referee.storage.codec import decoded, encoded
 from referee.surfaces.calibrating import calibrate
+from tests.rooms.effects import each_plane
 from vision.following import Follower
+from vision.pipeline import Pipeline
 from vision.video.footage import Footage
 from vision.video.frames import Frame
 
@@ -26,3 +29,13 @@ def test_a_knock_between_two_frames_settles_on_no_neighbouring_edge(sample):
         assert follower.follow(Frame.from_picture(knocked, 5.0))
         before, after = (camera.project(rim_mm[:, :2], rim_mm[:, 2]) for camera in (scene.camera, follower.camera))
         assert np.abs(after - before - shift_px).max() < 4
+
+
+def test_a_shot_keeps_the_camera_that_saw_it():
+    frames = list(Footage([SAMPLES / "kikkeren-overhead.mp4"], 2, 8.5).frames_in_turn())[::2]
+    scene = calibrate([frames[0].picture()], candidates("kikkeren")).scene
+    pipeline = Pipeline(scene, frames[0].picture())
+    moved = (each_plane(frame, lambda plane, _: np.roll(plane, len(plane) // 36, 1)) for frame in frames)
+    [shot] = [each for frame in moved for each in pipeline.see(frame)] + pipeline.finish()
+    shift_px = decoded(encoded(shot)).camera.project((0, 0)) - scene.camera.project((0, 0))
+    assert shift_px == pytest.approx((20, 0), abs=1)

@@ -1,9 +1,12 @@
 """What vision reports of any game. Plain values, so that the rules can import them."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
 
 from messages import Text
+
+if TYPE_CHECKING:
+    from calibration.camera import Camera
 
 Point: TypeAlias = tuple[float, float]  # millimetres from the middle of the playing surface
 
@@ -46,6 +49,7 @@ class Shot(Event):
     end_seen: bool = True
     is_unsure: bool = False  # it may as well have been a hand's work
     follows_break: bool = False  # play may have gone unseen since the last shot
+    camera: "Camera | None" = field(default=None, compare=False, repr=False)  # as it then stood, for drawing
 
     @property
     def resting_mm(self) -> dict[str, Point]:

@@ -1,7 +1,7 @@
 """The one pipeline for files and cameras: frames in, events out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from calibration.arrays import Picture
@@ -12,7 +12,7 @@ from vision.banding import Debander
 from vision.blindness import BlindInterval, Blindness, GapFinder, LightMeter, WarmUp
 from vision.cuts import CutFinder
 from vision.detection.network import release_networks
-from vision.events import Event, Notice
+from vision.events import Event, Notice, Shot
 from vision.following import Follower
 from vision.scene import Scene, Watcher
 from vision.stalls import StallFilter
@@ -109,7 +109,7 @@ class Pipeline:
             if not self._refit(frame, lost_for_s=frame.time_s - interval.since_s):
                 return happened
         self._watching = True
-        return [*happened, *self._end_of_blindness(), *self._watcher.see(frame, self.camera)]
+        return [*happened, *self._end_of_blindness(), *self._with_camera(self._watcher.see(frame, self.camera))]
 
     def _go_blind(self, interval: BlindInterval) -> list[Event | Notice]:
         self._blind = self._blind or interval
@@ -117,7 +117,10 @@ class Pipeline:
 
     def _stop_watching(self) -> list[Event | Notice]:
         was_watching, self._watching = self._watching, False
-        return [*self._watcher.interrupt()] if was_watching else []
+        return self._with_camera(self._watcher.interrupt()) if was_watching else []
+
+    def _with_camera(self, happened: Sequence[Event | Notice]) -> list[Event | Notice]:
+        return [replace(each, camera=self.camera) if isinstance(each, Shot) else each for each in happened]
 
     def _refit(self, frame: Frame, lost_for_s: float) -> bool:
         if frame.time_s < self._retry_s:

@@ -2,12 +2,11 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 from av.video.frame import VideoFrame
@@ -21,11 +20,10 @@ from referee.exports.video.overlay import Overlay
 from referee.match.entries import Play
 from referee.match.sheet import Call
 from referee.storage.clips import find_clip
-from referee.storage.codec import decoded, encoded
 from referee.storage.files import SIGNATURE, whole_file
 from referee.storage.matches import StoredMatch
 from vision.video.colour_matrices import BT601
-from vision.video.containers import create_mp4, open_file
+from vision.video.containers import create_mp4
 from vision.video.footage import Footage
 from vision.video.frames import Frame
 
@@ -60,15 +58,6 @@ def frames_of(stored: StoredMatch, number: int, from_s: float, to_s: float) -> I
         yield from (replace(frame, time_s=frame.time_s + start_s) for frame in frames)
 
 
-def camera_of(stored: StoredMatch, number: int) -> Camera:
-    """As it stood for this shot. It may have been knocked, or fitted again, since."""
-    if kept := find_clip(stored.key, number):
-        with suppress(av.FFmpegError, KeyError, ValueError), open_file(kept[0]) as file:
-            camera: Camera = decoded(file.metadata["description"], Camera)
-            return camera
-    return stored.match.scene.camera
-
-
 def from_near_by(frames: Iterable[Frame], camera: Camera, call: Call) -> Iterable[Frame]:
     if (place_mm := call.deciding_mm) is None:
         return frames
@@ -92,7 +81,7 @@ def clip_to_send(stored: StoredMatch, call: Call, language: str) -> bytes:
             overlay.draw(picture := frame.picture(), camera.resized(frame.size), frame.time_s)
             yield Frame.from_picture(picture, frame.time_s * SLOWING)
 
-    (from_s, to_s), camera = span_of(call), camera_of(stored, call.number)
+    (from_s, to_s), camera = span_of(call), call.shot.camera or stored.match.scene.camera
     return encoded_clip(drawn())
 
 
@@ -105,13 +94,11 @@ def save_clip(stored: StoredMatch, place: int | None, path: Path, language: str)
         part.write_bytes(clip_to_send(stored, calls[place - 1], language))
 
 
-def encoded_clip(frames: Iterable[Frame], camera: Camera | None = None) -> bytes:
+def encoded_clip(frames: Iterable[Frame]) -> bytes:
     """H.264 in MP4, with each frame at its own time."""
     file, first = io.BytesIO(), None
     with create_mp4(file) as container:
         container.metadata["comment"] = SIGNATURE
-        if camera:
-            container.metadata["description"] = encoded(camera)
         stream = container.add_stream("libx264", options=dict(ENCODER_OPTIONS))
         coder = stream.codec_context
         coder.time_base, coder.colorspace = TICK_S, BT601

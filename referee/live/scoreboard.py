@@ -205,8 +205,7 @@ class Scoreboard:
             self._keep_if_behind(recorder)
             return
         if isinstance(event, Shot):
-            worker = self.snapshot.watching()
-            self._replays.keep(recorder.stored, worker.replays, worker.camera or recorder.match.scene.camera)
+            self._replays.keep(recorder.stored, self.snapshot.watching().replays)
             hand_back_gaps()
         if self._is_game_assumed and (hints := other_games(recorder.match)):
             self._is_game_assumed = False

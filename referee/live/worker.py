@@ -90,12 +90,6 @@ class CameraWorker:
             return GREY
         return OUT_OF_VIEW if self._pipeline or self._turned_s else None
 
-    @property
-    def camera(self) -> Camera | None:
-        """That the pictures are being read with."""
-        pipeline = self._pipeline
-        return pipeline.camera if pipeline else None
-
     def camera_of(self, calibration: Calibration) -> Camera:
         """As it stands now, which after a knock is not as it was calibrated."""
         pipeline = self._pipeline

@@ -13,6 +13,22 @@ Triple: TypeAlias = tuple[float, float, float]
 
 
 @dataclass
+class Lens:
+    size: tuple[int, int]
+    focal_px: float
+    centre_px: Pair
+    bend: float = 0.0
+    skew: Pair = (0.0, 0.0)
+
+
+@dataclass
+class Camera:
+    lens: Lens
+    rotation: Triple
+    translation_mm: Triple
+
+
+@dataclass
 class Notice:
     kind: str
     time_s: float | None
@@ -49,6 +65,7 @@ class Shot(Event):
     end_seen: bool = True
     is_unsure: bool = False
     follows_break: bool = False
+    camera: Camera | None = None
 
 
 @dataclass
@@ -136,22 +153,6 @@ class Found(Event):
 @dataclass
 class Sweep(Event):
     pass
-
-
-@dataclass
-class Lens:
-    size: tuple[int, int]
-    focal_px: float
-    centre_px: Pair
-    bend: float = 0.0
-    skew: Pair = (0.0, 0.0)
-
-
-@dataclass
-class Camera:
-    lens: Lens
-    rotation: Triple
-    translation_mm: Triple
 
 
 @dataclass

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.exports.clip import camera_of, encoded_clip
+from referee.exports.clip import encoded_clip
 from referee.games.kikkeren.figures import Figure
 from referee.listening.recogniser import Heard
 from referee.live.replay import Replays
@@ -22,7 +22,6 @@ from referee.scoring.settings import Settings
 from referee.storage.archive import listings, to_resume
 from referee.storage.files import read_announcements
 from referee.storage.matches import load
-from tests.carom.notation import innings
 from tests.crokinole.notation import Game
 from tests.kikkeren.notation import MISS, played, shot
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, calibrated_on, new_recorder, staged_session
@@ -117,12 +116,12 @@ def test_a_flagged_shot_keeps_its_replay_and_still_frames_are_forgotten():
         with pytest.raises(UnusableInputError, match="no pictures"):
             encoded_clip(session.snapshot.worker.replays.frames(0, 0.5))
         replays, stored = Replays(), session.snapshot.stored
-        replays.keep(stored, ReplayBuffer(), stored.match.scene.camera)  # a buffer that has lost the pictures
+        replays.keep(stored, ReplayBuffer())  # a buffer that has lost the pictures
         session.replays.finish()
         assert replays.of(stored, call, is_whole=True)
     with av.open(io.BytesIO(Replays().of(load(1), call, is_whole=False))) as replay:  # as after a restart
         times_s = [frame.time for frame in replay.decode(video=0)]
-    assert camera_of(replace(load(1), match=innings("")), 0).lens.size == (1280, 720)  # its own, whatever the match's
+    assert load(1).match.call(0).shot.camera.lens.size == (1280, 720)
     assert times_s == pytest.approx(np.arange(45) / 30, abs=0.001)
 
 

@@ -5,6 +5,7 @@ from typing import get_args, get_type_hints
 
 import pytest
 
+from calibration.camera import Camera
 from messages import Joined, Message
 from referee.storage import mapping, schema
 from referee.storage.codec import decoded, encoded
@@ -21,7 +22,8 @@ def classes_in(hint):
 def test_nothing_that_vision_reports_is_lost(own):
     """Where this fails, add the field to `schema`, or register functions in `mapping` and name the class here."""
     assert {each.name for each in fields(own)} == {each.name for each in fields(STORED_AS[own])} - {"doubts"}
-    assert set().union(*map(classes_in, get_type_hints(own).values())) <= {*STORED_AS, Message, Joined}
+    hints = get_type_hints(own, localns={"Camera": Camera})
+    assert set().union(*map(classes_in, hints.values())) <= {*STORED_AS, Message, Joined}
 
 
 def test_a_class_with_other_fields_and_defaults_reads_and_writes_the_same_files(monkeypatch):
