@@ -50,7 +50,7 @@ def calibrate(
         saved = session.saved_profile
     else:
         found, advice = calibrated_once(source, settings)
-        say(found.surface.inspect(found.picture, found.scene).lines[0])
+        say(*found.surface.inspect(found.picture, found.scene).lines)
         warn(*advice, *[Message("profile.replaced", name=name)] * path.exists())
         saved = save_profile(name, found)
     if saved:

@@ -58,8 +58,10 @@ def score_many(jobs: list[Job], process_count: int, cluster: str | None, *, agai
     failures: list[Text] = []
 
     def finish(result: JobResult) -> None:
-        markers[result.job.paths].leave(result)
+        (marker := markers[result.job.paths]).leave(result)
         _conclude(result, name := str(result.job.paths[0]))
+        if marker.other_video and result.saved and not result.stopped:
+            warn(labelled(name, Message("scoring.replaced_other", path=marker.other_video)))
         if cause := Message("scoring.stopped") if result.stopped else result.failure:
             failures.append(labelled(name, cause))
             warn(failures[-1])
@@ -109,3 +111,4 @@ def _conclude(result: JobResult, name: str) -> None:
     except UnusableInputError as error:
         warn(labelled(name, Message("scoring.not_kept", cause=error.text)))
     say(*(Message("terminal.saved", path=str(path)) for path in result.saved))
+    warn(*(Message("scoring.left_over", path=str(path)) for path in result.left_over))

@@ -1,5 +1,6 @@
 """`referee export`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -44,25 +45,26 @@ def export(
         return
 
     from referee.exports.clip import save_clip
-    from referee.exports.formats import Format, save_each
+    from referee.exports.formats import Format, save, save_each
     from referee.exports.match_video import MatchWithVideo
     from referee.storage.archive import chosen
-    from referee.storage.files import check_outputs
+    from referee.storage.files import check_outputs, file_in
 
     stored = chosen(None if match is None else int(match) if match.isdecimal() and len(match) < 20 else Path(match))
     filmed = MatchWithVideo.of_stored(stored)
-    paths = {
-        form: out / f"match-{stored.id}{form.value}" if options.is_folder(out) else out
+    write = partial(save, filmed, language=language or "en", progress=progress_bar)
+    writers = [
+        (file_in(out, f"match-{stored.id}{form.value}"), partial(write, form))
         for form, out in zip(Format, given, strict=True)
         if out
-    }
-    check_outputs(filter(None, [*paths.values(), clip]), filmed.inputs)
+    ]
+    writers += [(clip, partial(save_clip, stored, shot, language=language or "en"))] if clip else []
+    check_outputs((path for path, _ in writers), filmed.inputs)
     say(Message("terminal.match", number=stored.id, result=describe.result(stored.match.sheet)))
-    for path in save_each(((filmed, *each) for each in paths.items()), language or "en", progress_bar):
+    if stored.origin.files and (count := len(stored.match.all_in_log)) > 1:
+        warn(Message("export.one_of_several", total=count))
+    for path in save_each(writers):
         say(Message("terminal.saved", path=str(path)))
-    if clip:
-        save_clip(stored, shot, clip, language or "en")
-        say(Message("terminal.saved", path=str(clip)))
 
 
 def _show_matches() -> None:

@@ -14,7 +14,7 @@ from referee.scoring.settings import OptionError, Settings
 
 def inspect(
     photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="A photo, or a video to take one picture from.")],
-    json: Annotated[Path | None, typer.Option("--json", metavar="OUT", help="Save the result as JSON.")] = None,
+    json: options.Json = None,
     picture: Annotated[
         Path | None,
         typer.Option(metavar="OUT", help="Save the picture with the fit drawn on it (.jpg, .png or .webp)."),
@@ -31,8 +31,9 @@ def inspect(
     settings = Settings(game=game, length_mm=table, which=which)
 
     from referee.scoring.photo import InspectedPhoto
-    from referee.storage.files import check_outputs, save_json
+    from referee.storage.files import check_outputs, file_in, save_json
 
+    json = json and file_in(json, f"{photo.stem}.json")
     check_outputs(filter(None, (json, picture)), [photo])
     inspected = InspectedPhoto.of(photo, settings)
     say(*inspected.inspection.description)

@@ -32,11 +32,12 @@ def review(
 
     from referee.cli.page import show_page
     from referee.live.starting import session_to_review
-    from referee.storage.files import check_outputs, save_json
+    from referee.storage.files import check_outputs, numbered, save_json
     from referee.storage.matches import load
 
     check_outputs(filter(None, [json]), videos)
     session = show_page(lambda: session_to_review(videos, settings, progress_bar), port, lan=lan, no_browser=no_browser)
     if json and session.plan.resumed:
-        save_json(json, load(session.plan.resumed.id).match.as_json())
-        say(Message("terminal.saved", path=str(json)))
+        for number, match in enumerate(load(session.plan.resumed.id).match.all_in_log, 1):
+            save_json(path := numbered(json, number), match.as_json())
+            say(Message("terminal.saved", path=str(path)))

@@ -18,7 +18,7 @@ class PlayerCard:
     game: str
     matches: Record | None  # those that count
     practice: Record | None
-    form: tuple[tuple[date, float], ...]  # in each match that counts, the average, or in other games the score
+    form: tuple[tuple[date, float], ...]  # in each match that counts, the average, or else a share of the score
 
     @property
     def average(self) -> Statistic | None:
@@ -60,5 +60,7 @@ def _average(record: Record) -> Statistic | None:
 def _form(match: ClubMatch, record: Record) -> float:
     if average := _average(record):
         return average.thousandths / 1000
-    sides = (record.player in (side, *side.split(" & ")) for side in match.result.sides)
-    return next((score for score, is_own in zip(match.result.scores, sides, strict=True) if is_own), 0)
+    # Matches count in games, in rounds won or in points, so only a share in percent can be compared.
+    sides, scores = match.result.sides, [max(each, 0) for each in match.result.scores]
+    own = (score for score, side in zip(scores, sides, strict=True) if record.player in (side, *side.split(" & ")))
+    return round(100 * next(own, 0) / max(sum(scores), 1))

@@ -1,6 +1,6 @@
 """The files that a match can be saved as. Each writer is imported only when it is used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from pathlib import Path
 from threading import Event
@@ -63,14 +63,12 @@ def save(
             save_video(filmed, path, language, progress, stop or Event())
 
 
-def save_each(
-    files: Iterable[tuple[MatchWithVideo, Format, Path]], language: str, progress: Progress
-) -> Iterator[Path]:
+def save_each(writers: Iterable[tuple[Path, Callable[[Path], None]]]) -> Iterator[Path]:
     """Gives each once it is saved. One that cannot be written does not cost the others, and is refused at the end."""
     refusals = []
-    for filmed, form, path in files:
+    for path, write in writers:
         try:
-            save(filmed, form, path, language, progress)
+            write(path)
         except UnusableInputError as error:
             refusals.append(error.text)
         else:

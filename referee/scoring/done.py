@@ -35,18 +35,24 @@ class DoneMarker:
         profiles = [profile_file(job.settings.calibration)] if job.settings.calibration else []
         self._given = {
             "referee": version("table-referee"),
+            "video": os.path.realpath(job.paths[0]).encode(errors="replace").decode(),
             # The announcements are among the inputs, under a name that holds from any working folder.
             "options": ascii(asdict(job.settings) | {"announcements": None, "language": job.language}),
             "inputs": _stamps([*job.inputs, *profiles]),
         }
+        earlier = self._read().get("video")
+        self.other_video = None if earlier == self._given["video"] else earlier  # whose results have these names
 
     def already_done(self) -> Summary | None:
-        if self._path:
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                found = json.loads(self._path.read_text(encoding="utf-8"))
-                summary: Summary = from_data(found["summary"], Summary)
-                return summary if found == self._content(summary) else None
+        with suppress(ValueError, KeyError):
+            summary: Summary = from_data((found := self._read())["summary"], Summary)
+            return summary if found == self._content(summary) else None
         return None
+
+    def _read(self) -> Json:
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(self._path.read_text(encoding="utf-8"))) if self._path else {}
+        return {}
 
     def leave(self, result: JobResult) -> None:
         if self._path and not result.failure and not result.stopped:

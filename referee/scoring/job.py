@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 from messages import Message, Text
 from messages.errors import Refusal, UnusableInputError
 from referee.exports import Progress, unshown
-from referee.exports.formats import Format, save_each
+from referee.exports.formats import Format, save, save_each
 from referee.match.match import Match
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
@@ -41,6 +42,12 @@ class JobResult:
     saved: list[Path] = field(default_factory=list)
     failure: Refusal | None = None
     stopped: bool = False  # by Ctrl-C
+
+    @property
+    def left_over(self) -> list[Path]:
+        """Files with the names of its results that it did not write, as when an earlier scoring found more matches."""
+        names = (self.job.output(form, n + 1) for form in self.job.outputs for n in range(len(self.matches) + 1))
+        return [path for path in names if self.matches and path not in self.saved and path.is_file()]
 
 
 def perform(
@@ -90,6 +97,7 @@ def _score_and_save(
         forms = [form for form in forms if form is not Format.VIDEO]
     name = unused_name if result.stopped else Path
     wanted = product(forms, enumerate(scorer.with_videos, start=1))
-    files = ((filmed, form, name(job.output(form, number))) for form, (number, filmed) in wanted)
-    for path in save_each(files, job.language, progress):
+    write = partial(save, language=job.language, progress=progress)
+    writers = ((name(job.output(form, number)), partial(write, filmed, form)) for form, (number, filmed) in wanted)
+    for path in save_each(writers):
         result.saved.append(path)

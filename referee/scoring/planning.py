@@ -13,10 +13,17 @@ from messages.errors import UnusableInputError
 from referee.exports.formats import Format
 from referee.scoring.job import Job
 from referee.scoring.settings import Settings
-from referee.storage.files import VIDEO_SUFFIXES, check_outputs, is_own_result, refusing_impossible_names
+from referee.storage.files import (
+    ANNOUNCEMENTS_SUFFIXES,
+    VIDEO_SUFFIXES,
+    check_outputs,
+    file_in,
+    is_own_result,
+    refusing_impossible_names,
+)
+from vision.video.files import check_readable
 
 LATER_TAG = "-match"
-ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
 @refusing_impossible_names()
@@ -24,15 +31,21 @@ def videos_in(path: Path) -> list[Path]:
     """A folder's recordings, by name, without hidden ones such as the "._" files of macOS. Or else the file itself."""
     if not path.is_dir():
         return [path]
-    videos = sorted(each for each in path.iterdir() if each.suffix.lower() in VIDEO_SUFFIXES and each.name[0] != ".")
-    if not (videos := [each for each in videos if not is_own_result(each)]):
+    shown = (each for each in path.iterdir() if each.suffix.lower() in VIDEO_SUFFIXES and each.name[0] != ".")
+    if not (videos := [each for each in sorted(shown, key=_in_counting_order) if not is_own_result(each)]):
         raise UnusableInputError(Message("scoring.empty_folder", path=str(path)))
     return videos
 
 
+def _in_counting_order(path: Path) -> tuple[str, str]:
+    """Part 9 comes before part 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.stem.casefold()), path.name
+
+
 @refusing_impossible_names()
 def plan_one(paths: Sequence[Path], settings: Settings, outputs: Mapping[Format, Path], language: str = "en") -> Job:
-    """Each output is a file."""
+    """The paths are the parts of one recording."""
+    outputs = {form: file_in(place, paths[0].stem + form.value) for form, place in outputs.items()}
     announcements = _announcements_for(paths[0].stem, settings.announcements) or settings.announcements
     job = Job(tuple(paths), replace(settings, announcements=announcements), outputs, language)
     check_outputs(outputs.values(), job.inputs)
@@ -49,6 +62,7 @@ def plan_many(
             raise UnusableInputError(Message("scoring.needs_folder", path=str(folder)))
     names = _names(list({os.path.realpath(video): video for video in videos}.values()))
     if len(names) > 1 and settings.announcements and not settings.announcements.is_dir():
+        check_readable(settings.announcements, may_be_empty=True)
         raise UnusableInputError(Message("announcements.one_for_many"))
     numbered_stems = {found[1] for name in names.values() if (found := re.fullmatch(r"(.*)-\d+", name.casefold()))}
     jobs = []
@@ -85,4 +99,5 @@ def _announcements_for(name: str, given: Path | None) -> Path | None:
     """A folder holds a file for each recording that has any."""
     if given is None or not given.is_dir():
         return given
-    return next(filter(Path.is_file, (given / f"{name}{suffix}" for suffix in ANNOUNCEMENTS_SUFFIXES)), None)
+    paths = (given / f"{name}{suffix}" for each in ANNOUNCEMENTS_SUFFIXES for suffix in (each, each.upper()))
+    return next((path for path in paths if path.is_file() and not is_own_result(path)), None)

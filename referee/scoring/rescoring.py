@@ -1,14 +1,18 @@
 """Keeping the matches of a scored recording, beside those of its earlier scorings."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from messages import Message, joined
 from referee.games import ignored_options
 from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.match.setup import Rules, Setup
 from referee.storage.archive import Listing, first_scored, scorings_of, unlist
 from referee.storage.matches import Origin, StoredMatch, rename_players, store
+
+log = logging.getLogger(__name__)
 
 
 def store_scoring(first: Match, origin: Origin) -> list[int]:
@@ -39,6 +43,8 @@ def to_review(
         first = other.match.all_in_log[0]
         setup = Setup(first.setup.players, rules)
         check_setup(first.game, setup)
+        if dropped := sorted(_chosen(first.setup.rules).keys() - rules.keys()):
+            log.warning(Message("review.without", options=joined(f"--{each.replace('_', '-')}" for each in dropped)))
         copy = Match(first.game, first.scene, setup, first.entries)
         stored = store(copy.extended(*ignored_options(copy)), other.origin)
         stored = rename_players(stored, players) if players else stored

@@ -61,9 +61,11 @@ def listings() -> Iterator[Listing]:
 
 
 def chosen(which: int | Path | None) -> StoredMatch:
-    """By its number, or by the recording that it was scored from. By default the newest."""
+    """By its number, or by the recording that it was scored from, or a part of that. By default the newest."""
     if isinstance(which, Path):
-        if stored := first_scored([which]):
+        joined = (each.origin for each in listings() if str(which.resolve()) in each.origin.files)
+        parts = next(([*map(Path, each.files)] for each in joined if not each.has_lost_video), [which])
+        if stored := first_scored([which]) or first_scored(parts):
             return stored
         raise UnusableInputError(Message("storage.not_scored", name=which.name))
     if which is None and (which := next((each.id for each in listings()), None)) is None:

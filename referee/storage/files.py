@@ -5,6 +5,7 @@ import glob
 import itertools
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,8 @@ LONGEST_NAME = 255
 MOST_TEXT_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 EXIF_SOFTWARE = 0x0131
+OWN_HEADER = re.compile(rb"\W*shot\W+start_s\W")  # of a match's CSV, also once a spreadsheet has saved it
+ANNOUNCEMENTS_SUFFIXES = (".txt", ".csv", ".tsv")
 STORE_SUFFIXES = {".zip", ".sqlite"}  # backups and the database
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic"}
 VIDEO_SUFFIXES = {f".{each}" for each in "mp4 m4v mov mkv webm avi mts m2ts ts mpg wmv flv 3gp".split()}  # noqa: SIM905
@@ -79,6 +82,8 @@ def check_place(path: Path, inputs: Iterable[Path]) -> None:
         raise UnusableInputError(Message("output.is_input", path=str(path)))
     if _is_footage(path):
         raise UnusableInputError(Message("output.is_footage", path=str(path)))
+    if _has_announcements(path):
+        raise UnusableInputError(Message("output.holds_announcements", path=str(path)))
     if path.suffix.lower() in STORE_SUFFIXES and path.is_file():
         raise UnusableInputError(Message("output.holds_matches", path=str(path)))
     if path.is_dir():
@@ -130,19 +135,27 @@ def unused_name(path: Path) -> Path:
     return next(name for name in itertools.chain([path], others) if not name.is_file())
 
 
+def file_in(place: Path, name: str) -> Path:
+    """The place itself, unless that is a folder."""
+    return place / name if os.path.isdir(place) else place  # noqa: PTH112 - never raises
+
+
 def numbered(path: Path, number: int) -> Path:
     """Where the result of a recording's first, second, … match goes."""
     return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
 
 
 def is_own_result(path: Path) -> bool:
-    """Whether the referee saved this picture or video."""
+    """Whether the referee saved this picture, video or CSV."""
     from av import FFmpegError
     from PIL import Image
 
     from vision.video.containers import open_file
 
     with suppress(OSError, FFmpegError):
+        if path.suffix.lower() in ANNOUNCEMENTS_SUFFIXES:
+            with path.open("rb") as file:
+                return bool(OWN_HEADER.match(file.read(100)))
         if path.suffix.lower() in PHOTO_SUFFIXES:
             with Image.open(path) as image:
                 return image.getexif().get(EXIF_SOFTWARE) == SIGNATURE
@@ -155,6 +168,13 @@ def _is_footage(path: Path) -> bool:
     """Somebody's own, as when `--json *.mp4` takes the first video for the result."""
     is_named_so = path.suffix.lower() in PHOTO_SUFFIXES | VIDEO_SUFFIXES
     return is_named_so and path.is_file() and path.stat().st_size > 0 and not is_own_result(path)
+
+
+def _has_announcements(path: Path) -> bool:
+    if path.suffix.lower() in ANNOUNCEMENTS_SUFFIXES and path.is_file() and not is_own_result(path):
+        with suppress(UnusableInputError):
+            return bool(read_announcements(path).said)
+    return False
 
 
 def _is_stream(path: Path) -> bool:

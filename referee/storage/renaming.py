@@ -47,10 +47,11 @@ def undo_renaming(old: str, new: str) -> None:
         last = last_renaming()
         if last is None or (last.old, last.new) != (old, new):
             raise UnusableInputError(Message("refusal.stale"))
-        back = replace(last, old=new, new=old) if last.is_merge else _everywhere(new, old)
-        if back.is_merge and not last.is_merge:
+        names = [name for each in listings() for name in each.setup.players]
+        names += [entrant.name for each in competitions() for entrant in each.entrants]
+        if key_of(old) in {*map(key_of, names)} - {key_of(new)}:
             raise UnusableInputError(Message("refusal.name_in_use", old=old, new=new))
-        _apply(back)
+        _apply(replace(last, old=new, new=old) if last.is_merge else _everywhere(new, old))
         database.execute("DELETE FROM renamings WHERE id = (SELECT max(id) FROM renamings)")
 
 

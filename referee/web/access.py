@@ -4,6 +4,7 @@ The owner is whoever sits at this computer. A guest has the link that is shared 
 network unencrypted, so it reaches only the match on the scoreboard, and removes nothing.
 """
 
+import html
 import ipaddress
 import secrets
 import socket
@@ -14,7 +15,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
@@ -30,6 +31,7 @@ MOST_UPLOAD_BYTES = {
     "/page/phone": 8_000_000,
     "/page/uploads/": MOST_VIDEO_BYTES,
 }
+PHONE_SIZED = '<!doctype html><meta name="viewport" content="width=device-width">'
 SAFETY_HEADERS = {
     "content-security-policy": (
         "default-src 'self'; img-src 'self' blob: data:; media-src blob:; frame-ancestors 'none'"
@@ -94,7 +96,9 @@ class AccessControl:
         if request.headers.get("origin", own_origin) != own_origin:
             return PlainTextResponse("Another site's page may not use the referee.", 403)
         if request.scope["role"] is None:
-            texts = (translated(Message("refusal.no_token"), language) for language in LANGUAGES)
+            texts = [translated(Message("refusal.no_token"), language) for language in LANGUAGES]
+            if "text/html" in request.headers.get("accept", ""):  # a phone shows plain text too small to read
+                return HTMLResponse("<p>".join([PHONE_SIZED, *map(html.escape, texts)]), 401)
             return PlainTextResponse("\n\n".join(texts), 401)
         limits = (most for path, most in MOST_UPLOAD_BYTES.items() if request.scope["path"].startswith(path))
         most = next(limits, MOST_REQUEST_BYTES) if request.scope["method"] == "PUT" else MOST_REQUEST_BYTES

@@ -192,3 +192,9 @@ def test_runs_that_no_match_can_have_are_refused(runs):
 def test_so_are_such_totals(total):
     with pytest.raises(UnusableInputError):
         from_totals(GAMES["libre"], Setup(rules={"innings": 20}), [total, total])
+
+
+def test_undoing_a_merge_does_not_merge_with_a_newcomer_either():
+    played("Ann Bo", (10, 8)), played("Ann Jansen", (10, 8)), rename("Bo", "Jansen"), played("Ann Bo", (10, 20))
+    with pytest.raises(UnusableInputError, match="another Bo"):
+        undo_renaming("Bo", "Jansen")

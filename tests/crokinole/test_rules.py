@@ -337,3 +337,12 @@ def test_a_round_with_swapped_colours_is_flagged_though_it_shows_only_one(colour
 def test_discs_to_lift_that_are_alike_are_counted():
     game = Game().shoot("r1:15").miss(1).shoot("r2:5 r1:5", hits="r2>r1")
     assert [str(each) for each in game.last.describe().remarks] == ["Lift 2 × red from the 5"]
+
+
+def test_a_best_of_three_gives_each_game_after_its_last_round():
+    rounds = [(95, 0), (0, 90), (10, 0), (0, 50), (100, 0)]
+    entries = [Added(n, (WholeRound(), RoundPoints(each))) for n, each in enumerate(rounds)]
+    sheet = tally(entries, Setup(rules={"best_of_three": True}))
+    rows = [" ".join(map(str, row)) for row in sheet.rows()]
+    assert (rows[4], rows[7:]) == ("Game 1 105 90", ["Game 2 100 50", "Games 2 0"])
+    assert not sheet.facts(0)

@@ -52,3 +52,16 @@ def test_a_match_without_a_recording_has_all_but_a_video(export):
 @pytest.mark.parametrize(("which", "cause"), [([], "No match has been stored"), (["7"], "no match number 7")])
 def test_a_match_that_is_not_there_is_refused(export, which, cause):
     assert cause in export(*which, "--json", "o.json").last_error
+
+
+def test_no_result_replaces_a_list_of_announcements(run, export, videos):
+    Path("a.csv").write_text("Direct")
+    run("score", *videos("a.mp4"), "--announcements", "a.csv")
+    assert "holds announcements" in export("--csv", "a.csv").last_error
+    assert Path("a.csv").read_text() == "Direct"
+
+
+def test_a_format_that_does_not_suit_the_game_costs_no_clip(run, export, videos):
+    run("score", *videos("a.mp4"))
+    assert export("--cmn", "o.cmn", "--clip", "o.mp4").status == 1
+    assert Path("o.mp4").is_file()

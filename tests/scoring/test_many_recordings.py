@@ -13,6 +13,7 @@ from referee.exports.formats import Format
 from referee.scoring import job as job_module
 from referee.scoring.done import DoneMarker
 from referee.scoring.job import Job, JobResult
+from referee.scoring.planning import videos_in
 from referee.scoring.settings import Settings
 from referee.storage.files import save_json
 from referee.storage.profiles import profile_path
@@ -161,3 +162,30 @@ def test_a_format_that_does_not_suit_a_game_costs_no_other(score, videos):
     ran = score(*videos("a.mp4"), "--json", "out/", "--cmn", "out")
     assert "cannot hold" in ran.last_error
     assert shot_counts() == {"a.json": 1}
+
+
+def test_the_parts_in_a_folder_are_joined_by_their_numbers_and_found_again_by_any(score, run, videos):
+    Path("parts").mkdir()
+    videos("parts/deel 10.mp4", "parts/Deel 9.mp4", "parts/deel 11.mp4")
+    assert [path.stem for path in videos_in(Path("parts"))] == ["Deel 9", "deel 10", "deel 11"]
+    assert score("parts", "--join", *BRIEFLY, "--json", "out/").status == 0
+    assert Path("out/Deel 9.json").is_file()
+    assert run("export", "parts/deel 10.mp4", "--json", "again.json").status == 0
+
+
+def test_a_result_beside_its_video_is_not_taken_for_announcements(score, videos):
+    Path("a.TXT").write_text("Direct")
+    arguments = *videos("a.mp4", "b.mp4"), "--announcements", ".", "--csv", ".", "--again"
+    assert [score(*arguments).status for _ in range(2)] == [0, 0]
+    assert "Player 1 1" in score(*arguments).out
+
+
+def test_a_warning_names_the_other_video_whose_results_are_replaced(score, videos):
+    Path("mon").mkdir(), Path("tue").mkdir()
+    monday, tuesday = videos("mon/final.mp4", "tue/final.mp4")
+    warnings = [score(each, *BRIEFLY, "--json", "out/", "--again").err for each in (monday, monday, tuesday)]
+    assert ["replace the results" in each for each in warnings] == [False, False, True]
+
+
+def test_a_mistyped_folder_of_announcements_is_said_to_be_missing(score, videos):
+    assert "saidd does not exist" in score(*videos("a.mp4", "b.mp4"), "--announcements", "saidd").last_error

@@ -71,6 +71,7 @@ def test_a_second_match_has_files_of_its_own(score, videos, monkeypatch):
     assert [json.loads(Path(name).read_text())["shots"][0]["start"] for name in ("o.json", "o-2.json")] == [1, 4]
     with av.open("o.mp4") as first, av.open("o-2.mp4") as second:
         assert [first.duration / 1e6, second.duration / 1e6] == pytest.approx([2, 3], abs=0.2)
+    assert "o-2.json is from an earlier time" in score("a.mp4", "--game", "libre", "--json", "o.json").err
 
 
 def test_ctrl_c_keeps_the_shots_called_so_far(score, videos, monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from messages import Message, Text, capitalised, joined
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
@@ -9,6 +10,7 @@ from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
 from referee.games.crokinole.options import BEST_OF_THREE
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
 from referee.games.crokinole.ruling import Reason
+from referee.games.crokinole.standings import FinishedGame
 from referee.match.entries import Annotation, Foul, Shooter
 from referee.match.setup import Setup
 from referee.match.sheet import Cell, Choice, Choices, Json, Row, Rows, Sheet, SideTotals, Statistic
@@ -25,6 +27,7 @@ class CrokinoleSheet(Sheet):
     rounds: tuple[Round, ...]  # that are finished
     colours: Colours
     looks: tuple[tuple[float, ...], ...]  # of each side's discs, in the photos so far
+    games: tuple[FinishedGame, ...]
     game_points: Pair
     # The rest describe the round that is being played.
     starting_side: int
@@ -38,10 +41,9 @@ class CrokinoleSheet(Sheet):
 
     def rows(self) -> Rows:
         rows: Rows = [["", *self.setup.sides]]
-        for number, played in enumerate(self.rounds, 1):
-            pairs = zip(played.points, played.awarded, strict=True)
+        for row in self._past():
             rows.append(
-                [Message("sheet.round", number=number), *(f"{own} (+{won})" if won else str(own) for own, won in pairs)]
+                [row.heading, *(f"{cell.text} ({cell.note})" if cell.note else cell.text for cell in row.cells)]
             )
         if self.calls and self.calls[-1].round_index == len(self.rounds):
             rows.append(
@@ -57,18 +59,6 @@ class CrokinoleSheet(Sheet):
         def figures(code: str, pair: Pair) -> Row:
             return Row(Message(code), tuple(Cell(str(each)) for each in pair))
 
-        past = [
-            Row(
-                _round_heading(index + 1, is_partial=each.partial),
-                tuple(
-                    Cell(str(own), note=f"+{won}" if won else "")
-                    for own, won in zip(each.points, each.awarded, strict=True)
-                ),
-                "past",
-                round_index=index,
-            )
-            for index, each in enumerate(self.rounds)
-        ]
         now = [
             *[figures("sheet.this_game", self.game_points)] * self.setup.has(BEST_OF_THREE),
             Row(
@@ -81,13 +71,26 @@ class CrokinoleSheet(Sheet):
                 tuple(Cell(str(left), (left, self.discs_a_side)) for left in self.discs_left),
             ),
         ]
-        return ([] if self.winners else now) + past[::-1]
+        return ([] if self.winners else now) + list(self._past())[::-1]
+
+    def _past(self) -> Iterator[Row]:
+        """The rounds, and after the last of a game, that game."""
+        ends = list(accumulate(game.rounds for game in self.games))
+        for number, played in enumerate(self.rounds, 1):
+            pairs = zip(played.points, played.awarded, strict=True)
+            cells = tuple(Cell(str(own), note=f"+{won}" if won else "") for own, won in pairs)
+            yield Row(_round_heading(number, is_partial=played.partial), cells, "past", round_index=number - 1)
+            if number in ends:
+                cells = tuple(Cell(str(each)) for each in self.games[ends.index(number)].points)
+                yield Row(Message("sheet.game", number=ends.index(number) + 1), cells, "past")
 
     def facts(self, side: int) -> list[Text]:
         facts: list[Text] = [capitalised(colour_name(name))] if (name := self.colours[side]) else []
         facts += [Message("fact.target", count=target)] if (target := self.setup.target_of(side)) else []
+        if self.winners:
+            return facts
         facts += [Message("fact.this_game", count=self.game_points[side])] * self.setup.has(BEST_OF_THREE)
-        return facts + [Message("fact.last_shot")] * (side != self.starting_side and not self.winners)
+        return facts + [Message("fact.last_shot")] * (side != self.starting_side)
 
     def side_colours(self) -> tuple[str, ...]:
         return tuple(
@@ -191,8 +194,8 @@ class CrokinoleSheet(Sheet):
             success("sheet.hits", Reason.HIT, Reason.NO_HIT, Reason.OWN_FIRST),
             success("sheet.middles", Reason.MIDDLE, Reason.SHORT),
             Statistic(Message("sheet.twenties"), own_twenties, 0 if is_unknown else None),
-            Statistic(Message("sheet.given_away"), given_away),
-            Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots)),
+            Statistic(Message("sheet.given_away"), given_away, None if shots else 0),
+            Statistic(Message("sheet.fouls"), sum(not call.valid for call in shots), None if shots else 0),
         ]
 
 

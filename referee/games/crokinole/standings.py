@@ -1,5 +1,7 @@
 """From rounds to games, and from games to the match."""
 
+from typing import NamedTuple
+
 from referee.games.crokinole.calls import Pair, added
 from referee.games.crokinole.options import BEST_OF_THREE, EXTRA_ROUNDS, FIRST_TO, is_tournament
 from referee.match.entries import MatchOver
@@ -11,12 +13,18 @@ TOURNAMENT_ROUNDS = 4
 GAMES_TO_WIN = 2  # of three
 
 
+class FinishedGame(NamedTuple):
+    rounds: int
+    points: Pair
+
+
 class Standings:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self.points: Pair = (0, 0)  # in this game
         self._rounds = 0
         self._games: Pair = (0, 0)
+        self.finished: list[FinishedGame] = []  # in a best of three
         self.end: MatchOver | None = None  # if the players chose it
 
     @property
@@ -34,6 +42,7 @@ class Standings:
         self.points, self._rounds = added(self.points, points), self._rounds + 1
         if self._setup.has(BEST_OF_THREE) and self._is_game_over:
             (winner,) = leaders(self._shares)
+            self.finished.append(FinishedGame(self._rounds, self.points))
             self._games, self.points, self._rounds = added(self._games, (1 - winner, winner)), (0, 0), 0
 
     @property

@@ -90,11 +90,13 @@ function drawHints(isScoreboard) {
   const [screenMaySleep, computerMaySleep] = [keepAwake(isPlayed), isScoreboard && state.may_sleep];
   const isUnwatched = isPlayed && match.by_camera && !state.is_refereeing;
   const unwatched = isUnwatched && t(state.camera ? "page.other_surface" : "page.connect_camera");
-  if (!haveHintsChanged(unwatched, isSilent, screenMaySleep, computerMaySleep)) return;
+  const needsPhone = isPlayed && Boolean(state.camera?.phone && state.camera.trouble);
+  if (!haveHintsChanged(unwatched, needsPhone, isSilent, screenMaySleep, computerMaySleep)) return;
   const explain = async () => showDialog(t("awake.keep_on"), await wayToSecurePage());
   fill(
     byId("hints"),
     unwatched && button(unwatched, restoreCamera, { class: "warned" }),
+    needsPhone && button(t("page.phone_again"), () => go("phone")),
     isSilent && button(t("sound.tap")),
     screenMaySleep && (isSecureContext ? html("p", {}, t("awake.screen")) : button(t("awake.keep_on"), explain)),
     computerMaySleep && html("p", {}, t("awake.computer")),
@@ -164,7 +166,9 @@ addEventListener("hashchange", () => {
 follow((before) => {
   // A calibration page's referee stops once it has saved.
   if (!state.isConnected && byId("setup").classList.contains("done")) return;
-  const hasPhoneCome = shownScreen === "phone" && state.camera?.phone && state.camera.phone !== before.camera?.phone;
+  const isBack = before.camera?.trouble && !state.camera?.trouble;
+  const isNew = state.camera?.phone !== before.camera?.phone;
+  const hasPhoneCome = shownScreen === "phone" && state.camera?.phone && (isNew || isBack);
   const hasBegun = shownScreen === "setup" && state.current != null && state.current !== before.current;
   if (state.refusal) {
     toast(state.refusal);

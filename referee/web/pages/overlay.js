@@ -10,7 +10,9 @@ const hasChanged = changeDetector();
 /** @param {MatchView} match */
 function whyStopped({ status }) {
   if (!state.isConnected) return t("status.stopped");
-  return status === "playing" ? state.is_paused && t("status.paused") : t("status.over");
+  if (status !== "playing") return t("status.over");
+  if (state.is_paused) return t("status.paused");
+  return state.is_refereeing && state.camera?.trouble && t("status.no_view");
 }
 
 /** @param {MatchView} match */
