@@ -64,7 +64,7 @@ class Pipeline:
         if 0 <= frame.time_s - self._shown_s < self._scene.least_step_s and not frame.lasts_s:
             return []
         self._time_s = self._shown_s = frame.time_s
-        return self._shown([frame] if self._scene.pieces_stop_dead else self._stalls.filtered(frame))
+        return self._shown(self._stalls.filtered(frame, may_stop_dead=self._watcher.may_stop_dead))
 
     def finish(self) -> list[Event | Notice]:
         """The footage ends or breaks off. More frames may follow."""

@@ -17,6 +17,10 @@ class Watcher(Protocol):
     def busy(self) -> bool:
         """Whether a shot is under way, so that every frame matters."""
 
+    @property
+    def may_stop_dead(self) -> bool:
+        """As all does when a disc drops. If not, a picture that stops dead has stalled."""
+
     def see(self, frame: Frame, camera: Camera) -> Sequence[Event | Notice]:
         """The events that this frame completes. The camera is the same object until it moves."""
 
@@ -44,10 +48,6 @@ class Scene(Protocol):
     @property
     def least_step_s(self) -> float:
         """A frame that comes sooner after the last tells nothing more, and is passed over."""
-
-    @property
-    def pieces_stop_dead(self) -> bool:
-        """As a disc does that drops. A stall in the video then cannot be told from a shot's end and a cut."""
 
     @property
     def error_mm(self) -> float:

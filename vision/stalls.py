@@ -23,7 +23,7 @@ class StallFilter:
         self._held: list[Frame] = []  # one that lasts for the repeats, and then the first to differ
         self._jump_px = 0  # to that one
 
-    def filtered(self, frame: Frame) -> list[Frame]:
+    def filtered(self, frame: Frame, *, may_stop_dead: bool) -> list[Frame]:
         now = thumbnail(frame)
         last, then = self._last if self._last and self._last[0].size == frame.size else (frame, now)
         passed = []
@@ -33,7 +33,7 @@ class StallFilter:
         levels = cv2.norm(now, then, cv2.NORM_INF)
         has_stopped = levels <= SAME_LEVELS and min(self._steps) > max(SAME_LEVELS, ABRUPT * levels)
         is_short = frame.time_s < last.time_s + LONGEST_STALL_S and not frame.lasts_s
-        if has_stopped and is_short and _is_as_red(last, frame):
+        if has_stopped and not may_stop_dead and is_short and _is_as_red(last, frame):
             first = self._held[0] if self._held else frame
             self._held = [replace(first, lasts_s=frame.time_s - first.time_s)]
             return passed

@@ -146,3 +146,11 @@ def test_a_cut_is_named_and_makes_no_shot_though_a_hand_is_moving():
     match = after.match(effects.filmed(before.frames + later))
     assert [(each.text.code, each.time_s) for each in match.warnings] == [("blind.cut", pytest.approx(0.6, abs=0.05))]
     assert len(match.calls) == 1
+
+
+def test_a_picture_that_sticks_while_a_disc_slides_changes_no_call():
+    play = Play().wait(0.3).flick("r1", MIDDLE, 240).wait(0.6)
+    start_s = play.sheet().calls[0].shot.start_s
+    match = play.match(effects.blinded(play.frames, "frozen", start_s + 0.15, start_s + 0.65))
+    assert summary(match.sheet) == summary(play.sheet())
+    assert not (match.warnings or match.calls[0].review)

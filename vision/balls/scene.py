@@ -50,10 +50,6 @@ class TableScene:
         return 2.1
 
     @property
-    def pieces_stop_dead(self) -> bool:
-        return False
-
-    @property
     def least_step_s(self) -> float:
         return 0.01
 

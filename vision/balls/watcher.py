@@ -92,6 +92,8 @@ class _Ball:
 
 
 class BallWatcher:
+    may_stop_dead = False
+
     def __init__(self, table: Table, palette: BallColours) -> None:
         self._table, self._palette = table, palette
         self._bed = Bed(table.half_mm, BALL_RADIUS_MM)

@@ -55,6 +55,10 @@ class Episode:
         return bool(self.seen) and self.seen[-1].time_s - self.moving_until_s >= SEEN_TO_STOP_S
 
     @property
+    def has_disc_under_way(self) -> bool:
+        return bool(self.seen[-1].smears) and self.moving_until_s == self.seen[-1].time_s
+
+    @property
     def is_in_clear_view(self) -> bool:
         """Whether hands cover hardly more now than at any time since all came to rest."""
         return len(self.seen[-1].cover_mm) <= MORE_COVER * self._least_cover

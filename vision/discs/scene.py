@@ -30,10 +30,6 @@ class BoardScene:
         return 1.1  # a natural disc in the hole hardly shows, nor does any in the near ditch
 
     @property
-    def pieces_stop_dead(self) -> bool:
-        return True
-
-    @property
     def least_step_s(self) -> float:
         return 0.025  # every other frame at 50 or 60 a second
 

@@ -48,6 +48,10 @@ class BoardWatcher:
     def busy(self) -> bool:
         return self._take is not None and self._take.episode is not None
 
+    @property
+    def may_stop_dead(self) -> bool:
+        return not (self._take and self._take.episode and self._take.episode.has_disc_under_way)
+
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
         if camera is not self._board.camera:
             self._board = replace(self._board, camera=camera)

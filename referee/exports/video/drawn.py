@@ -28,7 +28,7 @@ SHORTEST_STEP_S = 1 / 70  # keeps all of 60 frames a second, whose times are oft
 class _Unwatched:
     """The shots are known already: the pipeline is run again only for where the camera is."""
 
-    busy = False
+    busy, may_stop_dead = False, True
 
     def see(self, frame: Frame, camera: Camera) -> list[Event]:
         return []
