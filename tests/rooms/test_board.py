@@ -154,3 +154,20 @@ def test_a_picture_that_sticks_while_a_disc_slides_changes_no_call():
     match = play.match(effects.blinded(play.frames, "frozen", start_s + 0.15, start_s + 0.65))
     assert summary(match.sheet) == summary(play.sheet())
     assert not (match.warnings or match.calls[0].review)
+
+
+def test_a_board_that_is_turned_makes_no_shot():
+    play = Play({"b0": (60, 200), "b2": (-230, -20), "r0": (-70, 150)}).wait(1)
+    play.discs["r1"] = np.array([200.0, -225.0])  # put ready meanwhile
+    play.wait(1.5)
+
+    def turned(frame):
+        def change(plane, _):
+            middle = play.camera.project((0, 0)) * len(plane) / len(frame.luma)
+            turn = cv2.getRotationMatrix2D(middle, 4 * np.clip((frame.time_s - 0.9) / 0.1, 0, 1), 1)
+            return cv2.warpAffine(plane, turn, plane.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+        return effects.each_plane(frame, change)
+
+    match = play.match(list(map(turned, play.frames)))
+    assert not (match.calls or match.sheet.questions)

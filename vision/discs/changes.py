@@ -17,6 +17,7 @@ from vision.events import Point
 
 UNMOVED_MM = 0.4
 SAME_DISC_MM = 6.0
+TURNED_MM = 3.0  # what a disc's place is known to, on a board that has been turned
 PLACED_WITHIN_MM = 70.0  # of the starting line
 COVERED = 0.2  # of its cells
 IN_SHADOW = 0.35  # of the wood's brightness
@@ -65,6 +66,17 @@ class Changes:
     gone: list[RestingDisc]
     new: list[DiscSpot]
     found: tuple[RestingDisc, ...] = ()  # there before, though not known; they are among the others
+
+    @property
+    def is_turn_of_board(self) -> bool:
+        """Several discs have gone round the hole by one angle, and none elsewhere. The round rim does not show that."""
+        was = np.array([complex(*old.spot.place_mm) for old in (*self.gone, *(old for old, _ in self.shifted))])
+        now = np.array([complex(*spot.place_mm) for spot in (*self.new, *(spot for _, spot in self.shifted))])
+        if not (self.gone and now.size):
+            return False
+        nearest = now[np.abs(was[:, None] - now).argmin(1)]
+        turned = was * np.exp(1j * np.angle(np.vdot(was, nearest)))
+        return bool(np.abs(nearest - turned).max() < TURNED_MM and (np.abs(turned - was) > TURNED_MM).sum() > 1)
 
     def after_launch_from(self, origin_mm: Point) -> "Changes":
         """A disc that lay ready there was the one shot, though a fingertip in its place may look just like it."""

@@ -243,7 +243,7 @@ class _Take:
         (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
         had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
         read = partial(read_flick, episode, now=now, palette=state.palette, name=f"disc{state.shots}")
-        flick, landed = read(changes) or (None, [])
+        flick, landed = (not changes.is_turn_of_board and read(changes)) or (None, [])
         if flick and flick.origin_mm and (truer := changes.after_launch_from(flick.origin_mm)).gone != changes.gone:
             changes, (flick, landed) = truer, read(truer) or (None, [])
         if found := tuple(old.disc for old in changes.found if old.is_in_play and old not in changes.gone):
