@@ -61,7 +61,7 @@ def export(
     writers += [(clip, partial(save_clip, stored, shot, language=language or "en"))] if clip else []
     check_outputs((path for path, _ in writers), filmed.inputs)
     say(Message("terminal.match", number=stored.id, result=describe.result(stored.match.sheet)))
-    if stored.origin.files and (count := len(stored.match.all_in_log)) > 1:
+    if stored.origin.files and match != str(stored.id) and (count := len(stored.match.all_in_log)) > 1:
         warn(Message("export.one_of_several", total=count))
     for path in save_each(writers):
         say(Message("terminal.saved", path=str(path)))

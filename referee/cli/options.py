@@ -109,6 +109,7 @@ TerminalLanguage = Annotated[Language | None, _language("The language of this te
 ResultLanguage = Annotated[Language | None, _language("The language of this terminal, and of a report or a video.")]
 
 Json = Annotated[Path | None, _result("Save the result as JSON.", "--json")]
+JsonOnStopping = Annotated[Path | None, _result("Save the corrected match as JSON on stopping.", "--json")]
 Report = Annotated[Path | None, _result("Save a report as one web page (.html).")]
 Video = Annotated[Path | None, _result("Save the video with the calls drawn in (.mp4).")]
 Csv = Annotated[Path | None, _result("Save the shots for a spreadsheet.")]

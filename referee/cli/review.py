@@ -17,9 +17,7 @@ def review(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="A recording, or its parts in order.")],
     *,
     rules: Rules,
-    json: Annotated[
-        Path | None, typer.Option("--json", metavar="OUT", help="Save the corrected match as JSON on stopping.")
-    ] = None,
+    json: options.JsonOnStopping = None,
     players: options.Players = None,
     game: options.Game = None,
     port: options.Port = options.USUAL_PORT,
@@ -32,12 +30,16 @@ def review(
 
     from referee.cli.page import show_page
     from referee.live.starting import session_to_review
-    from referee.storage.files import check_outputs, numbered, save_json
+    from referee.scoring.planning import videos_in
+    from referee.storage.files import check_outputs, check_place, file_in, numbered, save_json
     from referee.storage.matches import load
 
+    videos = [path for given in videos for path in videos_in(given)]
+    json = json and file_in(json, f"{videos[0].stem}.json")
     check_outputs(filter(None, [json]), videos)
     session = show_page(lambda: session_to_review(videos, settings, progress_bar), port, lan=lan, no_browser=no_browser)
     if json and session.plan.resumed:
         for number, match in enumerate(load(session.plan.resumed.id).match.all_in_log, 1):
-            save_json(path := numbered(json, number), match.as_json())
+            check_place(path := numbered(json, number), videos)
+            save_json(path, match.as_json())
             say(Message("terminal.saved", path=str(path)))

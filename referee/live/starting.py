@@ -16,7 +16,7 @@ from referee.scoring.photo import pictures_in
 from referee.scoring.recording import VideoScorer, read_lineup
 from referee.scoring.rescoring import to_review
 from referee.scoring.settings import Settings
-from referee.storage.archive import to_resume
+from referee.storage.archive import to_resume, with_other_parts
 from referee.storage.matches import StoredMatch, load_calibration, rename_players, store
 from referee.storage.profiles import load_profile
 from referee.surfaces import advice
@@ -45,6 +45,8 @@ def live_plan(source: str | None, settings: Settings, *, resume: bool) -> Plan:
     stored = rename_players(stored, settings.players) if settings.players else stored
     result = describe.result(stored.match.sheet)
     log.warning(Message("resume.paused" if stored.match.is_paused else "resume.playing", result=result))
+    if settings.rules or settings.game not in (None, stored.match.game.name):
+        log.warning(Message("resume.own_rules"))
     is_own_fit = stored.origin.source is not None and not settings.calibration
     hints = CalibrationHints(earlier=load_calibration(stored)) if is_own_fit else plan.hints
     return replace(plan, hints=hints, setup=stored.match.setup, resumed=stored)
@@ -63,6 +65,7 @@ def session_to_play(source: str | None, plan: Plan) -> Session:
 
 def session_to_review(paths: list[Path], settings: Settings, progress: Progress) -> Session:
     """A recording that has no stored match is scored first."""
+    paths = with_other_parts(paths)
     if not (stored := to_review(paths, settings.game, settings.rules, settings.players)):
         log.warning(Message("scoring.first", name=paths[0].name))
         scorer = VideoScorer(paths, settings)

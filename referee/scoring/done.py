@@ -41,7 +41,8 @@ class DoneMarker:
             "inputs": _stamps([*job.inputs, *profiles]),
         }
         earlier = self._read().get("video")
-        self.other_video = None if earlier == self._given["video"] else earlier  # whose results have these names
+        is_other = isinstance(earlier, str) and earlier != self._given["video"] and _stamp(Path(earlier))
+        self.other_video = earlier if is_other and any(map(_stamp, job.outputs.values())) else None  # with these names
 
     def already_done(self) -> Summary | None:
         with suppress(ValueError, KeyError):

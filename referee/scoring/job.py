@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import product
+from itertools import count, product, takewhile
 from pathlib import Path
 
 from messages import Message, Text
@@ -45,9 +45,9 @@ class JobResult:
 
     @property
     def left_over(self) -> list[Path]:
-        """Files with the names of its results that it did not write, as when an earlier scoring found more matches."""
-        names = (self.job.output(form, n + 1) for form in self.job.outputs for n in range(len(self.matches) + 1))
-        return [path for path in names if self.matches and path not in self.saved and path.is_file()]
+        """The files of further matches, which an earlier scoring found."""
+        further = ((self.job.output(form, n) for n in count(len(self.matches) + 1)) for form in self.job.outputs)
+        return [path for paths in further for path in takewhile(Path.is_file, paths)] if self.saved else []
 
 
 def perform(

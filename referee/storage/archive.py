@@ -63,14 +63,19 @@ def listings() -> Iterator[Listing]:
 def chosen(which: int | Path | None) -> StoredMatch:
     """By its number, or by the recording that it was scored from, or a part of that. By default the newest."""
     if isinstance(which, Path):
-        joined = (each.origin for each in listings() if str(which.resolve()) in each.origin.files)
-        parts = next(([*map(Path, each.files)] for each in joined if not each.has_lost_video), [which])
-        if stored := first_scored([which]) or first_scored(parts):
+        if stored := first_scored(with_other_parts([which])):
             return stored
         raise UnusableInputError(Message("storage.not_scored", name=which.name))
     if which is None and (which := next((each.id for each in listings()), None)) is None:
         raise UnusableInputError(Message("storage.no_matches"))
     return load(which)
+
+
+def with_other_parts(paths: list[Path]) -> list[Path]:
+    """The whole recording, if these were only ever scored as parts of one."""
+    given = {str(path.resolve()) for path in paths}
+    wholes = (each.origin for each in listings() if given < set(each.origin.files) and not each.origin.has_lost_video)
+    return paths if scorings_of(paths) else next(([*map(Path, each.files)] for each in wholes), paths)
 
 
 def scorings_of(paths: Sequence[Path]) -> list[Listing]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.games.kikkeren.announcements import Announcements, parse_announcements
+from referee.games.kikkeren.announcements import Announcements, opens_with_figures, parse_announcements
 from referee.match.sheet import Json
 from vision.video.files import check_readable
 
@@ -30,6 +30,10 @@ VIDEO_SUFFIXES = {f".{each}" for each in "mp4 m4v mov mkv webm avi mts m2ts ts m
 
 
 def read_announcements(path: Path) -> Announcements:
+    return parse_announcements(_text_of(path), path.name)
+
+
+def _text_of(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     check_readable(path, may_be_empty=True)
@@ -41,7 +45,7 @@ def read_announcements(path: Path) -> Announcements:
     text = "\0" if decoded is None else str(decoded)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise UnusableInputError(Message("announcements.no_text", name=path.name))
-    return parse_announcements(text, path.name)
+    return text
 
 
 @contextmanager
@@ -173,7 +177,7 @@ def _is_footage(path: Path) -> bool:
 def _has_announcements(path: Path) -> bool:
     if path.suffix.lower() in ANNOUNCEMENTS_SUFFIXES and path.is_file() and not is_own_result(path):
         with suppress(UnusableInputError):
-            return bool(read_announcements(path).said)
+            return opens_with_figures(_text_of(path))
     return False
 
 

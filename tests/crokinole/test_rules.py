@@ -346,3 +346,5 @@ def test_a_best_of_three_gives_each_game_after_its_last_round():
     rows = [" ".join(map(str, row)) for row in sheet.rows()]
     assert (rows[4], rows[7:]) == ("Game 1 105 90", ["Game 2 100 50", "Games 2 0"])
     assert not sheet.facts(0)
+    ended = tally([*entries[:4], Said(3, (MatchOver(),))], sheet.setup)
+    assert " ".join(map(str, ended.rows()[-2])) == "Game 2 0 50"

@@ -60,6 +60,10 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
             for each in page.locator(", ".join(urgent)).all()
             if not is_on_screen(page, each)
         ]
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.locator("#trouble").evaluate("(banner, text) => banner.append(text)", catalogue(language)["phone.lost"])
+    assert all(is_on_screen(page, each) for each in page.locator("#scores output, #actions button").all())
+    page.locator("#trouble").evaluate("banner => banner.replaceChildren()")
     for code in ("page.correct", "call.foul", "page.add_shot", "page.downloads"):
         check(code, None, code)
     check("review", f"match={review}", shows=".recorded")
@@ -75,6 +79,15 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
     tap(page, catalogue(language)["lineup.start"])
     check("by hand", "", shows="#by-hand button")
     assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_small_laptop_shows_all_seven_figures(visit, running, language):
+    resumed = new_recorder(setup=Setup((*NAMES, "Bo")), entries=played([(Figure.DIRECT, "white red")])).stored
+    session, _ = running.enter_context(staged_session(KIKKEREN, resumed=resumed))
+    page = visit(session, locale=language, viewport={"width": 1366, "height": 657})
+    expect(page.locator("#standing button")).to_have_count(7)
+    assert page.locator("#standing").evaluate("panel => panel.scrollHeight - panel.clientHeight") == 0
 
 
 SHEETS = {

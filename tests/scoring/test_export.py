@@ -59,6 +59,8 @@ def test_no_result_replaces_a_list_of_announcements(run, export, videos):
     run("score", *videos("a.mp4"), "--announcements", "a.csv")
     assert "holds announcements" in export("--csv", "a.csv").last_error
     assert Path("a.csv").read_text() == "Direct"
+    Path("typo.csv").write_text("time,figure\n0:03,Direct\n0:10,Two Cushons")
+    assert "holds announcements" in export("--csv", "typo.csv").last_error
 
 
 def test_a_format_that_does_not_suit_the_game_costs_no_clip(run, export, videos):

@@ -151,7 +151,7 @@ class _Match:
             next_player=None if self.winners else self._setup.players[seat % len(self._setup.players)],
             colours=self._sides.colour_names,
             looks=self._looks,
-            games=tuple(self._standings.finished),
+            games=self._standings.games,
             game_points=self._standings.points,
             starting_side=now.first_seat % 2 if now.turns else seat % 2,
             discs_a_side=now.discs_a_side,

@@ -24,12 +24,18 @@ class Standings:
         self.points: Pair = (0, 0)  # in this game
         self._rounds = 0
         self._games: Pair = (0, 0)
-        self.finished: list[FinishedGame] = []  # in a best of three
+        self._finished: list[FinishedGame] = []
         self.end: MatchOver | None = None  # if the players chose it
 
     @property
     def scores(self) -> Pair:
         return self._games if self._setup.has(BEST_OF_THREE) else self.points
+
+    @property
+    def games(self) -> tuple[FinishedGame, ...]:
+        """Of a best of three, with the one that was broken off if the players ended it."""
+        is_broken_off = bool(self.end and self._rounds and self._setup.has(BEST_OF_THREE))
+        return (*self._finished, *[FinishedGame(self._rounds, self.points)] * is_broken_off)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -42,7 +48,7 @@ class Standings:
         self.points, self._rounds = added(self.points, points), self._rounds + 1
         if self._setup.has(BEST_OF_THREE) and self._is_game_over:
             (winner,) = leaders(self._shares)
-            self.finished.append(FinishedGame(self._rounds, self.points))
+            self._finished.append(FinishedGame(self._rounds, self.points))
             self._games, self.points, self._rounds = added(self._games, (1 - winner, winner)), (0, 0), 0
 
     @property

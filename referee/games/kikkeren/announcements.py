@@ -37,6 +37,7 @@ NO_VALUE = re.compile(
     "?""",
     re.IGNORECASE | re.VERBOSE,
 )
+OPENING_LINES = 6
 UNKNOWN = {"?", "-"}  # holds a shot's place
 PLAYER_HEADINGS = {"player", "name", "who", "speler", "naam", "wie"}
 TIME_HEADINGS = {"time", "tijd"}
@@ -67,6 +68,12 @@ def parse_announcements(text: str, source: str) -> Announcements:
     if not reader.found.said:
         raise UnusableInputError(Message("announcements.empty", file=source))
     return reader.found
+
+
+def opens_with_figures(text: str) -> bool:
+    """Whether this is somebody's list, whatever mistakes it has."""
+    lines = (TIME.sub(",", line[:LONGEST_LINE]) for line in text.splitlines()[:OPENING_LINES])
+    return any(figure_named(cell) for line in lines for cell in _cells(line))
 
 
 class _Reader:

@@ -82,7 +82,7 @@ function drawMenu() {
   );
 }
 
-/** What this device needs from the players: a camera, a tap for its sound, or help to stay awake. @param {boolean} isScoreboard */
+/** What is needed first: a camera, a tap for the sound, or help to stay awake. More would hide the score. @param {boolean} isScoreboard */
 function drawHints(isScoreboard) {
   const { match } = state;
   const isPlayed = isScoreboard && match?.id === state.current && match.status === "playing" && !match.is_recorded;
@@ -93,14 +93,14 @@ function drawHints(isScoreboard) {
   const needsPhone = isPlayed && Boolean(state.camera?.phone && state.camera.trouble);
   if (!haveHintsChanged(unwatched, needsPhone, isSilent, screenMaySleep, computerMaySleep)) return;
   const explain = async () => showDialog(t("awake.keep_on"), await wayToSecurePage());
-  fill(
-    byId("hints"),
+  const hints = [
     unwatched && button(unwatched, restoreCamera, { class: "warned" }),
     needsPhone && button(t("page.phone_again"), () => go("phone")),
     isSilent && button(t("sound.tap")),
     screenMaySleep && (isSecureContext ? html("p", {}, t("awake.screen")) : button(t("awake.keep_on"), explain)),
     computerMaySleep && html("p", {}, t("awake.computer")),
-  );
+  ];
+  fill(byId("hints"), hints.find(Boolean));
 }
 
 /** @param {State} state */

@@ -40,7 +40,7 @@ function draw(match) {
     html(
       "footer",
       {},
-      call && html("span", { class: call.tone }, dotted(call.player, call.headline)),
+      call && html("span", { class: call.tone }, dotted(call.unit !== "round" && call.player, call.headline)),
       match.upcoming && html("span", {}, match.upcoming),
     ),
   );
