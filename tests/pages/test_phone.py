@@ -149,6 +149,7 @@ def test_a_tablet_is_asked_for_a_tap_and_led_to_the_page_that_can_stay_awake(vis
     tablet.wait_for_url("https://*/?token=*")
     until(lambda: tablet.evaluate("locks") == 1)
     session.may_sleep = True
+    tap(tablet, "Tap to hear the calls")  # one hint at a time, and a new page is silent again
     expect(tablet.locator("#hints p")).to_contain_text(["computer may fall asleep"])
     expect(tablet.locator("#menu")).not_to_contain_text("Matches")
 
