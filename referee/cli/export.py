@@ -68,7 +68,7 @@ def export(
 
 
 def _show_matches() -> None:
-    from referee.storage.archive import listings
+    from referee.storage.archive import listings, with_whole_result
 
     rows: list[list[Text]] = [
         [
@@ -76,11 +76,13 @@ def _show_matches() -> None:
             str(each.filing.played),
             each.game,
             joined(f"{side} {score}" for side, score in zip(each.result.sides, each.result.scores, strict=True)),
+            each.result.outcome,
             each.origin.video_name,
         ]
-        for each in listings()
+        for each in map(with_whole_result, listings())
     ]
     if rows:
-        show_rows([[Message(f"heading.{each}") for each in ("number", "played", "game", "score", "video")], *rows])
+        headings = ("number", "played", "game", "score", "outcome", "video")
+        show_rows([[Message(f"heading.{each}") for each in headings], *rows])
     else:
         warn(Message("storage.no_matches"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from messages import Text
+from messages import Message, Text, joined
 from referee.match.match import Match
 from referee.match.sheet import SideTotals, Statistic, Status
 
@@ -40,6 +40,13 @@ class Result:
     totals: tuple[SideTotals, ...] = ()
     is_contest: bool = True
     is_given_up: bool = False
+
+    @property
+    def outcome(self) -> Message:
+        if len(self.sides) == 1 and self.winners:
+            return Message("page.finished")
+        winners = joined((self.sides[side] for side in self.winners), Message("text.and"))
+        return Message("outcome.given_up" if self.is_given_up else f"outcome.{self.status}", winners=winners)
 
 
 def result_of(match: Match) -> Result:

@@ -1,4 +1,5 @@
 import json
+import re
 from functools import partial
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def test_a_shot_is_saved_slowed_also_after_its_video_has_moved(score, export, vi
 
 def test_a_match_without_a_recording_has_all_but_a_video(export):
     store(kikkeren(), Origin())
-    assert "Ann 1, Bo 1" in export("--list").out
+    assert re.search("Ann 1, Bo 1 +Unfinished", export("--list").out)
     assert "was not recorded" in export("1", "--video", "o.mp4", "--report", "results/").last_error
     assert Path("results/match-1.html").is_file()
 

@@ -36,16 +36,13 @@ class ListingView(BaseModel):
             joined((side, Message("sheet.out_of", count=score, total=target) if target else str(score)), " ")
             for side, score, target in zip(result.sides, result.scores, targets, strict=True)
         )
-        winners = joined((result.sides[side] for side in result.winners), Message("text.and"))
-        is_finished_alone = setup.is_alone and result.winners
-        outcome = Message("page.finished" if is_finished_alone else f"outcome.{result.status}", winners=winners)
         return ListingView(
             id=listing.id,
             played=listing.filing.played,
             game=listing.game,
             video=listing.origin.video_name,
             score=joined(scores, " – "),
-            outcome=Message("outcome.given_up", winners=winners) if result.is_given_up else outcome,
+            outcome=result.outcome,
             competition=competition,
         )
 
