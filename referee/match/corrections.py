@@ -22,11 +22,18 @@ def said_about(match: Match, number: int, annotations: Sequence[Annotation], tim
 
 def added_beside(match: Match, number: int | None, annotations: Sequence[Annotation], *, is_before: bool) -> Added:
     if number is not None and is_before:
-        return Added(match.call(number).shot.start_s - JUST_AFTER_S / 2, tuple(annotations), is_earlier=True)
+        time_s = _step_from(match.call(number).shot.start_s, -JUST_AFTER_S / 2, match.calls)
+        return Added(time_s, tuple(annotations), is_earlier=True)
     if number is None and match.is_over and match.calls:
         number = match.calls[-1].number
     time_s = match.end_s if number is None else match.call(number).shot.end_s
-    return Added(time_s + JUST_AFTER_S, tuple(annotations), is_earlier=True, follows=number)
+    return Added(_step_from(time_s, JUST_AFTER_S, match.calls), tuple(annotations), is_earlier=True, follows=number)
+
+
+def _step_from(time_s: float, step_s: float, calls: Sequence[Call]) -> float:
+    """At most half way to the next call in that direction, which may itself have been added a moment away."""
+    halves = ((call.shot.start_s - time_s) / 2 for call in calls)
+    return time_s + min([step_s, *(half for half in halves if half * step_s > 0)], key=abs)
 
 
 def after_choice(match: Match, choice: Choice, number: int) -> Match:

@@ -130,6 +130,21 @@ def test_a_shot_that_is_added_between_two_matches_counts_in_one(letters, scores)
 
 
 @pytest.mark.parametrize(
+    ("asked", "order"),
+    [
+        ([(0, False), (0, False)], [0, 3, 2, 1]),
+        ([(1, True), (1, True), (2, False)], [0, 2, 4, 3, 1]),
+        ([(0, False), (2, False), (2, False), (4, True)], [0, 2, 5, 4, 3, 1]),
+    ],
+)
+def test_a_shot_that_is_added_beside_an_added_one_lands_where_it_was_asked_for(asked, order):
+    match = libre(*shots("w+ w+"))
+    for number, is_before in asked:
+        match = match.extended(added_beside(match, number, POINT, is_before=is_before))
+    assert [call.number for call in match.calls] == order
+
+
+@pytest.mark.parametrize(
     ("touches", "points", "is_foul"),
     [("red cushion other", 1, False), ("red", 0, False), ("other red", 0, True), ("cushion red other", 0, True)],
 )
