@@ -75,8 +75,8 @@ def checked_entrants(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
 
 
 def target_for(average: Statistic, innings: int) -> int:
-    """What a player usually makes in so many innings."""
-    return min(max(round(average.count * innings / (average.out_of or 1)), 1), LARGEST_COUNT)
+    """What a player usually makes in so many innings. A half goes up."""
+    return min(max(int(average.count * innings / (average.out_of or 1) + 0.5), 1), LARGEST_COUNT)
 
 
 def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixture]:

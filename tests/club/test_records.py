@@ -34,7 +34,7 @@ def test_practice_and_unfinished_matches_do_not_count_unless_they_are_switched_i
     store(innings("w+ " * 20, players=("Ann",)), Origin())
     abandoned = store(innings("w+ " * 15), Origin())
     ann, _ = cards(club_matches())
-    assert (averages(), ann.practice.matches, target_for(ann.average, 25)) == ({"Ann": 500, "Bo": 400}, 1, 12)
+    assert (averages(), ann.practice.matches, target_for(ann.average, 25)) == ({"Ann": 500, "Bo": 400}, 1, 13)
     assert averages(date(2026, 9, 2), date(2026, 9, 3)) == {"Ann": 500, "Bo": 500}
     refile(abandoned.id, date(2026, 9, 4), counts=True)
     refile(1, date(2026, 9, 1), counts=False)
