@@ -26,7 +26,7 @@ from referee.match.log import History, ended_before_it_came, is_paused_at, last_
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.sheet import Choices
-from referee.recorder.paper import check_correction, check_sheet
+from referee.recorder.paper import check_correction
 from vision.events import Event, Notice, Shot
 
 
@@ -129,7 +129,7 @@ class Recorder:
             raise UnusableInputError(Message("refusal.stale"))
         check_setup(match.game, right)
         if match.is_from_paper:
-            check_sheet(Match(match.game, match.scene, right, match.entries))
+            check_correction(match, Match(match.game, match.scene, right, match.entries))
 
     def _enter_or_ask(self, entry: Said | Added) -> Choices | None:
         if self.match.is_from_paper:

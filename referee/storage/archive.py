@@ -111,7 +111,8 @@ def to_resume(source: str | None) -> StoredMatch | None:
     """The match that was last begun or had a shot, on this source if one is given. Never one that is running."""
     played = _listings("AND recording IS NULL ORDER BY coalesce(refereed, started) DESC, id DESC")
     own = (each.id for each in played if source in (None, each.origin.source))
-    return next((load(match_id) for match_id in own if not is_locked(match_id)), None)
+    free = (load(match_id) for match_id in own if not is_locked(match_id))
+    return next((each for each in free if not each.match.is_from_paper), None)
 
 
 def lately_unfinished() -> list[Listing]:

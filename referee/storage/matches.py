@@ -14,7 +14,7 @@ from messages import Message
 from messages.errors import UnusableInputError
 from referee.club.matches import Filing
 from referee.games import GAMES
-from referee.match.entries import Entry, Seen
+from referee.match.entries import Added, Entry, Seen
 from referee.match.match import Match
 from referee.match.records import result_of
 from referee.match.setup import Setup
@@ -123,7 +123,7 @@ def append(stored: StoredMatch, entries: Sequence[Entry]) -> StoredMatch:
     with transaction() as database:
         _write_entries(database, stored.log_id, entries, len(stored.match.entries))
         database.execute("UPDATE matches SET changed = ? WHERE log = ?", (now(), stored.log_id))
-        if any(isinstance(entry, Seen) for entry in entries):
+        if any(isinstance(entry, Seen) or (isinstance(entry, Added) and not entry.is_earlier) for entry in entries):
             database.execute("UPDATE matches SET refereed = changed WHERE id = ?", (stored.id,))
         return _list_matches(database, extended)
 

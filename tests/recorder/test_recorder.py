@@ -90,6 +90,13 @@ def test_resuming_takes_the_match_last_played_not_the_one_last_corrected():
     assert to_resume(None).id == later.stored.id
 
 
+def test_resuming_takes_a_match_last_played_by_hand_and_never_a_result_from_paper():
+    by_hand, _ = new_recorder(), new_recorder()
+    by_hand.play_by_hand([Foul()], 9)
+    store(from_runs(GAMES["libre"], Setup(("Ann", "Bo"), {"target": (5,)}), [[5], [3]]), Origin())
+    assert to_resume(None).id == by_hand.stored.id
+
+
 def test_a_tap_overrides_the_announcements_file():
     recorder = new_recorder(entries=[AnnouncementList(0, (Line(1, (FROG, Shooter(1))),))])
     recorder.say(recorder.match.next_number, [DIRECT], 9)
@@ -306,6 +313,9 @@ def test_a_set_up_is_corrected_only_as_it_was_seen_and_as_far_as_its_paper_allow
         recorder.check_setup(setup, setup.choosing(TARGET, (30,)))
     with pytest.raises(UnusableInputError, match="target"):
         recorder.check_setup(setup.choosing(TARGET, (10,)), setup)
+    with pytest.raises(UnusableInputError) as short:
+        recorder.check_setup(setup.choosing(TARGET, (200,)), setup)
+    assert short.value.text.code == "paper.no_longer_whole"
 
 
 @pytest.mark.parametrize("ending", [RoundOver(), MatchOver()])
