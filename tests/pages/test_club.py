@@ -313,7 +313,7 @@ def test_a_round_robin_stays_without_the_targets_that_were_emptied(visit, no_cam
     page.get_by_label("Game").select_option("libre")
     page.locator("[name=title]").fill("Cup")
     tap(page, "Ann", "Bo")
-    for name, usual in (("Ann", "25"), ("Bo", "12")):
+    for name, usual in (("Ann", "25"), ("Bo", "13")):
         expect(target := page.get_by_label(f"Points to make: {name}")).to_have_value(usual)
         target.fill("")
     tap(page, "Save", "Change")
