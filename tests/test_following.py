@@ -1,6 +1,7 @@
 """Following a camera that is knocked."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -39,3 +40,16 @@ def test_a_shot_keeps_the_camera_that_saw_it():
     [shot] = [each for frame in moved for each in pipeline.see(frame)] + pipeline.finish()
     shift_px = decoded(encoded(shot)).camera.project((0, 0)) - scene.camera.project((0, 0))
     assert shift_px == pytest.approx((20, 0), abs=1)
+
+
+@pytest.mark.parametrize(("shift_px", "interruptions"), [(20, 0), (90, 1)])
+def test_a_view_that_leaps_further_than_a_knock_is_watched_afresh(shift_px, interruptions):
+    frames = list(Footage([SAMPLES / "crokinole-overhead.mp4"], 0, 1).frames_in_turn())
+    scene = calibrate([frames[0].picture()], candidates("crokinole")).scene
+    watcher = scene.watcher()
+    watcher.interrupt = Mock(wraps=watcher.interrupt)
+    pipeline = Pipeline(scene, frames[0].picture(), watcher)
+    for frame in frames:
+        pipeline.see(Frame.from_picture(np.roll(frame.picture(), shift_px * (frame.time_s > 0.4), 1), frame.time_s))
+    assert pipeline.in_view
+    assert watcher.interrupt.call_count == interruptions

@@ -23,6 +23,7 @@ RIM_BAND = (0.9, 1.13)  # of the outline: the rim, where no pieces lie for long
 WORK_SIDE_PX = 1280  # steps below are pixels of a picture this size
 PROFILE = np.arange(-4, 5)
 REACH = 6
+LONGEST_KNOCK = 60
 CORNERS = 150
 SAME_EDGE = 0.85  # correlation
 STILL_SHIFT = 0.3
@@ -69,6 +70,12 @@ class Follower:
                 self._aim()
         self._followed = frame
         return True
+
+    def has_leapt_from(self, camera: Camera) -> bool:
+        """Further than a knock takes it: the video was edited, or the camera put elsewhere."""
+        if camera is self.camera:
+            return False
+        return bool(np.abs(self._pixels_for(camera) - self._pixels).max() > LONGEST_KNOCK * self._step_px)
 
     def _found(self, frame: Frame) -> Camera | None:
         """Rails are rows of like edges, so after a knock only the picture as a whole tells which is which."""

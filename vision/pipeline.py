@@ -101,6 +101,7 @@ class Pipeline:
             return [*self._go_blind(BlindInterval(Blindness.ADJUSTING, frame.time_s))]
         frame = self._debander.evened(frame)
         happened: list[Event | Notice] = []
+        before = self.camera
         if not self._follower.follow(frame):
             self._blind = interval = self._blind or BlindInterval(Blindness.OUT_OF_VIEW, frame.time_s)
             if self._watching and frame.time_s < interval.since_s + PATIENCE_S:
@@ -108,8 +109,10 @@ class Pipeline:
             happened += self._stop_watching()
             if not self._refit(frame, lost_for_s=frame.time_s - interval.since_s):
                 return happened
+        elif self._follower.has_leapt_from(before):  # play may have gone on unseen
+            happened += _seen_by(before, self._stop_watching())
         self._watching = True
-        return [*happened, *self._end_of_blindness(), *self._with_camera(self._watcher.see(frame, self.camera))]
+        return [*happened, *self._end_of_blindness(), *_seen_by(self.camera, self._watcher.see(frame, self.camera))]
 
     def _go_blind(self, interval: BlindInterval) -> list[Event | Notice]:
         self._blind = self._blind or interval
@@ -117,10 +120,7 @@ class Pipeline:
 
     def _stop_watching(self) -> list[Event | Notice]:
         was_watching, self._watching = self._watching, False
-        return self._with_camera(self._watcher.interrupt()) if was_watching else []
-
-    def _with_camera(self, happened: Sequence[Event | Notice]) -> list[Event | Notice]:
-        return [replace(each, camera=self.camera) if isinstance(each, Shot) else each for each in happened]
+        return _seen_by(self.camera, self._watcher.interrupt()) if was_watching else []
 
     def _refit(self, frame: Frame, lost_for_s: float) -> bool:
         if frame.time_s < self._retry_s:
@@ -141,3 +141,7 @@ class Pipeline:
             return []
         text = Message(f"blind.{interval.cause}", seconds=round(self._time_s - interval.since_s))
         return [Notice("skipped", interval.since_s, text)]
+
+
+def _seen_by(camera: Camera, happened: Sequence[Event | Notice]) -> list[Event | Notice]:
+    return [replace(each, camera=camera) if isinstance(each, Shot) else each for each in happened]
