@@ -109,8 +109,8 @@ class Pipeline:
             happened += self._stop_watching()
             if not self._refit(frame, lost_for_s=frame.time_s - interval.since_s):
                 return happened
-        elif self._follower.has_leapt_from(before):  # play may have gone on unseen
-            happened += _seen_by(before, self._stop_watching())
+        elif self._watching and self._follower.has_leapt_from(before):  # play may have gone on unseen
+            happened += _seen_by(before, self._watcher.interrupt())
         self._watching = True
         return [*happened, *self._end_of_blindness(), *_seen_by(self.camera, self._watcher.see(frame, self.camera))]
 
