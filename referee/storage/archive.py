@@ -202,7 +202,8 @@ def _with_best(found: Iterable[Listing]) -> Iterator[tuple[Listing, Listing]]:
         length_s = (each.origin.to_s or LONGEST_S) - each.origin.from_s
         switch = (False, None, True).index(each.filing.counts)
         is_finished = each.result.status != Status.PLAYING
-        return switch, is_finished, each.changed or "", each.is_edited, length_s, each.started, each.id
+        corrected = each.changed or (each.started if each.filing.competition else "")  # typing it again corrects it
+        return switch, is_finished, corrected, each.is_edited, length_s, each.started, each.id
 
     taken, results = defaultdict[str, list[tuple[tuple[float, ...], Listing]]](list), dict[object, Listing]()
     for listing in sorted(map(with_whole_result, found), key=merit, reverse=True):

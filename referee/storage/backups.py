@@ -154,7 +154,11 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
     versions = [(each, _entries(ours, each["id"])) for each in _versions(first, ours)]
     kept = [dict(row) for row in rows if row["is_current"] and not row["is_deleted"]]
     ours.executemany("UPDATE matches SET is_deleted = 0 WHERE started = :started AND part = :part", kept)
-    if any(own[: len(entries)] == entries for _, own in versions):
+    if known := next((each for each, own in versions if own[: len(entries)] == entries), None):
+        in_its_place = f"SELECT 1 FROM matches WHERE (started = :started OR recording = :recording) AND {LISTED}"
+        if not ours.execute(in_its_place, dict(first)).fetchone():  # it may have made way for one that is now deleted
+            parts = [(known["id"], row["part"]) for row in kept]
+            ours.executemany("UPDATE matches SET is_current = 1 WHERE log = ? AND part = ?", parts)
         return []
     deleted = {row["part"] for each, _ in versions for row in _matches(ours, each["id"]) if row["is_deleted"]}
     rivals = [each for each, own in versions if entries[: len(own)] != own]  # not those that it goes on from

@@ -8,7 +8,7 @@ import pytest
 
 from messages.errors import UnusableInputError
 from referee.club.round_robin import Entrant, RoundRobin, standings
-from referee.games.innings.sheet import Run
+from referee.games.innings.sheet import Run, Total
 from referee.live.plan import Plan
 from referee.live.scoreboard import Scoreboard
 from referee.live.session import Session
@@ -236,9 +236,22 @@ def test_ones_own_backup_gives_nobody_a_namesakes_match(tmp_path):
     assert load(1).match.setup.players == ("Ann", "Bo")
 
 
-def test_a_deleted_result_that_comes_back_does_not_oust_the_one_that_replaced_it(tmp_path):
+def test_a_deleted_match_comes_back_though_a_later_version_had_taken_its_place(at, tmp_path):
+    store(innings("w+"), Origin())
+    back_up(first := tmp_path / "first.zip")
+    StoredRecorder(load(1)).say(0, [Foul()], 9)
+    back_up(later := tmp_path / "later.zip")
+    at("other")
+    restore_backup(first), restore_backup(later), delete(2)
+    assert (restore_backup(first).added, scores()) == (1, [(1, 0)])
+
+
+@pytest.mark.parametrize("was_corrected", [False, True])
+def test_a_deleted_result_that_comes_back_does_not_oust_the_one_that_replaced_it(tmp_path, was_corrected):
     cup = save_competition(RoundRobin("a", "Cup", "libre", (Entrant("Ann"), Entrant("Bo"))))
     played("Ann Bo", (20, 12), competition="a")
+    if was_corrected:
+        StoredRecorder(load(1)).say(0, [Total(19, 20)], 9)
     back_up(path := tmp_path / "backup.zip")
     delete(1), played("Ann Bo", (12, 20), competition="a")
     assert restore_backup(path).added == 1
