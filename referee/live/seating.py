@@ -6,7 +6,7 @@ from datetime import date
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.club.round_robin import RoundRobin, fixture_to_play
+from referee.club.round_robin import Fixture, RoundRobin, fixture_to_play
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.tables import MOST_TABLES, Tables
@@ -15,7 +15,7 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.storage.archive import club_matches
 from referee.storage.database import transaction
-from referee.storage.matches import Origin, load, refile, store
+from referee.storage.matches import Origin, correct_setup, load, refile, store
 
 _one_at_a_time = threading.RLock()  # or two screens would get one table, or start one pair twice
 
@@ -49,7 +49,7 @@ def play_fixture(
 ) -> int:
     """A pair that has begun goes on with that match."""
     with _one_at_a_time:
-        fixture = fixture_to_play(competition, players, club_matches())
+        fixture = _as_asked_for(tables, competition, players)
         if fixture.match and fixture.is_unfinished:
             return play_on_at_free_table(tables, asking, fixture.match.id)
         game = GAMES[competition.game]
@@ -67,7 +67,7 @@ def play_fixture_at(
 ) -> int:
     """The same in place of that table's match, unless the pair's is on another scoreboard."""
     with _one_at_a_time:
-        fixture, table = fixture_to_play(competition, players, club_matches()), tables.number(number)
+        fixture, table = _as_asked_for(tables, competition, players), tables.number(number)
         if not (fixture.match and fixture.is_unfinished):
             start = Scoreboard.start_by_hand if by_hand else Scoreboard.start
             table.do(start, fixture.setup, GAMES[competition.game], replacing=replacing, competition=competition.id)
@@ -93,6 +93,15 @@ def enter_fixture(
                 refile(begun.id, begun.filing.played, counts=False)
         if begun and (table := tables.showing(begun.id)):
             table.do(Scoreboard.withdraw, begun.id)
+
+
+def _as_asked_for(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
+    """A match with no shot yet gets today's targets and this order of play."""
+    fixture = fixture_to_play(competition, players, club_matches())
+    if fixture.match and fixture.is_unfinished and not fixture.is_under_way:
+        correct_setup(load(fixture.match.id), fixture.setup)
+        tables.read_again()
+    return fixture
 
 
 def _free_table(tables: Tables, asking: int, surface: str | None) -> int:

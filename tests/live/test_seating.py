@@ -1,6 +1,7 @@
 """Which table a match goes to."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -55,6 +56,15 @@ def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tab
         assert set(screens.map(lambda _: play_fixture(tables, 1, CUP, ["Ann", "Bo"]), range(4))) == {1}
     tables.number(1).clear(replacing=1)
     assert (play_fixture(tables, 2, CUP, ["Ann", "Bo"]), tables.number_of(1)) == (2, 2)
+
+
+@pytest.mark.parametrize("has_shots", [False, True])
+def test_a_pair_gets_its_new_targets_and_starter_until_its_first_shot(tables, has_shots):
+    play_fixture(tables, 1, CUP, ["Ann", "Bo"])
+    append(load(1), [Added(1, (Run(3),))] * has_shots)
+    assert play_fixture(tables, 2, replace(CUP, entrants=(Entrant("Ann", 20), Entrant("Bo", 15))), ["Bo", "Ann"]) == 1
+    setup = tables.number(1).snapshot.stored.match.setup
+    assert (setup.players, setup.targets) == ((("Ann", "Bo"), ()) if has_shots else (("Bo", "Ann"), (15, 20)))
 
 
 def test_no_paper_result_takes_the_place_of_a_match_that_is_being_played(tables):
