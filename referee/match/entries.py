@@ -219,6 +219,11 @@ class Play:
     def match_end(self) -> MatchOver | None:
         return word if (word := self.said(MatchOver)) and word.over else None
 
+    @property
+    def end_after_the_end(self) -> MatchOver | None:
+        """Nobody can give up a match that a correction has ended sooner."""
+        return MatchOver() if self.match_end else None
+
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last annotation of this kind."""
         for annotation in reversed(self.annotations):

@@ -209,3 +209,8 @@ def test_the_players_can_end_a_match_early_and_take_that_back():
 def test_shots_after_the_players_have_ended_the_match_are_in_no_statistics():
     entries = [*played([POINT, MISS, MISS]), Said(0, (MatchOver(),))]
     assert str(tally(entries, TWO).statistics("Ann")[0].text) == "1 of 1"
+
+
+def test_a_high_run_ends_with_its_turn_though_the_miss_was_not_seen():
+    sheet = tally([*played([POINT, POINT, MISS, POINT]), Said(2, (Shooter(1),))], TWO)
+    assert [each.count for each in sheet.statistics("Ann") if each.kind == "best"] == [2]

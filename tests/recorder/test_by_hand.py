@@ -14,7 +14,7 @@ from referee.games.innings.sheet import POINT, Ruled, Run
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Figure
 from referee.match.describe import result
-from referee.match.entries import Added, Confirmed, Dismissed, MatchOver, Said, Seen, Shooter, Undo
+from referee.match.entries import Added, Confirmed, Dismissed, Foul, MatchOver, Said, Seen, Shooter, Undo
 from referee.match.match import Match
 from referee.match.setup import TARGET, Setup
 from referee.recorder.recorder import Recorder
@@ -23,6 +23,7 @@ from referee.web.views.effects import effect_of
 from tests.carom.notation import innings, shots
 from tests.crokinole.notation import Game
 from tests.exports.matches import TABLE, statistics
+from tests.kikkeren.notation import FULL_CARD, played
 
 MISS = (Overruled(()),)
 
@@ -178,6 +179,15 @@ def test_a_side_that_gives_up_loses_whatever_the_score(game, side):
     recorder.say(0, [MatchOver(given_up_by=side)], 2)
     assert (recorder.match.sheet.scores[0] > 0, recorder.match.sheet.winners) == (True, (1 - side,))
     assert str(result(recorder.match.sheet)).endswith(f"{('Ann', 'Bo')[side]} gave up.")
+
+
+@pytest.mark.parametrize("game", ["libre", "kikkeren"])
+def test_giving_up_decides_nothing_once_a_correction_has_ended_the_match_before_it(game):
+    won = played([*FULL_CARD, (Figure.DIRECT, "red")]) if game == "kikkeren" else list(map(Seen, shots("w+ y-")))
+    count = sum(isinstance(each, Seen) for each in won)
+    beyond = Added(1000, (Shooter(0), Foul())), Said(count, (MatchOver(given_up_by=0),))
+    sheet = Match(GAMES[game], TABLE, Setup(("Ann", "Bo"), {"target": (1,)}), [*won, *beyond]).sheet
+    assert (len(sheet.calls), sheet.winners, sheet.given_up_by) == (count + 1, (0,), None)
 
 
 @pytest.mark.parametrize("game", ["libre", "kikkeren"])

@@ -153,6 +153,7 @@ class CrokinoleSheet(Sheet):
         return []  # whole rounds are entered, on the diagram
 
     def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
+        """All twelve discs are allowed for, since some play with them under tournament scoring."""
         match word:
             case Twenties(counts) if not all(0 <= count <= DISCS_A_SIDE for count in counts):
                 return Message("refusal.too_many_discs", most=DISCS_A_SIDE)

@@ -143,7 +143,8 @@ class _Match:
             doubts, answers = [Message("doubt.beyond_target")], []
         self._is_turn_asked = ruling.asks_about_turn
         is_settled = bool(play.said(Confirmed)) or (bool(self._end) and any(each.match_end for each in self._calls))
-        self._end = self._end or play.match_end
+        end = play.match_end if may_score else play.end_after_the_end
+        self._end = self._end or end
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(
@@ -169,7 +170,7 @@ class _Match:
                 run=sum(self._runs[side][-1:]),
                 entered=entered,
                 zone=zones.after(stroke, self._ball_of(self._due), scored=ruling.scored) if zones else None,
-                match_end=play.match_end,
+                match_end=end,
                 counts=may_score,
             )
         )

@@ -69,12 +69,13 @@ class _Match:
         openers = () if self._calls or named else self._openers
         doubts = tuple(filter(None, (doubt, Message("doubt.starter") if openers else None)))
         is_settled = bool(play.said(Confirmed) or self._end)
+        end = play.end_after_the_end if self.is_over else play.match_end
         if counts := self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
         as_named = self._turns.with_partner(named)
         self._turns = as_named if self._setup.edition > 1 else self._turns
-        if play.match_end and not self._end:
-            self._turns, self._end = self._turns.ended(), play.match_end
+        if end and not self._end:
+            self._turns, self._end = self._turns.ended(), end
         self._calls.append(
             KikkerenCall(
                 number=play.number,
@@ -96,7 +97,7 @@ class _Match:
                 openers=openers,
                 other_story=reading.others[0].text if reading.others else None,
                 is_overruled=play.event is not None and bool(play.said(Overruled)) and not reading.foul,
-                match_end=play.match_end,
+                match_end=end,
             )
         )
         if self._is_practice and self.is_over and not self._end:

@@ -191,7 +191,8 @@ class KikkerenSheet(Sheet):
         by_figure = (
             _success(figure.message, [call for call in calls if call.announced == figure]) for figure in Figure
         )
-        runs = [len(list(run)) for scored, run in groupby(calls, lambda call: call.points > 0) if scored]
+        in_a_row = groupby(self.calls, lambda call: call.player == player and call.points > 0)
+        runs = [len(list(run)) for scored, run in in_a_row if scored]
         high_run = Statistic(Message("sheet.high_run"), max(runs, default=0), kind="best")
         return [_success(Message("sheet.scoring_shots"), calls), *by_figure, caroms, high_run, fouls]
 
