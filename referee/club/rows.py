@@ -7,7 +7,6 @@ from referee.club.cards import PlayerCard
 from referee.club.round_robin import Standing
 from referee.games import GAMES
 from referee.games.crokinole import CROKINOLE
-from referee.games.innings.sheet import Run
 from referee.match.game import Game
 from referee.match.records import Record
 from referee.match.sheet import Statistic
@@ -38,7 +37,7 @@ def standings_rows(table: Sequence[Standing], game: Game, *, as_numbers: bool = 
             "club.played": each.played,
             "club.match_points": each.match_points,
         }
-        if Run not in game.annotations:
+        if not game.in_innings:
             return (
                 found | {"sheet.score": each.score} | ({"sheet.twenties": each.twenties} if game is CROKINOLE else {})
             )

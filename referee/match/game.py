@@ -24,6 +24,7 @@ class Game:
     annotations: tuple[type[Annotation], ...]  # that its players can say, besides those of every game
     opening: Text  # what to do first
     has_announcements: bool = False
+    in_innings: bool = False  # so that a result can be typed in from paper
 
 
 def check_setup(game: Game, setup: Setup, *, announced: bool = False) -> None:

@@ -72,7 +72,7 @@ def _falls_short(match: Match) -> bool:
 def _finished(
     game: Game, setup: Setup, turns: Sequence[tuple[Annotation, ...]], side_count: int, given_up_by: int | None
 ) -> Match:
-    if Run not in game.annotations or side_count != len(setup.sides) or not (given_up_by is None or setup.is_duel):
+    if not game.in_innings or side_count != len(setup.sides) or not (given_up_by is None or setup.is_duel):
         raise UnusableInputError(Message("refusal.not_understood"))
     entries = (Added(float(n), each, is_from_paper=True) for n, each in enumerate(turns))
     # After all turns, whichever of them is taken out.

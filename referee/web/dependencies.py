@@ -66,6 +66,14 @@ async def _table(shared: Shared, number: TableNumber) -> Session:
 Table = Annotated[Session, Depends(_table)]
 
 
+async def _owning_table(shared: Shared, asking: Table, match_id: int) -> Session:
+    """Only the table that has a match on its scoreboard may change it."""
+    return shared.tables.showing(match_id) or asking
+
+
+OwningTable = Annotated[Session, Depends(_owning_table)]
+
+
 @dataclass(frozen=True)
 class SlowWork:
     """Work that waits its turn in the queue. It stops if the page goes away, or the referee is closed."""

@@ -23,4 +23,5 @@ def innings_game(name: str, title: Text, is_point: Callable[[Carom], bool], *opt
         columns=COLUMNS,
         annotations=(Ruled, Run, Total),
         opening=Message("opening.innings"),
+        in_innings=True,
     )

@@ -19,7 +19,7 @@ from referee.storage.competitions import competitions
 from referee.storage.matches import Origin, store
 from referee.storage.renaming import last_renaming, rename, undo_renaming
 from referee.web.access import OWNER_ONLY
-from referee.web.dependencies import Shared, Table, Work
+from referee.web.dependencies import OwningTable, Shared, Work
 from referee.web.models import Day, GameName, Lineup, PaperSheet, Translated
 from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
 from referee.web.views.club import csv_download
@@ -58,8 +58,8 @@ def unfinished_matches() -> list[ListingView]:
 
 
 @router.post("/matches/{match_id}/delete")
-def delete_match(table: Table, shared: Shared, match_id: int) -> None:
-    (shared.tables.showing(match_id) or table).do(Scoreboard.delete, match_id)
+def delete_match(table: OwningTable, match_id: int) -> None:
+    table.do(Scoreboard.delete, match_id)
 
 
 @router.post("/matches/{match_id}/details")

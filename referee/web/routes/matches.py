@@ -23,7 +23,7 @@ from referee.match.setup import Setup
 from referee.match.sheet import Choices
 from referee.recorder.recorder import Recorder
 from referee.scoring.uploads import renamed
-from referee.web.dependencies import Shared, Table, Work
+from referee.web.dependencies import OwningTable, Table, Work
 from referee.web.models import Annotations, Lineup, Replacement, language, localised
 from referee.web.views.board import PhotoView, photo_view
 from referee.web.views.match import AdviceView, ChangeView, ChoicesView, advice_view
@@ -78,44 +78,44 @@ def play_on(table: Table, match_id: int, replacement: Replacement) -> None:
 
 
 @router.post("/{match_id}/lineup")
-def correct_lineup(table: Table, shared: Shared, match_id: int, lineup: LineupChange) -> int:
+def correct_lineup(table: OwningTable, match_id: int, lineup: LineupChange) -> int:
     """Answers with the match's id."""
     setups = lineup.setup(), Setup(lineup.seen.players, lineup.seen.rules)
-    return (shared.tables.showing(match_id) or table).do(Scoreboard.correct_setup, match_id, *setups)
+    return table.do(Scoreboard.correct_setup, match_id, *setups)
 
 
 @router.post("/{match_id}/annotate")
-def annotate(table: Table, shared: Shared, match_id: int, said: Correction) -> ChangeView:
+def annotate(table: OwningTable, match_id: int, said: Correction) -> ChangeView:
     def act(recorder: Recorder, time_s: float) -> Choices | None:
         return recorder.say(said.number, said.annotations, time_s)
 
-    return _apply(shared.tables.showing(match_id) or table, match_id, said, act, is_strict=said.is_strict)
+    return _apply(table, match_id, said, act, is_strict=said.is_strict)
 
 
 @router.post("/{match_id}/add")
-def add_missed_shot(table: Table, shared: Shared, match_id: int, shot: NewShot) -> ChangeView:
+def add_missed_shot(table: OwningTable, match_id: int, shot: NewShot) -> ChangeView:
     def act(recorder: Recorder, _: float) -> Choices | None:
         return recorder.add_missed_shot(shot.annotations, shot.beside, is_before=shot.is_before)
 
-    return _apply(shared.tables.showing(match_id) or table, match_id, shot, act, is_strict=shot.beside is None)
+    return _apply(table, match_id, shot, act, is_strict=shot.beside is None)
 
 
 @router.post("/{match_id}/play")
-def play_by_hand(table: Table, shared: Shared, match_id: int, shot: NewShot) -> ChangeView:
+def play_by_hand(table: OwningTable, match_id: int, shot: NewShot) -> ChangeView:
     def act(recorder: Recorder, time_s: float) -> None:
         recorder.play_by_hand(shot.annotations, time_s)
 
-    return _apply(shared.tables.showing(match_id) or table, match_id, shot, act)
+    return _apply(table, match_id, shot, act)
 
 
 @router.post("/{match_id}/undo")
-def undo(table: Table, shared: Shared, match_id: int, change: Change) -> ChangeView:
-    return _apply(shared.tables.showing(match_id) or table, match_id, change, Recorder.undo)
+def undo(table: OwningTable, match_id: int, change: Change) -> ChangeView:
+    return _apply(table, match_id, change, Recorder.undo)
 
 
 @router.post("/{match_id}/redo")
-def redo(table: Table, shared: Shared, match_id: int, change: Change) -> ChangeView:
-    return _apply(shared.tables.showing(match_id) or table, match_id, change, Recorder.redo)
+def redo(table: OwningTable, match_id: int, change: Change) -> ChangeView:
+    return _apply(table, match_id, change, Recorder.redo)
 
 
 def _apply(

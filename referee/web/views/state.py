@@ -4,7 +4,6 @@ from pydantic import BaseModel
 
 from messages import catalogue
 from referee.games import GAMES
-from referee.games.innings.sheet import Run
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.live.snapshot import Snapshot
@@ -123,7 +122,7 @@ def _game_view(game: Game) -> GameView:
         surface=game.surface,
         player_counts=game.player_counts,
         options=game.options,
-        in_innings=Run in game.annotations,
+        in_innings=game.in_innings,
         handles=surface.first_handles,
         handles_help=surface.handles_help,
         lengths_mm=surface.lengths_mm,
