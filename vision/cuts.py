@@ -81,7 +81,8 @@ class CutFinder:
         is_small = sizes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) <= WIDEST_RADII * self._radius_px
         if not len(leaping := np.argwhere(leap.where & is_small[patches])[:, ::-1]):
             return False
-        before, after = (pixels * self._shrinking for pixels in self._pieces_in([leap.before, leap.after]))
+        # By the last frame, a blurred hand that hid a piece has either passed or become plain.
+        before, after = (pixels * self._shrinking for pixels in self._pieces_in([leap.before, self._held[-1]]))
         has_leapt = any(
             _distance(piece, leaping) < self._radius_px < _distance(piece, others)
             for pieces, others in ((before, after), (after, before))

@@ -14,6 +14,7 @@ from vision.discs.margins import measured_disc
 from vision.discs.outline import fit_outline
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
 from vision.discs.spotting import Snapshot, find_spots
+from vision.discs.state import BoardState
 from vision.discs.watcher import _Take
 from vision.video.frames import Frame
 
@@ -229,3 +230,22 @@ def test_an_encoders_blocks_in_a_dark_picture_are_no_discs():
     redness[100:116, 150:166] += 1
     background = BackgroundModel(view.of(first), Snapshot(first, board), RADII_MM < 0)
     assert not background.foreground(view.of(replace(first, luma=luma, redness=redness)), view).smears
+
+
+@pytest.mark.parametrize(("apart_mm", "is_gone"), [(27, True), (36, False)])
+def test_a_hidden_disc_is_gone_if_another_lies_partly_in_its_place(monkeypatch, apart_mm, is_gone):
+    _, board, spot = one_disc()
+    old = RestingDisc.at(measured_disc("b0", 0, spot.outline, board), spot, PlanView(board.camera))
+    now, everywhere = Frame.from_picture(picture_of(camera_at(), {"r1": (150 - apart_mm, -150)})), RADII_MM >= 0
+    monkeypatch.setattr(Snapshot, "hands", everywhere)
+    assert changes_in(Snapshot(now, board), [old], everywhere, everywhere).gone == [old] * is_gone
+
+
+@pytest.mark.parametrize("is_as_left", [True, False])
+def test_a_disc_that_a_hand_hides_after_a_break_is_still_known_if_the_others_are_there(is_as_left):
+    discs, state = {"b0": (150, -150), "r1": (-50, 100)}, BoardState()
+    board = find_board(first := picture_of(camera_at(), discs))
+    later = picture_of(camera_at(), discs if is_as_left else {}, np.array([130, -130]))
+    for picture in (first, later):
+        _Take(Snapshot(Frame.from_picture(picture), board), state, has_flick=False)
+    assert len(state.resting) == 2 * is_as_left

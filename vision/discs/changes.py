@@ -17,7 +17,7 @@ from vision.events import Point
 
 UNMOVED_MM = 0.4
 SAME_DISC_MM = 6.0
-TURNED_MM = 3.0  # what a disc's place is known to, on a board that has been turned
+KNOWN_TO_MM = 3.0  # a disc's place, beside another or on a board that has been turned
 PLACED_WITHIN_MM = 70.0  # of the starting line
 COVERED = 0.2  # of its cells
 IN_SHADOW = 0.35  # of the wood's brightness
@@ -76,7 +76,7 @@ class Changes:
             return False
         nearest = now[np.abs(was[:, None] - now).argmin(1)]
         turned = was * np.exp(1j * np.angle(np.vdot(was, nearest)))
-        return bool(np.abs(nearest - turned).max() < TURNED_MM and (np.abs(turned - was) > TURNED_MM).sum() > 1)
+        return bool(np.abs(nearest - turned).max() < KNOWN_TO_MM and (np.abs(turned - was) > KNOWN_TO_MM).sum() > 1)
 
     def after_launch_from(self, origin_mm: Point) -> "Changes":
         """A disc that lay ready there was the one shot, though a fingertip in its place may look just like it."""
@@ -98,7 +98,7 @@ def changes_in(now: Snapshot, known: list[RestingDisc], cover: Mask, disturbed: 
         if is_seen:
             is_trusted = is_covered or not is_disturbed
         else:
-            is_trusted = is_covered and not old.is_ready and not (is_disturbed and _is_bare(now, old))
+            is_trusted = is_covered and not old.is_ready and not (is_disturbed and _has_left(now, old, known))
         if is_trusted:
             left[old] = old.spot
         elif _is_same_disc(old.spot, spot := spot_at(now, old.spot.place_mm), is_seen):
@@ -121,8 +121,11 @@ def has_slid(spot: DiscSpot, earlier: Snapshot, found_before: list[DiscSpot]) ->
     return not (was_there and length(then.place_mm - spot.place_mm) < SAME_DISC_MM / 2)
 
 
-def _is_bare(now: Snapshot, old: RestingDisc) -> bool:
-    """Where it lay. A shadow, or a few discs close together, make as large a change as a hand does."""
+def _has_left(now: Snapshot, old: RestingDisc, known: list[RestingDisc]) -> bool:
+    """Its place is taken by another, or bare. A shadow, or a few discs together, make as large a change as a hand."""
+    arrived = find_spots(now, [each.spot.place_mm for each in known])
+    if any(length(each.place_mm - old.spot.place_mm) < 2 * DISC_RADIUS_MM - KNOWN_TO_MM for each in arrived):
+        return True
     spot = spot_at(now, old.spot.place_mm)
     is_wood = bool(length(spot.shade.disc - old.spot.shade.wood) < FAINT_CONTRAST)
     return is_wood and not old.share_in(grown(now.hands, DISC_RADIUS_MM))

@@ -8,14 +8,14 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.changes import RestingDisc
+from vision.discs.changes import COVERED, RestingDisc
 from vision.discs.colours import DiscColours
 from vision.discs.events import Disc
 from vision.discs.margins import measured_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
-from vision.discs.plan import RADII_MM, PlanView, grown
+from vision.discs.plan import RADII_MM, PlanView, cell_of, grown
 from vision.discs.sides import OTHER_SIDE
-from vision.discs.spotting import DiscSpot
+from vision.discs.spotting import DiscSpot, Snapshot, find_spots
 from vision.events import Point
 from vision.motion.slides import best_pairs
 
@@ -41,13 +41,24 @@ class BoardState:
             mask.ravel()[old.cells] = True
         return grown(mask, SHADOW_MM) if shadows else mask
 
-    def take_up(self, spots: list[DiscSpot], board: Board, view: PlanView) -> None:
+    def take_up(self, first: Snapshot, view: PlanView) -> None:
         """From a first picture. One doubtful disc on an empty board is likelier a knot, or a lamp in the varnish."""
+        hidden = self._still_under_hands(first)
+        found = find_spots(first, [old.spot.place_mm for old in hidden])
+        spots = [spot for spot in found if not first.hands[cell_of(spot.place_mm)]]
         if not self.has_been_played_on and len(spots) == 1 and spots[0].chance < CLEAR:
             self._blemish = spots[0]
         self.last_origin_mm = None  # another view may have the board turned
         discs = [spot for spot in spots if not self._is_blemish(spot)]
-        self.replace([], self.recognised(discs, self.resting, board), view)
+        missing = [old for old in self.resting if old not in hidden]
+        self.replace(hidden, self.recognised(discs, missing, first.board), view)
+
+    def _still_under_hands(self, first: Snapshot) -> list[RestingDisc]:
+        """None if any other has left, since play has then gone on unseen."""
+        lying = [old for old in self.resting if not old.is_ready]
+        hidden = [old for old in lying if old.share_in(first.hands) > COVERED]
+        is_as_left = all(old in hidden or first.chance_near(old.spot.place_mm, DISC_RADIUS_MM) for old in lying)
+        return hidden if is_as_left else []
 
     def _is_blemish(self, spot: DiscSpot) -> bool:
         if self._blemish is None or length(spot.place_mm - self._blemish.place_mm) > DISC_RADIUS_MM:

@@ -65,7 +65,9 @@ class BoardWatcher:
         return []
 
     def pieces_in(self, frames: list[Frame]) -> list[Array]:
-        """But for one where any of them has a hand, on the lip of the hole, or only put ready."""
+        """But for one where any of them has a hand, on the lip of the hole, or only put ready. None while one slides."""
+        if not self.may_stop_dead:
+            return [np.zeros((0, 2)) for _ in frames]
         snapshots = [Snapshot(frame, self._board) for frame in frames]
         is_free = ~grown(np.any([each.hands for each in snapshots], axis=0), DISC_RADIUS_MM)
         is_free &= (RADII_MM > HOLE_RADIUS_MM) & (self._board.starting_line.radius_mm - 2 * DISC_RADIUS_MM > RADII_MM)
@@ -89,7 +91,7 @@ class _Take:
         self._view = view = PlanView(first.board.camera)
         plan = view.of(first.frame)
         hands = first.hands
-        state.take_up([spot for spot in find_spots(first) if not hands[cell_of(spot.place_mm)]], first.board, view)
+        state.take_up(first, view)
         self._background = background = BackgroundModel(plan, first, state.cells | grown(hands, 8))
         background.lift(grown(hands, 8) & ~state.cells)
         self._last = first, background.foreground(plan, view)
