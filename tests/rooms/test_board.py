@@ -14,6 +14,7 @@ from tests.rooms import effects
 from vision.discs.background import BackgroundModel
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
 from vision.discs.spotting import Snapshot, spot_at
+from vision.discs.watcher import BoardWatcher
 from vision.following import Follower
 from vision.video.frames import Frame
 
@@ -146,6 +147,15 @@ def test_a_cut_is_named_and_makes_no_shot_though_a_hand_is_moving():
     match = after.match(effects.filmed(before.frames + later))
     assert [(each.text.code, each.time_s) for each in match.warnings] == [("blind.cut", pytest.approx(0.6, abs=0.05))]
     assert len(match.calls) == 1
+
+
+@pytest.mark.parametrize(("until_s", "count"), [(1.1, 0), (2.8, 1)], ids=["sliding", "at rest"])
+def test_a_disc_that_slides_is_no_evidence_of_a_cut(until_s, count):
+    frames = [frame for frame in two_shots().frames if frame.time_s < until_s]
+    watcher = BoardWatcher(board := find_board(frames[0].picture()))
+    for frame in frames:
+        watcher.see(frame, board.camera)
+    assert len(watcher.pieces_in(frames[-1:])[0]) == count
 
 
 def test_a_picture_that_sticks_while_a_disc_slides_changes_no_call():
