@@ -50,6 +50,14 @@ class Fixture:
     def is_unfinished(self) -> bool:
         return bool(self.match and self.match.result.status == Status.PLAYING)
 
+    @property
+    def goes_on(self) -> bool:
+        """With its match. One that has no shot yet makes way for new targets, or another starter."""
+        if not (self.match and self.is_unfinished):
+            return False
+        was, now = ((key_of(each.players[0]), each.targets) for each in (self.match.setup, self.setup))
+        return self.is_under_way or was == now
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -85,8 +93,13 @@ def fixtures(competition: RoundRobin, matches: Iterable[ClubMatch]) -> list[Fixt
     oldest_first = [match for match in own if match.filing.counts is not False][::-1]
     in_order = sorted(oldest_first, key=lambda match: (_is_decided(match), match.filing.played))
     by_pair = {_keys(match.setup.players): match for match in in_order}
-    setups = (_setup(competition, pair) for pair in _pairings(competition.entrants))
-    return [Fixture(setup, by_pair.get(_keys(setup.players))) for setup in setups]
+
+    def fixture(pair: Sequence[Entrant]) -> Fixture:
+        match = by_pair.get(_keys(each.name for each in pair))
+        is_swapped = match and key_of(match.setup.players[0]) != key_of(pair[0].name)
+        return Fixture(_setup(competition, pair[::-1] if is_swapped else pair), match)
+
+    return list(map(fixture, _pairings(competition.entrants)))
 
 
 def open_fixture(competition: RoundRobin, players: Sequence[str], matches: Iterable[ClubMatch]) -> Fixture | None:

@@ -6,7 +6,8 @@ from datetime import date
 
 from messages import Message
 from messages.errors import UnusableInputError
-from referee.club.round_robin import Fixture, RoundRobin, fixture_to_play
+from referee.club.matches import ClubMatch
+from referee.club.round_robin import RoundRobin, fixture_to_play
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
 from referee.live.tables import MOST_TABLES, Tables
@@ -15,7 +16,7 @@ from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.storage.archive import club_matches
 from referee.storage.database import transaction
-from referee.storage.matches import Origin, correct_setup, load, refile, store
+from referee.storage.matches import Origin, load, refile, store
 
 _one_at_a_time = threading.RLock()  # or two screens would get one table, or start one pair twice
 
@@ -49,10 +50,10 @@ def play_fixture(
 ) -> int:
     """A pair that has begun goes on with that match."""
     with _one_at_a_time:
-        fixture = _as_asked_for(tables, competition, players)
-        if fixture.match and fixture.is_unfinished:
+        fixture = fixture_to_play(competition, players, club_matches())
+        if fixture.match and fixture.goes_on:
             return play_on_at_free_table(tables, asking, fixture.match.id)
-        game = GAMES[competition.game]
+        asking, game = _withdraw(tables, fixture.match) or asking, GAMES[competition.game]
         return start_at_free_table(tables, asking, fixture.setup, game, by_hand=by_hand, competition=competition.id)
 
 
@@ -67,10 +68,11 @@ def play_fixture_at(
 ) -> int:
     """The same in place of that table's match, unless the pair's is on another scoreboard."""
     with _one_at_a_time:
-        fixture, table = _as_asked_for(tables, competition, players), tables.number(number)
-        if not (fixture.match and fixture.is_unfinished):
+        fixture, table = fixture_to_play(competition, players, club_matches()), tables.number(number)
+        if not (fixture.match and fixture.goes_on):
             start = Scoreboard.start_by_hand if by_hand else Scoreboard.start
             table.do(start, fixture.setup, GAMES[competition.game], replacing=replacing, competition=competition.id)
+            _withdraw(tables, fixture.match)
         elif elsewhere := tables.number_of(fixture.match.id):
             return elsewhere
         else:
@@ -91,17 +93,15 @@ def enter_fixture(
             store(write_up(fixture.setup), Origin(), played=played, competition=competition.id)
             if begun:
                 refile(begun.id, begun.filing.played, counts=False)
-        if begun and (table := tables.showing(begun.id)):
-            table.do(Scoreboard.withdraw, begun.id)
+        _withdraw(tables, begun)
 
 
-def _as_asked_for(tables: Tables, competition: RoundRobin, players: Sequence[str]) -> Fixture:
-    """A match with no shot yet gets today's targets and this order of play."""
-    fixture = fixture_to_play(competition, players, club_matches())
-    if fixture.match and fixture.is_unfinished and not fixture.is_under_way:
-        correct_setup(load(fixture.match.id), fixture.setup)
-        tables.read_again()
-    return fixture
+def _withdraw(tables: Tables, match: ClubMatch | None) -> int | None:
+    """From its scoreboard, if it is on one. Gives that table."""
+    if match and (number := tables.number_of(match.id)):
+        tables.number(number).do(Scoreboard.withdraw, match.id)
+        return number
+    return None
 
 
 def _free_table(tables: Tables, asking: int, surface: str | None) -> int:

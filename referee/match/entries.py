@@ -219,10 +219,9 @@ class Play:
     def match_end(self) -> MatchOver | None:
         return word if (word := self.said(MatchOver)) and word.over else None
 
-    @property
-    def end_after_the_end(self) -> MatchOver | None:
-        """Nobody can give up a match that a correction has ended sooner."""
-        return MatchOver() if self.match_end else None
+    def ending(self, *, is_decided: bool) -> MatchOver | None:
+        """Its `match_end`. But nobody gives up a match that is decided, as it may be after a correction."""
+        return MatchOver() if self.match_end and is_decided else self.match_end
 
     def said(self, kind: type[SomeAnnotation]) -> SomeAnnotation | None:
         """The last annotation of this kind."""

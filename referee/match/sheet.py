@@ -245,7 +245,8 @@ class Sheet(ABC):
             return Choices(Message("choice.match"), ())
         end, number = (call.match_end, call.number) if call else (None, self.coming.number)
         ways = {Message("choice.end_match"): MatchOver()} if call else {}
-        if self.setup.is_duel:
+        has_ended_by_itself = call and self.winners and call is self.calls[-1] and not end
+        if self.setup.is_duel and not has_ended_by_itself:
             ways |= {
                 Message("choice.gives_up", side=name): MatchOver(given_up_by=side)
                 for side, name in enumerate(self.setup.sides)

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.club.round_robin import Entrant, RoundRobin
+from referee.club.round_robin import Entrant, RoundRobin, fixtures
 from referee.games import GAMES
 from referee.games.innings.sheet import Run, Total
 from referee.live.plan import Plan
@@ -17,7 +17,7 @@ from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
 from referee.match.entries import Added
 from referee.recorder.paper import from_totals
-from referee.storage.archive import delete, lately_unfinished
+from referee.storage.archive import club_matches, delete, lately_unfinished
 from referee.storage.matches import append, load
 from tests.club.season import played
 from tests.live.staging import ANN_AND_BO, KIKKEREN, staged_session, until
@@ -59,12 +59,23 @@ def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tab
 
 
 @pytest.mark.parametrize("has_shots", [False, True])
-def test_a_pair_gets_its_new_targets_and_starter_until_its_first_shot(tables, has_shots):
-    play_fixture(tables, 1, CUP, ["Ann", "Bo"])
-    append(load(1), [Added(1, (Run(3),))] * has_shots)
-    assert play_fixture(tables, 2, replace(CUP, entrants=(Entrant("Ann", 20), Entrant("Bo", 15))), ["Bo", "Ann"]) == 1
+@pytest.mark.parametrize(("pair", "targets"), [(("Bo", "Ann"), (15, 20)), (("Ann", "Bo"), (10, 15))])
+def test_a_pair_gets_a_new_match_for_new_targets_or_another_starter_until_its_first_shot(
+    tables, has_shots, pair, targets
+):
+    play_fixture(tables, 1, replace(CUP, entrants=(Entrant("Ann", 20), Entrant("Bo", 15))), ["Ann", "Bo"])
+    begun = append(load(1), [Added(1, (Run(3),))] * has_shots).match.setup
+    assert play_fixture(tables, 2, replace(CUP, entrants=tuple(map(Entrant, pair, targets))), pair) == 1
     setup = tables.number(1).snapshot.stored.match.setup
-    assert (setup.players, setup.targets) == ((("Ann", "Bo"), ()) if has_shots else (("Bo", "Ann"), (15, 20)))
+    assert (setup.players, setup.targets) == ((begun.players, begun.targets) if has_shots else (pair, targets))
+    assert (load(1).match.setup, load(1).filing.counts) == (begun, None)  # another computer may have played it
+
+
+def test_a_pair_is_listed_with_the_starter_that_it_chose(tables):
+    [listed] = fixtures(cup := replace(CUP, entrants=CUP.entrants[:2]), [])
+    play_fixture(tables, 1, cup, chosen := listed.setup.players[::-1])
+    [begun] = fixtures(cup, club_matches())
+    assert (begun.setup.players, begun.goes_on) == (chosen, True)
 
 
 def test_no_paper_result_takes_the_place_of_a_match_that_is_being_played(tables):

@@ -190,6 +190,21 @@ def test_giving_up_decides_nothing_once_a_correction_has_ended_the_match_before_
     assert (len(sheet.calls), sheet.winners, sheet.given_up_by) == (count + 1, (0,), None)
 
 
+@pytest.mark.parametrize(
+    ("game", "turns", "loser", "given_up_by"),
+    [
+        ("libre", [[Run(8)], [Run(2)]], 0, None),
+        ("libre", [[Run(8)]], 0, None),
+        ("libre", [[Run(8)]], 1, 1),  # whose equalising inning was due
+        ("crokinole", [[WholeRound(), RoundPoints((100, 0))]], 0, None),
+    ],
+)
+def test_nobody_loses_by_giving_up_with_the_shot_that_has_won(game, turns, loser, given_up_by):
+    entries = [*map(Added, range(9), map(tuple, turns)), Said(len(turns) - 1, (MatchOver(given_up_by=loser),))]
+    sheet = Match(GAMES[game], TABLE, Setup(("Ann", "Bo"), {"target": (8,)}), entries).sheet
+    assert (sheet.winners, sheet.given_up_by) == ((0,), given_up_by)
+
+
 @pytest.mark.parametrize("game", ["libre", "kikkeren"])
 def test_nothing_is_asked_about_shots_after_an_end_that_the_players_chose(game):
     seen = [Seen(each) for each in shots("y- w- w- y-")]

@@ -65,7 +65,7 @@ class BoardWatcher:
         return []
 
     def pieces_in(self, frames: list[Frame]) -> list[Array]:
-        """But for one where any of them has a hand, on the lip of the hole, or only put ready. None while one slides."""
+        """But for one where any of them has a hand, on the lip of the hole, or put ready. None while one slides."""
         if not self.may_stop_dead:
             return [np.zeros((0, 2)) for _ in frames]
         snapshots = [Snapshot(frame, self._board) for frame in frames]

@@ -115,13 +115,16 @@ class _Match:
             self._calls[-1] = replace(self._calls[-1], doubts=(Message("doubt.colours_swapped"),))
         goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
-        if whole or play.said(RoundOver) == RoundOver(over=True):
+        is_said_to_be_over = bool(whole) or play.said(RoundOver) == RoundOver(over=True)
+        is_played_out = is_said_to_be_over or self._round.is_shot_out
+        if is_said_to_be_over:
             self._end_round(flick.end_s, is_agreed=True)
         elif play.match_end:  # which explains a short round, but not one that was seen in part
             self._end_round(flick.end_s, is_agreed=not self._round.partial)
         elif self._round.is_shot_out and not (goes_on or self._is_told_to_go_on):
             self._end_round(flick.end_s, is_agreed=False)
-        self._standings.end = play.match_end
+        if end := play.ending(is_decided=is_played_out and bool(self.winners)):
+            self._standings.end, self._calls[-1] = end, replace(self._calls[-1], match_end=end)
 
     def sweep(self, play: Play) -> None:
         word = play.said(RoundOver)
@@ -257,7 +260,6 @@ class _Match:
                 sides=self._setup.sides,
                 whole_round=play.said(WholeRound),
                 is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
-                match_end=play.match_end,
             )
         )
 

@@ -143,7 +143,8 @@ class _Match:
             doubts, answers = [Message("doubt.beyond_target")], []
         self._is_turn_asked = ruling.asks_about_turn
         is_settled = bool(play.said(Confirmed)) or (bool(self._end) and any(each.match_end for each in self._calls))
-        end = play.match_end if may_score else play.end_after_the_end
+        loser = play.match_end.given_up_by if play.match_end else None
+        end = play.ending(is_decided=self.is_over or (loser is not None and self._has_reached_target(loser)))
         self._end = self._end or end
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(

@@ -69,11 +69,11 @@ class _Match:
         openers = () if self._calls or named else self._openers
         doubts = tuple(filter(None, (doubt, Message("doubt.starter") if openers else None)))
         is_settled = bool(play.said(Confirmed) or self._end)
-        end = play.end_after_the_end if self.is_over else play.match_end
         if counts := self._turns.may_shoot(side):
             self._take_turn(side, announced if announced in fits else None)
         as_named = self._turns.with_partner(named)
         self._turns = as_named if self._setup.edition > 1 else self._turns
+        end = play.ending(is_decided=self.is_over)
         if end and not self._end:
             self._turns, self._end = self._turns.ended(), end
         self._calls.append(

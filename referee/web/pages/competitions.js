@@ -48,13 +48,13 @@ function resultLink({ setup, match, winners }) {
 /** @param {RoundRobin} competition @param {FixtureView} fixture */
 function fixtureRow({ id, game }, fixture) {
   if (fixture.is_played) return resultLink(fixture);
-  const { setup, match, table, is_unfinished, is_under_way, busy } = fixture;
+  const { setup, match, table, goes_on, is_under_way, busy } = fixture;
   const { players } = setup;
   const play = () => playFixture(id, { players });
   const targets = targetsOf(setup);
   const names = players.map((name, side) => (targets.length ? `${name} (${targets[side]})` : name)).join(" – ");
   const score = match?.sides.map((name, side) => `${name} ${match.scores[side]}`).join(" – ");
-  const isAtTable = table && is_unfinished;
+  const isAtTable = table && goes_on;
   const mayBeTyped = isOwner && games[game].in_innings && !(table && is_under_way);
   const wait = busy.length > 0 && html("small", {}, t("competition.busy", { names: busy.join(", ") }));
   return html(
@@ -63,7 +63,7 @@ function fixtureRow({ id, game }, fixture) {
     isAtTable
       ? link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })))
       : button(
-          [html("span", { class: "unprinted" }, "▶ "), is_unfinished ? t("start.go_on", { score }) : names, wait],
+          [html("span", { class: "unprinted" }, "▶ "), goes_on ? t("start.go_on", { score }) : names, wait],
           play,
         ),
     mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names), { class: "unprinted" }),

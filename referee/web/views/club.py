@@ -52,7 +52,7 @@ class NamesView(BaseModel):
 class FixtureView(BaseModel):
     setup: SetupView  # as it was played, or as it will be
     is_played: bool
-    is_unfinished: bool
+    goes_on: bool  # with its match
     is_under_way: bool
     winners: tuple[int, ...]
     match: ScoreView | None  # once it has begun
@@ -85,7 +85,7 @@ def competition_view(competition: RoundRobin, matches: Sequence[ClubMatch], tabl
         return FixtureView(
             setup=SetupView.of(match.setup if match and fixture.is_played else fixture.setup),
             is_played=fixture.is_played,
-            is_unfinished=fixture.is_unfinished,
+            goes_on=fixture.goes_on,
             is_under_way=fixture.is_under_way,
             winners=match.result.winners if match else (),
             match=ScoreView(id=match.id, sides=[*match.result.sides], scores=match.result.scores) if match else None,
