@@ -32,6 +32,19 @@ def test_a_knock_between_two_frames_settles_on_no_neighbouring_edge(sample):
         assert np.abs(after - before - shift_px).max() < 4
 
 
+def test_a_camera_that_is_carried_is_followed_though_the_room_shifts_otherwise():
+    picture = Footage([SAMPLES / "kikkeren-overhead.mp4"], 0, 1).samples(1)[0].picture()
+    scene = calibrate([picture], candidates("kikkeren")).scene
+    follower = Follower(Frame.from_picture(picture), scene.camera, scene.lines_mm())
+    before = scene.camera.project(scene.lines_mm()[0][:, :2], scene.lines_mm()[0][:, 2])
+    warp = cv2.getRotationMatrix2D(before[before.sum(1).argmin()].tolist(), 0, 1.025)  # two rails stay where they are
+    follower._shifted = lambda frame: None
+    assert follower.follow(Frame.from_picture(np.roll(picture, 2, 1), 4.9))
+    assert follower.follow(Frame.from_picture(cv2.warpAffine(picture, warp, scene.camera.lens.size), 5.0))
+    after = follower.camera.project(scene.lines_mm()[0][:, :2], scene.lines_mm()[0][:, 2])
+    assert np.abs(after - cv2.transform(before[None], warp)[0]).max() < 4
+
+
 def test_a_shot_keeps_the_camera_that_saw_it():
     frames = list(Footage([SAMPLES / "kikkeren-overhead.mp4"], 2, 8.5).frames_in_turn())[::2]
     scene = calibrate([frames[0].picture()], candidates("kikkeren")).scene

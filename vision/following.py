@@ -28,6 +28,7 @@ CORNERS = 150
 SAME_EDGE = 0.85  # correlation
 STILL_SHIFT = 0.3
 ALL_BUT_IN_PLACE = 0.8
+MOSTLY_IN_PLACE = 0.5
 ENOUGH_IN_PLACE = 0.25  # players may hide the other edges
 FIXED_AFTER_S = 1.0
 CLOSE_CHECK_S = 0.11  # in between, a fixed camera gets only a glance, which still shows a knock or a cut
@@ -79,13 +80,21 @@ class Follower:
 
     def _found(self, frame: Frame) -> Camera | None:
         """Rails are rows of like edges, so after a knock only the picture as a whole tells which is which."""
-        near, near_share = self._nudged(frame, self.camera)
-        if near_share < ALL_BUT_IN_PLACE and (expected := self._shifted(frame)) is not None:
-            far, share = self._nudged(frame, self._nudged(frame, self._posed_for(expected))[0])
-            if share > near_share + 0.05:
+        (best, best_share), enough = self._nudged(frame, self.camera), ENOUGH_IN_PLACE
+        if best_share < ALL_BUT_IN_PLACE and (expected := self._shifted(frame)) is not None:
+            far, share = self._settled(frame, self._posed_for(expected), REACH)
+            if share > best_share + 0.05:
                 agrees = np.abs(self._pixels_for(far) - expected).max() < REACH * self._step_px
-                return far if share > (ENOUGH_IN_PLACE if agrees else ALL_BUT_IN_PLACE) else None
-        return near if near_share > ENOUGH_IN_PLACE else None
+                best, best_share, enough = far, share, ENOUGH_IN_PLACE if agrees else ALL_BUT_IN_PLACE
+        if enough < best_share < MOSTLY_IN_PLACE:  # a camera that is carried shifts the near rails more than the room
+            carried, share = self._settled(frame, best, LONGEST_KNOCK, LONGEST_KNOCK // 3)
+            best = carried if share > best_share + ENOUGH_IN_PLACE else best
+        return best if best_share > enough else None
+
+    def _settled(self, frame: Frame, camera: Camera, *reaches: int) -> tuple[Camera, float]:
+        for reach in reaches:
+            camera, _ = self._nudged(frame, camera, reach)
+        return self._nudged(frame, camera)
 
     def _shifted(self, frame: Frame) -> Array | None:
         """Where the edges are, to judge by the corners in this picture and the last."""
@@ -135,29 +144,31 @@ class Follower:
         self._checked_s, self._checked = frame.time_s if is_in_place else -math.inf, levels
         return is_in_place
 
-    def _nudged(self, frame: Frame, camera: Camera) -> tuple[Camera, float]:
+    def _nudged(self, frame: Frame, camera: Camera, reach: int = REACH) -> tuple[Camera, float]:
         """The camera that best explains where the edges now are, and the share of them that it explains."""
         pixels = self._pixels_for(camera)
-        shifts, found = self._shifts(frame, pixels)
-        moved = np.array([self._pixels_for(_moved(camera, step)) for step in np.eye(len(POSE_STEPS))])
+        shifts, found = self._shifts(frame, pixels, reach)
+        # Skew is small. Over a long reach it would only let each side settle on a wrong edge of its own.
+        steps = np.eye(len(POSE_STEPS))[: None if reach == REACH else -2]
+        moved = np.array([self._pixels_for(_moved(camera, step)) for step in steps])
         slopes = ((moved - pixels) * self._normals).sum(-1).T / self._step_px
         change, weights = np.zeros(len(moved)), found.astype(float)
-        for tolerance in np.geomspace(REACH / 2, 0.6, 6):
+        for tolerance in np.geomspace(reach / 2, 0.6, 6):
             weighted = slopes.T * weights
             change = np.linalg.solve(weighted @ slopes + 0.02 * np.eye(len(moved)), weighted @ shifts)
             weights = found / (1 + ((shifts - slopes @ change) / tolerance) ** 2) ** 2
         in_place = found & (np.abs(shifts - slopes @ change) < 1)
-        return _moved(camera, change), self._share(in_place) / max(self._share(within(pixels, frame.size)), 0.5)
+        return _moved(camera, change @ steps), self._share(in_place) / max(self._share(within(pixels, frame.size)), 0.5)
 
-    def _shifts(self, frame: Frame, pixels: Array) -> tuple[Array, Array]:
-        steps = np.arange(PROFILE[0] - REACH, PROFILE[-1] + REACH + 1)
+    def _shifts(self, frame: Frame, pixels: Array, reach: int) -> tuple[Array, Array]:
+        steps = np.arange(PROFILE[0] - reach, PROFILE[-1] + reach + 1)
         strips = sample(frame.luma, self._across(pixels, steps)).astype(np.float32)
         windows = _standardised(sliding_window_view(strips, len(PROFILE), axis=1))
         likeness = np.einsum("isj,ij->is", windows, self._profiles)
-        best = (likeness - 0.1 * np.abs(np.linspace(-1, 1, 2 * REACH + 1))).argmax(1)
+        best = (likeness - 0.1 * np.abs(np.linspace(-1, 1, 2 * reach + 1))).argmax(1)
         edges = np.arange(len(best))
         fraction = -np.einsum("ij,ij->i", windows[edges, best], self._shift_weights)
-        return best - REACH + np.clip(fraction, -1, 1), likeness[edges, best] > SAME_EDGE
+        return best - reach + np.clip(fraction, -1, 1), likeness[edges, best] > SAME_EDGE
 
 
 def _moved(camera: Camera, steps: Array) -> Camera:
