@@ -15,9 +15,10 @@ from vision.balls.strokes import strokes_in
 from vision.motion.beam import DEPTH, Beam
 from vision.motion.disturbances import CREEP, SETTLING, _left_rest
 from vision.motion.likelihood import observe
+from vision.motion.players import hand_odds
 from vision.motion.ranking import Ranking, rank
 from vision.motion.sightings import Sighting, Track
-from vision.motion.state import BRAKING, CONSTANTS, PLACE, SIZE, Bed
+from vision.motion.state import BRAKING, CONSTANTS, PLACE, SIZE, VELOCITY, Bed
 from vision.motion.steps import steps
 from vision.motion.stories import Explanation, History, Incident, Kind, likeliest
 
@@ -251,3 +252,12 @@ def test_a_ball_that_hardly_moves_and_touches_nothing_may_not_have_been_played(s
         View(sigma_mm=0.3, shows_cue=shows_cue)
     )
     assert stroke.is_unsure == is_unsure
+
+
+def test_no_hand_is_likely_to_take_a_fast_ball_though_its_strike_was_not_seen():
+    means = np.zeros((2, SIZE))
+    means[:, VELOCITY[0][0]] = 100, 2000
+    beam = Beam(np.zeros(2), means, np.zeros((2, SIZE, SIZE)), [History(), History()])
+    step = next(steps([Track(seen(0, 1, place_mm)) for place_mm in (0j, 300j, 600)], 0))
+    slow, fast = hand_odds(beam, 0, step)
+    assert fast < slow / 50

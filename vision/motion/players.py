@@ -48,8 +48,10 @@ def aim_odds(timeline: Timeline) -> float:
 def hand_odds(beam: Beam, ball: int, step: Step) -> Array:
     """By hypothesis: how much more often a hand takes this ball now, than a hidden ball between shots."""
     is_shot = np.array([each.cause and each.cause.kind is Kind.STRIKE for each in beam.histories], bool)
+    is_thrown = np.array([each.cause and each.cause.kind is Kind.HAND for each in beam.histories], bool)
+    haste = np.minimum(np.abs(vectors(beam.means)[1]).max(1) / FAST_MM_S, 1) * ~is_thrown
     in_sight = max(step.hands[ball] / HAND_IF_HIDDEN, float(step.unseen_s[ball] > LONGEST_STEP_S))
-    return np.asarray(in_sight * ODD ** (is_shot & (rolling_ball(beam) >= 0)))
+    return np.asarray(in_sight * ODD ** ((is_shot & (rolling_ball(beam) >= 0)) + haste))
 
 
 def weigh_hands(beam: Beam, step: Step) -> None:
