@@ -8,6 +8,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import permutations
 
 import cv2
 import numpy as np
@@ -81,14 +82,17 @@ class CutFinder:
         is_small = sizes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) <= WIDEST_RADII * self._radius_px
         if not len(leaping := np.argwhere(leap.where & is_small[patches])[:, ::-1]):
             return False
-        # By the last frame, a blurred hand that hid a piece has either passed or become plain.
-        before, after = (pixels * self._shrinking for pixels in self._pieces_in([leap.before, self._held[-1]]))
-        has_leapt = any(
-            _distance(piece, leaping) < self._radius_px < _distance(piece, others)
-            for pieces, others in ((before, after), (after, before))
-            for piece in pieces
-        )
-        return has_leapt and len(steady_groups([leap.before.picture(), leap.after.picture()])) == 1
+        # In a poor light only the finder sees a struck piece go on, or the hand that has blurred over one.
+        frames = [leap.before, leap.after, self._held[-1]]
+        before, after, later = (pixels * self._shrinking for pixels in self._pieces_in(frames))
+        has_leapt = any(_distance(piece, leaping) < self._radius_px for piece in self._unmatched(before, after))
+        is_at_rest = not self._unmatched(after, later)
+        return has_leapt and is_at_rest and len(steady_groups([leap.before.picture(), leap.after.picture()])) == 1
+
+    def _unmatched(self, one: Array, other: Array) -> list[Array]:
+        """The pieces that only one of two frames has in their place."""
+        pairs = permutations((one, other))
+        return [piece for own, others in pairs for piece in own if _distance(piece, others) > self._radius_px]
 
 
 def _clear_px(change: Array, *movements: Array) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -175,6 +176,26 @@ def test_a_jump_cut_is_named_and_makes_no_shot(leapt):
     frames = before.frames + [replace(frame, time_s=frame.time_s + 1) for frame in after.frames]
     [warning] = before.happened(effects.filmed(frames))
     assert (str(warning.text)[:21], warning.time_s) == ("the video is cut here", pytest.approx(1, abs=0.05))
+
+
+@pytest.mark.parametrize("path_mm", [(None, None), ((300, 200), (500, 200))], ids=["a streak", "going on"])
+def test_a_struck_ball_that_only_the_finder_follows_makes_no_cut(monkeypatch, path_mm):
+    def layout(frame, table):
+        places = OPENING | ({"yellow": path_mm[frame.time_s > 1.1]} if frame.time_s > 0.99 else {})
+        return Mock(balls={name: Mock(pixel=table.camera.project(at, 31)) for name, at in places.items() if at})
+
+    before, after = Play(OPENING).wait(1), Play(OPENING | {"yellow": (300, 200)}).wait(1)
+    frames = before.frames + [replace(frame, time_s=frame.time_s + 1) for frame in after.frames]
+    monkeypatch.setattr("vision.balls.watcher.layout_in", layout)
+    monkeypatch.setattr("vision.balls.watcher.BallWatcher._check_colours", Mock())
+    assert not [each for each in before.happened(effects.filmed(frames)) if isinstance(each, Notice)]
+
+
+def test_a_shot_is_not_over_while_its_stories_have_a_ball_rolling(monkeypatch):
+    monkeypatch.setattr("vision.balls.watcher._Ball.may_be_moving", lambda ball, time_s: 0.5 < time_s < 1.3)
+    play = one_shot()
+    [shot] = play.happened(effects.filmed(play.frames))
+    assert [{each.piece, each.other} for each in shot.contacts] == [pair for _, pair in play.contacts]
 
 
 def test_a_shot_soon_after_a_cut_is_seen_though_the_picture_has_another_cast():

@@ -22,7 +22,7 @@ from vision.balls.view import QUICKEST_RELIGHT_S, View
 from vision.detection.balls import chances_at
 from vision.events import Event, Notice
 from vision.look import Look
-from vision.motion.ranking import rank
+from vision.motion.ranking import Ranking, rank
 from vision.motion.sightings import Sighting, Track
 from vision.motion.state import Bed
 from vision.motion.steps import LEAD_IN_S
@@ -35,6 +35,7 @@ HIDING_REACH_MM = 800.0
 SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
 SHORT_REPEAT_MM, LONG_REPEAT_MM = 250.0, 1000.0  # a second try in practice seldom follows the first so far
 ASK_AGAIN_S = 3.0  # about a ball that stays missing; the finder takes as long as several frames
+ROLLS_ON_S = 2.0  # for which a ball is waited for, if only all its sightings together show that it rolls
 LONGEST_EPISODE_S = 45.0  # no shot lasts this long, and memory must stay bounded
 
 
@@ -101,6 +102,7 @@ class BallWatcher:
         self._balls = {name: _Ball() for name in BALLS}
         self._began_s = 0.0
         self._busy_since_s: float | None = None
+        self._rolls_until_s = -math.inf
         self._left_as: dict[str, Sighting] = {}  # at the last break, until each ball is seen again
         self._has_missed_play = False
         self._last_shot: Stroke | None = None
@@ -127,9 +129,16 @@ class BallWatcher:
         moving = any(ball.may_be_moving(frame.time_s) for ball in self._balls.values())
         if moving and self._busy_since_s is None:
             self._busy_since_s = frame.time_s
-        if self._busy_since_s is not None and moving and frame.time_s < self._busy_since_s + LONGEST_EPISODE_S:
-            return []
-        shots = self._shots(frame) if self.busy else []
+        shots: list[Event | Notice] = []
+        if self._busy_since_s is not None:
+            may_go_on = frame.time_s < self._busy_since_s + LONGEST_EPISODE_S
+            if may_go_on and (moving or frame.time_s < self._rolls_until_s):
+                return []
+            tracks, ranking = self._ranked()
+            if may_go_on and not ranking.ends_at_rest and len(self._lately_seen(frame)) == len(BALLS):
+                self._rolls_until_s = frame.time_s + ROLLS_ON_S
+                return []
+            shots = self._shots(tracks, ranking, frame)
         for ball in self._balls.values():
             ball.forget_before(frame.time_s)
         self._check_colours(frame)
@@ -169,24 +178,27 @@ class BallWatcher:
             self._palette, self._tracker = palette, None
 
     def pieces_in(self, frames: list[Frame]) -> list[Array]:
-        """None while balls roll. A cut is then one of the stories."""
+        """None while balls roll, when a cut is one of the stories. Nor if one is missing: it may be a faint streak."""
         table = self._tracker.view.table if self._tracker and not self.busy else None
-        spots = (layout_in(frame, table).balls.values() if table else () for frame in frames)
-        return [np.reshape([spot.pixel for spot in each], (-1, 2)) for each in spots]
+        spots = [layout_in(frame, table).balls.values() if table else () for frame in frames]
+        are_all_seen = len(set(map(len, spots))) == 1
+        return [np.reshape([spot.pixel for spot in each if are_all_seen], (-1, 2)) for each in spots]
 
     def interrupt(self) -> list[Event | Notice]:
         shots: list[Event | Notice] = []
         if self.busy and self._tracker:
-            shots, self._cut_short_s = self._shots(None), self._tracker.view.frame.time_s
+            shots, self._cut_short_s = self._shots(*self._ranked(), None), self._tracker.view.frame.time_s
         self._left_as |= {name: ball.sightings[-1] for name, ball in self._balls.items() if ball.sightings}
         self._balls, self._tracker = {name: _Ball() for name in BALLS}, None
         return shots
 
-    def _shots(self, last_frame: Frame | None) -> list[Event | Notice]:
-        """Without a last frame, the footage broke off."""
-        self._busy_since_s = None
+    def _ranked(self) -> tuple[list[Track], Ranking]:
         tracks = [Track(ball.sightings).steadied().with_glimpses_once() for ball in self._balls.values()]
-        ranking = rank(tracks, self._bed, self._began_s)
+        return tracks, rank(tracks, self._bed, self._began_s)
+
+    def _shots(self, tracks: list[Track], ranking: Ranking, last_frame: Frame | None) -> list[Event | Notice]:
+        """Without a last frame, the footage broke off."""
+        self._busy_since_s, self._rolls_until_s = None, -math.inf
         timeline, shots = ranking.stories[0].timeline, list(strokes_in(ranking, tracks))
         if (kinds := {incident.kind for incident in timeline}) <= {Kind.STRIKE, Kind.BALL, Kind.CUSHION}:
             self._bed = ranking.bed
