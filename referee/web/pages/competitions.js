@@ -62,10 +62,7 @@ function fixtureRow({ id, game }, fixture) {
     { class: "row" },
     isAtTable
       ? link(addressAt(table), score, html("small", {}, t("tables.table", { number: table })))
-      : button(
-          [html("span", { class: "unprinted" }, "▶ "), goes_on ? t("start.go_on", { score }) : names, wait],
-          play,
-        ),
+      : button([html("span", { class: "unprinted" }, "▶ "), goes_on ? t("start.go_on", { score }) : names, wait], play),
     mayBeTyped && button(t("competition.paper"), () => enterForCompetition(id, players, names), { class: "unprinted" }),
   );
 }
