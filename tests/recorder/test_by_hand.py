@@ -207,8 +207,7 @@ def test_nobody_loses_by_giving_up_with_the_shot_that_has_won(game, turns, loser
 
 @pytest.mark.parametrize(("runs", "may_give_up"), [((8,), [0, 1]), ((8, 2), [])])
 def test_giving_up_is_offered_until_the_match_has_ended_by_itself(runs, may_give_up):
-    entries = [Added(number, (Run(run),)) for number, run in enumerate(runs)]
-    sheet = Match(GAMES["libre"], TABLE, Setup(("Ann", "Bo"), {"target": (8,)}), entries).sheet
+    sheet = kept_by_hand("libre", *([Run(run)] for run in runs), target=(8,)).match.sheet
     sides = [choice.annotations[0].given_up_by for choice in sheet.endings_at(sheet.calls[-1]).choices]
     assert [side for side in sides if side is not None] == may_give_up
 
