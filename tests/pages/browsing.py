@@ -4,10 +4,16 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.live.staging import PATIENCE_S
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TELEVISION = {"viewport": {"width": 1280, "height": 720}}
 DOUBLE_TAP_MS = 450
 BETWEEN_TAPS_S = 0.12
+OUT_OF_SIGHT = """(all) => all.filter((each) => {
+  const { top, right, bottom } = each.getBoundingClientRect();
+  return top < 0 || !each.contains(document.elementFromPoint(right - 8, bottom - 4));
+}).map((each) => each.textContent)"""
 
 
 def control(page, name):
@@ -42,7 +48,10 @@ def expect_scores(page, *scores):
     expect(page.locator("#scores output, #overlay output")).to_have_text(list(map(str, scores)))
 
 
-def is_on_screen(page, locator):
-    box = locator.bounding_box()
-    corner = [box["x"] + box["width"] - 8, box["y"] + box["height"] - 4]
-    return box["y"] >= 0 and locator.evaluate("(it, [x, y]) => it.contains(document.elementFromPoint(x, y))", corner)
+def expect_in_sight(locator):
+    """All are measured in one turn of the page, which may redraw between any two."""
+    deadline = time.monotonic() + PATIENCE_S
+    expect(locator.first).to_be_visible()
+    while (hidden := locator.evaluate_all(OUT_OF_SIGHT)) and time.monotonic() < deadline:
+        locator.page.wait_for_timeout(100)
+    assert not hidden, f"{hidden} out of sight at {locator.page.viewport_size}"

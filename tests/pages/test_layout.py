@@ -1,14 +1,17 @@
 """Every screen, in both languages, at sizes from 320 pixels."""
 
+from unittest.mock import patch
+
 import pytest
 from playwright.sync_api import expect
 
-from messages import LANGUAGES, catalogue
+from messages import LANGUAGES, Message, catalogue
 from referee.club.round_robin import Entrant, RoundRobin
 from referee.exports.match_video import MatchWithVideo
 from referee.exports.report.page import report
 from referee.games import GAMES
 from referee.games.kikkeren.figures import Figure
+from referee.live.session import Session
 from referee.match.entries import Foul, Said, Undo
 from referee.match.match import Match
 from referee.match.setup import Setup
@@ -21,7 +24,7 @@ from tests.crokinole.notation import Game
 from tests.exports.matches import TABLE, kikkeren
 from tests.kikkeren.notation import played
 from tests.live.staging import KIKKEREN, new_recorder, staged_session
-from tests.pages.browsing import is_on_screen, tap
+from tests.pages.browsing import expect_in_sight, tap
 from tests.pages.layout import SIZES, faults
 
 NAMES = "Wilhelmina", "Maximiliaan"
@@ -55,15 +58,12 @@ def test_no_control_is_covered_and_no_label_overflows(visit, running, language):
     for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
         urgent = ["#answers button", "#actions button", *["#standing button"] * (width > height)]
-        found += [
-            f"{each.inner_text()} is out of sight at {width}"
-            for each in page.locator(", ".join(urgent)).all()
-            if not is_on_screen(page, each)
-        ]
+        expect_in_sight(page.locator(", ".join(urgent)))
     page.set_viewport_size({"width": 360, "height": 640})
-    page.locator("#trouble").evaluate("(banner, text) => banner.append(text)", catalogue(language)["phone.lost"])
-    assert all(is_on_screen(page, each) for each in page.locator("#scores output, #actions button").all())
-    page.locator("#trouble").evaluate("banner => banner.replaceChildren()")
+    with patch.object(Session, "trouble", Message("phone.lost")):
+        expect(page.locator("#trouble")).to_have_text(catalogue(language)["phone.lost"])
+        expect_in_sight(page.locator("#scores output, #actions button"))
+    expect(page.locator("#trouble")).to_be_hidden()
     for code in ("page.correct", "call.foul", "page.add_shot", "page.downloads"):
         check(code, None, code)
     check("review", f"match={review}", shows=".recorded")

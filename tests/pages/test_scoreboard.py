@@ -13,7 +13,7 @@ from referee.storage.matches import Origin, load, store
 from tests.carom.notation import innings
 from tests.kikkeren.notation import FULL_CARD, MISS, played
 from tests.live.staging import CROKINOLE, KIKKEREN, new_recorder, staged_session
-from tests.pages.browsing import PHONE, control, double_tap, expect_scores, is_on_screen, tap
+from tests.pages.browsing import PHONE, control, double_tap, expect_in_sight, expect_scores, tap
 
 DIRECT = (Figure.DIRECT, "white red")
 
@@ -51,7 +51,7 @@ def test_a_crokinole_match_on_a_dutch_phone_and_on_the_overlay(visit, running):
     tap(page, "Pauze")
     expect(page.locator("#pause")).to_contain_text("stoten tellen niet mee")
     for name in ("Verbeteren", "Ongedaan maken", "Verder spelen"):
-        assert is_on_screen(page, page.locator("#actions").get_by_role("button", name=name))
+        expect_in_sight(page.locator("#actions").get_by_role("button", name=name))
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
     overlay = visit(session, "overlay")
@@ -113,7 +113,8 @@ def test_review_on_a_phone_turns_a_recording_into_a_match(visit):
     (match,) = VideoScorer([KIKKEREN], Settings(to_s=18)).run()
     page = visit(Session(None, Plan(resumed=store(match, Origin.recorded([KIKKEREN])))), **PHONE)
     page.wait_for_function("() => replay.duration > 5")
-    assert is_on_screen(page, page.locator("video")) and is_on_screen(page, control(page, "Cushion First"))
+    expect_in_sight(page.locator("video"))
+    expect_in_sight(control(page, "Cushion First"))
     double_tap(page, "Direct")
     expect(page.locator("#verdict small")).to_contain_text("Shot 2")
     expect(page.locator("#verdict h2")).to_have_text("Fits Red First or One Cushion")

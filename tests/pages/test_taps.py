@@ -18,7 +18,7 @@ from tests.crokinole.notation import Game
 from tests.exports.matches import TABLE
 from tests.kikkeren.notation import played
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, new_recorder, staged_session, until
-from tests.pages.browsing import PHONE, control, expect_scores, is_on_screen, tap
+from tests.pages.browsing import PHONE, control, expect_in_sight, expect_scores, tap
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_a_notice_takes_no_tap(visit):
     page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
     page.evaluate("import('/pages/dom.js').then(({ toast }) => toast('A long notice. '.repeat(9), 1e6))")
     expect(page.locator("#by-hand button")).to_have_count(3)
-    assert all(is_on_screen(page, each) for each in page.locator("#by-hand button, #actions button, .menu").all())
+    expect_in_sight(page.locator("#by-hand button, #actions button, .menu"))
 
 
 def test_figures_that_are_tapped_quickly_in_review_go_to_one_shot_each(visit, slow_referee):
