@@ -23,6 +23,7 @@ class Tolerance:
     leak_px: int = 3  # over the rail, to a floor of the cloth's colour
     spread_px: int | None = None  # beyond the smooth part, where the rail's corners have the cloth's colour too
     regions: int = 1
+    parts: int = 1  # people who stand before a table cut up its cloth
 
 
 TOLERANCES = (
@@ -31,6 +32,8 @@ TOLERANCES = (
     Tolerance(bridge_px=1, leak_px=11),
     Tolerance(darkest=-1.5, bridge_px=9),
     Tolerance(spread_px=9),
+    Tolerance(parts=2),
+    Tolerance(parts=3),
 )
 
 
@@ -78,6 +81,7 @@ def _outline(alike: Mask, seed: Mask, tolerance: Tolerance) -> Array | None:
     votes = np.bincount(labels[seed], minlength=count)
     if count < 2 or not votes[1:].any():
         return None
-    region = (labels == 1 + votes[1:].argmax()).astype(np.uint8)
-    contours, _ = cv2.findContours(region, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    return np.asarray(max(contours, key=cv2.contourArea)[:, 0], np.float32)
+    by_size = 1 + np.argsort(-np.bincount(labels.ravel())[1:])
+    parts = list(dict.fromkeys([1 + votes[1:].argmax(), *by_size]))[: tolerance.parts]
+    contours, _ = cv2.findContours(np.isin(labels, parts).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    return np.asarray(np.vstack(contours)[:, 0], np.float32)

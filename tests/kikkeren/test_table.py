@@ -49,6 +49,14 @@ def test_any_cloth_with_a_player_over_a_corner(cloth):
     assert set(scene.layout_in(picture).balls) == set(OPENING)
 
 
+@pytest.mark.parametrize("shares", [[0.42], [0.35, 0.6]], ids=["one", "two"])
+def test_people_who_stand_before_a_table_do_not_cut_it_short(shares):
+    picture = picture_of(table := VIEWS["side"], OPENING)
+    for left in np.rint(np.multiply(shares, picture.shape[1])).astype(int):
+        picture[:, left : left + 60] = 40
+    assert corner_error_px(find_table(picture, detect_rails), table) < 2.5
+
+
 @pytest.mark.parametrize("length_mm", [2100, 2300, 2840])
 def test_the_balls_give_the_size(length_mm):
     table = table_from((60, -150, 1.15 * length_mm), length_mm=length_mm)
