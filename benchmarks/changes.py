@@ -55,6 +55,24 @@ def shaded(name: str, share: str) -> Change:
     return Change(name, f"split[picture][copy];[copy]{shade}[shade];[picture][shade]overlay", 27, "veryfast", "-g 60")
 
 
+def obstructed(name: str, every_s: float, across: str) -> Change:
+    """People in black, white and red pass the camera in turn. `across` is FFmpeg's expression in their own time, {t}."""
+    head, trunk = "lt(hypot(X-W/2,Y-H/5),H/9)", "lt(hypot((X-W/2)/W*2,pow(abs(Y/H-0.9)/0.6,3)),1)"
+    filters = "null"
+    for n, shirt in enumerate([(35, 35, 45), (235, 232, 220), (190, 35, 40)]):
+        red, green, blue = (
+            f"'if({head},{skin},{cloth})*(0.85+0.1*sin(X/W*25+Y/H*9))'"
+            for skin, cloth in zip((205, 150, 115), shirt, strict=True)
+        )
+        person = (
+            f"trim=end_frame=1,scale=ih*0.4:ih,format=gbrap,geq=r={red}:g={green}:b={blue}:a='255*({head}+{trunk})'"
+        )
+        place = across.format(t=f"(mod(t+{(3 - n) * every_s - 5},{3 * every_s}))")
+        filters += f",split[room{n}][copy{n}];[copy{n}]{person},gblur=2[person{n}];"
+        filters += f"[room{n}][person{n}]overlay=x='(W+w)*({place})-w'"
+    return Change(name, filters, 25, "veryfast", "-g 60")
+
+
 UNCHANGED = Change("unchanged")
 CHANGES = (
     Change("mirrored", "hflip", moved=lambda x, y, width, height: (width - 1 - x, y)),
@@ -78,6 +96,8 @@ WORSENINGS = (
         "rotate='0.015*sin(2*floor(t/13.1))',pad=iw*1.1:ih*1.1:-1:-1,"
         "crop=iw/1.1:ih/1.1:'iw/60*(2.7+sin(4*floor(t/13.1)))':'ih/60*(2.7+sin(5*floor(t/13.1)))'",
     ),
+    obstructed("someone walks past", 9.7, "{t}/2.2"),
+    obstructed("someone stands in the way", 19.3, "min({t}/2.2,0.42+0.01*sin(3*{t}))+max({t}-7,0)/2.2"),
     *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
     *map(rescaled, (0.5, 0.33, 0.25)),
 )

@@ -43,7 +43,9 @@ class _Bands:
         ratios = np.log(np.maximum(now[0], 4) / np.maximum(self._usual[0], 4))
         strips = _median(ratios.reshape(LINES, STRIPS, -1))
         strips -= strips.mean(0)
-        if _median(strips).std() > max(FAINTEST_BANDS, CLEAR_MULTIPLE * strips.std(1).mean()):
+        profile = _median(strips)
+        depth = _median(np.abs(profile - _median(profile)))  # of most lines: someone who walks past fills only some
+        if depth > max(FAINTEST_BANDS, CLEAR_MULTIPLE * strips.std(1).mean()):
             self._seen_s = frame.time_s
         if frame.time_s <= self._seen_s + LASTS_S:
             frame = self._divided(frame, now, _median(ratios))

@@ -47,6 +47,21 @@ def shadowed(frames, from_share=0.6, pace=-0.15):
     return list(map(lit, frames))
 
 
+def walked_past(frames, from_s, for_s, shirt=(225, 128, 128), width=0.25):
+    """Somebody crosses the picture from left to right. `shirt` has luma, blueness and redness."""
+
+    def blocked(frame):
+        right, levels = (frame.time_s - from_s) / for_s * (1 + width), iter(shirt)
+
+        def change(plane, _):
+            across = np.linspace(0, 1, plane.shape[1])
+            return np.where((right - width < across) & (across < right), np.uint8(next(levels)), plane)
+
+        return each_plane(frame, change)
+
+    return list(map(blocked, frames))
+
+
 def wobbling(frames, pixels=3.0):
     corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.float32)
     paces = np.array([4, 5, 4, 3, 3.3, 6, 4.4, 5])

@@ -107,7 +107,6 @@ class BallWatcher:
         self._has_missed_play = False
         self._last_shot: Stroke | None = None
         self._look: Look | None = None  # of the picture in which the colours were last known to hold
-        self._checked_palette = palette  # as they were lit then
         self._next_check_s = -math.inf
         self._cut_short_s = -math.inf  # when a break last came while balls moved
 
@@ -148,19 +147,15 @@ class BallWatcher:
         """Asks the finder when the picture has changed or a ball is missing, and learns again where it disagrees."""
         if not self._tracker or self._palette.is_picked or frame.time_s < self._next_check_s:
             return
-        look, view = Look.of(frame), self._tracker.view
-        seen = self._lately_seen(frame)
-        if self._look and view.palette is self._checked_palette:  # the cloth is as it was, so a new cast is a shirt's
-            look = replace(look, cast=self._look.cast)
+        look, seen = Look.of(frame), self._lately_seen(frame)
         has_changed = self._look is not None and not look.is_like(self._look)
         self._next_check_s = frame.time_s + QUICKEST_RELIGHT_S
         if not has_changed and (len(seen) == len(BALLS) or frame.time_s < self._began_s + RECHECK_S):
-            if self._look is None:
-                self._look, self._checked_palette = look, view.palette
+            self._look = self._look or look
             return
         self._next_check_s += 0 if has_changed else ASK_AGAIN_S
-        layout, self._look, self._checked_palette = layout_in(frame, view.table), Look.of(frame), view.palette
-        self._heed(layout, self._tracker, seen)
+        self._look = look
+        self._heed(layout_in(frame, self._tracker.view.table), self._tracker, seen)
 
     def _lately_seen(self, frame: Frame) -> list[str]:
         return [name for name, ball in self._balls.items() if ball.seen_s > frame.time_s - RECHECK_S]
