@@ -10,6 +10,7 @@ import numpy as np
 
 from calibration.arrays import Array, Mask
 from vision.look import SAME_LIGHT, Look
+from vision.scene import Scene
 from vision.video.frames import BLACK, Frame
 
 LEAST_LIGHT = 0.22  # of what there was at calibration
@@ -23,6 +24,7 @@ GLANCE_S = 0.09  # between looks, until the picture has been still for long enou
 THUMBNAIL_PX = 320
 SAME_LEVELS, OTHER_LEVELS = 6, 16
 LEAST_PATCH_PX = 6
+BEYOND_THE_EDGE = 1.15
 
 
 class Blindness(StrEnum):
@@ -79,9 +81,11 @@ class GapFinder:
 
     Compression makes a quiet room as still as a frozen picture. So a freeze shows only as it ends: things are
     suddenly elsewhere, and do not move on. To see that, the frames after any long stillness are held for a moment.
+    Only the surface counts, since people in the room leap wherever a still stretch was not decoded.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, calibrated_on: Frame, scene: Scene) -> None:
+        self._surface = surface_in(calibrated_on, scene)
         self._last_s = math.inf
         self._still: Array | None = None  # the picture as it has been since `_still_s`
         self._still_s = self._looked_s = 0.0
@@ -114,7 +118,7 @@ class GapFinder:
         if not held or self._still is None:
             return list(held)
         first, last = thumbnail(held[0]), thumbnail(held[-1])
-        was_frozen = first.shape == last.shape and _has_leapt(self._still, first, last)
+        was_frozen = first.shape == last.shape == self._surface.shape and self._has_leapt(self._still, first, last)
         intervals = [BlindInterval(Blindness.FROZEN, self._still_s)] * was_frozen
         # A key frame stirs every pixel a little, which does not end the stillness.
         if first.shape != last.shape or cv2.norm(self._still, last, cv2.NORM_INF) > OTHER_LEVELS:
@@ -122,18 +126,17 @@ class GapFinder:
         self._still = last
         return [*intervals, *held]
 
+    def _has_leapt(self, before: Array, first: Array, later: Array) -> bool:
+        """A piece that sets off leaves one patch behind, and goes on changing the picture."""
+        if _is_relit(before, first):
+            return False
+        _, patches, sizes, _ = cv2.connectedComponentsWithStats(changed(before, first).view(np.uint8) & self._surface)
+        large = set(np.flatnonzero(sizes[:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).tolist()) - {0}
+        onwards = cv2.dilate(changed(first, later).view(np.uint8) & self._surface, np.ones((5, 5), np.uint8)).view(bool)
+        return len(large - set(patches[onwards].tolist())) >= (3 if onwards.any() else 1)
 
-def _has_leapt(before: Array, first: Array, later: Array) -> bool:
-    """A piece that sets off leaves one patch behind, and goes on changing the picture."""
-    if is_relit(before, first):
-        return False
-    _, patches, sizes, _ = cv2.connectedComponentsWithStats(changed(before, first).view(np.uint8))
-    large = set(np.flatnonzero(sizes[:, cv2.CC_STAT_AREA] >= LEAST_PATCH_PX).tolist()) - {0}
-    onwards = cv2.dilate(changed(first, later).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
-    return len(large - set(patches[onwards].tolist())) >= (3 if onwards.any() else 1)
 
-
-def is_relit(before: Array, now: Array) -> bool:
+def _is_relit(before: Array, now: Array) -> bool:
     """Whether a lamp was switched, which changes the picture as suddenly as a cut does."""
     return bool(abs(math.log(max(now.mean() - BLACK[0], 1) / max(before.mean() - BLACK[0], 1))) > math.log(SAME_LIGHT))
 
@@ -142,6 +145,14 @@ def changed(one: Array, other: Array) -> Mask:
     """Whatever the exposure did."""
     gain = cv2.mean(one)[0] / max(cv2.mean(other)[0], 1)
     return np.asarray(cv2.absdiff(one, cv2.convertScaleAbs(other, alpha=gain)) > OTHER_LEVELS)
+
+
+def surface_in(frame: Frame, scene: Scene) -> Array:
+    """A thumbnail that is 1 on the playing surface and its rim."""
+    surface = np.zeros_like(thumbnail(frame))
+    outline = scene.camera.project(scene.lines_mm()[0][:, :2] * BEYOND_THE_EDGE).clip(-1e4, 1e4)
+    corners = cv2.convexHull((outline * surface.shape[1] / frame.size[0]).astype(np.int32))
+    return cv2.fillConvexPoly(surface, corners, (1,))
 
 
 @lru_cache(1)  # each stage of the pipeline asks for it

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, BlindInterval, Blindness, changed, thumbnail
+from vision.blindness import LEAST_PATCH_PX, LOOK_AHEAD_S, BlindInterval, Blindness, changed, surface_in, thumbnail
 from vision.scene import Scene
 from vision.video.frames import Frame
 from vision.video.steadiness import steady_groups
@@ -22,7 +22,6 @@ from vision.video.steadiness import steady_groups
 LATELY_S = 0.3  # a video that stutters moves on within this
 NEAR_MM = 110.0  # whatever knocks a piece away is seen this near to it
 WIDEST_RADII = 7.0  # of a few pieces together. A wider patch is a hand or a caption, which only hides one
-BEYOND_THE_EDGE = 1.15
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,8 @@ class CutFinder:
     def __init__(self, calibrated_on: Frame, scene: Scene, pieces_in: Callable[[list[Frame]], list[Array]]) -> None:
         self._pieces_in = pieces_in
         self._last: tuple[Frame, Array] | None = None
-        self._surface = np.zeros_like(thumbnail(calibrated_on))
+        self._surface = surface_in(calibrated_on, scene)
         self._shrinking = self._surface.shape[1] / calibrated_on.size[0]
-        outline = scene.camera.project(scene.lines_mm()[0][:, :2] * BEYOND_THE_EDGE).clip(-1e4, 1e4)
-        cv2.fillConvexPoly(self._surface, cv2.convexHull((outline * self._shrinking).astype(np.int32)), (1,))
         px_per_mm = self._shrinking * np.linalg.norm(scene.camera.pixels_per_mm((0, 0)), axis=1)  # across and down
         self._radius_px = scene.piece_mm / 2 * px_per_mm.max()
         self._near = np.ones([2 * math.ceil(NEAR_MM * each) + 1 for each in px_per_mm[::-1]], np.uint8)

@@ -34,9 +34,9 @@ class Pipeline:
         self._scene = scene
         self._watcher = watcher or scene.watcher()
         self._follower = Follower(calibrated_on, scene.camera, scene.lines_mm())
-        self._gaps, self._light, self._debander = GapFinder(), LightMeter(calibrated_on), Debander(calibrated_on)
+        self._stalls, self._gaps = StallFilter(), GapFinder(calibrated_on, scene)
         self._warm_up, self._cuts = WarmUp(calibrated_on), CutFinder(calibrated_on, scene, self._watcher.pieces_in)
-        self._stalls = StallFilter()
+        self._light, self._debander = LightMeter(calibrated_on), Debander(calibrated_on)
         self.stillness = Stillness(calibrated_on, scene)
         self._blind: BlindInterval | None = None
         self._retry_s = 0.0
