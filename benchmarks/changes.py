@@ -56,7 +56,7 @@ def shaded(name: str, share: str) -> Change:
 
 
 def obstructed(name: str, every_s: float, across: str) -> Change:
-    """People in black, white and red pass the camera in turn. `across` is FFmpeg's expression in their own time, {t}."""
+    """People in black, white and red pass in turn. `across` is FFmpeg's expression in the time of each, {t}."""
     head, trunk = "lt(hypot(X-W/2,Y-H/5),H/9)", "lt(hypot((X-W/2)/W*2,pow(abs(Y/H-0.9)/0.6,3)),1)"
     filters = "null"
     for n, shirt in enumerate([(35, 35, 45), (235, 232, 220), (190, 35, 40)]):

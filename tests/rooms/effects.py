@@ -54,8 +54,9 @@ def walked_past(frames, from_s, for_s, shirt=(225, 128, 128), width=0.25):
         right, levels = (frame.time_s - from_s) / for_s * (1 + width), iter(shirt)
 
         def change(plane, _):
-            across = np.linspace(0, 1, plane.shape[1])
-            return np.where((right - width < across) & (across < right), np.uint8(next(levels)), plane)
+            down, across = np.ogrid[0 : 1 : plane.shape[0] * 1j, 0 : 1 : plane.shape[1] * 1j]
+            is_hidden = np.hypot((across - right) / width * 2 + 1, (1 - down) ** 3) < 1
+            return np.where(is_hidden, np.uint8(next(levels)), plane)
 
         return each_plane(frame, change)
 

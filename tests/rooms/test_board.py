@@ -11,11 +11,13 @@ from calibration.board import find_board
 from tests.crokinole.scenes import Play, camera_at
 from tests.crokinole.test_watching import MIDDLE, summary
 from tests.rooms import effects
+from vision.banding import Debander
 from vision.discs.background import BackgroundModel
 from vision.discs.plan import POINTS_MM, RADII_MM, PlanView
 from vision.discs.spotting import Snapshot, spot_at
 from vision.discs.watcher import BoardWatcher
 from vision.following import Follower
+from vision.look import Look
 from vision.video.frames import Frame
 
 
@@ -47,6 +49,28 @@ def test_a_blind_spell_is_named_and_invents_no_shot(how):
     match = two_shots().match(effects.blinded(effects.filmed(two_shots().frames), how, 0.5, 2.7))
     assert [(each.kind, each.time_s) for each in match.warnings] == [("skipped", pytest.approx(0.4, abs=0.2))]
     assert [(call.valid, len(call.discs)) for call in match.calls] == [(True, 2)]
+
+
+def test_a_leap_in_the_room_is_no_frozen_picture():
+    frames = Play({"b0": (150, 100)}).wait(3).frames
+    frames[70:] = [replace(each, luma=cv2.circle(each.luma.copy(), (20, 20), 15, 235, -1)) for each in frames[70:]]
+    assert not Play().match(frames).warnings
+
+
+@pytest.mark.parametrize("shirt", [(70, 128, 128), (225, 128, 128), (80, 100, 200)], ids=["grey", "white", "red"])
+def test_someone_who_walks_past_is_no_flicker_and_no_change_of_light(shirt):
+    first, *frames = effects.walked_past(effects.filmed(two_shots().frames[:60]), 0.1, 2, shirt)
+    debander = Debander(first)
+    assert all(debander.evened(frame) is frame and Look.of(frame).is_like(Look.of(first)) for frame in frames)
+
+
+def test_a_shot_behind_someone_who_walks_past_is_counted_by_the_turns_and_flagged():
+    play = Play().wait(0.3).flick("r1", MIDDLE, 240).wait(1)
+    from_s = play.frames[-1].time_s
+    play.flick("b1", (-12, -60), 420).flick("r2", (40, 40), 300)
+    match = play.match(effects.walked_past(effects.filmed(play.frames), from_s - 1, 3, (30, 128, 128), 0.35))
+    assert [call.side for call in match.calls] == [0, 1, 0] and match.calls[1].review
+    assert match.sheet.round_points == play.sheet().round_points
 
 
 @pytest.mark.parametrize(("how", "for_s"), [("glare", 2), ("blur", 1), ("blur", 3), ("cast", 3)])

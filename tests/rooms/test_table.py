@@ -14,9 +14,7 @@ from referee.surfaces.calibrating import calibrate
 from tests.kikkeren.scenes import OPENING, Play, picture_of, table_from
 from tests.live.staging import KIKKEREN
 from tests.rooms import effects
-from vision.banding import Debander
 from vision.events import Notice, Shot
-from vision.look import Look
 from vision.pipeline import Pipeline
 from vision.video.footage import Footage
 
@@ -47,13 +45,6 @@ def test_the_room_changes_no_call(room):
     [shot] = play.happened(effects.filmed(room(play.frames)))
     assert [{each.piece, each.other} for each in shot.contacts] == [pair for _, pair in play.contacts]
     assert not (shot.moved_by_hand or shot.is_unsure)
-
-
-@pytest.mark.parametrize("shirt", [(30, 128, 128), (225, 128, 128), (80, 100, 200)], ids=["black", "white", "red"])
-def test_someone_who_walks_past_is_no_flicker_and_no_change_of_light(shirt):
-    first, *frames = effects.walked_past(effects.filmed(one_shot().frames[:60]), 0.1, 2, shirt)
-    debander = Debander(first)
-    assert all(debander.evened(frame) is frame and Look.of(frame).is_like(Look.of(first)) for frame in frames)
 
 
 @cache

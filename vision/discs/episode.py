@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from calibration.arrays import Mask
 from vision.discs.changes import RestingDisc
 from vision.discs.spotting import DiscSpot, Snapshot
-from vision.motion.slides import SMEAR_MM, Observation
+from vision.motion.slides import HALF_THE_BOARD, SMEAR_MM, Observation
 
 AT_REST_S = 0.16
 REBOUND_S = 0.1  # more, for a disc to come back from the ditch
@@ -15,7 +15,6 @@ AT_REST_MM = 3.0
 SEEN_TO_STOP_S = 0.08
 LONGEST_S = 12.0  # a long shot at an eighth of its speed
 MORE_COVER = 1.2
-HALF_THE_BOARD = 2500  # points of cover, which is more than any arms give
 PASSING_S = 1.5  # for someone to walk past the camera
 FIDGET_S = 0.6
 FIDGET_MM = 30.0  # what stirs this near to a hand is fingers, or their shadow
@@ -64,6 +63,11 @@ class Episode:
         return len(self.seen[-1].cover_mm) <= MORE_COVER * self._least_cover
 
     @property
+    def ends_out_of_sight(self) -> bool:
+        """Whether someone has stood before the board ever since all came to rest."""
+        return self._least_cover > HALF_THE_BOARD
+
+    @property
     def _least_cover(self) -> float:
         at_rest = (each for each in self.seen if each.time_s >= self.moving_until_s + SEEN_TO_STOP_S)
         return min((len(each.cover_mm) for each in at_rest), default=math.inf)
@@ -73,7 +77,7 @@ class Episode:
         now_s = self.seen[-1].time_s
         # What stirs at a hand may be a flick that is just beginning.
         patience_s = self.patience_s + (FIDGET_S if now_s - self._fidgeting_until_s < SEEN_TO_STOP_S else 0)
-        patience_s += REBOUND_S * self._ends_at_rim + PASSING_S * (self._least_cover > HALF_THE_BOARD)
+        patience_s += REBOUND_S * self._ends_at_rim + PASSING_S * self.ends_out_of_sight
         return now_s - self.moving_until_s >= patience_s or self.is_overdue
 
     @property

@@ -85,8 +85,8 @@ def read_flick(
         trails=tuple(
             Trail(each.name, tuple(each.times_s), tuple(map(_point, each.places_mm))) for each in story.slides
         ),
-        start_seen=bool(launch.velocity or any(len(each.cover_mm) for each in episode.seen)),
-        end_seen=episode.is_at_rest,
+        start_seen=not launch.is_hidden and bool(launch.velocity or any(len(each.cover_mm) for each in episode.seen)),
+        end_seen=episode.is_at_rest and not episode.ends_out_of_sight,
         is_unsure=chance < SURE,
         chance=round(chance, 3),
         disc=name,

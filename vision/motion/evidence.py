@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from calibration.arrays import Array
-from vision.motion.slides import FRAME_S, SMEAR_MM, Observation, Slide, Smear, closeness
+from vision.motion.slides import FRAME_S, HALF_THE_BOARD, SMEAR_MM, Observation, Slide, Smear, closeness
 
 FINGERS_MM = 35.0  # how far a hand reaches beyond what shows of it
 MOST_SLIDING = 6  # among more smears than this, some line up by chance
@@ -65,6 +65,11 @@ class Evidence:
         """By time. Most stories ask about the same places."""
         seen = self.seen
         return cache(lambda place_mm: [(now.time_s, now.cover_gap_mm(place_mm)) for now in seen])
+
+    @cached_property
+    def is_blocked(self) -> bool:
+        """Whether someone passed before the board, or stood there."""
+        return any(len(now.cover_mm) > HALF_THE_BOARD for now in self.seen)
 
     @cached_property
     def hole_free(self) -> float:

@@ -13,6 +13,7 @@ from vision.motion.slides import FRAME_S, SMEAR_MM, UNSEEN_MM, Smear, closeness
 HAND_MM = 200.0  # its length
 SPEEDS_MM_S = 300.0, 9000.0  # of a flick
 MOST_LAUNCHES = 3
+ROUND_THE_LINE = np.exp(2j * np.pi * np.arange(8) / 8)
 FLICK = 0.05  # how common one is, where hands that do nothing count 1
 UNSEEN = 0.1  # and how much rarer if its flight is not seen, or the hand that made it
 
@@ -23,11 +24,13 @@ class Launch(NamedTuple):
     origin_mm: complex
     velocity: complex = 0j  # if its flight was seen
     ready: Piece | None = None
+    is_hidden: bool = False  # behind someone, so that nothing says when or where it was
 
 
 def launches(evidence: Evidence) -> list[Launch]:
     likeliest = sorted(_seen_launches(evidence), key=lambda each: -each.weight)[:MOST_LAUNCHES]
-    return [*likeliest, _unseen_launch(evidence)]
+    unseen = _unseen_launch(evidence)
+    return [*likeliest, unseen, *_hidden_launches(evidence, unseen.time_s)]
 
 
 def _seen_launches(evidence: Evidence) -> Iterator[Launch]:
@@ -84,6 +87,14 @@ def _unseen_launch(evidence: Evidence) -> Launch:
     return launch._replace(weight=UNSEEN * launch.weight * closeness(evidence.line_mm - abs(tip_mm), UNSEEN_MM))
 
 
+def _hidden_launches(evidence: Evidence, time_s: float) -> list[Launch]:
+    """From anywhere, if discs changed behind someone before the board. One that lay ready would tell from where."""
+    if not (evidence.is_blocked and (evidence.gone or evidence.new)) or any(each.is_ready for each in evidence.gone):
+        return []
+    origins_mm = (evidence.line_mm * ROUND_THE_LINE).tolist()
+    return [_launch(evidence, time_s, each)._replace(is_hidden=True) for each in origins_mm]
+
+
 def _launch(evidence: Evidence, time_s: float, origin_mm: complex) -> Launch:
     ready = (each for each in evidence.gone if each.is_ready and abs(each.place_mm - origin_mm) < UNSEEN_MM)
     disc = min(ready, key=lambda each: abs(each.place_mm - origin_mm), default=None)
@@ -92,5 +103,5 @@ def _launch(evidence: Evidence, time_s: float, origin_mm: complex) -> Launch:
     # Nobody flicks while an arm lies across the board, though a head or a shadow may.
     cover_mm = min(evidence.seen, key=lambda each: abs(each.time_s - time_s)).cover_mm
     arm_mm = np.abs(cover_mm[np.abs(cover_mm) < evidence.line_mm] - origin_mm).max(initial=0)
-    hand *= max(closeness(arm_mm - HAND_MM, HAND_MM / 2), UNSEEN)
+    hand *= max(closeness(arm_mm - HAND_MM, HAND_MM / 2), UNSEEN, evidence.is_blocked)
     return Launch(FLICK * hand, time_s, disc.place_mm if disc else origin_mm, ready=disc)

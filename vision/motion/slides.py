@@ -17,6 +17,7 @@ SMEAR_MM = 10.0  # how far a smear's middle may be from its disc's
 UNSEEN_MM = 90.0  # how far a disc goes between two frames, if nothing more is known
 LEAST_TURN = 0.15  # in radians
 FRAME_S = 0.04
+HALF_THE_BOARD = 2500  # points of cover, which is more than any arms give
 EITHER = 1.0, 1.0
 
 
