@@ -17,8 +17,9 @@ from messages.errors import UnusableInputError
 from referee.scoring.photo import InspectedPhoto
 from referee.scoring.settings import Settings
 from referee.surfaces.crokinole.discs import doubt_mm, value
+from referee.surfaces.crokinole.photo_round import round_in
 from tests.crokinole.scenes import COLOURS, OVERHEAD, SIZE, TRIPOD, WOOD, camera_at, empty_board, picture_of
-from tests.drawing import inspected
+from tests.drawing import inspected, scene_in
 from tests.kikkeren.scenes import empty_table, table_from
 from tests.live.staging import SAMPLES
 from vision.detection.discs import CELL_MM
@@ -43,6 +44,12 @@ def test_a_painted_ring_does_not_make_two_sides_of_one_colour(monkeypatch):
     is_bare = (picture == WOOD).all(-1)
     picture[is_bare & (radii_mm > STANDARD_RADII_MM[1])] = 40, 70, 150
     assert [disc.colour for disc in discs_in(picture, find_board(picture)).discs] == [0] * 4
+
+
+@pytest.mark.parametrize("names", [("red", "black"), ("black", "red")])
+def test_a_first_photo_gives_each_colour_to_the_side_that_the_camera_knew(names):
+    scene = scene_in(picture := picture_of(camera_at(), {"r1": (50, 10)}))
+    assert [disc.side for disc in round_in(picture, scene, scene.board, ((), ()), names).discs] == [names.index("red")]
 
 
 def test_a_lamp_over_the_middle_does_not_make_two_sides_of_one_colour(monkeypatch):

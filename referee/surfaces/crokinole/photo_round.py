@@ -14,7 +14,7 @@ from referee.surfaces.advice import is_loose
 from referee.surfaces.crokinole.discs import value
 from referee.surfaces.crokinole.inspection import doubt_about, warnings_of
 from vision.discs.outline import DISC_HEIGHT_MM
-from vision.discs.photo import discs_in
+from vision.discs.photo import BoardPhoto, discs_in
 from vision.discs.scene import BoardScene
 from vision.discs.sides import OTHER_SIDE
 from vision.events import Point
@@ -41,12 +41,12 @@ class PhotographedRound:
 
 
 def round_in(
-    picture: Picture, scene: BoardScene, drawn: Board, known_looks: Sequence[Sequence[float]]
+    picture: Picture, scene: BoardScene, drawn: Board, looks: Sequence[Sequence[float]], names: Sequence[str | None]
 ) -> PhotographedRound:
-    """`drawn` is the board of the diagram, and `known_looks` are the sides' in earlier photos."""
+    """`drawn` is the board of the diagram, and `looks` and `names` are what is known of each side's colour."""
     board = scene.board.turned(-scene.camera.right_bearing_deg)
     photo = discs_in(picture, board)
-    first_side = _side_of_first_colour(photo.looks, known_looks)
+    first_side = _side_of_first_colour(photo, looks, names)
     discs = []
     for disc in photo.discs:
         if (doubt := doubt_about(disc, photo)) or value(disc):
@@ -62,12 +62,16 @@ def round_in(
     )
 
 
-def _side_of_first_colour(looks: Sequence[Sequence[float]], known: Sequence[Sequence[float]]) -> int:
-    def unlikeness(first_side: int) -> float:
-        pairs = ((look, known[colour ^ first_side]) for colour, look in enumerate(looks))
-        return sum(math.dist(now, then) if len(then) == len(now) else OTHER_SIDE for now, then in pairs)
+def _side_of_first_colour(photo: BoardPhoto, looks: Sequence[Sequence[float]], names: Sequence[str | None]) -> int:
+    """Only earlier photos give looks. A camera gives names."""
 
-    return min((0, 1), key=unlikeness)
+    def unlikeness(colour: int, side: int) -> float:
+        now, then = photo.looks[colour], looks[side]
+        return (
+            math.dist(now, then) if len(then) == len(now) else OTHER_SIDE * (photo.colour_names[colour] != names[side])
+        )
+
+    return min((0, 1), key=lambda first: sum(unlikeness(each, each ^ first) for each in range(len(photo.looks))))
 
 
 def _onto(places_mm: Array, board: Board, other: Board) -> Array:
