@@ -8,7 +8,7 @@ from messages import Message
 from referee.match.entries import Added, Annotation, Dismissed, PlayedOn, Said, Seen
 from referee.match.log import plays_in
 from referee.match.match import Match
-from referee.match.sheet import Call, Choice, Choices
+from referee.match.sheet import Call, Choice, Choices, Tone
 
 JUST_AFTER_S = 0.001
 
@@ -28,6 +28,16 @@ def added_beside(match: Match, number: int | None, annotations: Sequence[Annotat
         number = match.calls[-1].number
     time_s = match.end_s if number is None else match.call(number).shot.end_s
     return Added(_step_from(time_s, JUST_AFTER_S, match.calls), tuple(annotations), is_earlier=True, follows=number)
+
+
+def belongs_before(match: Match, added: Added) -> bool:
+    """A point that is added after its player's own miss was made in the turn which that miss ended."""
+    if added.follows is None:
+        return False
+    miss = match.call(added.follows)
+    new = (each for each in match.extended(added).calls if each.number == match.next_number)
+    has_ended_turn = miss.describe().tone is Tone.BAD and miss.leaves_turn_to != miss.side
+    return has_ended_turn and any(each.side == each.leaves_turn_to == miss.side for each in new)
 
 
 def _step_from(time_s: float, step_s: float, calls: Sequence[Call]) -> float:

@@ -278,6 +278,10 @@ class Sheet(ABC):
         """How the next shot can go, when the players keep the score themselves."""
         return [] if self.next_side is None else self.missed_shots(self.next_side)
 
+    def round_by_hand(self, annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
+        """As they are to be stored, with whatever they need to know of the round so far."""
+        return tuple(annotations)
+
     def prompt(self) -> Choices | None:
         """What is wrong with the match as a whole, and the ways to put that right."""
         return None

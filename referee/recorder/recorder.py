@@ -6,7 +6,7 @@ from dataclasses import replace
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.annotations import Announced
-from referee.match.corrections import JUST_AFTER_S, added_beside, said_about, who_played_on
+from referee.match.corrections import JUST_AFTER_S, added_beside, belongs_before, said_about, who_played_on
 from referee.match.entries import (
     COMMON_ANNOTATIONS,
     Added,
@@ -22,7 +22,7 @@ from referee.match.entries import (
     Undo,
 )
 from referee.match.game import check_setup
-from referee.match.log import History, ended_before_it_came, is_paused_at, last_of
+from referee.match.log import History, ended_before_it_came, is_paused_at, last_of, plays_in
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.match.sheet import Choices
@@ -73,11 +73,12 @@ class Recorder:
         if self.match.sheet.by_hand():
             self.append(Added(later_s, tuple(annotations), stands_for="shot", side=self.match.sheet.next_side))
         else:
-            self.append(Added(later_s, tuple(annotations), stands_for="round"))
+            self.append(Added(later_s, self.match.sheet.round_by_hand(annotations), stands_for="round"))
 
     def say(self, number: int, annotations: Sequence[Annotation], time_s: float) -> Choices | None:
         """About an event, or the coming shot. Gives a question if that must be answered first."""
-        if not 0 <= number <= self.match.next_number:
+        plays, coming = plays_in(self.match.entries)
+        if all(play.number != number for play in (*plays, coming)):
             raise UnusableInputError(Message("refusal.no_such_shot"))
         self.check(annotations, in_advance=number == self.match.next_number)
         return self._enter_or_ask(said_about(self.match, number, annotations, time_s))
@@ -88,6 +89,8 @@ class Recorder:
         """Straight beside the call with this number, so that it belongs to that round, or else after all."""
         self.check(annotations, in_advance=False)
         added = added_beside(self.match, beside, annotations, is_before=is_before)
+        if belongs_before(self.match, added):
+            added = added_beside(self.match, added.follows, annotations, is_before=True)
         if not _is_called(self.match.extended(added), self.match.next_number):
             raise UnusableInputError(Message("refusal.after_the_end"))
         return self._enter_or_ask(added)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from referee.games.crokinole.annotations import RoundPoints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.storage.matches import load
@@ -119,6 +120,13 @@ def test_a_round_that_two_screens_enter_is_not_saved_again_without_a_word(visit)
     expect_scores(pages[1], 20, 0)
     tap(pages[1], "Save")
     expect(pages[1].locator("dialog .question")).to_contain_text("to Ann 20 – Bo 0. If it entered this same round")
+
+
+def test_totals_that_were_typed_in_mid_round_stay_when_it_is_finished_by_hand(visit):
+    entries = Game().shoot("r1:15").say(RoundPoints((60, 10))).entries
+    page = visit(Session(None, Plan(resumed=new_recorder(CROKINOLE, entries=entries).stored)), **PHONE)
+    tap(page, "Enter the round by hand", "Save")
+    expect_scores(page, 50, 0)
 
 
 def test_twenties_are_typed_with_a_rounds_totals_and_put_right_without_changing_those(visit):

@@ -102,6 +102,17 @@ def test_a_shot_can_be_added_before_the_first(libre):
     assert [(call.player, call.points) for call in load(1).match.calls] == [("Ann", 1), ("Ann", 0), ("Bo", 1)]
 
 
+def test_a_forgotten_run_takes_the_place_of_the_miss_that_was_tapped_for_it(visit):
+    page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
+    tap(page, "Miss")
+    expect(page.locator("#by-hand")).to_contain_text("Bo’s")
+    tap(page, "Add a shot", "Run…")
+    page.locator("[name=points]").fill("3")
+    tap(page, "Save")
+    expect_scores(page, 3, 0)
+    assert load(1).match.sheet.runs == ((3,), ())
+
+
 def test_quick_taps_all_count_and_a_run_can_be_typed(visit, slow_referee):
     page = visit(Session(None, Plan(resumed=store(innings(""), Origin()))), **PHONE)
     tap_at_intervals(page, *["Point"] * 4, "Miss")

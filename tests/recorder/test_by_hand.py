@@ -10,13 +10,14 @@ from messages.errors import UnusableInputError
 from referee.games import GAMES
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, WholeRound
 from referee.games.innings.sheet import MISS as NO_POINT
-from referee.games.innings.sheet import POINT, Ruled, Run
+from referee.games.innings.sheet import POINT, Ruled, Run, Total
 from referee.games.kikkeren.annotations import Announced, Overruled
 from referee.games.kikkeren.figures import MOST_OF_EACH, Figure
 from referee.match.describe import result
 from referee.match.entries import Added, Confirmed, Dismissed, Foul, MatchOver, Said, Seen, Shooter, Undo
 from referee.match.match import Match
 from referee.match.setup import TARGET, Setup
+from referee.recorder.paper import from_totals
 from referee.recorder.recorder import Recorder
 from referee.surfaces.registry import surface_of
 from referee.web.views.effects import effect_of
@@ -233,3 +234,40 @@ def test_undo_names_a_run_that_a_wrong_target_has_put_beyond_the_end():
         recorder.play_by_hand([Run(points)], 1)
     match = innings("", target=(5,)).extended(*recorder.match.entries)
     assert str(effect_of(match, match.entries[-1], match.extended(Undo()))).startswith("Run of 1")
+
+
+def test_a_forgotten_point_goes_before_the_miss_that_ended_its_turn():
+    recorder = kept_by_hand("libre", POINT, NO_POINT)
+    recorder.add_missed_shot([Shooter(0), *POINT], 1)
+    assert (recorder.match.sheet.runs, recorder.match.sheet.next_side) == (((2,), ()), 1)
+    recorder = kept_by_hand("kikkeren", MISS)
+    recorder.add_missed_shot([Shooter(0), *made(Figure.DIRECT)], 0)
+    assert ([call.points for call in recorder.match.calls], recorder.match.sheet.next_side) == ([1, 0], 1)
+
+
+def test_the_equalising_inning_is_not_given_to_the_player_who_has_finished():
+    recorder = kept_by_hand("libre", POINT, target=(1,))
+    with pytest.raises(UnusableInputError, match="Ann has reached the target"):
+        recorder.say(1, [Shooter(0)], 9)
+
+
+def test_a_round_that_was_removed_takes_no_correction():
+    recorder = kept_by_hand("crokinole", (WholeRound(), RoundPoints((30, 10))))
+    recorder.say(0, [Dismissed()], 9)
+    with pytest.raises(UnusableInputError, match="not in this match"):
+        recorder.say(0, [RoundPoints((40, 10))], 10)
+
+
+def test_a_foul_still_counts_after_its_round_is_finished_by_hand():
+    entries = Game().shoot("r1:hole").entries
+    recorder = kept_by_hand("crokinole", (WholeRound(), BoardSet((), (2, 0))), entries=entries)
+    recorder.say(0, [Foul()], 99)
+    assert recorder.match.sheet.scores == (20, 0)
+
+
+def test_totals_whose_innings_cannot_both_be_right_are_warned_of():
+    recorder = Recorder(from_totals(GAMES["libre"], Setup(), [Total(19, 5), Total(4, 5)]))
+    recorder.say(1, [Total(4, 2)], 9)
+    assert [each.kind for each in recorder.match.warnings] == ["paper"]
+    recorder.say(0, [Total(19, 3)], 10)
+    assert not recorder.match.warnings

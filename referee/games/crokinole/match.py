@@ -117,10 +117,8 @@ class _Match:
         self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
         is_said_to_be_over = bool(whole) or play.said(RoundOver) == RoundOver(over=True)
         is_played_out = is_said_to_be_over or self._round.is_shot_out
-        if is_said_to_be_over:
-            self._end_round(flick.end_s, is_agreed=True)
-        elif play.match_end:  # which explains a short round, but not one that was seen in part
-            self._end_round(flick.end_s, is_agreed=not self._round.partial)
+        if is_said_to_be_over or play.match_end:  # which explains a short round, but not one that was seen in part
+            self._end_round(flick.end_s, is_agreed=is_said_to_be_over or not self._round.partial)
         elif self._round.is_shot_out and not (goes_on or self._is_told_to_go_on):
             self._end_round(flick.end_s, is_agreed=False)
         if end := play.ending(is_decided=is_played_out and bool(self.winners)):
@@ -317,10 +315,11 @@ class _Match:
         now, last = self._round, self._calls[-1]
         self._rounds.append(now.finished(time_s))
         self._standings.award(self._rounds[-1].awarded)
-        miscount = None if is_agreed or self._is_last_confirmed else now.miscount()
+        is_agreed |= self._is_last_confirmed
+        miscount = None if is_agreed else now.miscount()
         if miscount:
             self._notices.append(Notice("round", time_s, miscount))
-        is_guessed = now.partial and not (is_agreed or self._is_last_confirmed)
+        is_guessed = now.partial and not is_agreed
         doubts = (*last.doubts, *filter(None, [Message("doubt.part_round") if is_guessed else miscount]))
         self._calls[-1] = replace(last, scores=self._standings.scores, doubts=doubts, ends_round=True)
         self._corrections.clear_board({lying.disc.id for lying in now.lying})

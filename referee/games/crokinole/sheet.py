@@ -1,11 +1,12 @@
 """Crokinole's score sheet."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from messages import Message, Text, capitalised, joined
 from referee.games.crokinole.annotations import BoardSet, RoundOver, RoundPoints, Twenties, WholeRound
+from referee.games.crokinole.boards import board_of
 from referee.games.crokinole.calls import Colours, CrokinoleCall, Pair
 from referee.games.crokinole.options import BEST_OF_THREE
 from referee.games.crokinole.rounds import DISCS_A_SIDE, Round
@@ -134,6 +135,11 @@ class CrokinoleSheet(Sheet):
             Choice(Message("call.twenty"), (Foul(called=False), Twenties((1 - side, side)))),
             Choice(Message("call.foul"), (Foul(),)),
         ]
+
+    def round_by_hand(self, annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
+        """Earlier shots can still be corrected. But a photo shows the discs for itself."""
+        was = board_of(self.discs, self.twenties) if WholeRound() in annotations else None
+        return tuple(replace(word, was=was) if isinstance(word, BoardSet) else word for word in annotations)
 
     def totals(self, side: int) -> SideTotals:
         return SideTotals(twenties=sum(played.twenties[side] for played in self.rounds))

@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from messages import Message
 from referee.games.innings.lags import holds_lag, were_warm_up, with_whole_lags
@@ -195,8 +196,14 @@ class _Match:
             balls=tuple(self._balls[: len(self._runs)]),
             is_in_a_run=self._is_in_a_run,
             lag=self._lag,
-            notices=(self._lag_notice,) if self._lag_notice else (),
+            notices=(*filter(None, [self._lag_notice]), *self._uneven_totals()),
         )
+
+    def _uneven_totals(self) -> list[Notice]:
+        """It is no refusal, since the totals are corrected one at a time."""
+        innings = [call.entered.innings for call in self._calls[:2] if isinstance(call.entered, Total)]
+        are_uneven = any(first - second not in (0, 1) for first, second in pairwise(innings))
+        return [Notice("paper", None, Message("warning.uneven"))] * are_uneven
 
     def _ruled(self, play: Play, stroke: Stroke, side: int, following: Play | None) -> Ruling:
         own_ball, is_new = self._ball_of(side), self._setup.edition > 1

@@ -142,6 +142,9 @@ class InningsSheet(Sheet):
         """The side that is in a run."""
         return self.calls[-1].side if self.is_in_a_run else None
 
+    def _is_at_target(self, side: int) -> bool:
+        return self.scores[side] == self.setup.target_of(side)
+
     def _percentage(self, side: int) -> int:
         return 100 * self.scores[side] // (self.setup.target_of(side) or 1)
 
@@ -190,7 +193,7 @@ class InningsSheet(Sheet):
             facts.append(Message("fact.to_go", count=target - self.scores[side]))
         if side != self.next_side:
             return facts
-        if any(score == self.setup.target_of(each) for each, score in enumerate(self.scores)):
+        if any(map(self._is_at_target, range(len(self.runs)))):
             facts.append(Message("fact.equalising"))
         elif most := self.setup.count(INNINGS):
             inning = len(self.runs[side]) + (side != self._runner)
@@ -227,6 +230,8 @@ class InningsSheet(Sheet):
         if isinstance(annotation, Total):
             is_from_paper = any(call.unit == "total" for call in self.calls[:2])
             return annotation.refusal(self.setup) if is_from_paper else Message("refusal.not_understood")
+        if in_advance and isinstance(annotation, Shooter) and self._is_at_target(annotation.side):
+            return Message("refusal.at_target", name=self.setup.sides[annotation.side])
         is_no_run = isinstance(annotation, Run) and (in_advance or not 0 <= annotation.points <= LARGEST_COUNT)
         return Message("refusal.run", most=LARGEST_COUNT) if is_no_run else None
 
@@ -244,7 +249,7 @@ class InningsSheet(Sheet):
         """Whether its last inning has had no miss."""
         last = next((call for call in reversed(self.calls) if call.counts), None)
         is_running = self.is_in_a_run and last is not None and last.side == side
-        return is_running or self.scores[side] == self.setup.target_of(side)
+        return is_running or self._is_at_target(side)
 
     def fields(self) -> Json:
         sides = range(len(self.runs))

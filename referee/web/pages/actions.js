@@ -61,17 +61,19 @@ function askForRun(match, side, enter, madeBefore = 0) {
   showDialog(t("page.run_of", { name: match.sides[side].name }), run);
 }
 
+/** A run can take its place. @param {MatchView} match @param {CallView} call */
+const isTappedMiss = (match, call) => match.takes_runs && call.is_added && call.unit === "shot" && call.tone !== "good";
+
 /** @param {MatchView} match @param {CallView} call */
 function correct(match, call) {
   const players = shooters(match, call.player);
   const isRound = call.unit === "round";
   const noShot = { label: t(isRound ? "page.no_round" : "page.no_shot"), annotations: [annotation("dismissed")] };
   const run = { label: t("page.run"), annotations: [] };
-  const isTappedMiss = match.takes_runs && call.is_added && call.unit === "shot" && call.tone !== "good";
   const groups = [
     ...(match.shown?.corrections ?? []).map(({ title, choices }, place) => ({
       title,
-      choices: isTappedMiss && place === 0 ? [...choices, run] : choices,
+      choices: isTappedMiss(match, call) && place === 0 ? [...choices, run] : choices,
     })),
     { title: t("page.who_shot"), choices: players.length > 1 && call.unit !== "total" ? players : [] },
     { title: t(isRound ? "choice.round" : "page.no_shot_help"), choices: call.unit === "total" ? [] : [noShot] },
@@ -101,7 +103,10 @@ function addMissedShot(match, call, isBefore = false) {
     const add = (...said) =>
       addShot(match, [annotation("shooter", { side, second_partner: partner(side) }), ...said], call?.number, isBefore);
     const shots = missed_shots.map(({ label, annotations }) => ({ label, act: () => add(...annotations) }));
-    const runs = match.takes_runs ? [{ label: t("page.run"), act: () => askForRun(match, side, add) }] : [];
+    /** @type {typeof add} */
+    const addRun = (...said) =>
+      call?.side === side && !isBefore && isTappedMiss(match, call) ? annotate(match, call.number, said) : add(...said);
+    const runs = match.takes_runs ? [{ label: t("page.run"), act: () => askForRun(match, side, addRun) }] : [];
     return { title: name, choices: [...shots, ...runs] };
   });
   const number = call && match.calls.indexOf(call) + 1;
@@ -196,6 +201,9 @@ export function handButtons(match) {
   ];
 }
 
+/** @param {MatchView} match @param {Play} play */
+const hasJustEnded = (match, play) => play.isCurrent && !play.isOn && !match.is_recorded;
+
 /** They stay in reach on a phone. @param {MatchView} match @param {Play} play @param {CallView} [call] */
 export function mainActions(match, play, call) {
   /** @param {"undo" | "redo"} way @param {string} key */
@@ -215,7 +223,7 @@ export function mainActions(match, play, call) {
     play.isOn && play.isWatched && !play.isPaused && button(t("page.pause"), pause, { "aria-keyshortcuts": "p" }),
     (play.isPaused || (play.isOn && !play.isCurrent)) &&
       button(t("page.play_on"), () => playOn(match, play), { class: "main", "aria-keyshortcuts": "p" }),
-    play.isCurrent && !play.isOn && !match.is_recorded && onward,
+    hasJustEnded(match, play) && onward,
   ];
 }
 
@@ -227,10 +235,7 @@ export function moreActions(match, play, call) {
   const details = dotted(day(match.played), !match.counts && t("details.does_not_count"));
   const paragraphs = warnings.map((text) => html("p", {}, text));
   return [
-    play.isCurrent &&
-      !play.isOn &&
-      !match.is_recorded &&
-      button(t("page.next_players"), () => nextPlayers(match, play)),
+    hasJustEnded(match, play) && button(t("page.next_players"), () => nextPlayers(match, play)),
     isOn &&
       play.isWatched &&
       button(foul, () => callFoul(match), { "aria-pressed": next_is_foul || null, "aria-keyshortcuts": "f" }),

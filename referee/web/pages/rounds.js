@@ -53,6 +53,16 @@ function showEditor(title, editor, enter, ...more) {
   showDialog(title, editor.element, save);
 }
 
+/**
+ * The board, or the totals if those were typed.
+ * @param {string} title @param {BoardEditor} editor @param {Enter} enter @param {number[]} points @param {Node | null} more
+ */
+function showRound(title, editor, enter, points, more = null) {
+  const showBoard = () => showEditor(title, editor, enter, more, totalsButton(title, editor, enter));
+  if (points.every((total, side) => total === editor.points(side))) showBoard();
+  else showTotals(title, editor, enter, points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
+}
+
 /** @param {BoardEditor} editor @param {DiscColours} seen */
 const wholeRound = (editor, seen) => annotation("whole_round", { ...seen, in_hole: editor.sideInHole });
 
@@ -72,12 +82,7 @@ export function correctBoard(match, round) {
   const enter = (...said) =>
     annotate(match, round.call_number, [...said, whole ? wholeRound(editor, whole) : annotation("confirmed")]);
   const swap = whole?.colours.some(Boolean) ? swapButton(editor, whole) : null;
-  const title = t("sheet.round", { number: round.round_number });
-  const showBoard = () => showEditor(title, editor, enter, swap, totalsButton(title, editor, enter));
-  const wasTyped = round.points.some((points, side) => points !== editor.points(side));
-  if (wasTyped)
-    showTotals(title, editor, enter, round.points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
-  else showBoard();
+  showRound(t("sheet.round", { number: round.round_number }), editor, enter, round.points, swap);
 }
 
 /** For the shot that is shown. @param {MatchView} match @param {Attributes} [attributes] */
@@ -92,11 +97,8 @@ const roundTitle = ({ panel }) =>
 export function enterRoundButton(match, board) {
   /** @type {Enter} */
   const enter = (...said) => playByHand(match, [annotation("whole_round"), ...said]);
-  const title = roundTitle(match);
-  return button(t("round.by_hand"), () => {
-    const editor = new BoardEditor(match, board, board.now);
-    showEditor(title, editor, enter, totalsButton(title, editor, enter));
-  });
+  const show = () => showRound(roundTitle(match), new BoardEditor(match, board, board.now), enter, board.points);
+  return button(t("round.by_hand"), show);
 }
 
 /** @param {MatchView} match @param {BoardView} board @param {File} file */

@@ -60,6 +60,7 @@ class BoardView(BaseModel):
     edge_mm: float
     disc_radius_mm: float
     now: PositionView
+    points: tuple[int, ...]  # of the open round, with any totals that were typed
     shown: RoundView | None
     rounds: list[RoundView]
 
@@ -85,6 +86,7 @@ def board_view(match: Match, shown: Call | None) -> BoardView | None:
         edge_mm=scene.board.edge_mm,
         disc_radius_mm=DISC_RADIUS_MM,
         now=PositionView(discs=[_disc_view(each, each.value) for each in sheet.discs], set_aside=sheet.twenties),
+        points=sheet.round_points,
         shown=_round_view(shown) if isinstance(shown, CrokinoleCall) else None,
         rounds=list(map(_round_view, last_calls.values())),
     )
@@ -96,7 +98,7 @@ def photo_view(match: Match, picture: Picture) -> PhotoView:
         raise UnusableInputError(Message("refusal.not_understood"))
     found = calibrate([picture], [match.game]).scene
     assert isinstance(found, BoardScene)
-    seen = round_in(picture, found, scene.board, sheet.looks)
+    seen = round_in(picture, found, scene.board, sheet.looks, sheet.colours)
     return PhotoView(
         discs=[
             DiscView(id=disc.id, side=disc.side, value=disc.value, place_mm=disc.place_mm, doubt=disc.doubt)
