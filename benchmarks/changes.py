@@ -98,6 +98,7 @@ WORSENINGS = (
     ),
     obstructed("someone walks past", 9.7, "{t}/2.2"),
     obstructed("someone stands in the way", 19.3, "min({t}/2.2,0.42+0.01*sin(3*{t}))+max({t}-7,0)/2.2"),
+    Change("the grain of a poor light", "format=gbrp,lutrgb=r=val*0.45:g=val*0.45:b=val*0.45,noise=alls=25:allf=t"),
     *(Change(f"{rate} frames a second", f"fps={rate}:round=up") for rate in (15, 10, 6)),
     *map(rescaled, (0.5, 0.33, 0.25)),
 )

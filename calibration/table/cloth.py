@@ -10,6 +10,7 @@ from calibration.arrays import Array, Mask, Picture
 
 SMALLEST_SHARE = 0.02  # of the picture
 SMOOTH_STEP = 0.035  # change of log colour from pixel to pixel
+NOISE_MULTIPLE = 2.0  # of the steps in the smoothest tenth, which in a poor light are all grain
 SAME_OUTLINE_PX = 3.0
 COMPASS = np.array([wave(np.arange(16) * np.pi / 8) for wave in (np.cos, np.sin)])
 
@@ -61,7 +62,9 @@ def cloth_outlines(picture: Picture) -> Iterator[Array]:
 
 def _smooth_regions(logs: Array) -> list[Mask]:
     steps = cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    level = cv2.transform(steps, np.full((1, 3), 1 / 6)) < SMOOTH_STEP
+    steps = cv2.transform(steps, np.full((1, 3), 1 / 6))
+    grain = np.percentile(np.append(steps[steps > 0], 0), 10)  # black bars have none
+    level = steps < max(SMOOTH_STEP, NOISE_MULTIPLE * float(grain))
     smooth = cv2.erode(level.astype(np.uint8), np.ones((3, 3), np.uint8))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
     areas = stats[:, cv2.CC_STAT_AREA]

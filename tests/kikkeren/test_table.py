@@ -49,6 +49,12 @@ def test_any_cloth_with_a_player_over_a_corner(cloth):
     assert set(scene.layout_in(picture).balls) == set(OPENING)
 
 
+def test_a_table_is_found_through_the_grain_of_a_poor_light():
+    clean = picture_of(table := VIEWS["side"], OPENING)
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 35, clean.shape), (0, 0), 1.0)
+    assert corner_error_px(find_table(np.uint8(np.clip(0.45 * clean + grain, 0, 255)), detect_rails), table) < 2.5
+
+
 @pytest.mark.parametrize("shares", [[0.42], [0.35, 0.6]], ids=["one", "two"])
 def test_people_who_stand_before_a_table_do_not_cut_it_short(shares):
     picture = picture_of(table := VIEWS["side"], OPENING)
