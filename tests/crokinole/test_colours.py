@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vision.discs.colours import DiscColours, Shade
-from vision.discs.sides import appearance
+from vision.discs.sides import Sorting, appearance
 
 WOOD = np.array([1, -0.16, 0.18])
 
@@ -31,6 +31,11 @@ def after(*shades):
 def test_the_first_colour_is_0_and_stays_so_however_long_one_side_plays_alone(pair):
     order = [0, 1, 0, *[1] * 50, 0, 1]
     assert after(*(pair[side] for side in order))[1] == order
+
+
+def test_red_and_black_that_haze_has_brought_near_are_left_in_doubt():
+    looks = [appearance(0.65 * each.disc + 0.25 * WOOD, WOOD) for each in (BLACK, RED)]
+    assert Sorting.of(looks).is_unsure and not Sorting.of([BLACK.look, RED.look]).is_unsure
 
 
 def test_a_side_that_a_shadow_founded_goes_to_the_true_second_colour():

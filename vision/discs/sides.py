@@ -10,7 +10,7 @@ from vision.discs.outline import length
 
 FAINT_CONTRAST = 0.15  # below this the direction of a difference is mostly noise
 OTHER_SIDE = 0.3  # appearances as far apart as this belong to different sides
-MAY_BE_EITHER = 0.05  # either way from that
+MAY_BE_EITHER = 0.19, 0.35  # haze brings two colours as near as the first, and glare takes one as far as the second
 BETWEEN_SIDES = 0.6  # a disc's distance from its own side, as a share of that from the other
 
 
@@ -39,7 +39,7 @@ class Sorting:
         groups = _two_groups(all_of_them, OTHER_SIDE if are_two else np.inf, weights)
         typical = sorted((all_of_them[groups == group].mean(0) for group in (0, 1)), key=lambda each: each[0])
         apart = float(np.linalg.norm(typical[0] - typical[1]))
-        is_close = abs(apart - OTHER_SIDE) < MAY_BE_EITHER
+        is_close = MAY_BE_EITHER[0] < apart < MAY_BE_EITHER[1]
         if apart < OTHER_SIDE and not are_two:
             return cls([0] * len(appearances), [all_of_them.mean(0)], is_close)
         distances = np.linalg.norm(all_of_them[:, None] - typical, axis=-1)
