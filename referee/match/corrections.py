@@ -35,9 +35,10 @@ def belongs_before(match: Match, added: Added) -> bool:
     if added.follows is None:
         return False
     miss = match.call(added.follows)
+    if miss.describe().tone is not Tone.BAD or miss.leaves_turn_to == miss.side:
+        return False
     new = (each for each in match.extended(added).calls if each.number == match.next_number)
-    has_ended_turn = miss.describe().tone is Tone.BAD and miss.leaves_turn_to != miss.side
-    return has_ended_turn and any(each.side == each.leaves_turn_to == miss.side for each in new)
+    return any(each.side == each.leaves_turn_to == miss.side for each in new)
 
 
 def _step_from(time_s: float, step_s: float, calls: Sequence[Call]) -> float:

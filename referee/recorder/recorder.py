@@ -77,10 +77,10 @@ class Recorder:
 
     def say(self, number: int, annotations: Sequence[Annotation], time_s: float) -> Choices | None:
         """About an event, or the coming shot. Gives a question if that must be answered first."""
-        plays, coming = plays_in(self.match.entries)
-        if all(play.number != number for play in (*plays, coming)):
+        in_advance = number == self.match.next_number
+        if not (in_advance or any(play.number == number for play in plays_in(self.match.entries)[0])):
             raise UnusableInputError(Message("refusal.no_such_shot"))
-        self.check(annotations, in_advance=number == self.match.next_number)
+        self.check(annotations, in_advance=in_advance)
         return self._enter_or_ask(said_about(self.match, number, annotations, time_s))
 
     def add_missed_shot(
