@@ -188,6 +188,19 @@ def test_an_early_sweep_ends_the_round_as_it_stood_and_is_flagged():
     assert "tournament option" in sheet.calls[-1].review
 
 
+@pytest.mark.parametrize("seen_before", [1, 8, 22])
+def test_a_shot_that_the_camera_missed_still_spends_a_disc(seen_before):
+    game = Game().miss(seen_before)
+    twice = "br"[seen_before % 2]
+    assert game.shoot(f"{twice}1:ditch").miss(22 - seen_before).last.ends_round
+    assert "23 shots" in str(game.last.doubts[-1])
+
+
+def test_a_shot_that_really_was_out_of_turn_spends_none_of_the_other_sides():
+    assert Game().miss(1).shoot("r1:ditch").sheet.discs_left == (10, 11)
+    assert Game().miss(1).shoot("r1:ditch").say(Confirmed()).sheet.discs_left == (10, 12)
+
+
 def test_a_late_sweep_ends_the_round_though_one_disc_lies_there():
     sheet = Game().shoot("r1:15").miss(22).sweep().sheet
     assert [each.points for each in sheet.rounds] == [(15, 0)]

@@ -206,6 +206,8 @@ class _Match:
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
         is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
+        if is_out_of_turn and now.turns and self._setup.edition > 2 and not play.said(Confirmed):
+            now.unseen = added(now.unseen, (side, 1 - side))
         now.first_seat += self._to_partner(play, now.seat)
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)

@@ -32,6 +32,7 @@ class OpenRound:
     first_seat: int = 0
     turns: int = 0
     shots: Pair = (0, 0)
+    unseen: Pair = (0, 0)  # shots of which there is only the other side's shooting twice to tell
     twenties: Pair = (0, 0)
     lying: tuple[ScoredDisc, ...] = ()
     partial: bool = False
@@ -53,7 +54,8 @@ class OpenRound:
 
     @property
     def discs_left(self) -> Pair:
-        return max(self.discs_a_side - self.shots[0], 0), max(self.discs_a_side - self.shots[1], 0)
+        first, second = (max(self.discs_a_side - spent, 0) for spent in added(self.shots, self.unseen))
+        return first, second
 
     @property
     def points(self) -> Pair:
@@ -68,7 +70,7 @@ class OpenRound:
 
     @property
     def is_shot_out(self) -> bool:
-        return sum(self.shots) >= 2 * self.discs_a_side
+        return sum(self.shots) + sum(self.unseen) >= 2 * self.discs_a_side
 
     @property
     def may_be_complete(self) -> bool:
