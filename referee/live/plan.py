@@ -19,4 +19,5 @@ class Plan:
     listen: str | None = None  # the language
     resumed: StoredMatch | None = None
     profile: str | None = None  # to calibrate only, and save under this name
+    table: int = 1
     camera_refusal: Text | None = None  # why it starts without the camera

@@ -28,7 +28,7 @@ from referee.match.setup import Setup
 from referee.recorder.recorder import Recorder
 from referee.recorder.stored import StoredRecorder
 from referee.storage import archive
-from referee.storage.locks import check_unlocked, lock
+from referee.storage.locks import check_unlocked, lock, note_table
 from referee.storage.matches import Origin, StoredMatch, correct_setup, is_up_to_date, load, save_calibration, store
 from referee.surfaces.advice import is_loose
 from referee.surfaces.calibrating import Calibration
@@ -280,6 +280,7 @@ class Scoreboard:
         self._behind.pop(stored.id, None)
         if held:
             self._lock.callback(held.release)
+            note_table(stored.id, self._plan.table)
         self._recorder, self._is_game_assumed = recorder, False
         self._refusal = None if self._worker or not stored.origin.source else self._refusal
         self._count_again()
@@ -291,6 +292,7 @@ class Scoreboard:
     def _take_down(self) -> None:
         if self._recorder:
             self._keep_if_behind(self._recorder)
+            note_table(self._recorder.stored.id, None)
         self._recorder = None
         self.close()
 

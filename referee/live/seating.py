@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 
 from messages import Message
 from messages.errors import UnusableInputError
@@ -14,8 +14,9 @@ from referee.live.tables import MOST_TABLES, Tables
 from referee.match.game import Game
 from referee.match.match import Match
 from referee.match.setup import Setup
-from referee.storage.archive import club_matches
+from referee.storage.archive import LATELY, club_matches
 from referee.storage.database import transaction
+from referee.storage.locks import table_left_at
 from referee.storage.matches import Origin, load, refile, store
 
 _one_at_a_time = threading.RLock()  # or two screens would get one table, or start one pair twice
@@ -34,13 +35,14 @@ def start_at_free_table(
 
 
 def play_on_at_free_table(tables: Tables, asking: int, match_id: int) -> int:
-    """One that is on a scoreboard stays there."""
+    """One that is on a scoreboard stays there. After a restart it goes back to its own table, where its players are."""
     with _one_at_a_time:
         if number := tables.number_of(match_id):
             return number
         stored = load(match_id)
         surface = stored.match.game.surface if stored.origin.source else None
-        table = tables.number(number := _free_table(tables, asking, surface))
+        own = table_left_at(match_id) if stored.changed > datetime.now(UTC) - LATELY else None
+        table = tables.number(number := _free_table(tables, asking, surface, own))
         table.do(Scoreboard.play_on, match_id, replacing=table.snapshot.match_id)
         return number
 
@@ -104,11 +106,11 @@ def _withdraw(tables: Tables, match: ClubMatch | None) -> int | None:
     return None
 
 
-def _free_table(tables: Tables, asking: int, surface: str | None) -> int:
-    """One whose camera sees this surface, or else one that leaves the cameras to others."""
+def _free_table(tables: Tables, asking: int, surface: str | None, own: int | None = None) -> int:
+    """Its own, or one whose camera sees this surface, or else one that leaves the cameras to others."""
     snapshots = {number: table.snapshot for number, table in enumerate(tables, start=1)}
     seen = {number: each.surface for number, each in snapshots.items()}
     free = [n for n in range(1, MOST_TABLES + 1) if n not in snapshots or not snapshots[n].is_taken]
     if not free:
         raise UnusableInputError(Message("tables.none_free"))
-    return min(free, key=lambda n: (seen.get(n) != surface, seen.get(n) is not None, n != asking))
+    return min(free, key=lambda n: (n != own, seen.get(n) != surface, seen.get(n) is not None, n != asking))

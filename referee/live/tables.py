@@ -46,7 +46,8 @@ class Tables:
             raise UnusableInputError(Message("refusal.most_tables", most=MOST_TABLES))
         with self._lock:
             while len(self._sessions) < number:
-                self._sessions.append(self._added.enter_context(Session(None, Plan(), self._sessions[0].work)))
+                session = Session(None, Plan(table=len(self._sessions) + 1), self._sessions[0].work)
+                self._sessions.append(self._added.enter_context(session))
             return self._sessions[number - 1]
 
     def number_of(self, match_id: int) -> int | None:

@@ -45,6 +45,26 @@ def is_locked(name: int | str) -> bool:
     return False
 
 
+def note_table(match_id: int, number: int | None) -> None:
+    """On whose scoreboard it is. That outlasts a crash, and is no reason to stop play if it cannot be written."""
+    with suppress(OSError):
+        if number:
+            _table_note(match_id).write_bytes(bytes([number]))
+        else:
+            _table_note(match_id).unlink()
+
+
+def table_left_at(match_id: int) -> int | None:
+    """The one that had this match when the referee stopped."""
+    with suppress(OSError, IndexError):
+        return _table_note(match_id).read_bytes()[0]
+    return None
+
+
+def _table_note(match_id: int) -> Path:
+    return data_folder() / "running" / f"{match_id}.table"
+
+
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """In the data folder, so that what a kill leaves behind can be found again."""

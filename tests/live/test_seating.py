@@ -12,7 +12,8 @@ from referee.club.round_robin import Entrant, RoundRobin, fixtures
 from referee.games import GAMES
 from referee.games.innings.sheet import Run, Total
 from referee.live.plan import Plan
-from referee.live.seating import enter_fixture, play_fixture, start_at_free_table
+from referee.live.scoreboard import Scoreboard
+from referee.live.seating import enter_fixture, play_fixture, play_on_at_free_table, start_at_free_table
 from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
 from referee.match.entries import Added
@@ -20,7 +21,7 @@ from referee.recorder.paper import from_totals
 from referee.storage.archive import club_matches, delete, lately_unfinished
 from referee.storage.matches import append, load
 from tests.club.season import played
-from tests.live.staging import ANN_AND_BO, KIKKEREN, staged_session, until
+from tests.live.staging import ANN_AND_BO, KIKKEREN, new_recorder, staged_session, until
 
 CUP = RoundRobin("a", "Cup", "libre", tuple(map(Entrant, ("Ann", "Bo", "Cy"))))
 
@@ -49,6 +50,15 @@ def test_a_camera_is_kept_for_a_game_on_its_surface():
         assert start_at_free_table(tables, 1, ANN_AND_BO, GAMES["crokinole"]) == 2
         assert start_at_free_table(tables, 3, ANN_AND_BO, GAMES["libre"]) == 1
         assert first.snapshot.is_refereeing
+
+
+def test_after_a_restart_a_match_goes_back_to_its_own_table_and_not_to_another_tables_camera():
+    with staged_session(KIKKEREN) as (first, _), Tables(first) as tables:
+        until(lambda: first.snapshot.surface)
+        tables.number(3).do(Scoreboard.play_on, new_recorder().stored.id, replacing=None)
+    with staged_session(KIKKEREN) as (first, _), Tables(first) as tables:
+        until(lambda: first.snapshot.surface)
+        assert play_on_at_free_table(tables, 1, match_id=1) == 3
 
 
 def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tables):

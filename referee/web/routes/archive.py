@@ -13,6 +13,7 @@ from referee.club.names import checked_name
 from referee.club.rows import card_rows
 from referee.games import GAMES
 from referee.live.scoreboard import Scoreboard
+from referee.live.tables import MOST_TABLES
 from referee.storage.archive import club_matches, file_again, find_video, lately_unfinished, listings
 from referee.storage.backups import back_up, restore_backup
 from referee.storage.competitions import competitions
@@ -23,8 +24,6 @@ from referee.web.dependencies import OwningTable, Shared, Work
 from referee.web.models import Day, GameName, Lineup, PaperSheet, Translated
 from referee.web.views.archive import ListingView, MatchListView, NameChange, PlayersView, RecordView, match_list_view
 from referee.web.views.club import csv_download
-
-MOST_UNFINISHED = 6
 
 router = APIRouter(prefix="/page", dependencies=OWNER_ONLY)
 
@@ -54,7 +53,7 @@ def search_matches(search: str = "", skip: Annotated[int, Query(ge=0, lt=2**31)]
 
 @router.get("/unfinished")
 def unfinished_matches() -> list[ListingView]:
-    return list(map(ListingView.of, lately_unfinished()[:MOST_UNFINISHED]))
+    return list(map(ListingView.of, lately_unfinished()[:MOST_TABLES]))
 
 
 @router.post("/matches/{match_id}/delete")
