@@ -27,7 +27,6 @@ from referee.match.entries import (
 from vision.events import Event, Notice, Shot
 
 ADDED_BEFORE_S = 0.1  # leaves room for shots that are added before a match's first
-CALLED_WITHIN_S = 5.0  # of its end, unless the camera was cut off
 
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
@@ -95,10 +94,10 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
 
 
 def ended_before_it_came(shot: Shot, entries: Sequence[Entry]) -> int | None:
-    """The last play, if the players ended the match there when this one had long been played."""
+    """The last play, if the players ended the match there when this one had already been played."""
     words = ((each.time_s, word) for each in entries if isinstance(each, Said) for word in each.annotations)
     said_s = [time_s or 0 for time_s, word in words if isinstance(word, MatchOver) and word.over]
-    if shot.is_unsure or not said_s or said_s[-1] < shot.end_s + CALLED_WITHIN_S:
+    if shot.is_unsure or not said_s or said_s[-1] < shot.end_s:
         return None
     last = next((play for play in reversed(plays_in(entries)[0]) if not play.is_unsure), None)
     return last.number if last and last.match_end and last.start_s < shot.start_s else None

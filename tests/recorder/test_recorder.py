@@ -337,7 +337,7 @@ def test_a_shot_that_is_added_after_a_won_match_is_refused():
         recorder.add_missed_shot([Shooter(1), Twenties((0, 1))], beside=23)
 
 
-@pytest.mark.parametrize(("ended_s", "calls"), [(90, 3), (26, 1)])
+@pytest.mark.parametrize(("ended_s", "calls"), [(90, 3), (26, 2), (21, 1)])
 def test_an_end_moves_to_the_shots_that_were_held_back_when_the_players_marked_it(ended_s, calls):
     recorder = new_recorder()
     recorder.saw(shot("white", 10))
