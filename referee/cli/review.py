@@ -34,7 +34,7 @@ def review(
     from referee.storage.files import check_outputs, check_place, file_in, numbered, save_json
     from referee.storage.matches import load
 
-    videos = [path for given in videos for path in videos_in(given)]
+    videos = videos_in(videos)
     json = json and file_in(json, f"{videos[0].stem}.json")
     check_outputs(filter(None, [json]), videos)
     session = show_page(lambda: session_to_review(videos, settings, progress_bar), port, lan=lan, no_browser=no_browser)

@@ -73,7 +73,7 @@ def score(
     from referee.exports.formats import Format
     from referee.scoring.planning import plan_many, plan_one, videos_in
 
-    paths = [path for given in videos for path in videos_in(given)]
+    paths = videos_in(videos)
     asked, language_code = {form: path for form, path in zip(Format, outputs, strict=True) if path}, language or "en"
     if not is_one:
         score_many(plan_many(paths, settings, asked, language_code), jobs, cluster, again=again)

@@ -27,7 +27,14 @@ LATER_TAG = "-match"
 
 
 @refusing_impossible_names()
-def videos_in(path: Path) -> list[Path]:
+def videos_in(paths: Sequence[Path]) -> list[Path]:
+    """In the order given, unless that is the alphabet's: a shell's `*` puts part 10 before part 9."""
+    are_numbered = len({path.parent / re.sub(r"\d+", "", path.name) for path in paths}) == 1
+    in_order = sorted(paths, key=_in_counting_order) if are_numbered and list(paths) == sorted(paths) else paths
+    return [video for path in in_order for video in _videos_at(path)]
+
+
+def _videos_at(path: Path) -> list[Path]:
     """A folder's recordings, by name, without hidden ones such as the "._" files of macOS. Or else the file itself."""
     if not path.is_dir():
         return [path]

@@ -164,10 +164,17 @@ def test_a_format_that_does_not_suit_a_game_costs_no_other(score, videos):
     assert shot_counts() == {"a.json": 1}
 
 
+@pytest.mark.parametrize(
+    ("given", "joined"), [("p10 p11 p9", "p9 p10 p11"), ("p2 p1", "p2 p1"), ("a/p2 b/p1", "a/p2 b/p1"), ("Z a", "Z a")]
+)
+def test_parts_keep_their_order_unless_a_shell_has_sorted_their_numbers_as_text(given, joined):
+    assert videos_in([*map(Path, given.split())]) == [*map(Path, joined.split())]
+
+
 def test_the_parts_in_a_folder_are_joined_by_their_numbers_and_found_again_by_any(score, run, videos):
     Path("parts").mkdir()
     videos("parts/deel 10.mp4", "parts/Deel 9.mp4", "parts/deel 11.mp4")
-    assert [path.stem for path in videos_in(Path("parts"))] == ["Deel 9", "deel 10", "deel 11"]
+    assert [path.stem for path in videos_in([Path("parts")])] == ["Deel 9", "deel 10", "deel 11"]
     assert score("parts", "--join", *BRIEFLY, "--json", "out/").status == 0
     assert Path("out/Deel 9.json").is_file()
     assert run("export", "parts/deel 10.mp4", "--json", "again.json").status == 0
