@@ -138,13 +138,9 @@ class CameraWorker:
         self._size = frame.size
         if (calibration := self.calibrator.calibration) is not self._calibration and not (calibration and self.is_busy):
             if calibration and self._turned_s:
-                happened.append(
-                    Notice(
-                        "skipped",
-                        self._turned_s,
-                        Message("blind.out_of_view", seconds=round(frame.time_s - self._turned_s)),
-                    )
-                )
+                if (gap_s := frame.time_s - self._turned_s) >= WORTH_A_WARNING_S:
+                    text = Message("blind.out_of_view", seconds=round(gap_s))
+                    happened.append(Notice("skipped", self._turned_s, text))
                 self._turned_s = None
             happened += self._pipeline.finish() if self._pipeline else []
             self._pipeline = Pipeline(calibration.scene, calibration.picture) if calibration else None

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from messages import LANGUAGES, Message
 from messages.errors import UnusableInputError
 from referee.live.tables import Tables
+from referee.storage.database import StorageError
 from referee.web.access import ForbiddenError, check_owner
 from referee.web.dependencies import Services, Shared, Table
 from referee.web.idempotency import Idempotent
@@ -70,7 +71,8 @@ async def _check_match_access(request: Request, table: Table, shared: Shared) ->
 
 async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, UnusableInputError):
-        return JSONResponse(Refusal(error=error.text).model_dump(), 403 if isinstance(error, ForbiddenError) else 409)
+        status = 403 if isinstance(error, ForbiddenError) else 503 if isinstance(error, StorageError) else 409
+        return JSONResponse(Refusal(error=error.text).model_dump(), status)
     return JSONResponse(Refusal(error=Message("refusal.not_understood")).model_dump(), 422)
 
 

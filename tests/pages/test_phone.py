@@ -109,6 +109,19 @@ def test_the_calls_are_those_of_score_though_the_connection_is_cut_in_mid_shot(f
     assert (rulings(session.snapshot.stored.match), session.snapshot.stored.match.notices) == (rulings(scored), [])
 
 
+def test_a_phone_that_is_stopped_while_it_is_cut_off_still_sends_what_it_has_filmed(filming, running):
+    session = running.enter_context(Session(None, Plan(CalibrationHints("libre"), ANN_AND_BO, starts_at_once=True)))
+    _, phone = filming(session, KIKKEREN, 9)
+    until(lambda: session.snapshot.stored)
+    phone.context.set_offline(True)
+    phone.wait_for_function("seconds => document.querySelector('video').currentTime > seconds", arg=LEAD_S + 10)
+    tap(phone, "Stop the camera")
+    expect(phone.locator("#status")).to_contain_text("still to be sent")
+    phone.context.set_offline(False)
+    expect(phone.locator("#status")).to_be_empty()
+    assert until(lambda: session.snapshot.stored.match.calls)
+
+
 def test_a_phone_shows_its_fit_and_comes_back_by_itself_with_a_warning(filming, no_camera):
     computer, phone = filming(no_camera, KIKKEREN, 0.1)
     expect(phone.locator("#fit circle")).to_have_count(3)

@@ -10,6 +10,7 @@ from referee.games import GAMES
 from referee.match.entries import Added
 from referee.match.match import Match
 from referee.match.setup import Setup
+from referee.storage.database import database_file
 from referee.storage.matches import Origin, store
 from referee.storage.uploads import UploadNote, keep_upload, uploads_folder
 from tests.carom.notation import innings
@@ -171,3 +172,9 @@ def test_old_matches_can_be_found(visit, no_camera):
     page.get_by_role("searchbox").fill(f"zoe kikk {date.today():%d-%m-%Y}")
     expect(page.get_by_role("link")).to_have_text([re.compile("^Zoë")])
     expect(page.get_by_role("link")).to_have_count(1)
+
+
+def test_the_first_page_says_that_the_matches_cannot_be_read(visit, no_camera, home):
+    home.mkdir(exist_ok=True)
+    database_file().write_bytes(bytes(8192))
+    expect(visit(no_camera).locator("#toast")).to_contain_text("is damaged")

@@ -184,7 +184,8 @@ export function handButtons(match) {
   const side = match.next_side ?? 0;
   const enterRun = () => askForRun(match, side, (run) => playByHand(match, [run]), match.sides[side].score);
   const waiting = html("b");
-  const showWaiting = () => (waiting.textContent = queueLength > 1 ? ` +${queueLength}` : "");
+  const showWaiting = () =>
+    (waiting.textContent = queueLength > 1 ? ` ${t("page.taps_waiting", { taps: queueLength })}` : "");
   const buttons = match.by_hand.map(({ label, annotations }, place) => {
     const play = () => {
       spendTap();

@@ -13,6 +13,7 @@ const SCREEN_POLL_MS = 1000;
 const TIMEOUT_MS = 5000;
 const TOUCH_POLL_MS = 30;
 const TRYING_TOAST_MS = 1500;
+const STORAGE_FAULT = 503;
 /** @type {Map<number | undefined, string>} */
 const TROUBLES = new Map([
   [NO_TOKEN, "refusal.no_token"],
@@ -31,7 +32,8 @@ function url(route, values = {}) {
 
 /** @param {string} route @param {Values} [values] */
 async function read(route, values) {
-  const { ok, content } = await askUntilAnswered(url(route, values));
+  const { ok, status, content } = await askUntilAnswered(url(route, values));
+  if (status === STORAGE_FAULT) toast(content.error);
   return ok ? content : null;
 }
 

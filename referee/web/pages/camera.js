@@ -17,8 +17,8 @@ const CONSTRAINTS = {
 const video = find("#picture video", HTMLVideoElement);
 const name = sessionStorage.getItem("sender") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
 sessionStorage.setItem("sender", name);
-/** @type {Sender | null} */
-let sender = null;
+const sender = new Sender(name, stop);
+let isOn = false;
 /** @type {MediaStream | undefined} */
 let stream;
 let recordedSize = "";
@@ -48,8 +48,8 @@ async function openCamera() {
 
 /** The picture has a size once it runs, and another when the phone is turned. */
 function onPicture() {
-  const size = sender && video.videoWidth ? `${video.videoWidth}x${video.videoHeight}` : "";
-  if (size && size !== recordedSize) sender?.record(stream);
+  const size = isOn && video.videoWidth ? `${video.videoWidth}x${video.videoHeight}` : "";
+  if (size && size !== recordedSize) sender.record(stream);
   recordedSize = size;
 }
 
@@ -57,8 +57,7 @@ async function start() {
   if (!(await openCamera())) return stop(t("filming.denied"));
   if (!(await post("/page/phone", { sender: name }))) return stop();
   sessionStorage.setItem("isSending", "yes");
-  sender?.stop();
-  sender = new Sender(name, stop);
+  [isOn, recordedSize] = [true, ""];
   onPicture();
   fill(
     byId("controls"),
@@ -68,8 +67,8 @@ async function start() {
 
 /** @param {string} [reason] */
 function stop(reason) {
-  sender?.stop();
-  sender = null;
+  sender.stop();
+  isOn = false;
   closeCamera();
   sessionStorage.removeItem("isSending");
   fill(byId("advice"), html("li", { class: !reason && "plain" }, reason ?? t("invite.prop")));
@@ -78,10 +77,10 @@ function stop(reason) {
 
 /** A fit costs the referee time, so it is asked for only while the phone is being aimed. */
 async function showFit() {
-  if (sender && !document.hidden && !isFilming()) await openCamera();
-  const isAiming = sender && state.camera?.phone === name && (!state.is_counting || state.camera.trouble);
+  if (isOn && !document.hidden && !isFilming()) await openCamera();
+  const isAiming = isOn && state.camera?.phone === name && (!state.is_counting || state.camera.trouble);
   const view = isAiming ? await get("/page/setup") : null;
-  if (sender) {
+  if (isOn) {
     drawFit(view);
     drawAdvice(view);
   }
@@ -91,14 +90,16 @@ async function showFit() {
 function showStatus() {
   const score = state.is_counting && state.match?.sides.map(({ name, score }) => `${name} ${score}`).join(" – ");
   const status = state.isConnected ? ["good", score || t("filming.sending")] : ["bad", t("filming.reconnecting")];
-  byId("hints").textContent = keepAwake(Boolean(sender)) ? t("awake.screen") : "";
-  [byId("status").className, byId("status").textContent] = sender ? status : ["idle", ""];
+  const isHolding = sender.chunks.length > 0;
+  const stopped = isHolding ? ["bad", t("filming.unsent")] : ["idle", ""];
+  byId("hints").textContent = keepAwake(isOn || isHolding) ? t("awake.screen") : "";
+  [byId("status").className, byId("status").textContent] = isOn ? status : stopped;
 }
 
 byId("title").textContent = t("page.title");
 if (isSecureContext) {
   for (const event of ["loadedmetadata", "resize"]) video.addEventListener(event, onPicture);
-  document.addEventListener("visibilitychange", () => sender && !document.hidden && openCamera());
+  document.addEventListener("visibilitychange", () => isOn && !document.hidden && openCamera());
   if (sessionStorage.getItem("isSending")) start();
   else stop();
   follow(showStatus);

@@ -45,7 +45,6 @@ export class Sender {
   behindMs = 0;
   isConnected = true;
   isBusy = false;
-  isStopped = false;
   isFull = false;
 
   /** @param {string} name @param {(reason: string) => void} onRefused for when the referee no longer wants this phone */
@@ -58,7 +57,7 @@ export class Sender {
   /** Begins a new recording, of this stream or of the same one. */
   record(stream = this.stream) {
     this.stream = stream;
-    if (!stream?.active || this.isStopped || this.isFull) return;
+    if (!stream?.active || this.isFull) return;
     const { bits, rate } = LEVELS[this.level];
     const [track] = stream.getVideoTracks();
     if (rate !== this.rate) track.applyConstraints({ ...track.getConstraints(), frameRate: rate }).catch(() => {});
@@ -82,8 +81,9 @@ export class Sender {
     if (earlier?.state === "recording") earlier.stop();
   }
 
+  /** What has been filmed is still sent. */
   stop() {
-    this.isStopped = true;
+    this.stream = undefined;
     if (this.recorder?.state === "recording") this.recorder.stop();
   }
 
@@ -95,7 +95,7 @@ export class Sender {
   }
 
   async run() {
-    while (!this.isStopped) {
+    for (;;) {
       this.limitHeld();
       this.adaptLevel();
       if (this.chunks.length) await this.sendSome();
@@ -142,6 +142,7 @@ export class Sender {
       this.isBusy = Boolean(answer?.is_busy);
     } else if (refusal) {
       this.stop();
+      for (const each of [...this.chunks.map((chunk) => chunk.recording), this.recording ?? recording]) this.drop(each);
       this.onRefused(refusal);
     } else if (response?.status === 410 || response?.status === 413) this.drop(recording);
     else await sleep(RETRY_MS);

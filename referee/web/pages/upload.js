@@ -34,6 +34,8 @@ function send(request, upload_id, body) {
   });
 }
 
+addEventListener("beforeunload", (event) => upload?.request && event.preventDefault());
+
 /** So that a page that is loaded again goes on waiting. @param {UploadView} upload */
 const remember = ({ id, name }) => sessionStorage.setItem("upload", JSON.stringify({ id, name }));
 
