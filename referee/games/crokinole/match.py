@@ -81,7 +81,6 @@ class _Match:
         self._notices: list[Notice] = []
         self._standings = Standings(setup)
         self._corrections = BoardCorrections()
-        self._looks: tuple[tuple[float, ...], ...] = ((), ())
         self._is_last_confirmed = self._is_told_to_go_on = False
         self._fouled_in: dict[str, int] = {}  # by disc, the call that put it out, if nobody has agreed to that call
 
@@ -98,13 +97,8 @@ class _Match:
         said, whole = play.said(Shooter), play.said(WholeRound)
         side = self._shooter(flick, said.side if said else self._round.seat % 2)
         flick = self._corrections.applied_to(flick)
-        has_swapped = False
+        has_swapped = bool(whole and self._sides.learn_from(whole))
         if whole:
-            if whole.is_sound:  # format 2 may hold others
-                has_swapped = self._sides.are_swapped_in(whole.colours)
-                self._sides.name(whole.colours)
-                looks = self._looks[::-1] if has_swapped else self._looks
-                self._looks = tuple(new or old for new, old in zip(whole.looks, looks, strict=True))
             self._round.partial = False
         else:
             self._take_up_board(flick, side)
@@ -113,26 +107,16 @@ class _Match:
         self._call(play, flick, said.side if said else side, following)
         if has_swapped and not play.said(Confirmed):
             self._calls[-1] = replace(self._calls[-1], doubts=(Message("doubt.colours_swapped"),))
-        goes_on = isinstance(following.event, Flick) and self._round.goes_on_with(following.event)
-        self._is_told_to_go_on = play.said(RoundOver) == RoundOver(over=False)
-        is_said_to_be_over = bool(whole) or play.said(RoundOver) == RoundOver(over=True)
-        is_played_out = is_said_to_be_over or self._round.is_shot_out
-        if is_said_to_be_over or play.match_end:  # which explains a short round, but not one that was seen in part
-            self._end_round(flick.end_s, is_agreed=is_said_to_be_over or not self._round.partial)
-        elif self._round.is_shot_out and not (goes_on or self._is_told_to_go_on):
-            self._end_round(flick.end_s, is_agreed=False)
-        if end := play.ending(is_decided=is_played_out and bool(self.winners)):
-            self._standings.end, self._calls[-1] = end, replace(self._calls[-1], match_end=end)
+        self._end_if_over(play, following)
 
     def sweep(self, play: Play) -> None:
         word = play.said(RoundOver)
         if not self._round.turns:
             return
-        last = self._calls[-1]
-        if word.over if word else self._round.is_ended_by_sweep(last.shot):
+        if word.over if word else self._round.is_ended_by_sweep(self._calls[-1].shot):
             self._end_round(play.start_s, is_agreed=bool(word))
         elif self._round.lying and not (word or self._is_last_confirmed):
-            self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.lifted")))
+            self._doubt(-1, Message("doubt.lifted"))
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
         now, said = self._round, coming.said(Shooter)
@@ -151,7 +135,7 @@ class _Match:
             rounds=tuple(self._rounds),
             next_player=None if self.winners else self._setup.players[seat % len(self._setup.players)],
             colours=self._sides.colour_names,
-            looks=self._looks,
+            looks=self._sides.looks,
             games=self._standings.games,
             game_points=self._standings.points,
             starting_side=now.first_seat % 2 if now.turns else seat % 2,
@@ -201,13 +185,11 @@ class _Match:
         """If fewer discs are in play than the last shot left, it did more than was seen or was judged otherwise."""
         last, lacking = self._calls[-1], Counter(each.disc.colour for each in self._round.lying) - Counter(colours)
         if lacking and not (last.is_added or self._is_last_confirmed or last.reason in (Reason.ALLOWED, Reason.CALLED)):
-            self._calls[-1] = replace(last, doubts=(*last.doubts, Message("doubt.disc_gone")))
+            self._doubt(-1, Message("doubt.disc_gone"))
 
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
-        is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
-        if is_out_of_turn and now.turns and self._setup.edition > 2 and not play.said(Confirmed):
-            now.unseen = added(now.unseen, (side, 1 - side))
+        is_out_of_turn = self._pass_turn_to(side, play, flick)
         now.first_seat += self._to_partner(play, now.seat)
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
@@ -215,31 +197,14 @@ class _Match:
         reason = _reason(play, position, following if self._setup.edition > 1 else None)
         ruling = rule(position, reason, corrections.values)
         player, earlier = self._setup.players[now.seat], now.twenties
-        bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
-        breach = (bad_start if ruling.reason.valid else None) or (
-            Message("doubt.out_of_turn") if is_out_of_turn else None
-        )
-        is_misread = self._sides.looked_unlike(flick, side) and not play.said(Shooter)
-        doubts: list[Text | None] = [
-            Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
-            None if play.said(Foul) or play.event is None else breach or validity_doubt(position),
-            Message("doubt.colour") if len(flick.colour_names) > 1 and is_misread else None,
-            Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
-            Message("doubt.placed")
-            if ruling.reason is Reason.NO_HIT and position.opposing & corrections.unseen
-            else None,
-            sight_doubt(position, ruling, corrections.values),
-        ]
+        doubts = self._doubts(play, position, ruling, is_out_of_turn=is_out_of_turn)
         now.count(side, self._twenties(play, ruling, side), tuple(map(self._lying, ruling.staying)))
         corrections.dead |= {disc.id for disc in ruling.to_lift}
         self._heed_players(play, flick)
         if now.twenties[0] < earlier[0] or now.twenties[1] < earlier[1]:
             self._take_back_twenties()
         self._is_last_confirmed = bool(play.said(Confirmed) or play.said(RoundPoints))
-        self._doubt_fouls_left_lying(flick)
-        if not (ruling.reason.valid or play.said(Foul) or self._is_last_confirmed):
-            lost = (disc for disc in position.played if disc in ruling.to_lift and corrections.worth(disc))
-            self._fouled_in |= {disc.id: len(self._calls) for disc in lost}
+        self._follow_fouled_discs(play, position, ruling)
         in_play = {lying.disc.id for lying in now.lying}
         self._calls.append(
             CrokinoleCall(
@@ -247,7 +212,7 @@ class _Match:
                 shot=flick,
                 side=side,
                 player=player,
-                doubts=() if self._is_last_confirmed else tuple(filter(None, doubts)),
+                doubts=() if self._is_last_confirmed else doubts,
                 scores=self._standings.scores,
                 round_index=len(self._rounds),
                 reason=ruling.reason,
@@ -263,11 +228,35 @@ class _Match:
             )
         )
 
-    def _doubt_fouls_left_lying(self, flick: Flick) -> None:
-        """Players who leave a fouled disc for the next shot may have seen a hit that the camera missed."""
-        for index in {self._fouled_in.pop(disc.id) for disc in flick.before if disc.id in self._fouled_in}:
-            doubts = dict.fromkeys((*self._calls[index].doubts, Message("doubt.disc_left")))
-            self._calls[index] = replace(self._calls[index], doubts=tuple(doubts))
+    def _doubts(self, play: Play, position: Position, ruling: Ruling, *, is_out_of_turn: bool) -> tuple[Text, ...]:
+        flick, now = position.flick, self._round
+        bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
+        breach = bad_start if bad_start and ruling.reason.valid else is_out_of_turn and Message("doubt.out_of_turn")
+        is_misread = self._sides.looked_unlike(flick, now.seat % 2) and len(flick.colour_names) > 1
+        may_miss_added_disc = ruling.reason is Reason.NO_HIT and position.opposing & self._corrections.unseen
+        doubts = (
+            now.turns and may_repeat(flick, self._calls[-1].shot) and Message("doubt.replay"),
+            play.event and not play.said(Foul) and (breach or validity_doubt(position)),
+            is_misread and not play.said(Shooter) and Message("doubt.colour"),
+            flick.hole_in_doubt and not play.said(Twenties) and Message("doubt.hole"),
+            may_miss_added_disc and Message("doubt.placed"),
+            sight_doubt(position, ruling, self._corrections.values),
+        )
+        return tuple(each for each in doubts if isinstance(each, Message))
+
+    def _doubt(self, index: int, doubt: Message) -> None:
+        """Flags an earlier call, in the light of what followed."""
+        call = self._calls[index]
+        self._calls[index] = replace(call, doubts=tuple(dict.fromkeys((*call.doubts, doubt))))
+
+    def _follow_fouled_discs(self, play: Play, position: Position, ruling: Ruling) -> None:
+        """Players who leave one for the next shot may have seen a hit that the camera missed."""
+        for disc in position.flick.before:
+            if disc.id in self._fouled_in:
+                self._doubt(self._fouled_in.pop(disc.id), Message("doubt.disc_left"))
+        if not (ruling.reason.valid or play.said(Foul) or self._is_last_confirmed):
+            lost = (disc for disc in position.played if disc in ruling.to_lift and self._corrections.worth(disc))
+            self._fouled_in |= {disc.id: len(self._calls) for disc in lost}
 
     def _heed_players(self, play: Play, flick: Flick) -> None:
         """Of a board and totals for the same round, whichever was given last stands."""
@@ -282,16 +271,18 @@ class _Match:
                 )
                 now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), board.twenties, (0, 0)
 
-    def _pass_turn_to(self, side: int) -> bool:
-        """Whether that skips a turn which was known to be due."""
-        now = self._round
+    def _pass_turn_to(self, side: int, play: Play, flick: Flick) -> bool:
+        """Whether that skips a turn which was known to be due, with nothing to explain it."""
+        now, is_unexplained = self._round, not (flick.follows_break or play.said(Shooter))
         if side == now.seat % 2:
             return False
-        if now.turns:
-            now.turns += 1
-            return True
-        now.first_seat += 1
-        return bool(self._rounds) and not self._rounds[-1].partial
+        if not now.turns:
+            now.first_seat += 1
+            return is_unexplained and bool(self._rounds) and not self._rounds[-1].partial
+        now.turns += 1
+        if is_unexplained and self._setup.edition > 2 and not play.said(Confirmed):
+            now.unseen = added(now.unseen, (side, 1 - side))
+        return is_unexplained
 
     def _to_partner(self, play: Play, seat: int) -> int:
         """The seats by which to go on, if the one across the board is said to shoot."""
@@ -313,17 +304,30 @@ class _Match:
             counts[side] = 0
         return counts[0], counts[1]
 
+    def _end_if_over(self, play: Play, following: Play) -> None:
+        """The round, and perhaps the match."""
+        now, word, end_s = self._round, play.said(RoundOver), self._calls[-1].shot.end_s
+        self._is_told_to_go_on = word == RoundOver(over=False)
+        goes_on = self._is_told_to_go_on or (isinstance(following.event, Flick) and now.goes_on_with(following.event))
+        is_said_to_be_over = bool(play.said(WholeRound)) or word == RoundOver(over=True)
+        if is_said_to_be_over or play.match_end:  # which explains a short round, but not one that was seen in part
+            self._end_round(end_s, is_agreed=is_said_to_be_over or not now.partial)
+        elif now.is_shot_out and not goes_on:
+            self._end_round(end_s, is_agreed=False)
+        if end := play.ending(is_decided=(is_said_to_be_over or now.is_shot_out) and bool(self.winners)):
+            self._standings.end, self._calls[-1] = end, replace(self._calls[-1], match_end=end)
+
     def _end_round(self, time_s: float, *, is_agreed: bool) -> None:
-        now, last = self._round, self._calls[-1]
+        now = self._round
         self._rounds.append(now.finished(time_s))
         self._standings.award(self._rounds[-1].awarded)
-        is_agreed |= self._is_last_confirmed
-        miscount = None if is_agreed else now.miscount()
-        if miscount:
-            self._notices.append(Notice("round", time_s, miscount))
-        is_guessed = now.partial and not is_agreed
-        doubts = (*last.doubts, *filter(None, [Message("doubt.part_round") if is_guessed else miscount]))
-        self._calls[-1] = replace(last, scores=self._standings.scores, doubts=doubts, ends_round=True)
+        self._calls[-1] = replace(self._calls[-1], scores=self._standings.scores, ends_round=True)
+        if not (is_agreed or self._is_last_confirmed):
+            if now.partial:
+                self._doubt(-1, Message("doubt.part_round"))
+            elif miscount := now.miscount():
+                self._doubt(-1, miscount)
+                self._notices.append(Notice("round", time_s, miscount))
         self._corrections.clear_board({lying.disc.id for lying in now.lying})
         self._round = OpenRound(self._setup, now.first_seat + 1)
 

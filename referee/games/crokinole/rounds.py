@@ -102,8 +102,8 @@ class OpenRound:
         self.lying = lying
 
     def miscount(self) -> Message | None:
-        """Says so if a round that was seen whole ends after the wrong number of shots."""
-        if self.partial or sum(self.shots) == 2 * self.discs_a_side:
+        """Says so if it ends after the wrong number of shots."""
+        if sum(self.shots) == 2 * self.discs_a_side:
             return None
         code = "round.like_tournament" if self.may_be_complete and not self.setup.in_teams else "round.miscount"
         return Message(code, shots=sum(self.shots), due=2 * self.discs_a_side)

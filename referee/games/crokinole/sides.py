@@ -1,6 +1,7 @@
 """Which side plays which colour, and where each player sits. Both are learnt from the play."""
 
 from messages import Message
+from referee.games.crokinole.annotations import WholeRound
 from referee.games.crokinole.calls import Colours
 from vision.discs.events import Flick
 
@@ -9,6 +10,7 @@ REMEMBERED_SHOTS = 2  # so that one shot from the wrong quadrant does not make t
 
 class Sides:
     def __init__(self) -> None:
+        self.looks: tuple[tuple[float, ...], ...] = ((), ())  # by side, in the photos so far
         self._first_colour: int | None = None
         self._names: tuple[str, ...] = ()
         self._quadrants: dict[int, list[int]] = {}  # from which each seat has lately shot
@@ -22,16 +24,19 @@ class Sides:
         names: list[str | None] = [*self._names, None, None]
         return names[self.colour_of(0)] or None, names[self.colour_of(1)] or None
 
-    def name(self, colours: Colours) -> None:
-        """By side, as a photo gives them."""
-        known = self.colour_names[::-1] if self.are_swapped_in(colours) else self.colour_names
-        names = [new or old or "" for new, old in zip(colours, known, strict=True)]
-        self._names = tuple(names[self.side_of(colour)] for colour in (0, 1))
-
-    def are_swapped_in(self, colours: Colours) -> bool:
-        """A photo may show only one of the two."""
+    def learn_from(self, photo: WholeRound) -> bool:
+        """Says whether its colours are swapped. It may show only one of the two."""
+        if not photo.is_sound:  # format 2 may hold such
+            return False
         known = self.colour_names
-        return any(new and new != known[side] and new == known[1 - side] for side, new in enumerate(colours))
+        are_swapped = any(
+            new and new != known[side] and new == known[1 - side] for side, new in enumerate(photo.colours)
+        )
+        order = -1 if are_swapped else 1
+        names = [new or old or "" for new, old in zip(photo.colours, known[::order], strict=True)]
+        self._names = tuple(names[self.side_of(colour)] for colour in (0, 1))
+        self.looks = tuple(new or old for new, old in zip(photo.looks, self.looks[::order], strict=True))
+        return are_swapped
 
     def colour_of(self, side: int) -> int:
         return side ^ (self._first_colour or 0)

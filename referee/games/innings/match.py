@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from messages import Message
+from messages import Message, Text
 from referee.games.innings.lags import holds_lag, were_warm_up, with_whole_lags
 from referee.games.innings.ruling import Ruling, ruled, weighed
 from referee.games.innings.sheet import INNINGS, MISS, InningsCall, InningsSheet, Ruled, Run, Total
@@ -112,41 +112,18 @@ class _Match:
         return False
 
     def shoot(self, play: Play, following: Play | None) -> None:
-        said, struck, due = play.said(Shooter), _struck(play), self._due
-        side = said.side if said else due if (owner := self._owner(struck)) is None else owner
-        if struck in (WHITE, YELLOW) and (not self._balls or self._setup.is_alone):
-            self._balls = [WHITE, YELLOW][:: 1 if (struck == WHITE) == (side == 0) else -1]
-        stroke = stroke_of(play, self._ball_of(side))
-        is_out_of_turn = side != due and bool(self._calls) and not (said or self._is_turn_asked)
-        before = self._scores[side]
+        side, due = self._shooter(play), self._due
+        stroke, before = stroke_of(play, self._ball_of(side)), self._scores[side]
         may_score = self._go_on(side) if self._is_same_inning(play, side) else self._begin_shot(side)
-        ruling = self._ruled(play, stroke, side, following)
-        doubts, answers = [ruling.reading.doubt if may_score else None], [ruling.answer]
-        if ruling.asks_about_turn and following:
-            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
-        if is_out_of_turn:
-            doubts.append(Message("doubt.other_ball", ball=named(stroke.cue_ball)))
-            answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(ruling.reading.doubt)]
-        if self._openers and not (self._calls or self._lag or said):
-            answers = [*self._openers, *answers * any(doubts)]
-            doubts.append(Message("doubt.starter"))
-        if not may_score:
-            doubts.append(Message("doubt.over" if self.is_over else "doubt.beyond_target"))
-        elif total := play.said(Total):
-            self._scores[side] += total.points
-            self._due = (side + 1) % len(self._runs)
-        elif run := play.said(Run):
-            self._play_run(side, run.points)
-        else:
-            self._end_shot(side, scored=ruling.scored)
-        entered = play.said(Run) or play.said(Total)
+        ruling, entered = self._ruled(play, stroke, side, following), play.said(Run) or play.said(Total)
+        doubts, answers = self._flag(play, side, due, ruling, following, may_score=may_score)
+        if may_score:
+            self._count(side, play, scored=ruling.scored)
         if may_score and entered and before + entered.points > (self._setup.target_of(side) or math.inf):
             doubts, answers = [Message("doubt.beyond_target")], []
         self._is_turn_asked = ruling.asks_about_turn
         is_settled = bool(play.said(Confirmed)) or (bool(self._end) and any(each.match_end for each in self._calls))
-        loser = play.match_end.given_up_by if play.match_end else None
-        end = play.ending(is_decided=self.is_over or (loser is not None and self._has_reached_target(loser)))
-        self._end = self._end or end
+        end = self._ending(play)
         carom, zones = ruling.reading.carom, self._zones if may_score else None
         self._calls.append(
             InningsCall(
@@ -154,14 +131,14 @@ class _Match:
                 shot=stroke,
                 side=side,
                 player=self._setup.players[side],
-                doubts=() if is_settled else tuple(filter(None, doubts)),
+                doubts=() if is_settled else tuple(doubts),
                 scores=tuple(self._scores),
                 leaves_turn_to=self._due if play.event is None and not self._setup.is_alone else None,
                 is_overruled=play.event is not None and bool(play.said(Ruled)) and not ruling.reading.foul,
                 foul=ruling.reading.foul,
                 points=self._scores[side] - before,
                 doubted_s=ruling.reading.doubted_s,
-                others=tuple(answers) if any(doubts) else (),
+                others=tuple(answers) if doubts else (),
                 is_wanted=self._is_point,
                 because=ruling.because,
                 cushions=carom.cushions if carom else None,
@@ -198,6 +175,48 @@ class _Match:
             lag=self._lag,
             notices=(*filter(None, [self._lag_notice]), *self._uneven_totals()),
         )
+
+    def _shooter(self, play: Play) -> int:
+        """The first ball that is struck also settles whose is which."""
+        said, struck = play.said(Shooter), _struck(play)
+        side = said.side if said else self._due if (owner := self._owner(struck)) is None else owner
+        if struck in (WHITE, YELLOW) and (not self._balls or self._setup.is_alone):
+            self._balls = [WHITE, YELLOW][:: 1 if (struck == WHITE) == (side == 0) else -1]
+        return side
+
+    def _flag(
+        self, play: Play, side: int, due: int, ruling: Ruling, following: Play | None, *, may_score: bool
+    ) -> tuple[list[Text], list[Choice]]:
+        """What is in doubt, and what else may have happened."""
+        own_doubt, is_named = ruling.reading.doubt, bool(play.said(Shooter))
+        doubts, answers = [own_doubt] if own_doubt and may_score else [], [ruling.answer]
+        if ruling.asks_about_turn and following:
+            answers += self._other_ways_to(following, side if ruling.scored else 1 - side)
+        if side != due and self._calls and not (is_named or self._is_turn_asked):
+            doubts.append(Message("doubt.other_ball", ball=named(self._ball_of(side))))
+            answers = [self._calls[-1].reversal, *self._other_ways_to(play, due), *answers * bool(own_doubt)]
+        if self._openers and not (self._calls or self._lag or is_named):
+            answers = [*self._openers, *answers * bool(doubts)]
+            doubts.append(Message("doubt.starter"))
+        if not may_score:
+            doubts.append(Message("doubt.over" if self.is_over else "doubt.beyond_target"))
+        return doubts, answers
+
+    def _count(self, side: int, play: Play, *, scored: bool) -> None:
+        if total := play.said(Total):
+            self._scores[side] += total.points
+            self._due = (side + 1) % len(self._runs)
+        elif run := play.said(Run):
+            self._play_run(side, run.points)
+        else:
+            self._end_shot(side, scored=scored)
+
+    def _ending(self, play: Play) -> MatchOver | None:
+        """Whoever has reached their target can no longer give up."""
+        loser = play.match_end.given_up_by if play.match_end else None
+        end = play.ending(is_decided=self.is_over or (loser is not None and self._has_reached_target(loser)))
+        self._end = self._end or end
+        return end
 
     def _uneven_totals(self) -> list[Notice]:
         """It is no refusal, since the totals are corrected one at a time."""
