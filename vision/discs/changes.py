@@ -1,6 +1,7 @@
 """The discs at rest, and what has changed since they were last seen so."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -77,6 +78,10 @@ class Changes:
         nearest = now[np.abs(was[:, None] - now).argmin(1)]
         turned = was * np.exp(1j * np.angle(np.vdot(was, nearest)))
         return bool(np.abs(nearest - turned).max() < KNOWN_TO_MM and (np.abs(turned - was) > KNOWN_TO_MM).sum() > 1)
+
+    def lying_before(self, moved: Collection[str]) -> list[RestingDisc]:
+        """Before a shot that moved these discs. Any others that are gone were lifted, or lay ready."""
+        return [*self.kept, *(old for old, _ in self.shifted), *(old for old in self.gone if old.disc.id in moved)]
 
     def after_launch_from(self, origin_mm: Point) -> "Changes":
         """A disc that lay ready there was the one shot, though a fingertip in its place may look just like it."""

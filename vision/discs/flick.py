@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.board.model import PEG_RADIUS_MM
+from calibration.board.model import PEG_RADIUS_MM, Board
 from vision.detection.discs import LIKELY
 from vision.discs.changes import Changes, RestingDisc
 from vision.discs.colours import DiscColours
@@ -21,8 +21,9 @@ from vision.discs.sides import FAINT_CONTRAST
 from vision.discs.spotting import DiscSpot, Snapshot
 from vision.events import Contact, Point, Trail
 from vision.motion.evidence import Evidence, Piece
-from vision.motion.flicks import Story, first_hits, rank, slide_of
-from vision.motion.slides import FRAME_S, Meeting, Observation, dot
+from vision.motion.flicks import Hit, Story, first_hits, rank, slide_of
+from vision.motion.launches import Launch
+from vision.motion.slides import FRAME_S, Observation, dot
 
 POSSIBLE = 0.02  # the least likelihood of a flick that is reported
 TOUCHING_MM = 2 * DISC_RADIUS_MM
@@ -49,39 +50,22 @@ def read_flick(
 
     story, launch = shots[0], shots[0].launch
     assert launch
-    shot, arrived = story.slides[0], {end: (slide.name, slide.colour) for slide, end in story.ends.items()}
     spots = dict(zip(evidence.new, changes.new, strict=True))
-    landed = [
-        (measured_disc(*arrived.get(piece, (f"{name}-{piece.name}", piece.colour)), spot.outline, board), spot)
-        for piece, spot in spots.items()
-        if piece in arrived or spot.is_likely
-    ]
-    sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
     _learn_from(story, spots, changes.gone, now, palette)
-    rebounds_s = {each.name: each.rebound_s(board.edge_mm) for each in story.slides}
+    rebounds = [Rebound(each.name, round(s, 4)) for each in story.slides if (s := each.rebound_s(board.edge_mm))]
     for slide, end in story.ends.items():
         slide.extend(max(episode.moving_until_s, slide.times_s[-1] + FRAME_S), end.place_mm)
     nudged, grazed = _light_touches(story, changes)
-    for old, spot in changes.shifted:
-        landed.append((old.moved_to(spot, board) if old in nudged else old.seen_again(spot, board), spot))
-    pieces = [_piece(old, episode) for old in nudged]
-    hits = [*story.hits, *first_hits(story.slides, {slide_of(each): each for each in pieces}, TOUCHING_MM)]
-    contacts = [_contact(hit.meeting, hit.hitter.name, hit.target.name) for hit in hits]
-    pegs_mm = [complex(*each) for each in board.pegs_mm]
-    contacts += [
-        _contact(each, slide.name, PEG) for slide in story.slides for each in slide.bounces(pegs_mm, PEG_REACH_MM)
-    ]
+    landed = [*_arrived(story, spots, board, name), *_shifted(changes, nudged, board)]
+    sunk = [sunk_disc(story.sunk.name, story.sunk.colour, board)] if story.sunk else []
+    nudges = {slide_of(piece): piece for piece in (_piece(old, episode) for old in nudged)}
+    hits = [*story.hits, *first_hits(story.slides, nudges, TOUCHING_MM)]
+    contacts = _contacts(story, hits, board)
     moved = tuple(hit.target.name for hit in hits)
-    before = [
-        *changes.kept,
-        *(old for old, _ in changes.shifted),
-        *(old for old in changes.gone if old.disc.id in moved),
-    ]
-    ready = next((old for old in changes.gone if launch.ready and old.disc.id == launch.ready.name), None)
     flick = Flick(
         start_s=round(launch.time_s, 4),
         end_s=max(episode.moving_until_s, launch.time_s, *(contact.time_s for contact in contacts)),
-        contacts=tuple(sorted(contacts, key=lambda contact: contact.time_s)),
+        contacts=contacts,
         trails=tuple(
             Trail(each.name, tuple(each.times_s), tuple(map(_point, each.places_mm))) for each in story.slides
         ),
@@ -90,23 +74,52 @@ def read_flick(
         is_unsure=chance < SURE,
         chance=round(chance, 3),
         disc=name,
-        colour=shot.colour if is_sure(lambda each: each.slides[0].colour) else None,
+        colour=story.slides[0].colour if is_sure(lambda each: each.slides[0].colour) else None,
         colour_names=palette.names,
         origin_mm=_point(launch.origin_mm),
         quadrant=_quadrant(story, now) if is_sure(lambda each: board.quadrant_at(_bearing_deg(each))) else None,
-        off_line_mm=max(ready.disc.inside_mm[2] - OFF_LINE_DOUBT_MM, 0.0)
-        if ready and ready not in changes.found
-        else 0.0,
-        before=tuple(old.disc for old in before),
+        off_line_mm=_off_line_mm(launch, changes),
+        before=tuple(old.disc for old in changes.lying_before(moved)),
         after=(*(old.disc for old in changes.kept), *(disc for disc, _ in landed), *sunk),
         moved=moved,
         grazed=tuple(old.disc.id for old in grazed),
         hidden=tuple(each.name for each in story.lost),
         has_stray=story.strays > 1 or not is_sure(_colours_at_rest),
-        rebounds=tuple(Rebound(disc, round(time_s, 4)) for disc, time_s in rebounds_s.items() if time_s),
+        rebounds=tuple(rebounds),
         hole_in_doubt=not is_sure(lambda each: each.sunk and each.sunk.colour),
     )
     return flick, landed
+
+
+def _arrived(story: Story, spots: dict[Piece, DiscSpot], board: Board, name: str) -> list[tuple[Disc, DiscSpot]]:
+    """A clear disc counts though no slide ends at it."""
+    names = {end: (slide.name, slide.colour) for slide, end in story.ends.items()}
+    return [
+        (measured_disc(*names.get(piece, (f"{name}-{piece.name}", piece.colour)), spot.outline, board), spot)
+        for piece, spot in spots.items()
+        if piece in names or spot.is_likely
+    ]
+
+
+def _shifted(changes: Changes, nudged: list[RestingDisc], board: Board) -> list[tuple[Disc, DiscSpot]]:
+    return [((old.moved_to if old in nudged else old.seen_again)(spot, board), spot) for old, spot in changes.shifted]
+
+
+def _contacts(story: Story, hits: list[Hit], board: Board) -> tuple[Contact, ...]:
+    pegs_mm = [complex(*each) for each in board.pegs_mm]
+    meetings = [(hit.meeting, hit.hitter.name, hit.target.name) for hit in hits]
+    meetings += [(each, slide.name, PEG) for slide in story.slides for each in slide.bounces(pegs_mm, PEG_REACH_MM)]
+    contacts = (
+        Contact(round(at.time_s, 4), round(at.sigma_s, 4), one, other, _point(at.place_mm))
+        for at, one, other in meetings
+    )
+    return tuple(sorted(contacts, key=lambda contact: contact.time_s))
+
+
+def _off_line_mm(launch: Launch, changes: Changes) -> float:
+    """Only of a disc that was known to lie ready."""
+    ready = (old for old in changes.gone if launch.ready and old.disc.id == launch.ready.name)
+    return max([0.0, *(old.disc.inside_mm[2] - OFF_LINE_DOUBT_MM for old in ready if old not in changes.found)])
 
 
 def _learn_from(
@@ -212,10 +225,6 @@ def _quadrant(story: Story, now: Snapshot) -> int | None:
 
 def _bearing_deg(story: Story) -> float:
     return float(np.angle(story.slides[0].places_mm[0], deg=True))
-
-
-def _contact(meeting: Meeting, piece: str, other: str) -> Contact:
-    return Contact(round(meeting.time_s, 4), round(meeting.sigma_s, 4), piece, other, _point(meeting.place_mm))
 
 
 def _place(place_mm: Array) -> complex:

@@ -8,9 +8,9 @@ import numpy as np
 
 from calibration.arrays import Mask
 from calibration.board.model import Board
-from vision.discs.changes import COVERED, RestingDisc
+from vision.discs.changes import COVERED, Changes, RestingDisc
 from vision.discs.colours import DiscColours
-from vision.discs.events import Disc
+from vision.discs.events import Disc, Flick
 from vision.discs.margins import measured_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, PlanView, cell_of, grown
@@ -31,9 +31,13 @@ class BoardState:
         self.cells: Mask = np.zeros(RADII_MM.shape, bool)  # of all the discs, with their shadows
         self.has_been_played_on = False
         self.shots = 0
-        self.last_origin_mm: Point | None = None  # of a sure flick whose disc was also seen at rest
+        self._last_origin_mm: Point | None = None  # of a sure flick whose disc was also seen at rest
         self._blemish: DiscSpot | None = None
         self._spare_names = (f"found{n}" for n in itertools.count())
+
+    @property
+    def has_discs_in_play(self) -> bool:
+        return any(old.is_in_play for old in self.resting)
 
     def cells_of(self, resting: Iterable[RestingDisc], *, shadows: bool = True) -> Mask:
         mask = np.zeros(RADII_MM.shape, bool)
@@ -48,10 +52,23 @@ class BoardState:
         spots = [spot for spot in found if not first.hands[cell_of(spot.place_mm)]]
         if not self.has_been_played_on and len(spots) == 1 and spots[0].chance < CLEAR:
             self._blemish = spots[0]
-        self.last_origin_mm = None  # another view may have the board turned
+        self._last_origin_mm = None  # another view may have the board turned
         discs = [spot for spot in spots if not self._is_blemish(spot)]
         missing = [old for old in self.resting if old not in hidden]
-        self.replace(hidden, self.recognised(discs, missing, first.board), view)
+        self._replace(hidden, self.recognised(discs, missing, first.board), view)
+
+    def after_flick(self, flick: Flick, changes: Changes, landed: list[tuple[Disc, DiscSpot]], view: PlanView) -> None:
+        self.shots += 1
+        self._replace(changes.kept, landed, view)
+        if not flick.is_unsure:
+            self.has_been_played_on = True
+            if any(old.is_ready for old in changes.gone) or flick.disc in flick.resting_mm:
+                self._last_origin_mm = flick.origin_mm
+
+    def after_handling(self, changes: Changes, board: Board, view: PlanView) -> None:
+        spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
+        missing = changes.gone + [old for old, _ in changes.shifted]
+        self._replace(changes.kept, self.recognised(spots, missing, board), view, by_hand=True)
 
     def _still_under_hands(self, first: Snapshot) -> list[RestingDisc]:
         """None if any other has left, since play has then gone on unseen."""
@@ -95,12 +112,14 @@ class BoardState:
 
     def _is_at_another_seat(self, spot: DiscSpot, board: Board) -> bool:
         """Than the last flick's. What is put on the starting line there is the other side's."""
-        if self.last_origin_mm is None or math.dist(self.last_origin_mm, spot.place_mm) < 2 * NUDGE_MM:
+        if self._last_origin_mm is None or math.dist(self._last_origin_mm, spot.place_mm) < 2 * NUDGE_MM:
             return False
-        now, then = (board.quadrant_at(math.degrees(math.atan2(y, x))) for x, y in (spot.place_mm, self.last_origin_mm))
+        now, then = (
+            board.quadrant_at(math.degrees(math.atan2(y, x))) for x, y in (spot.place_mm, self._last_origin_mm)
+        )
         return now != then and bool(length(spot.place_mm) > board.starting_line.radius_mm - 2 * DISC_RADIUS_MM)
 
-    def replace(
+    def _replace(
         self, kept: list[RestingDisc], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False
     ) -> None:
         known = {old.disc.id for old in self.resting if not old.by_hand}

@@ -243,7 +243,7 @@ class _Take:
 
     def _conclude(self, episode: Episode, changes: Changes) -> list[Event]:
         (now, foreground), state, before_s = self._clearest, self._state, episode.before.frame.time_s
-        had_discs, events = any(old.is_in_play for old in state.resting), list[Event]()
+        had_discs, events = state.has_discs_in_play, list[Event]()
         read = partial(read_flick, episode, now=now, palette=state.palette, name=f"disc{state.shots}")
         flick, landed = (not changes.is_turn_of_board and read(changes)) or (None, [])
         if flick and flick.origin_mm and (truer := changes.after_launch_from(flick.origin_mm)).gone != changes.gone:
@@ -252,19 +252,13 @@ class _Take:
             # Ahead of the launch, which is timed back from the first sighting.
             events.append(Found(start_s=before_s - HIDDEN_S, end_s=before_s, discs=found))
         if flick:
-            state.shots += 1
-            state.replace(changes.kept, landed, self._view)
             start_seen = flick.start_seen and flick.start_s > self._began_s + ALERT_LOOK_S
             events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen))
             self.has_flick |= not flick.is_unsure
-            state.has_been_played_on |= self.has_flick
-            was_met = any(old.is_ready for old in changes.gone) or flick.disc in flick.resting_mm
-            state.last_origin_mm = flick.origin_mm if was_met and not flick.is_unsure else state.last_origin_mm
+            state.after_flick(flick, changes, landed, self._view)
         else:
-            spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
-            missing = changes.gone + [old for old, _ in changes.shifted]
-            state.replace(changes.kept, state.recognised(spots, missing, now.board), self._view, by_hand=True)
-        if had_discs and not any(old.is_in_play for old in state.resting) and (not flick or flick.is_unsure):
+            state.after_handling(changes, now.board, self._view)
+        if had_discs and not state.has_discs_in_play and (not flick or flick.is_unsure):
             events.append(Sweep(start_s=episode.seen[0].time_s, end_s=now.frame.time_s))
         self._background.settle(foreground, state.cells)
         self._disturbed[:] = False

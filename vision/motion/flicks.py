@@ -70,28 +70,12 @@ def rank(evidence: Evidence, name: str) -> list[Story]:
 
 
 def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> Iterator[Story]:
-    handling = HANDLED_IN_A_SHOT if launch else HANDLED
     ready, launch_s = (launch.ready, launch.time_s) if launch else (None, math.inf)
     pieces = {slide_of(each, evidence.seen, launch_s): each for each in evidence.gone if each is not ready}
-    slides = [*filter(None, [shot]), *pieces]
-    fits = follow(evidence, slides)
+    fits = follow(evidence, [*filter(None, [shot]), *pieces])
     clutter = sum(surprise * (1 - fits.get(smear, 0) ** 0.5) for smear, surprise in evidence.surprises.items())
-    by_hand = {
-        slide: max(evidence.reach[piece] * (_taken_back(slide) if piece.is_ready else handling), UNEXPLAINED)
-        for slide, piece in pieces.items()
-    }
-    if not launch:
-        by_hand |= {
-            slide: max(by_hand[slide], MISPLACED)
-            for slide, piece in pieces.items()
-            if any(evidence.is_close(piece, each) for each in evidence.new)
-        }
-    # What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip.
-    beside = [each for each in evidence.gone if launch and abs(each.place_mm - launch.origin_mm) < HAND_MM]
-    targets = {
-        slide: piece for slide, piece in pieces.items() if slide.was_seen or not (piece.is_ready and piece in beside)
-    }
-    possible_hits = first_hits([shot], targets, evidence.touching_mm) if shot else []
+    by_hand = {slide: _by_hand(evidence, slide, piece, is_in_a_shot=bool(launch)) for slide, piece in pieces.items()}
+    possible_hits = first_hits([shot], _targets(pieces, shot), evidence.touching_mm) if shot else []
     hits = [each for each in possible_hits if each.fit > by_hand[each.target]]
     for hit in hits:
         hit.target.push = hit.target.places_mm[0] - hit.meeting.place_mm
@@ -104,6 +88,22 @@ def _stories(evidence: Evidence, launch: Launch | None, shot: Slide | None) -> I
     story = Story(weight, launch, struck, hits, {}, [], strays)
     for each in (story, *(_exchanged(story, hit) for hit in hits if hit.hitter.was_seen and hit.hitter in struck)):
         yield from _endings(evidence, each, handled)
+
+
+def _by_hand(evidence: Evidence, slide: Slide, piece: Piece, *, is_in_a_shot: bool) -> float:
+    """How likely it is that this disc left its place, and no other disc made it."""
+    handling = _taken_back(slide) if piece.is_ready else HANDLED_IN_A_SHOT if is_in_a_shot else HANDLED
+    may_lie_there_still = not is_in_a_shot and any(evidence.is_close(piece, each) for each in evidence.new)
+    return max(evidence.reach[piece] * handling, MISPLACED if may_lie_there_still else UNEXPLAINED)
+
+
+def _targets(pieces: Mapping[Slide, Piece], shot: Slide) -> dict[Slide, Piece]:
+    """What seemed to lie ready beside the shot disc, and was never seen to slide, is likelier a fingertip."""
+    return {
+        slide: piece
+        for slide, piece in pieces.items()
+        if slide.was_seen or not (piece.is_ready and abs(piece.place_mm - shot.places_mm[0]) < HAND_MM)
+    }
 
 
 def _exchanged(story: Story, hit: Hit) -> Story:
