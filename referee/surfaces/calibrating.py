@@ -97,23 +97,30 @@ def _recognised(pictures: list[Picture], games: list[Game], length_mm: float | N
     """The pictures are from one camera position."""
     median = median_picture(pictures)
     found: list[Calibration] = []
-    refusals: list[UnusableInputError] = []
-    for game in games:
+    refusals: dict[str, UnusableInputError] = {}
+    for game in _likeliest_first(games, median):
         try:
             found.append(Calibration(game, surface_of(game).find(median, pictures, length_mm), median))
         except NotInViewError:
             continue
         except UnusableInputError as refusal:  # a board's pegs can pass for the balls of a pool table
-            refusals.append(refusal)
+            refusals[game.name] = refusal
             continue
         if found[-1].scene.is_confirmed and not found[-1].scene.doubts():  # a dark placard can pass for a bare table
             return found[-1]
     if confirmed := [each for each in found if each.scene.is_confirmed]:
-        return confirmed[0]
+        return min(confirmed, key=lambda each: games.index(each.game))
     if refusals:
-        raise refusals[-1]
+        raise next(refusals[game.name] for game in reversed(games) if game.name in refusals)
     if found:
         return min(found, key=lambda each: each.scene.error_mm)
     raise NotInViewError(
         Message("surface.none", surfaces=joined((surface_of(game).title for game in games), Message("text.or")))
     )
+
+
+def _likeliest_first(games: list[Game], picture: Picture) -> list[Game]:
+    """By the colour in the middle. That only saves time, since a search for the wrong surface takes longest."""
+    rows, columns = (np.linspace(side / 3, 2 * side / 3, 20).astype(int) for side in picture.shape[:2])
+    blue, _, red = np.median(picture[np.ix_(rows, columns)], axis=(0, 1))
+    return sorted(games, key=lambda game: surface_of(game).is_wooden != (red > blue))

@@ -48,6 +48,7 @@ class Surface(Protocol[OwnScene, OwnCall]):
     handles_help: Message
     first_handles: tuple[tuple[float, float], ...]  # as shares of the picture, until there is a fit
     lengths_mm: tuple[float, ...]  # that it comes in
+    is_wooden: bool
     plain_scene: OwnScene  # for a match without a camera
 
     def find(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> OwnScene:

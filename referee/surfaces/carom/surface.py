@@ -37,6 +37,7 @@ class CaromTable:
     handles_help = Message("fit.corners_help")
     first_handles: tuple[tuple[float, float], ...] = ((0.2, 0.25), (0.8, 0.25), (0.8, 0.75), (0.2, 0.75))
     lengths_mm: tuple[float, ...] = LENGTHS_MM
+    is_wooden = False
     plain_scene = TableScene(Table(Camera.overhead(3000.0), 2300.0), BallColours((100, 110, 90), USUAL_COLOURS))
 
     def find(self, median: Picture, pictures: list[Picture], length_mm: float | None) -> TableScene:

@@ -31,6 +31,7 @@ class CrokinoleBoard:
     handles_help = Message("fit.ring_help")
     first_handles: tuple[tuple[float, float], ...] = ((0.5, 0.2), (0.7, 0.5), (0.5, 0.8), (0.3, 0.5), (0.5, 0.5))
     lengths_mm: tuple[float, ...] = ()
+    is_wooden = True
     plain_scene = BoardScene(
         Board(Camera.overhead(1300.0), pegs_mm=USUAL_PEGS_MM, quadrant_lines_deg=(45, 135, 225, 315))
     )
