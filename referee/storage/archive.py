@@ -19,7 +19,7 @@ from referee.match.sheet import Status
 from referee.storage.clips import remove_clips
 from referee.storage.codec import decoded, encoded
 from referee.storage.database import transaction
-from referee.storage.locks import check_unlocked, is_locked
+from referee.storage.locks import check_unlocked, is_locked, table_left_at
 from referee.storage.matches import (
     VERSIONS,
     Origin,
@@ -112,7 +112,10 @@ def to_resume(source: str | None) -> StoredMatch | None:
     played = _listings("AND recording IS NULL ORDER BY coalesce(refereed, started) DESC, id DESC")
     own = (each.id for each in played if source in (None, each.origin.source))
     free = (load(match_id) for match_id in own if not is_locked(match_id))
-    return next((each for each in free if not each.match.is_from_paper), None)
+    last = next((each for each in free if not each.match.is_from_paper), None)
+    if last and source is None and table_left_at(last.id) not in (None, 1):  # it would take the first table's place
+        return next((load(each.id) for each in lately_unfinished() if table_left_at(each.id) == 1), last)
+    return last
 
 
 def lately_unfinished() -> list[Listing]:

@@ -196,9 +196,10 @@ def test_a_shot_that_the_camera_missed_still_spends_a_disc(seen_before):
     assert "23 shots" in str(game.last.doubts[-1])
 
 
-def test_a_shot_that_really_was_out_of_turn_spends_none_of_the_other_sides():
-    assert Game().miss(1).shoot("r1:ditch").sheet.discs_left == (10, 11)
-    assert Game().miss(1).shoot("r1:ditch").say(Confirmed()).sheet.discs_left == (10, 12)
+@pytest.mark.parametrize("order", ["rbbr" + "rb" * 10, "rrrb" + "rb" * 10], ids=["swapped turns", "misread colour"])
+def test_a_round_that_was_seen_whole_does_not_end_early_for_turns_that_seem_skipped(order):
+    game = Game()
+    assert [game.shoot(f"{colour}{n}:ditch").last.ends_round for n, colour in enumerate(order)].index(True) == 23
 
 
 def test_a_late_sweep_ends_the_round_though_one_disc_lies_there():

@@ -18,7 +18,7 @@ from referee.live.session import Session
 from referee.live.tables import MOST_TABLES, Tables
 from referee.match.entries import Added
 from referee.recorder.paper import from_totals
-from referee.storage.archive import club_matches, delete, lately_unfinished
+from referee.storage.archive import club_matches, delete, lately_unfinished, to_resume
 from referee.storage.matches import append, load
 from tests.club.season import played
 from tests.live.staging import ANN_AND_BO, KIKKEREN, new_recorder, staged_session, until
@@ -59,6 +59,14 @@ def test_after_a_restart_a_match_goes_back_to_its_own_table_and_not_to_another_t
     with staged_session(KIKKEREN) as (first, _), Tables(first) as tables:
         until(lambda: first.snapshot.surface)
         assert play_on_at_free_table(tables, 1, match_id=1) == 3
+
+
+def test_resuming_after_an_evening_at_several_tables_takes_the_match_of_the_first():
+    with Session(None, Plan()) as first, Tables(first) as tables:
+        for number in (1, 2):
+            match_id = append(new_recorder(game=GAMES["libre"]).stored, [Added(1, (Run(3),))]).id
+            tables.number(number).do(Scoreboard.play_on, match_id, replacing=None)
+    assert to_resume(None).id == 1
 
 
 def test_a_pair_that_two_screens_start_plays_one_match_and_can_go_on_with_it(tables):

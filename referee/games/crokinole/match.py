@@ -189,7 +189,7 @@ class _Match:
 
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
-        is_out_of_turn = self._pass_turn_to(side, play, flick)
+        is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
         now.first_seat += self._to_partner(play, now.seat)
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
@@ -271,18 +271,16 @@ class _Match:
                 )
                 now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), board.twenties, (0, 0)
 
-    def _pass_turn_to(self, side: int, play: Play, flick: Flick) -> bool:
-        """Whether that skips a turn which was known to be due, with nothing to explain it."""
-        now, is_unexplained = self._round, not (flick.follows_break or play.said(Shooter))
+    def _pass_turn_to(self, side: int) -> bool:
+        """Whether that skips a turn which was known to be due."""
+        now = self._round
         if side == now.seat % 2:
             return False
-        if not now.turns:
-            now.first_seat += 1
-            return is_unexplained and bool(self._rounds) and not self._rounds[-1].partial
-        now.turns += 1
-        if is_unexplained and self._setup.edition > 2 and not play.said(Confirmed):
-            now.unseen = added(now.unseen, (side, 1 - side))
-        return is_unexplained
+        if now.turns:
+            now.turns += 1
+            return True
+        now.first_seat += 1
+        return bool(self._rounds) and not self._rounds[-1].partial
 
     def _to_partner(self, play: Play, seat: int) -> int:
         """The seats by which to go on, if the one across the board is said to shoot."""

@@ -32,7 +32,6 @@ class OpenRound:
     first_seat: int = 0
     turns: int = 0
     shots: Pair = (0, 0)
-    unseen: Pair = (0, 0)  # shots of which there is only the other side's shooting twice to tell
     twenties: Pair = (0, 0)
     lying: tuple[ScoredDisc, ...] = ()
     partial: bool = False
@@ -54,8 +53,7 @@ class OpenRound:
 
     @property
     def discs_left(self) -> Pair:
-        first, second = (max(self.discs_a_side - spent, 0) for spent in added(self.shots, self.unseen))
-        return first, second
+        return max(self.discs_a_side - self.shots[0], 0), max(self.discs_a_side - self.shots[1], 0)
 
     @property
     def points(self) -> Pair:
@@ -70,7 +68,9 @@ class OpenRound:
 
     @property
     def is_shot_out(self) -> bool:
-        return sum(self.shots) + sum(self.unseen) >= 2 * self.discs_a_side
+        """A skipped turn is a shot that was missed. But two are likelier a misread colour, or swapped turns."""
+        missed = (self.turns - sum(self.shots)) % 2 if self.setup.edition > 2 and not self.partial else 0
+        return sum(self.shots) + missed >= 2 * self.discs_a_side
 
     @property
     def may_be_complete(self) -> bool:

@@ -8,7 +8,7 @@ import { showCompetitionForm } from "./competition-form.js";
 import { showCompetition, showCompetitions } from "./competitions.js";
 import { config, games, isOwner, language, switchLanguage, table } from "./config.js";
 import { closeDialog, isEditing, showDialog } from "./dialog.js";
-import { button, byId, changeDetector, fill, go, html, list, toast } from "./dom.js";
+import { button, byId, changeDetector, fill, go, html, list, scrollToTop, toast } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { showPaper } from "./paper.js";
 import { qrCodes, showPhoneCode, wayToSecurePage } from "./phones.js";
@@ -144,7 +144,7 @@ function draw() {
   if (match) showScoreboard(match);
   else if (screen === "setup") showSetup();
   else if (screen !== shownScreen) SCREENS[screen](byId("screen"), location.hash.split("=")[1]);
-  if (screen !== shownScreen) for (const each of [document.documentElement, byId("board")]) each.scrollTop = 0;
+  if (screen !== shownScreen) scrollToTop();
   shownScreen = screen;
 }
 

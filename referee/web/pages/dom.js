@@ -190,3 +190,7 @@ export function addressAt(number, screen = "") {
   url.searchParams.set("table", String(number));
   return `${url.pathname}${url.search}#${screen}`;
 }
+
+export function scrollToTop() {
+  for (const each of [document.documentElement, byId("board")]) each.scrollTop = 0;
+}

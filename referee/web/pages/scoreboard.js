@@ -6,7 +6,7 @@ import { handButtons, mainActions, moreActions } from "./actions.js";
 import { refresh, selection, state } from "./api.js";
 import { annotate, annotateNext, following } from "./changes.js";
 import { closeDialog, dialog, isEditing } from "./dialog.js";
-import { button, byId, changeDetector, fill, html, toast, useColours } from "./dom.js";
+import { button, byId, changeDetector, fill, html, scrollToTop, toast, useColours } from "./dom.js";
 import { panel } from "./panel.js";
 import { showQuestion, showShot } from "./shot.js";
 import { playTune, speak } from "./sound.js";
@@ -137,6 +137,7 @@ export function showScoreboard(latest) {
     selection.call = null;
     if (match && !isEditing()) closeDialog(); // its buttons would change the match that is gone
   } else if (!latest.is_recorded && latest !== match) soundNews(latest);
+  if (match?.status === "playing" && latest.status !== "playing") scrollToTop(); // where the result stands
   if (heard && match && heard.time_s !== heardS) {
     playTune(heard.refusal ? "bad" : "plain");
     if (heard.refusal) toast(heard.refusal);
