@@ -157,3 +157,10 @@ def test_a_point_after_the_end_is_not_called_a_miss():
 def test_a_run_is_no_longer_shown_once_the_turn_is_given_away():
     match = innings("w+").extended(Said(1, (Shooter(1),)))
     assert [cell.text for cell in match.sheet.panel()[0].cells] == ["", ""]
+
+
+def test_the_rest_of_a_shot_after_a_break_is_not_taken_for_the_miss_that_the_turns_seem_to_lack():
+    cut_short = struck("w", "red", 10, end_seen=False)
+    rest = struck("y", "", cut_short.end_s + 2, start_seen=False, is_unsure=True)
+    calls = innings("").extended(*map(Seen, (cut_short, rest, struck("w", "red", 30)))).calls
+    assert [(call.player, bool(call.doubts)) for call in calls] == [("Ann", True), ("Ann", False)]

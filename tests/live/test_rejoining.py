@@ -1,7 +1,9 @@
 import pytest
 
 from referee.match.entries import Seen
+from referee.surfaces.carom.surface import CaromTable
 from referee.surfaces.crokinole.rejoining import Rejoiner
+from tests.carom.notation import struck
 from vision.discs.events import Disc, Flick
 
 
@@ -26,3 +28,10 @@ def test_a_disc_that_lies_where_one_lay_keeps_its_name_and_colour():
 @pytest.mark.parametrize(("name", "colour"), [("black", 0), ("red", 1), ("pink", 1)])
 def test_on_an_empty_board_the_colours_name_decides_and_failing_that_the_turn(name, colour):
     assert Rejoiner().joined(flick(0, (name,)), SO_FAR).colour == colour
+
+
+@pytest.mark.parametrize(("gap_s", "start_seen", "is_unsure"), [(2, False, True), (2, True, False), (9, False, False)])
+def test_balls_that_still_roll_when_a_turned_phone_is_back_make_no_second_shot(gap_s, start_seen, is_unsure):
+    first = struck("w", "red other", 10, end_seen=False)
+    later = struck("y", "", first.end_s + gap_s, start_seen=start_seen)
+    assert CaromTable().splice()(later, [Seen(first)]).is_unsure == is_unsure

@@ -7,6 +7,7 @@ from vision.events import Contact, Point, Shot
 
 WHITE, YELLOW, RED = BALLS = ("white", "yellow", "red")
 CUSHION = "cushion"
+SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
 
 
 def named(piece: str) -> Message:
@@ -58,3 +59,7 @@ class Stroke(Shot):
     @property
     def resting_mm(self) -> dict[str, Point]:
         return {ball: place_mm for ball, place_mm in super().resting_mm.items() if ball not in self.left_table}
+
+    def is_rest_of(self, earlier: "Stroke") -> bool:
+        """The same balls roll on after a short break in the view."""
+        return not (self.start_seen or earlier.end_seen) and self.start_s < earlier.end_s + SAME_SHOT_S

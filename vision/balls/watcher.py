@@ -11,7 +11,7 @@ from calibration.camera import Camera
 from calibration.table.table import BALL_RADIUS_MM, Table
 from messages import Message
 from vision.balls.colours import BallColours
-from vision.balls.events import BALLS, Stroke, named
+from vision.balls.events import BALLS, SAME_SHOT_S, Stroke, named
 from vision.balls.patch import CLEARER
 from vision.balls.spotting import SURE, BallLayout, layout_in
 from vision.balls.strokes import strokes_in
@@ -32,7 +32,6 @@ from vision.video.frames import Frame
 LONGEST_HIDDEN_S = 5.0
 JUMPING_MM_S = 400.0
 HIDING_REACH_MM = 800.0
-SAME_SHOT_S = 3.0  # no other shot can have begun in so short a break
 SHORT_REPEAT_MM, LONG_REPEAT_MM = 250.0, 1000.0  # a second try in practice seldom follows the first so far
 ASK_AGAIN_S = 3.0  # about a ball that stays missing; the finder takes as long as several frames
 ROLLS_ON_S = 2.0  # for which a ball is waited for, if only all its sightings together show that it rolls

@@ -102,8 +102,9 @@ class _Match:
 
     def was_a_shot(self, play: Play, following: Play | None) -> bool:
         """Of what may have been a hand's work. The ball that is struck next shows whether a miss is lacking."""
-        ball = stroke_of(play, WHITE).cue_ball
-        if self._owner(ball) not in (self._due, None) or ball == RED:
+        ball = (stroke := stroke_of(play, WHITE)).cue_ball
+        is_the_rest = self._setup.edition > 2 and any(stroke.is_rest_of(last.shot) for last in self._calls[-1:])
+        if is_the_rest or self._owner(ball) not in (self._due, None) or ball == RED:
             return False
         after = self._owner(_struck(following))
         if ruled(play, ball, self._is_point).scored or after not in (self._due, None):

@@ -13,15 +13,17 @@ from calibration.table.find import find_table, fit_table
 from calibration.table.table import BALL_RADIUS_MM, CORNERS, LENGTHS_MM, NOSE_HEIGHT_MM, Table
 from messages import Message
 from messages.errors import UnusableInputError
+from referee.match.entries import Entry, Seen
+from referee.match.log import last_of
 from referee.surfaces.carom.inspection import inspect_table
 from referee.surfaces.carom.strokes import StrokeCall, deciding_contacts
 from referee.surfaces.diagram import Layout, Piece, shape
 from referee.surfaces.surface import Inspection, Splice
 from vision.balls.colours import UNLIKE_CLOTH, BallColours, Colour, as_colour, unlikeness
-from vision.balls.events import BALLS, RED, WHITE, YELLOW, named
+from vision.balls.events import BALLS, RED, WHITE, YELLOW, Stroke, named
 from vision.balls.scene import USUAL_COLOURS, TableScene, scene_on
 from vision.detection.rails import detect_rails
-from vision.events import Contact
+from vision.events import Contact, Event
 from vision.video.frames import Frame
 
 BALL_COLOURS = {WHITE: "#ffffff", YELLOW: "#ffd21f", RED: "#ff4d42"}
@@ -85,7 +87,7 @@ class CaromTable:
         return inspect_table(picture, scene)
 
     def splice(self) -> Splice:
-        return lambda event, entries: event  # a stroke stands on its own
+        return _spliced
 
     def layout(self, scene: TableScene) -> Layout:
         x, y = scene.table.half_mm.tolist()
@@ -133,3 +135,11 @@ def _css(colour: Colour) -> str:
     planes = (np.full((side, side), round(part), np.uint8) for side, part in zip((2, 1, 1), colour, strict=True))
     blue, green, red = Frame(0.0, *planes).picture()[0, 0].tolist()
     return f"rgb({red} {green} {blue})"
+
+
+def _spliced(event: Event, entries: Sequence[Entry]) -> Event:
+    """A phone that is turned is watched afresh, perhaps while the same balls still roll."""
+    earlier = seen.event if (seen := last_of(Seen, entries)) else None
+    if isinstance(event, Stroke) and isinstance(earlier, Stroke) and event.is_rest_of(earlier):
+        return replace(event, is_unsure=True)
+    return event
