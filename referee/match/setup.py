@@ -35,8 +35,8 @@ class Setup:
     players: tuple[str, ...] = ("Player 1", "Player 2")
     rules: Rules = field(default_factory=dict)  # may be chosen before the picture has shown the game
     # Of the rules, so that no stored result changes. The lag, the break and weighing by the next shot came with 2.
-    # With 3 a match that follows by itself asks who opened, an added shot leaves timed announcements alone, a
-    # crokinole player's seat bears on whose disc it is, and a turn that was skipped spends a disc.
+    # 3 makes more of the turns, the seats and the next shot where the camera saw too little, asks who opened a match
+    # that follows by itself, and lets an added shot leave timed announcements alone.
     edition: int = 3
 
     def __hash__(self) -> int:

@@ -61,8 +61,9 @@ def test_a_disc_that_turns_up_is_not_one_that_was_seen_to_go_out(last_seen_mm, l
 @pytest.mark.parametrize(
     ("is_left", "is_confirmed", "valid"), [(True, False, True), (False, False, False), (True, True, False)]
 )
-def test_a_disc_that_is_left_for_the_next_shot_settles_a_close_foul(is_left, is_confirmed, valid):
-    game = Game().shoot("r1:15").shoot("b1:10", forgetting=is_left, grazed=("r1",))
+@pytest.mark.parametrize("doubt", [{"grazed": ("r1",)}, {"end_seen": False}], ids=["close", "half hidden"])
+def test_a_disc_that_is_left_for_the_next_shot_settles_a_doubtful_foul(doubt, is_left, is_confirmed, valid):
+    game = Game().shoot("r1:15").shoot("b1:10", forgetting=is_left, **doubt)
     if is_confirmed:
         game.say(game.last.corrected_by(Confirmed()))
     close = game.shoot("r2:ditch").sheet.calls[1]

@@ -194,7 +194,7 @@ class _Match:
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
         )
-        reason = _reason(play, position, following if self._setup.edition > 1 else None)
+        reason = _reason(play, position, following, self._setup.edition)
         ruling = rule(position, reason, corrections.values)
         player, earlier = self._setup.players[now.seat], now.twenties
         doubts = self._doubts(play, position, ruling, is_out_of_turn=is_out_of_turn)
@@ -333,12 +333,12 @@ class _Match:
         return ScoredDisc(disc, self._sides.side_of(disc.colour), self._corrections.worth(disc))
 
 
-def _reason(play: Play, position: Position, following: Play | None) -> Reason:
+def _reason(play: Play, position: Position, following: Play, edition: int) -> Reason:
     """The players have the last word."""
     seen, said = judge(position) if play.event else Reason.ALLOWED, play.said(Foul)
     if said:
         return seen if said.called != seen.valid else Reason.CALLED if said.called else Reason.ALLOWED
-    if play.event and following and isinstance(following.event, Flick):
-        likelier = weighed(position, following.event)
+    if play.event and edition > 1 and isinstance(following.event, Flick):
+        likelier = weighed(position, following.event, heeds_sight=edition > 2)
         return likelier if (play.said(Confirmed) or Confirmed()).allows(likelier.valid) else seen
     return seen

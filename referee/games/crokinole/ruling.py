@@ -116,10 +116,14 @@ def close_call(position: Position) -> Message | None:
     return Message("doubt.graze") if position.opposing & grazed and hits <= grazed else None
 
 
-def weighed(position: Position, following: Flick) -> Reason:
-    """Players who leave the shot disc for the next shot have settled a close call."""
+def weighed(position: Position, following: Flick, *, heeds_sight: bool) -> Reason:
+    """Players who leave the shot disc for the next shot have settled a call that was close, or poorly seen."""
     seen, is_left = judge(position), any(disc.id == position.flick.disc for disc in following.before)
-    if seen in (Reason.NO_HIT, Reason.SHORT) and is_left and close_call(position):
+    if (
+        seen in (Reason.NO_HIT, Reason.SHORT)
+        and is_left
+        and (close_call(position) or (heeds_sight and _unseen(position.flick)))
+    ):
         return Reason.HIT if position.opposing else Reason.MIDDLE
     return seen
 
@@ -139,13 +143,16 @@ def _turns_on_a_late_hit(position: Position) -> bool:
     return bool(late) and not judge(position).valid
 
 
-def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -> Message | None:
-    """What the camera could not settle about where the discs ended."""
-    flick = position.flick
+def _unseen(flick: Flick) -> Message | None:
     if not (flick.start_seen and flick.end_seen):
         return Message("doubt.partly_seen")
-    if flick.hidden or flick.has_stray:
-        return Message("doubt.lost_disc")
+    return Message("doubt.lost_disc") if flick.hidden or flick.has_stray else None
+
+
+def sight_doubt(position: Position, ruling: Ruling, values: Mapping[str, int]) -> Message | None:
+    """What the camera could not settle about where the discs ended."""
+    if doubt := _unseen(position.flick):
+        return doubt
     deciding = [disc for disc in position.played + position.struck_late if disc in ruling.staying or not value(disc)]
     for disc in deciding:
         is_fouled = not ruling.reason.valid and disc.colour == position.colour and disc in position.played
