@@ -7,14 +7,22 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.board.model import STARTING_LINE_MM, Board, Ring, directions, full_turn
-from calibration.pictures import size_of
+from calibration.pictures import sample, size_of
 from training.drawing.board_surface import RADII_MM, SURFACE, Surround, surface_colour, surface_texture, with_glare
 from training.drawing.canvas import PERSON, Canvas, Light, framing
 from training.drawing.chance import Chance
-from training.drawing.people import draw_limbs, hand_and_arm, skin
-from training.drawing.sensor import add_graphics, colour_response, exposed, photographed
+from training.drawing.people import bystander, draw_limbs, hand_and_arm, skin
+from training.drawing.sensor import (
+    add_flare,
+    add_graphics,
+    colour_response,
+    exposed,
+    misjudged,
+    photographed,
+    uneven_light,
+)
 from training.drawing.solids import ROUND, Cylinder, Limb
-from training.drawing.textures import room, softened
+from training.drawing.textures import lit, room, softened
 
 Standing = tuple[Cylinder, Array]  # and its place
 
@@ -38,7 +46,7 @@ def draw_board(chance: Chance) -> DrawnBoard:
     peg = any_peg(chance, wood)
     pegs = [(peg, np.array(place_mm)) for place_mm in board.pegs_mm]
     discs = [(_varied(chance, chance.pick(kinds)), at) for at in _places(chance, board, kinds[0], sunk is not None)]
-    limbs = _hands(chance, [place_mm for _, place_mm in discs])
+    limbs = _hands(chance, [place_mm for _, place_mm in discs]) + _in_the_way(chance, board)
 
     surround = Surround(chance, board, wood)
     ditch = chance.pick(
@@ -71,17 +79,22 @@ def draw_board(chance: Chance) -> DrawnBoard:
         way = directions(np.arctan2(*board.camera.position_mm[1::-1]) + chance(-1.1, 1.1))
         _draw_holder(chance, canvas, way * (surround.inner_mm + chance(-15, 30)), chance.pick(kinds))
     draw_limbs(chance, canvas, limbs)
+    shares = uneven_light(chance, canvas.owners.shape)
+    canvas.colours = lit(canvas.colours, shares)
+    if chance.odds(0.15):
+        add_flare(chance, canvas)
     add_graphics(chance, canvas)
 
-    response = colour_response(chance)
+    response, places_mm = misjudged(chance, colour_response(chance)), np.array([*(at for _, at in discs), (0, 0)])
+    colours = np.array([[*(disc.colour for disc, _ in discs), (sunk or peg).colour]])
     picture = photographed(chance, canvas, chance(0.33, 0.9) if chance.odds(0.85) else chance(0.2, 0.33), response)
     return DrawnBoard(
         picture,
         replace(board, camera=board.camera.resized(size_of(picture))),
-        np.reshape([place_mm for _, place_mm in discs], (-1, 2)),
+        places_mm[:-1],
         canvas.seen_shares(len(standing))[: len(discs)],
         sunk is not None,
-        exposed(np.array([[*(disc.colour for disc, _ in discs), (sunk or peg).colour]]), response),
+        exposed(colours * sample(shares, board.camera.project(places_mm[None]))[..., None], response),
         cv2.resize((canvas.owners == PERSON).astype(np.float32), size_of(picture)),
     )
 
@@ -168,6 +181,15 @@ def _hands(chance: Chance, discs_mm: list[Array]) -> list[Limb]:
         back = directions(np.arctan2(*tip_mm[::-1]) + chance(-0.8, 0.8))
         limbs += hand_and_arm(chance, tip_mm, back, skin(chance), chance.pick([0, 0, chance(0, 70)]))
     return limbs
+
+
+def _in_the_way(chance: Chance, board: Board) -> list[Limb]:
+    """Someone who stands between the camera and the board, if there is room."""
+    camera = board.camera
+    way = directions(np.arctan2(*camera.position_mm[1::-1]) + chance(-0.7, 0.7))
+    limbs = bystander(chance, way * chance(550, 750))
+    has_room = all((limb.end_mm - camera.position_mm) @ camera.axes[2] > 600 for limb in limbs)
+    return limbs if has_room and chance.odds(0.2) else []
 
 
 def _shadows(light: Light, standing: list[Standing], limbs: list[Limb]) -> Array:

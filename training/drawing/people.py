@@ -68,6 +68,16 @@ def hand_and_arm(chance: Chance, tip_mm: Array, back: Array, colour: Array, lift
     return [*limbs, Limb(cuff, elbow, (chance(30, 45), 52), cloth(chance), chance.log(0.03, 0.5))]
 
 
+def bystander(chance: Chance, place_mm: Array) -> list[Limb]:
+    """A trunk and a head, which may lean in over the middle."""
+    shoulders = np.append(place_mm * chance(0.5, 1), chance(250, 550))
+    head = shoulders + np.append(-0.15 * place_mm, 200)
+    return [
+        Limb(np.append(place_mm, -100), shoulders, (160, chance(140, 200)), cloth(chance), chance.log(0.03, 0.5)),
+        Limb(head, head + 10, (88, 88), chance.pick([skin(chance), chance.black(), chance.timber()]), 0.1),
+    ]
+
+
 def player(chance: Chance, aim_mm: Array, back: Array) -> list[Limb]:
     """Bent over a cue whose tip is at this place."""
     colour, bridge_mm = skin(chance), aim_mm + back * chance(70, 250)
