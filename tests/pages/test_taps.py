@@ -187,7 +187,7 @@ def test_teams_have_a_target_each_and_a_typed_round_is_corrected_by_its_totals(v
 
 
 def test_after_a_restart_the_match_is_offered_and_a_stuck_round_says_what_to_do(visit, no_camera):
-    game = Game().shoot("r1:15").shoot("r2:15").miss(21)
+    game = Game().shoot("r1:15").shoot("r2:15").shoot("r3:ditch").miss(19)
     recorder = new_recorder(CROKINOLE)
     recorder.append(*game.entries)
     page, overlay = visit(no_camera, **PHONE), visit(no_camera, "overlay")
