@@ -162,31 +162,30 @@ def _take_in_log(first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.C
         return []
     rivals = [each for each, own in versions if entries[: len(own)] != own]  # not those that it goes on from
     is_best = all(_merit(first) > _merit(each) for each in rivals)
-    log_id = _copy_log(first, theirs, ours, is_listed=is_best)
+    if is_best:
+        ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
+    deleted = {row["part"] for each, _ in versions for row in _matches(ours, each["id"]) if row["is_deleted"]}
+    copies = [dict(row) for row in rows]
+    for copy in copies:
+        copy["is_current"] = copy["is_current"] and is_best
+        copy["is_deleted"] = copy["is_deleted"] and (not versions or copy["part"] in deleted)
+    log_id = _insert_log(copies, entries, ours)
+    for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
+        ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
     losers = [each["id"] for each in rivals if each["is_current"]] if is_best else [log_id] * first["is_current"]
     firsts = (ours.execute("SELECT id FROM matches WHERE log = ? AND NOT is_deleted LIMIT 1", (n,)) for n in losers)
     return [match_id for (match_id,) in chain(*firsts)]
 
 
-def _copy_log(
-    first: sqlite3.Row, theirs: sqlite3.Connection, ours: sqlite3.Connection, *, is_listed: bool
-) -> int | None:
-    """Gives its number here. If it is listed, that is in place of all other versions."""
-    known = ours.execute("SELECT part, is_deleted FROM matches WHERE started = ?", (first["started"],)).fetchall()
-    if is_listed:
-        ours.execute("UPDATE matches SET is_current = 0 WHERE started = ?", (first["started"],))
-    log_id = None
-    for row in _matches(theirs, first["id"]):
-        is_deleted = row["is_deleted"] and (not known or (row["part"], True) in map(tuple, known))
-        own = {"id": None, "log": log_id, "is_current": row["is_current"] and is_listed, "is_deleted": is_deleted}
-        values = {name: row[name] for name in _columns(ours)} | own
+def _insert_log(rows: Sequence[dict[str, object]], entries: Sequence[str], ours: sqlite3.Connection) -> int | None:
+    """Gives its number here."""
+    log_id, columns = None, _columns(ours)
+    for row in rows:
+        values = {name: row[name] for name in columns} | {"id": None, "log": log_id}
         added = ours.execute(f"INSERT INTO matches VALUES ({', '.join('?' * len(values))})", [*values.values()])
         log_id = log_id or added.lastrowid
     ours.execute("UPDATE matches SET log = id WHERE id = ?", (log_id,))
-    entries = enumerate(_entries(theirs, first["id"]))
-    ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in entries])
-    for (jpeg,) in theirs.execute("SELECT jpeg FROM pictures WHERE match = ?", (first["id"],)):
-        ours.execute("INSERT INTO pictures VALUES (?, ?)", (log_id, jpeg))
+    ours.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(log_id, *each) for each in enumerate(entries)])
     return log_id
 
 

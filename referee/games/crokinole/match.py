@@ -231,18 +231,19 @@ class _Match:
     def _doubts(self, play: Play, position: Position, ruling: Ruling, *, is_out_of_turn: bool) -> tuple[Text, ...]:
         flick, now = position.flick, self._round
         bad_start = self._sides.breach(flick, now.seat)  # which changes nothing about a foul
-        breach = bad_start if bad_start and ruling.reason.valid else is_out_of_turn and Message("doubt.out_of_turn")
+        out_of_turn = Message("doubt.out_of_turn") if is_out_of_turn else None
+        breach = bad_start if bad_start and ruling.reason.valid else out_of_turn
         is_misread = self._sides.looked_unlike(flick, now.seat % 2) and len(flick.colour_names) > 1
         may_miss_added_disc = ruling.reason is Reason.NO_HIT and position.opposing & self._corrections.unseen
         doubts = (
-            now.turns and may_repeat(flick, self._calls[-1].shot) and Message("doubt.replay"),
-            play.event and not play.said(Foul) and (breach or validity_doubt(position)),
-            is_misread and not play.said(Shooter) and Message("doubt.colour"),
-            flick.hole_in_doubt and not play.said(Twenties) and Message("doubt.hole"),
-            may_miss_added_disc and Message("doubt.placed"),
+            Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
+            (breach or validity_doubt(position)) if play.event and not play.said(Foul) else None,
+            Message("doubt.colour") if is_misread and not play.said(Shooter) else None,
+            Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
+            Message("doubt.placed") if may_miss_added_disc else None,
             sight_doubt(position, ruling, self._corrections.values),
         )
-        return tuple(each for each in doubts if isinstance(each, Message))
+        return tuple(filter(None, doubts))
 
     def _doubt(self, index: int, doubt: Message) -> None:
         """Flags an earlier call, in the light of what followed."""
