@@ -117,6 +117,13 @@ def test_help_loads_no_vision_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
+@pytest.mark.parametrize("command", ["--port 9000 --lan live", "--port 1 live --lan --port 9000"])
+def test_the_options_of_the_page_may_come_before_the_command(run, monkeypatch, command):
+    monkeypatch.setattr("referee.cli.page.show_page", shown := Mock())
+    run(*command.split())
+    assert (shown.call_args.args[1], shown.call_args.kwargs) == (9000, {"lan": True, "no_browser": False})
+
+
 def test_version():
     done = subprocess.run([sys.executable, "-m", "referee", "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, f"referee {version('table-referee')}\n")

@@ -57,6 +57,8 @@ def _before_any_command(
         from referee.live.session import Session
 
         show_page(lambda: Session(None, Plan()), port, lan=lan, no_browser=no_browser)
+    else:  # as in `referee --lan live`
+        context.default_map = {context.invoked_subcommand: {"port": port, "lan": lan, "no_browser": no_browser}}
 
 
 def use_one_thread() -> None:
