@@ -1,9 +1,9 @@
 """One or more files taken as a single recording, or a part of it."""
 
 import math
-import queue
-import threading
+from collections import deque
 from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -54,37 +54,17 @@ class Footage:
                 yield replace(frame, time_s=last_s) if shift_s else frame
 
     def frames(self, stillness: Stillness | None = None) -> Generator[Frame, None, None]:
-        """Decoded on another thread, a little ahead of their use. With `stillness`, still stretches are not decoded.
-
-        Close it: if that is left until Python exits, the thread has been frozen and is waited for forever.
-        """
-        ahead: queue.Queue[Frame | Exception | None] = queue.Queue(
-            max(READ_AHEAD_PIXELS // self.recordings[0].pixels, 2)
-        )
-        stopped = threading.Event()
-
-        def read() -> None:
-            try:
-                for frame in self.frames_in_turn(stillness):
-                    ahead.put(frame)
-                    if stopped.is_set():
-                        return
-                ahead.put(None)
-            except Exception as error:
-                ahead.put(error)
-
-        reader = threading.Thread(target=read, name="decoder", daemon=True)
-        reader.start()
+        """Decoded on another thread, a little ahead. With `stillness`, still stretches are not decoded."""
+        coming, count = self.frames_in_turn(stillness), max(READ_AHEAD_PIXELS // self.recordings[0].pixels, 2)
+        decoder = ThreadPoolExecutor(1, "decoder")
         try:
-            while (item := ahead.get()) is not None:
-                if isinstance(item, Exception):
-                    raise item
-                yield item
+            ahead = deque(decoder.submit(next, coming, None) for _ in range(count))
+            while frame := ahead.popleft().result():
+                ahead.append(decoder.submit(next, coming, None))
+                yield frame
         finally:
-            stopped.set()
-            while not ahead.empty():
-                ahead.get()
-            reader.join()
+            decoder.shutdown(cancel_futures=True)
+            coming.close()
 
     def parts(self) -> list[tuple[Recording, float]]:
         """The files that hold some of the chosen part, each with the time at which it begins."""
