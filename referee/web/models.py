@@ -2,7 +2,7 @@
 
 from contextvars import ContextVar
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, GetPydanticSchema
 
@@ -36,18 +36,23 @@ def _known_game(name: str) -> str:
     return name
 
 
+class Mirror(BaseModel):
+    """A view that takes its fields from the attributes of the same names."""
+
+    @classmethod
+    def of(cls, value: object) -> Self:
+        return cls.model_validate(value, from_attributes=True)
+
+
 class AnnotationData(BaseModel):
     """Something that players say about a shot, in the form in which it is stored."""
 
     kind: str
     fields: dict[str, Any] = {}
 
-    @staticmethod
-    def of(annotations: tuple[Annotation, ...]) -> list["AnnotationData"]:
-        return [AnnotationData(**as_data(each)) for each in annotations]
-
 
 Translated = Annotated[Text, _sent_as(Annotated[str, BeforeValidator(localised)])]
+AnnotationView = Annotated[Annotation, _sent_as(Annotated[AnnotationData, BeforeValidator(as_data)])]
 GameName = Annotated[str, AfterValidator(_known_game)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
 Day = Annotated[date, Field(ge=date(1900, 1, 1))]
@@ -88,13 +93,9 @@ class Replacement(BaseModel):
     current: int | None  # the match that was on the scoreboard
 
 
-class SetupView(BaseModel):
+class SetupView(Mirror):
     players: list[Translated]
     rules: Rules
-
-    @staticmethod
-    def of(setup: Setup) -> "SetupView":
-        return SetupView(players=[*setup.players], rules=setup.rules)
 
 
 class Refusal(BaseModel):

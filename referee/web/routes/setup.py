@@ -11,7 +11,7 @@ from calibration.table import LONGEST_MM, SHORTEST_MM
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.games import GAMES
-from referee.live.calibrator import CalibrationHints
+from referee.scoring.hints import CalibrationHints
 from referee.storage.profiles import load_profile, profile_path, remove_profile, save_profile
 from referee.surfaces.registry import surface_of
 from referee.web.access import OWNER_ONLY, ForbiddenError, is_owner

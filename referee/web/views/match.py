@@ -18,13 +18,12 @@ from referee.match import describe
 from referee.match.entries import Foul, Redo, Undo
 from referee.match.log import History
 from referee.match.match import Match
-from referee.match.sheet import Call, Choice, Choices, Row, Status, Tone
+from referee.match.sheet import Call, Status, Tone
 from referee.storage.archive import counted_instead
-from referee.storage.codec import as_data
 from referee.storage.matches import StoredMatch
 from referee.surfaces.carom.strokes import StrokeCall
 from referee.surfaces.registry import diagram_of
-from referee.web.models import AnnotationData, SetupView, Translated, language
+from referee.web.models import AnnotationView, Mirror, SetupView, Translated, language
 from referee.web.views.board import BoardView, board_view
 from referee.web.views.effects import about_late_shots, about_the_shot_before, answers_to, effect_of
 from vision.events import Notice
@@ -38,44 +37,30 @@ PAGE_WORDING = {  # for the warnings that name an option of the command line
 }
 
 
-class ChoiceView(BaseModel):
+class ChoiceView(Mirror):
     label: Translated
-    annotations: list[AnnotationData]
+    annotations: list[AnnotationView]
     is_chosen: bool
     about: int | None
     adds: Literal["before", "after"] | None
 
-    @staticmethod
-    def of(choice: Choice) -> "ChoiceView":
-        return ChoiceView(
-            label=choice.label,
-            annotations=AnnotationData.of(choice.annotations),
-            is_chosen=choice.is_chosen,
-            about=choice.about,
-            adds=choice.adds,
-        )
 
-
-class ChoicesView(BaseModel):
+class ChoicesView(Mirror):
     title: Translated
     choices: list[ChoiceView]
 
-    @staticmethod
-    def of(group: Choices) -> "ChoicesView":
-        return ChoicesView(title=group.title, choices=list(map(ChoiceView.of, group.choices)))
 
-
-class CellView(BaseModel):
+class CellView(Mirror):
     text: Translated
     pips: tuple[int, int] | None
     note: Translated
 
 
-class RowView(BaseModel):
+class RowView(Mirror):
     heading: Translated
     cells: list[CellView]
     weight: Literal["now", "past"]
-    announces: list[AnnotationData]
+    announces: list[AnnotationView]
     is_open: bool
     round_index: int | None
 
@@ -108,7 +93,7 @@ class CallDetails(BaseModel):
     number: int
     answers: list[ChoiceView]  # to its doubt
     corrections: list[ChoicesView]
-    typed: AnnotationData | None  # a run or a total, whose numbers can be changed
+    typed: AnnotationView | None  # a run or a total, whose numbers can be changed
     has_advice: bool
 
 
@@ -227,7 +212,7 @@ def _match_view(stored: StoredMatch, calls: list[CallView], shown: Call | None) 
         next_is_foul=bool((foul := sheet.coming.said(Foul)) and foul.called),
         upcoming=sheet.upcoming(),
         opening=describe.result(sheet) if sheet.forfeit else match.game.opening,
-        panel=list(map(_row_view, sheet.panel())),
+        panel=list(map(RowView.of, sheet.panel())),
         by_hand=list(map(ChoiceView.of, sheet.by_hand())),
         takes_runs=sheet.takes_runs,
         undo=effect_of(match, history.to_undo, match.extended(Undo())) if history.to_undo else None,
@@ -251,17 +236,6 @@ def _side_view(match: Match, side: int) -> SideView:
         colour=match.sheet.side_colours()[side],
         facts=[*[Message("fact.gave_up")] * (match.sheet.given_up_by == side), *match.sheet.facts(side)],
         missed_shots=list(map(ChoiceView.of, match.sheet.missed_shots(side))),
-    )
-
-
-def _row_view(row: Row) -> RowView:
-    return RowView(
-        heading=row.heading,
-        cells=[CellView(text=cell.text, pips=cell.pips, note=cell.note) for cell in row.cells],
-        weight=row.weight,
-        announces=AnnotationData.of(row.announces),
-        is_open=row.is_open,
-        round_index=row.round_index,
     )
 
 
@@ -294,7 +268,7 @@ def _call_details(match: Match, call: Call) -> CallDetails:
         number=call.number,
         answers=list(map(ChoiceView.of, answers_to(match, call))),
         corrections=list(map(ChoicesView.of, corrections)),
-        typed=AnnotationData(**as_data(call.entered)) if isinstance(call, InningsCall) and call.entered else None,
+        typed=call.entered if isinstance(call, InningsCall) else None,
         has_advice=isinstance(call, StrokeCall) and call.can_be_coached,
     )
 
