@@ -217,7 +217,7 @@ class Play:
 
     @property
     def match_end(self) -> MatchOver | None:
-        return word if (word := self.said(MatchOver)) and word.over else None
+        return end if (end := self.said(MatchOver)) and end.over else None
 
     def ending(self, *, is_decided: bool) -> MatchOver | None:
         """Its `match_end`. But nobody gives up a match that is decided, as it may be after a correction."""

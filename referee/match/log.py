@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from referee.match.entries import (
     COMMON_ANNOTATIONS,
     Added,
+    Annotation,
     Belated,
     Confirmed,
     Dismissed,
@@ -95,8 +96,8 @@ def plays_in(entries: Sequence[Entry], *, by_stored_turns: bool = True) -> tuple
 
 def ended_before_it_came(shot: Shot, entries: Sequence[Entry]) -> int | None:
     """The last play, if the players ended the match there when this one had already been played."""
-    words = ((each.time_s, word) for each in entries if isinstance(each, Said) for word in each.annotations)
-    said_s = [time_s or 0 for time_s, word in words if isinstance(word, MatchOver) and word.over]
+    timed = ((said.time_s, each) for said in entries if isinstance(said, Said) for each in said.annotations)
+    said_s = [time_s or 0 for time_s, each in timed if isinstance(each, MatchOver) and each.over]
     if shot.is_unsure or not said_s or said_s[-1] < shot.end_s:
         return None
     last = next((play for play in reversed(plays_in(entries)[0]) if not play.is_unsure), None)
@@ -148,8 +149,8 @@ class _Reader:
     def _number(self, entry: Seen | Added, *, stands: bool) -> None:
         number, self._count = self._count, self._count + 1
         ahead = _taps_last(self.said.pop(number, []))
-        words = (word for said in ahead for word in said.annotations)
-        is_forfeited = any(isinstance(word, MatchOver) and word.given_up_by is not None for word in words)
+        endings = (each for each in _annotations_in(ahead) if isinstance(each, MatchOver))
+        is_forfeited = any(each.given_up_by is not None for each in endings)
         if is_forfeited or not (self._counts(entry.event) if isinstance(entry, Seen) else stands):
             waiting = ahead
         elif isinstance(entry, Seen):
@@ -168,15 +169,14 @@ class _Reader:
 
     def _note_said(self, entry: Said) -> None:
         self.said[entry.number].append(entry)
-        for word in entry.annotations:
-            if isinstance(word, Dismissed) and word.call_before is not None:
-                self._move_endings(entry.number, word.call_before)
+        for each in entry.annotations:
+            if isinstance(each, Dismissed) and each.call_before is not None:
+                self._move_endings(entry.number, each.call_before)
 
     def _move_endings(self, source: int, target: int) -> None:
-        words = (word for said in self.said[source] for word in said.annotations)
-        last_words = {type(word): word for word in words if isinstance(word, Ending)}
-        if endings := tuple(word for word in last_words.values() if word.over):
-            self.said[source].append(Said(source, tuple(replace(word, over=False) for word in endings)))
+        latest = {type(each): each for each in _annotations_in(self.said[source]) if isinstance(each, Ending)}
+        if endings := tuple(each for each in latest.values() if each.over):
+            self.said[source].append(Said(source, tuple(replace(each, over=False) for each in endings)))
             self.said[target].append(Said(target, endings))
 
     def _note_by_hand(self, number: int, entry: Added) -> None:
@@ -187,10 +187,7 @@ class _Reader:
             self.outages[-1].numbers.append(number)
 
     def play(self, number: int) -> Play:
-        entry, annotations = (
-            self.events[number],
-            tuple(annotation for said in self.said[number] for annotation in said.annotations),
-        )
+        entry, annotations = self.events[number], _annotations_in(self.said[number])
         if isinstance(entry, Added):
             return Play(number, entry.time_s, None, annotations, was_tapped=entry.side is not None)
         return Play(number, entry.event.start_s, entry.event, annotations, entry.may_open)
@@ -208,6 +205,10 @@ class _Reader:
         if isinstance(event, Shot) and not event.is_unsure:
             self.outages[-1].late_s.append(event.start_s)
         return False
+
+
+def _annotations_in(entries: list[Said]) -> tuple[Annotation, ...]:
+    return tuple(each for said in entries for each in said.annotations)
 
 
 def _taps_last(ahead: list[Said]) -> list[Said]:

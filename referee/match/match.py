@@ -45,9 +45,13 @@ class Match:
         sheet = game.tally(self.entries, setup, self.from_s, before)
         self.sheet: Sheet = sheet.with_any_forfeit() if self.is_from_paper or not sheet.calls else sheet
 
+    @property
+    def first_in_log(self) -> "Match":
+        return self.earlier.first_in_log if self.earlier else self
+
     def extended(self, *entries: Entry) -> "Match":
         """As it would stand with these. If they join it to the match before, then that one."""
-        first = self.all_in_log[0] if self.earlier else self
+        first = self.first_in_log
         return Match(self.game, self.scene, first.setup, (*self.entries, *entries), before=first.sheet).holding(
             self.first_number
         )

@@ -40,7 +40,7 @@ def to_review(
 
     stored = first_scored(paths, has_rules)
     if stored is None and (other := first_scored(paths, is_of_game)):
-        first = other.match.all_in_log[0]
+        first = other.match.first_in_log
         setup = Setup(first.setup.players, rules)
         check_setup(first.game, setup)
         if dropped := sorted(_chosen(first.setup.rules).keys() - rules.keys()):

@@ -97,10 +97,8 @@ def first_scored(paths: Sequence[Path], suits: Callable[[Listing], bool] = lambd
 def find_video(match_id: int, place: Path) -> None:
     """Points a match to its video again. `place` is that file, or the folder that it is in."""
     stored = load(match_id)
-    folder, names = (
-        place if place.is_dir() else place.parent,
-        [PureWindowsPath(each).name for each in stored.origin.files],
-    )
+    folder = place if place.is_dir() else place.parent
+    names = [PureWindowsPath(each).name for each in stored.origin.files]
     paths = [place] if len(names) == 1 and folder != place else [folder / name for name in names]
     if not names or match_id not in (each.id for each in scorings_of(paths)):
         raise UnusableInputError(Message("refusal.other_video"))

@@ -137,7 +137,7 @@ def is_up_to_date(stored: StoredMatch) -> bool:
     if row is None:
         return False
     found = row["length"], decoded(row["setup"], Setup), decoded(row["origin"], Origin), _open_filing(row)
-    first = stored.match.all_in_log[0] if stored.match.earlier else stored.match
+    first = stored.match.first_in_log
     return found == (len(first.entries), first.setup, stored.origin, stored.filing)
 
 
@@ -147,7 +147,7 @@ def rename_players(stored: StoredMatch, players: tuple[str, ...]) -> StoredMatch
 
 def correct_setup(stored: StoredMatch, right: Setup) -> StoredMatch:
     """For every match in its log. A later one may have the same players in another order."""
-    first, names = stored.match.all_in_log[0], stored.match.setup.players
+    first, names = stored.match.first_in_log, stored.match.setup.players
     if len(right.sides) != len(first.setup.sides) or len(right.players) not in first.game.player_counts:
         raise UnusableInputError(Message("refusal.name_count", total=len(names)))
     seat = -first.setup.players.index(names[0]) % len(right.players)

@@ -32,10 +32,8 @@ def without_secrets(url: str) -> str:
 
 
 def open_stream(url: str) -> InputContainer:
-    name, is_checked = (
-        without_secrets(url),
-        url.startswith(("https:", "rtsps:")) and os.environ.get(TRUST_VARIABLE) != "1",
-    )
+    name = without_secrets(url)
+    is_checked = url.startswith(("https:", "rtsps:")) and os.environ.get(TRUST_VARIABLE) != "1"
     if is_checked and url.startswith("rtsps:") and PYAV_VERSION < CHECKS_RTSPS_FROM:
         raise UnusableInputError(Message("stream.uncheckable", name=name, variable=TRUST_VARIABLE))
     # FFmpeg's errors quote the whole address, so neither their text nor they themselves are passed on.

@@ -58,11 +58,11 @@ class Pen:
 
     def wrapped(self, text: str, most_px: int) -> list[str]:
         lines: list[str] = []
-        for annotation in text.split():
-            if lines and self.width_px(f"{lines[-1]} {annotation}") <= most_px:
-                lines[-1] += f" {annotation}"
+        for word in text.split():
+            if lines and self.width_px(f"{lines[-1]} {word}") <= most_px:
+                lines[-1] += f" {word}"
             else:
-                lines.append(self.shortened(annotation, most_px))
+                lines.append(self.shortened(word, most_px))
         return lines
 
 

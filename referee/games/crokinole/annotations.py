@@ -1,4 +1,4 @@
-"""What crokinole players can say about a shot, besides the words that every game has."""
+"""What crokinole players can say about a shot, besides what every game has."""
 
 from dataclasses import dataclass
 

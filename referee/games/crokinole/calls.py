@@ -127,10 +127,10 @@ class CrokinoleCall(FlickCall):
     def cells(self) -> list[str | float]:
         return [self.round_index + 1, int(self.valid), str(self.reason.message), *self.twenties, *self.round_points]
 
-    def corrected_by(self, word: Annotation) -> Annotation:
-        if isinstance(word, Confirmed):
-            return Confirmed(self.valid)
-        return replace(word, was=board_of(self.discs, self.round_twenties)) if isinstance(word, BoardSet) else word
+    def corrected_by(self, annotation: Annotation) -> Annotation:
+        if isinstance(annotation, BoardSet):
+            return replace(annotation, was=board_of(self.discs, self.round_twenties))
+        return Confirmed(self.valid) if isinstance(annotation, Confirmed) else annotation
 
     def answers(self) -> list[Choice]:
         board = board_of(self.discs, self.round_twenties)
@@ -144,8 +144,8 @@ class CrokinoleCall(FlickCall):
 
     def _answers_to(self, doubt: Message, board: BoardState) -> Iterator[Choice]:
         if doubt.code == "doubt.out_of_turn":
-            words = Shooter(1 - self.side), Foul(called=False)
-            yield Choice(Message("choice.unseen_shot", player=self.sides[1 - self.side]), words, adds="before")
+            missed = Shooter(1 - self.side), Foul(called=False)
+            yield Choice(Message("choice.unseen_shot", player=self.sides[1 - self.side]), missed, adds="before")
         elif doubt.code == "doubt.colour":
             yield Choice(Message("choice.was_shot_by", player=self.sides[1 - self.side]), (Shooter(1 - self.side),))
         elif doubt.code == "doubt.hole":

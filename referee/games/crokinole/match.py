@@ -56,7 +56,7 @@ def tally(
         if not counts or isinstance(play.event, Sweep):
             if counts:
                 match.sweep(play)
-            early += tuple(word for word in play.annotations if isinstance(word, Shooter | Foul))
+            early += tuple(each for each in play.annotations if isinstance(each, Shooter | Foul))
         else:
             match.shoot(replace(play, annotations=early + play.annotations), following)
             early = ()
@@ -110,12 +110,12 @@ class _Match:
         self._end_if_over(play, following)
 
     def sweep(self, play: Play) -> None:
-        word = play.said(RoundOver)
+        ending = play.said(RoundOver)
         if not self._round.turns:
             return
-        if word.over if word else self._round.is_ended_by_sweep(self._calls[-1].shot):
-            self._end_round(play.start_s, is_agreed=bool(word))
-        elif self._round.lying and not (word or self._is_last_confirmed):
+        if ending.over if ending else self._round.is_ended_by_sweep(self._calls[-1].shot):
+            self._end_round(play.start_s, is_agreed=bool(ending))
+        elif self._round.lying and not (ending or self._is_last_confirmed):
             self._doubt(-1, Message("doubt.lifted"))
 
     def sheet(self, coming: Play) -> CrokinoleSheet:
@@ -224,7 +224,7 @@ class _Match:
                 colours=self._sides.colour_names,
                 sides=self._setup.sides,
                 whole_round=play.said(WholeRound),
-                is_overruled=play.event is not None and any(isinstance(word, OVERRULING) for word in play.annotations),
+                is_overruled=play.event is not None and any(isinstance(each, OVERRULING) for each in play.annotations),
             )
         )
 
@@ -262,11 +262,11 @@ class _Match:
     def _heed_players(self, play: Play, flick: Flick) -> None:
         """Of a board and totals for the same round, whichever was given last stands."""
         now = self._round
-        for word in play.annotations:
-            if isinstance(word, RoundPoints):
-                now.set_points(word.points)
-            elif isinstance(word, BoardSet):
-                board = merged(word, board_of(now.lying, now.twenties))
+        for annotation in play.annotations:
+            if isinstance(annotation, RoundPoints):
+                now.set_points(annotation.points)
+            elif isinstance(annotation, BoardSet):
+                board = merged(annotation, board_of(now.lying, now.twenties))
                 discs = self._corrections.set_board(
                     [(each, self._sides.colour_of(each.side)) for each in board.discs], flick
                 )
@@ -305,10 +305,10 @@ class _Match:
 
     def _end_if_over(self, play: Play, following: Play) -> None:
         """The round, and perhaps the match."""
-        now, word, end_s = self._round, play.said(RoundOver), self._calls[-1].shot.end_s
-        self._is_told_to_go_on = word == RoundOver(over=False)
+        now, ending, end_s = self._round, play.said(RoundOver), self._calls[-1].shot.end_s
+        self._is_told_to_go_on = ending == RoundOver(over=False)
         goes_on = self._is_told_to_go_on or (isinstance(following.event, Flick) and now.goes_on_with(following.event))
-        is_said_to_be_over = bool(play.said(WholeRound)) or word == RoundOver(over=True)
+        is_said_to_be_over = bool(play.said(WholeRound)) or ending == RoundOver(over=True)
         if is_said_to_be_over or play.match_end:  # which explains a short round, but not one that was seen in part
             self._end_round(end_s, is_agreed=is_said_to_be_over or not now.partial)
         elif now.is_shot_out and not goes_on:

@@ -139,7 +139,7 @@ class CrokinoleSheet(Sheet):
     def round_by_hand(self, annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
         """Earlier shots can still be corrected. But a photo shows the discs for itself."""
         was = board_of(self.discs, self.twenties) if WholeRound() in annotations else None
-        return tuple(replace(word, was=was) if isinstance(word, BoardSet) else word for word in annotations)
+        return tuple(replace(each, was=was) if isinstance(each, BoardSet) else each for each in annotations)
 
     def totals(self, side: int) -> SideTotals:
         return SideTotals(twenties=sum(played.twenties[side] for played in self.rounds))
@@ -158,9 +158,9 @@ class CrokinoleSheet(Sheet):
     def by_hand(self) -> list[Choice]:
         return []  # whole rounds are entered, on the diagram
 
-    def refusal(self, word: Annotation, *, in_advance: bool) -> Message | None:
+    def refusal(self, annotation: Annotation, *, in_advance: bool) -> Message | None:
         """All twelve discs are allowed for, since some play with them under tournament scoring."""
-        match word:
+        match annotation:
             case Twenties(counts) if not all(0 <= count <= DISCS_A_SIDE for count in counts):
                 return Message("refusal.too_many_discs", most=DISCS_A_SIDE)
             case RoundPoints(points) if not all(
@@ -170,7 +170,7 @@ class CrokinoleSheet(Sheet):
             case WholeRound(is_sound=False):
                 return Message("refusal.not_understood")
             case BoardSet():
-                return next(_faults_of(word), None)
+                return next(_faults_of(annotation), None)
         return None
 
     def statistics(self, player: str) -> list[Statistic]:

@@ -48,8 +48,8 @@ def _joined(first: Stroke, second: Stroke) -> Stroke:
 def were_warm_up(calls: Sequence[InningsCall], lag: Play, *, has_lagged: bool, is_over: bool) -> bool:
     """Of the shots before a lag. Whoever warms up plays on after a miss, and may even reach the target that way."""
     # Nobody is asked about a finished match, so a word of warm-up is about the shots that came after it.
-    if (word := lag.said(MatchOver)) and (word.over or not is_over):
-        return not word.over
+    if (end := lag.said(MatchOver)) and (end.over or not is_over):
+        return not end.over
     played_on = sum(after.side == miss.side and not miss.points for miss, after in pairwise(calls))
     turns = sum(after.side != call.side for call, after in pairwise(calls))
     is_soon = lag.start_s < calls[0].shot.start_s + LONGEST_WARM_UP_S

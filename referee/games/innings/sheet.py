@@ -78,10 +78,8 @@ class InningsCall(StrokeCall):
         if not self.counts:
             typed = Message(f"call.{self.unit}", points=self.entered.points) if self.entered else None
             return Description(joined((typed, Message("call.no_point")), ": "), Tone.BAD, None, touches=self.touched)
-        verdict, why = (
-            "call.point" if self.points else "call.foul" if self.foul else "call.miss",
-            self.foul or self.because,
-        )
+        verdict = "call.point" if self.points else "call.foul" if self.foul else "call.miss"
+        why = self.foul or self.because
         if not self.points and self.cushions is not None and self.lacks_cushions:
             why = Message("call.too_few_cushions", count=self.cushions) if self.cushions else Message("call.no_cushion")
         is_plain_miss = not (self.points or self.foul or self.is_overruled or self.because)
