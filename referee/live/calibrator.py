@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from calibration.arrays import Array, Picture
 from calibration.camera import Lens
@@ -12,31 +12,14 @@ from calibration.pictures import median_picture, size_of
 from messages import Message, Text
 from messages.errors import UnusableInputError
 from referee.games import GAMES, candidates
+from referee.scoring.hints import CalibrationHints
 from referee.surfaces.calibrating import Calibration, calibrate
-from referee.surfaces.refitting import adapted, refitted
 from referee.surfaces.registry import surface_of
 from vision.detection.network import release_networks
 from vision.look import Look
 from vision.video.sources.feed import Feed
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class CalibrationHints:
-    """What is known before looking."""
-
-    game: str | None = None
-    length_mm: float | None = None
-    earlier: Calibration | None = None  # from a profile, or from the match that is resumed
-    which: int | None = None
-
-    def calibrate(self, pictures: list[Picture]) -> Calibration:
-        return (
-            adapted(refitted(self.earlier, pictures), GAMES.get(self.game or ""), self.length_mm)
-            if self.earlier
-            else calibrate(pictures, candidates(self.game), self.length_mm, self.which)
-        )
 
 
 class Calibrator:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from messages import Text
 from referee.games.kikkeren.announcements import Announcement
-from referee.live.calibrator import CalibrationHints
 from referee.match.setup import Setup
+from referee.scoring.hints import CalibrationHints
 from referee.storage.matches import StoredMatch
 
 

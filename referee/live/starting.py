@@ -7,21 +7,18 @@ from pathlib import Path
 from messages import Message, joined
 from messages.errors import NotInViewError, UnusableInputError
 from referee.exports import Progress
-from referee.games import GAMES
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.match import describe
+from referee.scoring.hints import CalibrationHints
 from referee.scoring.photo import pictures_in
 from referee.scoring.recording import VideoScorer, read_lineup
 from referee.scoring.rescoring import to_review
 from referee.scoring.settings import Settings
 from referee.storage.archive import to_resume, with_other_parts
 from referee.storage.matches import StoredMatch, load_calibration, rename_players, store
-from referee.storage.profiles import load_profile
 from referee.surfaces import advice
 from referee.surfaces.calibrating import Calibration
-from referee.surfaces.refitting import adapted
 from vision.video.frames import Frame
 from vision.video.sources.camera import cameras
 from vision.video.sources.choosing import live_source
@@ -38,7 +35,7 @@ def live_plan(source: str | None, settings: Settings, *, resume: bool) -> Plan:
     setup, typed = read_lineup(settings)
     for notice in typed.notices:
         log.warning(describe.warning(notice))
-    plan = Plan(_hints(settings), setup, bool(settings.players), typed.said, settings.listen)
+    plan = Plan(CalibrationHints.of(settings), setup, bool(settings.players), typed.said, settings.listen)
     if not resume:
         return plan
     stored = _to_resume(source)
@@ -76,7 +73,7 @@ def session_to_review(paths: list[Path], settings: Settings, progress: Progress)
 
 def session_to_calibrate(source: str, settings: Settings, profile: str) -> Session:
     opened = live_source(source) or Still(source, pictures_in(Path(source), SAMPLES))
-    return Session(opened, Plan(_hints(settings), profile=profile))
+    return Session(opened, Plan(CalibrationHints.of(settings), profile=profile))
 
 
 def calibrated_once(source: str, settings: Settings) -> tuple[Calibration, list[Message]]:
@@ -84,17 +81,11 @@ def calibrated_once(source: str, settings: Settings) -> tuple[Calibration, list[
     camera = live_source(source)
     pictures, rate_fps = first_pictures(camera) if camera else (pictures_in(Path(source), SAMPLES), None)
     try:
-        found = _hints(settings).calibrate(pictures)
+        found = CalibrationHints.of(settings).calibrate(pictures)
     except NotInViewError as refusal:
         raise UnusableInputError(joined([refusal.text, Message("fit.or_adjust")], " ")) from refusal
     faults = advice.on_the_camera(Frame.from_picture(found.picture), rate_fps)
     return found, [*filter(None, [found.choice]), *faults, *advice.on_the_view(found.scene, found.scene.camera)]
-
-
-def _hints(settings: Settings) -> CalibrationHints:
-    saved = load_profile(settings.calibration).calibration if settings.calibration else None
-    earlier = saved and adapted(saved, GAMES.get(settings.game or ""), settings.length_mm)
-    return CalibrationHints(settings.game, settings.length_mm, earlier, settings.which)
 
 
 def _to_resume(source: str | None) -> StoredMatch:

@@ -10,8 +10,9 @@ from calibration.camera import Camera
 from calibration.pictures import size_of
 from messages import Message, Text
 from messages.errors import UnusableInputError
-from referee.live.calibrator import CalibrationHints, Calibrator
+from referee.live.calibrator import Calibrator
 from referee.live.replay_buffer import ReplayBuffer
+from referee.scoring.hints import CalibrationHints
 from referee.surfaces.calibrating import Calibration
 from vision.blindness import Blindness
 from vision.events import Event, Notice, Shot

@@ -9,11 +9,10 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from calibration.arrays import Picture
 from messages import Message
 from messages.errors import UnusableInputError
 from referee.exports.match_video import LEAD_IN_S, MatchWithVideo
-from referee.games import GAMES, candidates, ignored_options, other_games
+from referee.games import ignored_options, other_games
 from referee.games.kikkeren.annotations import Announced
 from referee.games.kikkeren.announcements import Announcements, lines_of, players_in
 from referee.match.entries import AnnouncementList, Finished
@@ -21,13 +20,11 @@ from referee.match.game import check_setup
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.recorder import Recorder
+from referee.scoring.hints import CalibrationHints
 from referee.scoring.settings import Settings
 from referee.storage.files import read_announcements
 from referee.storage.matches import Origin
-from referee.storage.profiles import calibration_from
 from referee.surfaces import advice
-from referee.surfaces.calibrating import Calibration, calibrate
-from referee.surfaces.refitting import adapted
 from vision import events
 from vision.events import Notice, Shot
 from vision.pipeline import Pipeline
@@ -49,7 +46,7 @@ class VideoScorer:
         setup, typed = read_lineup(settings)
         if not (samples := self.footage.samples(SAMPLES)) and settings.from_s:
             raise UnusableInputError(Message("file.nothing_after", seconds=round(settings.from_s)))
-        self.calibration = found = _calibration([frame.picture() for frame in samples], settings)
+        self.calibration = found = CalibrationHints.of(settings).calibrate([frame.picture() for frame in samples])
         check_setup(found.game, setup, announced=bool(typed.said or settings.listen))
         self.origin = Origin.recorded(paths, settings.from_s, settings.to_s)  # it ends where a run is stopped
         self.time_s = settings.from_s
@@ -133,11 +130,3 @@ def read_lineup(settings: Settings) -> tuple[Setup, Announcements]:
     """A file of announcements may name the players, and says who starts."""
     typed = read_announcements(settings.announcements) if settings.announcements else Announcements()
     return Setup(players_in(typed.said, settings.players), settings.rules), typed
-
-
-def _calibration(pictures: list[Picture], settings: Settings) -> Calibration:
-    if settings.calibration:
-        return adapted(
-            calibration_from(settings.calibration, pictures), GAMES.get(settings.game or ""), settings.length_mm
-        )
-    return calibrate(pictures, candidates(settings.game), settings.length_mm, settings.which)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from calibration.arrays import Picture
 from calibration.pictures import from_jpeg, shrunk, size_of, to_jpeg
 from messages import Message, joined
 from messages.errors import UnusableInputError
@@ -16,7 +15,7 @@ from referee.storage import data_folder
 from referee.storage.codec import encoded, from_data
 from referee.storage.files import save_json
 from referee.surfaces.calibrating import Calibration
-from referee.surfaces.refitting import refitted, resized
+from referee.surfaces.refitting import resized
 from vision.video.files import check_readable
 
 FORMAT = 1
@@ -30,11 +29,6 @@ class Profile:
     name: str
     saved: datetime
     calibration: Calibration
-
-
-def calibration_from(name_or_file: str, pictures: list[Picture]) -> Calibration:
-    """A saved calibration, checked against these pictures, and refitted if the camera has moved."""
-    return refitted(load_profile(name_or_file).calibration, pictures)
 
 
 def save_profile(name: str, calibration: Calibration) -> Path:

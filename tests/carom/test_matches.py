@@ -6,10 +6,10 @@ import av
 import pytest
 
 import referee
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.match.setup import Setup
+from referee.scoring.hints import CalibrationHints
 from tests.kikkeren.scenes import SIZE, Play
 from tests.live.staging import until
 from vision.video.sources.files import Playback

@@ -10,12 +10,12 @@ from pathlib import Path
 import av
 import pytest
 
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.match.match import Match
 from referee.match.setup import Setup
 from referee.recorder.stored import StoredRecorder
+from referee.scoring.hints import CalibrationHints
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
 from referee.storage.matches import Origin, store

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.live.calibrator import CalibrationHints, Calibrator
+from referee.live.calibrator import Calibrator
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.scoring.hints import CalibrationHints
 from tests.kikkeren.scenes import OPENING, picture_of, table_from
 from tests.live.staging import CROKINOLE, KIKKEREN, until
 from vision.look import Look

@@ -15,9 +15,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.scoring.hints import CalibrationHints
 from referee.web.views.state import state_view
 from tests.live.staging import KIKKEREN, calibrated_on, excerpt, program, until
 from vision.video.sources import feed as feeds

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.scoring.hints import CalibrationHints
 from referee.scoring.recording import VideoScorer
 from referee.scoring.settings import Settings
 from tests.live.staging import ANN_AND_BO, CROKINOLE, KIKKEREN, program, staged_session, until

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from referee.live.calibrator import CalibrationHints
 from referee.live.plan import Plan
 from referee.live.session import Session
+from referee.scoring.hints import CalibrationHints
 from referee.storage.profiles import load_profile, profile_names, save_profile
 from referee.surfaces.refitting import adapted
 from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, new_recorder, staged_session

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from messages.errors import UnusableInputError
-from referee.storage.profiles import calibration_from, load_profile, save_profile
+from referee.scoring.hints import CalibrationHints
+from referee.scoring.settings import Settings
+from referee.storage.profiles import load_profile, save_profile
 from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on
 
 
@@ -11,7 +13,7 @@ from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on
 def test_a_profile_is_refitted_if_the_camera_has_moved(video, shift_px):
     saved = calibrated_on(video)
     save_profile("club", saved)
-    used = calibration_from("club", [np.roll(saved.picture, shift_px, axis=1)])
+    used = CalibrationHints.of(Settings(calibration="club")).calibrate([np.roll(saved.picture, shift_px, axis=1)])
     moved_px = used.scene.camera.project((0, 0)) - saved.scene.camera.project((0, 0))
     assert moved_px == pytest.approx((shift_px, 0), abs=1)
 
@@ -19,7 +21,7 @@ def test_a_profile_is_refitted_if_the_camera_has_moved(video, shift_px):
 def test_the_profile_of_another_surface_is_refused():
     save_profile("club", calibrated_on(CROKINOLE))
     with pytest.raises(UnusableInputError, match="crokinole board of this calibration is not in view"):
-        calibration_from("club", [calibrated_on(KIKKEREN).picture])
+        CalibrationHints.of(Settings(calibration="club")).calibrate([calibrated_on(KIKKEREN).picture])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
