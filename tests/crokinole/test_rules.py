@@ -196,6 +196,25 @@ def test_a_shot_that_the_camera_missed_still_spends_a_disc(seen_before):
     assert "23 shots" in str(game.last.doubts[-1])
 
 
+def test_turns_that_were_played_in_breaks_of_the_video_count_towards_the_round():
+    game = Game().shoot("r1:15")
+    for name in ("b1", "b2"):
+        game.board[name] = disc(name, "5")
+        game.shoot(f"r{name}:ditch", follows_break=True)
+    assert game.miss(18).sheet.rounds == ()
+    assert [each.partial for each in game.miss(1).sheet.rounds] == [True]
+    assert "not seen" in game.last.review
+
+
+def test_if_the_first_shot_was_missed_the_players_are_asked_who_began():
+    game = Game()
+    game.board["r1"] = disc("r1", "15")
+    game.shoot("b1:10 r1:ditch", "b1>r1", follows_break=True)
+    assert "may have begun" in game.last.review
+    game.say(*game.last.answers()[0].annotations)
+    assert (game.sheet.colours, game.sheet.round_points, game.last.review) == (("red", "black"), (0, 10), None)
+
+
 @pytest.mark.parametrize("order", ["rbbr" + "rb" * 10, "rrrb" + "rb" * 10], ids=["swapped turns", "misread colour"])
 def test_a_round_that_was_seen_whole_does_not_end_early_for_turns_that_seem_skipped(order):
     game = Game()
@@ -307,7 +326,7 @@ def test_a_tournament_with_targets_ends_after_four_rounds_and_goes_by_their_shar
 def test_an_empty_board_after_a_break_ends_a_round_that_was_nearly_over(missed, word, count):
     game = Game().miss(missed).shoot("r1:15").miss(1).say(*word)
     game.board = {}
-    sheet = game.shoot("b2:hole", follows_break=True).sheet
+    sheet = game.shoot("r2:hole", follows_break=True).sheet
     assert [(each.points, each.partial) for each in sheet.rounds] == [((15, 0), True)] * count
     assert bool(sheet.calls[-2].doubts) == bool(count)
 

@@ -146,7 +146,7 @@ class CrokinoleCall(FlickCall):
         if doubt.code == "doubt.out_of_turn":
             missed = Shooter(1 - self.side), Foul(called=False)
             yield Choice(Message("choice.unseen_shot", player=self.sides[1 - self.side]), missed, adds="before")
-        elif doubt.code == "doubt.colour":
+        elif doubt.code in ("doubt.colour", "doubt.who_began"):
             yield Choice(Message("choice.was_shot_by", player=self.sides[1 - self.side]), (Shooter(1 - self.side),))
         elif doubt.code == "doubt.hole":
             counts = added(self.twenties, (1 - self.side, self.side))

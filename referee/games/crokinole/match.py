@@ -189,7 +189,7 @@ class _Match:
 
     def _call(self, play: Play, flick: Flick, side: int, following: Play) -> None:
         now, corrections = self._round, self._corrections
-        is_out_of_turn = self._pass_turn_to(side) and not (flick.follows_break or play.said(Shooter))
+        is_out_of_turn = self._pass_turn_to(side, flick) and not (flick.follows_break or play.said(Shooter))
         now.first_seat += self._to_partner(play, now.seat)
         position = Position(
             flick, self._sides.colour_of(side), frozenset(corrections.dead), self._setup.has(HOUSE_RULES)
@@ -234,11 +234,13 @@ class _Match:
         out_of_turn = Message("doubt.out_of_turn") if is_out_of_turn else None
         breach = bad_start if bad_start and ruling.reason.valid else out_of_turn
         is_misread = self._sides.looked_unlike(flick, now.seat % 2) and len(flick.colour_names) > 1
+        may_be_second = not self._calls and self._setup.edition > 2 and len(flick.before) == len(position.opposing) == 1
         may_miss_added_disc = ruling.reason is Reason.NO_HIT and position.opposing & self._corrections.unseen
         doubts = (
             Message("doubt.replay") if now.turns and may_repeat(flick, self._calls[-1].shot) else None,
             (breach or validity_doubt(position)) if play.event and not play.said(Foul) else None,
             Message("doubt.colour") if is_misread and not play.said(Shooter) else None,
+            Message("doubt.who_began") if may_be_second and not play.said(Shooter) else None,
             Message("doubt.hole") if flick.hole_in_doubt and not play.said(Twenties) else None,
             Message("doubt.placed") if may_miss_added_disc else None,
             sight_doubt(position, ruling, self._corrections.values),
@@ -272,13 +274,13 @@ class _Match:
                 )
                 now.lying, now.twenties, now.amendment = tuple(map(self._lying, discs)), board.twenties, (0, 0)
 
-    def _pass_turn_to(self, side: int) -> bool:
+    def _pass_turn_to(self, side: int, flick: Flick) -> bool:
         """Whether that skips a turn which was known to be due."""
         now = self._round
         if side == now.seat % 2:
             return False
         if now.turns:
-            now.turns += 1
+            now.skip_turn(was_played=flick.follows_break and now.partial and self._setup.edition > 2)
             return True
         now.first_seat += 1
         return bool(self._rounds) and not self._rounds[-1].partial

@@ -101,6 +101,12 @@ class OpenRound:
         self.twenties = added(self.twenties, twenties)
         self.lying = lying
 
+    def skip_turn(self, *, was_played: bool) -> None:
+        if was_played:
+            self.count(self.seat % 2, (0, 0), self.lying)
+        else:
+            self.turns += 1
+
     def miscount(self) -> Message | None:
         """Says so if it ends after the wrong number of shots."""
         if sum(self.shots) == 2 * self.discs_a_side:
