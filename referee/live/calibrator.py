@@ -40,9 +40,9 @@ class Calibrator:
 
     @property
     def length_mm(self) -> float | None:
-        """For the next fit. A table does not change its size in mid-match, unless the players say so."""
-        found = self.calibration
-        return found.surface.length_mm(found.scene) if found and self._is_in_use else self.hints.length_mm
+        """For the next fit. A size that is in use or was saved changes only if the players say so."""
+        found, is_settled = self.calibration, self._is_in_use or self.hints.earlier
+        return found.surface.length_mm(found.scene) if found and is_settled else self.hints.length_mm
 
     def attempt(self, pictures: list[Picture] | None = None) -> None:
         """On these pictures for good, or else on the feed's if that is due."""
@@ -95,7 +95,7 @@ class Calibrator:
     def forget(self, hints: CalibrationHints) -> None:
         with self._lock:
             self.hints, self.calibration, self.refusal, self._is_final = hints, None, None, False
-            self._look = None
+            self._look = self.previous = None
 
     def start_over(self, hints: CalibrationHints) -> None:
         """In a match, the fit stays unless another is found."""
@@ -104,15 +104,17 @@ class Calibrator:
                 self.hints, found = hints, self._search(hints, self._feed.pictures())
                 self._adopt(found, is_final=False)
             else:
+                before = self.calibration or self.previous
                 self.forget(hints)
                 self.attempt()
+                self.previous = before
 
     def fit(self, game: str, handles: Array, length_mm: float | None, *, snap: bool) -> None:
         with self._lock:
             pictures = self._feed.pictures()
             lens = self._lens if self._lens and self._lens.size == size_of(pictures[0]) else None
             scene = surface_of(GAMES[game]).fitted(pictures, handles, length_mm, lens, snap=snap)
-            self.hints = replace(self.hints, length_mm=length_mm)
+            self.hints = replace(self.hints, length_mm=length_mm, earlier=None)
             self._adopt(Calibration(GAMES[game], scene, median_picture(pictures)), is_final=True)
 
     def go_back(self) -> None:

@@ -15,8 +15,9 @@ from referee.live.calibrator import Calibrator
 from referee.live.plan import Plan
 from referee.live.session import Session
 from referee.scoring.hints import CalibrationHints
+from referee.surfaces.refitting import adapted
 from tests.kikkeren.scenes import OPENING, picture_of, table_from
-from tests.live.staging import CROKINOLE, KIKKEREN, until
+from tests.live.staging import CROKINOLE, KIKKEREN, calibrated_on, until
 from vision.look import Look
 from vision.video.footage import Footage
 from vision.video.frames import Frame
@@ -172,6 +173,28 @@ def test_a_fit_that_is_under_way_when_the_match_starts_does_not_replace_the_matc
         feed.latest = Frame.from_picture(picture)
         calibrator.attempt()
     assert len(adopted) == 1
+
+
+def calibrator_on(video, hints):
+    frame = next(Footage([video]).frames_in_turn())
+    feed = SimpleNamespace(steady_look=lambda: Look.of(frame), pictures=lambda: [frame.picture()], latest=frame)
+    calibrator = Calibrator(feed, hints, lambda _: None)
+    calibrator.attempt()
+    return calibrator
+
+
+def test_a_saved_size_is_kept_for_the_next_fit():
+    saved = adapted(calibrated_on(KIKKEREN), None, 2540)
+    assert calibrator_on(KIKKEREN, CalibrationHints(earlier=saved)).length_mm == 2540
+
+
+def test_a_fit_can_be_had_back_after_a_saved_one_was_refused():
+    calibrator = calibrator_on(KIKKEREN, CalibrationHints())
+    good = calibrator.calibration
+    calibrator.start_over(CalibrationHints(earlier=calibrated_on(CROKINOLE)))
+    assert calibrator.calibration is None
+    calibrator.go_back()
+    assert calibrator.calibration is good
 
 
 def test_handles_that_do_not_snap_keep_the_curve_of_a_lens_that_was_measured():

@@ -128,6 +128,9 @@ function swatchButton([piece, colour]) {
   return button([dot, capitalised(t(`name.${piece}`))], toggle, { "aria-pressed": picking === piece });
 }
 
+/** @param {number | null} mm */
+const sizeLabel = (mm) => (mm ? `${Math.round(mm)} × ${Math.round(mm / 2)} mm` : t("fit.as_measured"));
+
 /** @param {CalibrationView} view */
 function drawControls({ fit, can_go_back, saved, length_mm }) {
   const { swatches = {}, which = null, in_view = 0 } = fit ?? {};
@@ -136,8 +139,6 @@ function drawControls({ fit, can_go_back, saved, length_mm }) {
   const { surface, lengths_mm, handles_help } = games[game()];
   const surfaces = [...new Set(Object.values(games).map((each) => each.surface))];
   const numbers = Array.from({ length: in_view }, (_, index) => index + 1);
-  /** @param {number | null} mm */
-  const sizeLabel = (mm) => (mm ? `${mm} × ${mm / 2} mm` : t("fit.as_measured"));
   fill(
     byId("adjusting"),
     html("p", {}, picking ? t("fit.tap_ball") : `${t("fit.off")} ${handles_help}`),
@@ -161,7 +162,7 @@ function drawControls({ fit, can_go_back, saved, length_mm }) {
 function measures({ fit, size, rate_fps, dropped }) {
   return dotted(
     fit?.error_mm && t("fit.error", { mm: fit.error_mm.toLocaleString(language, { maximumFractionDigits: 1 }) }),
-    fit?.table_size && `${fit.table_size.replace("x", " × ")} mm`,
+    fit?.length_mm && sizeLabel(fit.length_mm),
     t("fit.pixels", { size: size.join(" × ") }),
     rate_fps && t("fit.rate", { rate: Math.round(rate_fps) }),
     dropped && t("fit.dropped", { count: dropped }),

@@ -25,7 +25,7 @@ class FitView(BaseModel):
     which: int | None  # of those in view
     in_view: int
     error_mm: float | None  # unless nothing confirms the fit, which may then be far off with a small error
-    table_size: str | None
+    length_mm: float | None
     lines: list[list[tuple[float, float]]]
     handles: list[tuple[float, float]]
     swatches: dict[str, str]
@@ -72,7 +72,7 @@ def _fit_view(found: Calibration, worker: CameraWorker) -> FitView:
         which=found.which,
         in_view=found.in_view,
         error_mm=scene.error_mm if scene.is_confirmed else None,
-        table_size=seen.fields.get("table"),
+        length_mm=surface.length_mm(scene),
         lines=[_pixels(camera, line_mm) for line_mm in scene.lines_mm()],
         handles=_pixels(camera, surface.handles_mm(scene)),
         swatches=surface.swatches(scene),
