@@ -92,6 +92,19 @@ def test_a_match_is_played_to_its_end_from_photos(visit, no_camera, tmp_path):
     expect(page.locator(".side.active")).to_contain_text("WinnerRed")
 
 
+def test_colours_are_asked_again_if_the_discs_were_given_to_the_other_side(visit, no_camera, tmp_path):
+    cv2.imwrite(str(tmp_path / "photo.jpg"), picture_of(camera_at(), {"r1": (-65, 30)}))
+    page = visit(no_camera, **PHONE)
+    tap(page, "A photo after each round", "Start the match")
+    page.locator("#by-hand input").set_input_files(tmp_path / "photo.jpg")
+    expect_totals(page, 15, 0)
+    touch(page, -65, 30)
+    tap(page, "Player 2", "Save")
+    expect_scores(page, 0, 15)
+    page.locator("#by-hand input").set_input_files(tmp_path / "photo.jpg")
+    expect(page.locator("dialog")).to_contain_text("Check that each name has its own colour")
+
+
 def test_a_twenty_in_the_hole_goes_with_its_colour_when_a_saved_round_is_swapped(visit, no_camera, tmp_path):
     cv2.imwrite(str(tmp_path / "photo.jpg"), picture_of(camera_at(), {"r1": (-65, 30), "b1": (250, 30)}))
     page = visit(no_camera, **PHONE)

@@ -21,6 +21,7 @@ export class BoardEditor {
     this.match = match;
     this.board = board;
     this.discs = structuredClone(discs);
+    this.sidesByColour = new Map(discs.map(({ id, side }) => [id, side]));
     this.setAside = [...set_aside];
     this.opened = this.result;
     this.fills = match.sides.map(({ colour }, side) => fills?.[side] ?? colour);
@@ -39,6 +40,12 @@ export class BoardEditor {
     const discs = this.discs.filter(({ value }) => VALUES.includes(value));
     const twenties = this.setAside.map((_, side) => this.twenties(side));
     return { discs: discs.map(({ id, side, value, place_mm }) => ({ id, side, value, place_mm })), twenties };
+  }
+
+  /** Whether the players left most discs to the side that their colour was taken for. */
+  get followsColours() {
+    const seen = this.discs.filter(({ id }) => this.sidesByColour.has(id));
+    return 2 * seen.filter(({ id, side }) => side !== this.sidesByColour.get(id)).length <= seen.length;
   }
 
   get sideInHole() {
@@ -102,6 +109,7 @@ export class BoardEditor {
 
   swapSides() {
     for (const disc of this.discs) disc.side = 1 - disc.side;
+    for (const [id, side] of this.sidesByColour) this.sidesByColour.set(id, 1 - side);
     this.fills.reverse();
     this.draw();
   }

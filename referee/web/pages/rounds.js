@@ -63,8 +63,9 @@ function showRound(title, editor, enter, points, more = null) {
   else showTotals(title, editor, enter, points, button(t("page.correct_board"), showBoard, { class: "quiet" }));
 }
 
-/** @param {BoardEditor} editor @param {DiscColours} seen */
-const wholeRound = (editor, seen) => annotation("whole_round", { ...seen, in_hole: editor.sideInHole });
+/** Colours that the players overruled must not be learnt. @param {BoardEditor} editor @param {DiscColours} seen */
+const wholeRound = (editor, seen) =>
+  annotation("whole_round", { ...(editor.followsColours && seen), in_hole: editor.sideInHole });
 
 /** For a round from a photo. @param {BoardEditor} editor @param {DiscColours} seen */
 const swapButton = (editor, { colours, looks }) =>
