@@ -147,6 +147,21 @@ def test_a_recording_is_awaited_through_a_lost_request_and_a_reload_and_leaves_n
     until(lambda: not list(uploads_folder().iterdir()))
 
 
+def test_a_guest_who_looked_away_can_still_open_the_scored_video(visit, no_camera, tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.web.routes.state.is_owner", lambda request: False)
+    waiting = no_camera.work.submit(lambda stop: stop.wait(), is_long=True)
+    page = visit(no_camera, "#video", **PHONE)
+    page.locator("input[type=file]").set_input_files(excerpt(KIKKEREN, 9, tmp_path / "a.mp4"))
+    page.get_by_label("Game").select_option("libre")
+    tap(page, "Score it")
+    expect(page.locator("#screen")).to_contain_text("Scoring")
+    tap(page, "Menu", "New match")
+    waiting.cancel()
+    expect(page.locator("#toast")).to_contain_text("has been scored")
+    tap(page, "A recorded video")
+    expect_scores(page, 1, 0)
+
+
 def test_a_video_that_was_left_unscored_is_offered_at_the_start(visit, no_camera, tmp_path):
     uploads_folder().mkdir(parents=True)
     for name in ("Monday.mp4", "Tuesday.mp4"):

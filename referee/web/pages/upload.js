@@ -55,9 +55,11 @@ async function waitForScore(screen, video) {
 /** @param {HTMLElement} screen @param {string | null} refusal @param {number[]} matches */
 function finish(screen, refusal, matches = []) {
   upload = null;
-  sessionStorage.removeItem("upload");
+  const isAway = location.hash !== "#video";
+  // A guest has no list of matches, so the way to the result stays where the video was sent.
+  if (isOwner || refusal || !isAway) sessionStorage.removeItem("upload");
   if (matches.length > 1) toast(t("video.several", { count: matches.length }));
-  if (location.hash !== "#video") toast(refusal ?? t("video.done"));
+  if (isAway) toast(refusal ?? t(isOwner ? "video.done" : "video.done_for_guest"));
   else if (refusal) showUpload(screen, refusal);
   else {
     files = [];
@@ -92,7 +94,8 @@ export function unscoredVideos() {
   /** @param {UploadView} video */
   function row(video) {
     const score = async () => {
-      if (upload || !(await post("/page/unscored/{upload_id}/score", { upload_id: video.id }))) return;
+      if (upload) return toast(t("video.one_at_a_time", upload));
+      if (!(await post("/page/unscored/{upload_id}/score", { upload_id: video.id }))) return;
       remember(video);
       go("video");
     };
