@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.drawing import fill, scene_in
-from tests.kikkeren.scenes import COLOURS, OPENING, Play
+from tests.kikkeren.scenes import COLOURS, OPENING, Play, picture_of
 from vision.balls.watcher import BallWatcher
 from vision.motion.ranking import rank
 from vision.video.frames import Frame
@@ -111,6 +111,17 @@ def test_an_arm_over_a_resting_ball_moves_nothing():
         play.wait(0.04)
     play.arms = ()
     assert play.wait(1).shots() == []
+
+
+def test_a_pale_cue_that_stays_behind_is_not_followed_as_the_streak_of_the_ball():
+    play = Play(OPENING).wait(0.6).strike("white", (575, -25), 1500).wait(4)
+    cue = play.table.camera.project([(-790, -168), (-660, -168), (-660, -132), (-790, -132)], 30)
+    for n, frame in list(enumerate(play.frames))[19:65]:
+        picture = picture_of(play.table, OPENING | {"white": (5000, 0)}) if n < 26 else frame.picture()
+        fill(picture, cue, COLOURS["white"])
+        play.frames[n] = Frame.from_picture(picture, frame.time_s)
+    [shot] = play.shots()
+    assert (shot.cue_ball, touches(shot)[0]) == ("white", {"white", "red"})
 
 
 def test_a_hidden_strike_is_found_by_what_it_hit():

@@ -200,9 +200,11 @@ class Tracker:
 
     def _is_a_ball(self, blob: Blob, track: BallTrack, is_under_way: bool) -> bool:
         """The finder must vouch for a thing away from where the ball was, unless that is under way in the clear."""
-        is_near = track.last and math.dist(blob.point_mm, track.last.point_mm) < 2 * BALL_RADIUS_MM
+        moved_mm = math.dist(blob.point_mm, track.last.point_mm) if track.last else math.inf
+        if blob.smear > 1 and moved_mm < CLOSE_LOOK_MM:  # a streak that stands still is a cue or a cuff
+            return False
         is_in_the_clear = blob.crowded < IN_A_CROWD and (np.abs(blob.point_mm) < self._limit_mm).all()
-        if is_near or (is_under_way and is_in_the_clear):
+        if moved_mm < 2 * BALL_RADIUS_MM or (is_under_way and is_in_the_clear):
             return True
         ball, hand = chances_at(self.view.frame, self.view.table, blob.point_mm)
         # It knows no streak for a ball, but it does know a finger or a wrist.
