@@ -12,7 +12,7 @@ from vision.events import Notice, Shot
 from vision.video.footage import Footage
 
 MOST_REMARKS = 20  # an announcement is not looked for behind more talk than this
-NOTHING_HEARD = Notice("announcements", None, Message("listening.nothing_heard"))
+LITTLE_HEARD = Notice("announcements", None, Message("listening.nothing_heard"))
 
 
 class SoundTrackListener:
@@ -23,19 +23,21 @@ class SoundTrackListener:
         self._coming = recogniser.utterances(sounds)
         self._ahead: Utterance | None = None
         self._at_rest_s = -math.inf
-        self._has_heard_figure = False
+        self._shots = self._figures = 0
 
     def heard_before(self, shot: Shot) -> Heard | None:
         """The last figure said between the shot before and this one. Shots must come in order."""
         said = deque((each for each in self._until(shot.start_s) if each.time_s >= self._at_rest_s), MOST_REMARKS)
         last = next(filter(None, map(self._recogniser.recognise, reversed(said))), None)
         self._at_rest_s = shot.end_s
-        self._has_heard_figure |= bool(last and last.figure)
+        self._shots += 1
+        self._figures += bool(last and last.figure)
         return last
 
     @property
     def notices(self) -> list[Notice]:
-        return [NOTHING_HEARD] if math.isfinite(self._at_rest_s) and not self._has_heard_figure else []
+        """Some figures, such as Direct, are heard in either language."""
+        return [LITTLE_HEARD] if 2 * self._figures < self._shots else []
 
     def _until(self, time_s: float) -> Iterator[Utterance]:
         while utterance := self._ahead or next(self._coming, None):

@@ -3,7 +3,7 @@ import pytest
 from messages.errors import UnusableInputError
 from referee.games.kikkeren.figures import Figure
 from referee.listening.recogniser import Recogniser
-from referee.listening.recorded import NOTHING_HEARD, SoundTrackListener, listen_to
+from referee.listening.recorded import LITTLE_HEARD, SoundTrackListener, listen_to
 from referee.listening.sound import sound_track_of
 from tests.listening.tones import CHATTER, DIRECT, FROG, MUMBLE, TONE_RECOGNISER, loud, read_tone, sounds, write_video
 from vision.events import Shot
@@ -44,11 +44,18 @@ def test_only_talk_that_can_count_is_recognised():
     assert len(recognised) == 2
 
 
-@pytest.mark.parametrize(("said", "notices"), [({2: CHATTER}, [NOTHING_HEARD]), ({2: FROG}, [])])
+@pytest.mark.parametrize(("said", "notices"), [({2: CHATTER}, [LITTLE_HEARD]), ({2: FROG}, [])])
 def test_a_match_in_which_nothing_is_heard_gets_a_warning(said, notices):
     listener = SoundTrackListener(sounds(said, 15), TONE_RECOGNISER)
     figures_heard(listener)
     assert listener.notices == notices
+
+
+def test_so_does_one_in_which_a_few_figures_are_heard():
+    listener = SoundTrackListener(sounds({2: DIRECT}, 22), TONE_RECOGNISER)
+    for shot in (*SHOTS, Shot(start_s=18, end_s=21)):
+        listener.heard_before(shot)
+    assert listener.notices == [LITTLE_HEARD]
 
 
 @pytest.mark.parametrize("name", ["match.mp4", "match.mkv", "match.ts"])
