@@ -177,9 +177,10 @@ def test_a_smear_at_the_moment_of_the_launch_does_not_turn_the_slide_aside():
     assert slide.places_mm == [-305j, -215j, -135j, -55j]
 
 
-def test_a_struck_disc_does_not_leap_to_a_smear_that_was_there_before():
+@pytest.mark.parametrize("creep_mm", [0, 3])
+def test_a_struck_disc_does_not_leap_to_a_smear_that_was_there_before(creep_mm):
     slide = Slide("struck", 0, [1.04], [0j])
-    follow(filmed([120j] * 6), [slide])
+    follow(filmed([120j + n * creep_mm for n in range(6)]), [slide])
     assert slide.places_mm == [0j]
 
 

@@ -82,7 +82,7 @@ class Evidence:
         found: set[Smear] = set()
         lately_mm: deque[complex] = deque(maxlen=REMEMBERED)
         for now in self.seen:
-            found |= {each for each in now.smears if any(abs(each.place_mm - old) < SMEAR_MM / 5 for old in lately_mm)}
+            found |= {each for each in now.smears if any(abs(each.place_mm - old) < SMEAR_MM / 2 for old in lately_mm)}
             lately_mm.extend(each.place_mm for each in now.smears)
         return found
 
