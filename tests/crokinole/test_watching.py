@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from calibration.board import find_board
-from tests.crokinole.scenes import BRAKING_MM_S2, OVERHEAD, TRIPOD, Play, camera_at, picture_of
+from tests.crokinole.scenes import BRAKING_MM_S2, COLOURS, OVERHEAD, TRIPOD, Play, camera_at, picture_of
 from vision.detection.discs import detect_on_board
 from vision.discs.background import BackgroundModel
 from vision.discs.changes import Changes, RestingDisc, changes_in, has_slid
@@ -35,6 +35,16 @@ def one_disc():
 
 def reviews(sheet):
     return [call.review for call in sheet.calls if call.review]
+
+
+def test_two_like_colours_are_told_apart_by_their_seats_though_no_disc_is_seen_to_lie_ready(monkeypatch):
+    monkeypatch.setitem(COLOURS, "b", (40, 40, 150))
+    monkeypatch.setattr(
+        "tests.crokinole.scenes.picture_of",
+        lambda camera, discs, hand: picture_of(camera, {n: at for n, at in discs.items() if abs(at[1]) < 299}, hand),
+    )
+    sheet = Play().wait(0.3).flick("r1", MIDDLE, 240).flick("b1", (150, 0), 300).flick("r2", (-150, 0), 300).sheet()
+    assert sheet.colours == ("light red", "dark red")
 
 
 @pytest.mark.parametrize("position_mm", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from calibration.arrays import Mask
+from calibration.arrays import Array, Mask
 from calibration.board.model import Board
 from vision.discs.changes import COVERED, Changes, RestingDisc
 from vision.discs.colours import DiscColours
@@ -57,13 +57,17 @@ class BoardState:
         missing = [old for old in self.resting if old not in hidden]
         self._replace(hidden, self.recognised(discs, missing, first.board), view)
 
-    def after_flick(self, flick: Flick, changes: Changes, landed: list[tuple[Disc, DiscSpot]], view: PlanView) -> None:
+    def after_flick(
+        self, flick: Flick, changes: Changes, landed: list[tuple[Disc, DiscSpot]], view: PlanView, board: Board
+    ) -> None:
         self.shots += 1
         self._replace(changes.kept, landed, view)
-        if not flick.is_unsure:
-            self.has_been_played_on = True
-            if any(old.is_ready for old in changes.gone) or flick.disc in flick.resting_mm:
-                self._last_origin_mm = flick.origin_mm
+        self.has_been_played_on |= not flick.is_unsure
+        was_seen_at_rest = any(old.is_ready for old in changes.gone) or flick.disc in flick.resting_mm
+        if was_seen_at_rest and not flick.is_unsure:
+            if flick.quadrant is not None:  # the hand may have hidden the disc while it lay ready
+                self.palette.learn([], has_second=self._is_at_another_seat(np.array(flick.origin_mm), board))
+            self._last_origin_mm = flick.origin_mm
 
     def after_handling(self, changes: Changes, board: Board, view: PlanView) -> None:
         spots = [spot for spot in changes.new if spot.is_likely] + [spot for _, spot in changes.shifted]
@@ -89,7 +93,7 @@ class BoardState:
         self, spots: list[DiscSpot], missing: list[RestingDisc], board: Board
     ) -> list[tuple[Disc, DiscSpot]]:
         """Names for discs that were not seen to arrive. One near where another went missing is that disc."""
-        has_second = any(self._is_at_another_seat(spot, board) for spot in spots)
+        has_second = any(self._is_at_another_seat(spot.place_mm, board) for spot in spots)
         sides = self.palette.learn([spot.shade for spot in spots], has_second=has_second)
         pairs = best_pairs(
             [
@@ -110,14 +114,12 @@ class BoardState:
             for n, spot in enumerate(spots)
         ]
 
-    def _is_at_another_seat(self, spot: DiscSpot, board: Board) -> bool:
-        """Than the last flick's. What is put on the starting line there is the other side's."""
-        if self._last_origin_mm is None or math.dist(self._last_origin_mm, spot.place_mm) < 2 * NUDGE_MM:
+    def _is_at_another_seat(self, place_mm: Array, board: Board) -> bool:
+        """Than the last flick's. What starts from the line there is the other side's."""
+        if self._last_origin_mm is None or math.dist(self._last_origin_mm, place_mm) < 2 * NUDGE_MM:
             return False
-        now, then = (
-            board.quadrant_at(math.degrees(math.atan2(y, x))) for x, y in (spot.place_mm, self._last_origin_mm)
-        )
-        return now != then and bool(length(spot.place_mm) > board.starting_line.radius_mm - 2 * DISC_RADIUS_MM)
+        now, then = (board.quadrant_at(math.degrees(math.atan2(y, x))) for x, y in (place_mm, self._last_origin_mm))
+        return now != then and bool(length(place_mm) > board.starting_line.radius_mm - 2 * DISC_RADIUS_MM)
 
     def _replace(
         self, kept: list[RestingDisc], landed: list[tuple[Disc, DiscSpot]], view: PlanView, *, by_hand: bool = False

@@ -255,7 +255,7 @@ class _Take:
             start_seen = flick.start_seen and flick.start_s > self._began_s + ALERT_LOOK_S
             events.append(replace(flick, follows_break=not self.has_flick, start_seen=start_seen))
             self.has_flick |= not flick.is_unsure
-            state.after_flick(flick, changes, landed, self._view)
+            state.after_flick(flick, changes, landed, self._view, now.board)
         else:
             state.after_handling(changes, now.board, self._view)
         if had_discs and not state.has_discs_in_play and (not flick or flick.is_unsure):
