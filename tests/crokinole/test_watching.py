@@ -87,7 +87,7 @@ def test_a_slight_shift_is_a_hit_only_if_it_leads_away_from_the_shot_disc(shift_
     play.wait(0.4).hand_mm = None
     play.discs["b0"][1] += shift_mm
     [call] = play.wait(1.7).sheet().calls
-    assert (call.valid, bool(call.review)) == (is_hit, is_flagged)
+    assert (call.valid, "hardly moved" in (call.review or "")) == (is_hit, is_flagged)
 
 
 def test_a_disc_that_was_driven_off_is_gone_though_a_hand_soon_covers_its_place():
@@ -220,16 +220,17 @@ def test_a_shot_is_read_once_someone_has_walked_past_the_camera():
     assert summary(play.sheet()) == [(0, True, (0, 0), [15])]
 
 
-@pytest.mark.parametrize(("lying", "valid"), [({}, True), ({"b0": (-150, 100)}, False)], ids=["alone", "among discs"])
-def test_a_doubtful_disc_in_the_first_picture_is_a_knot_unless_the_round_is_under_way(monkeypatch, lying, valid):
-    def doubtful_on_the_right(frame, board, twice):
+@pytest.mark.parametrize(("chance", "before"), [(0, 0), (0.9, 0), (0.99, 2)], ids=["alone", "two", "by a clear one"])
+def test_doubtful_discs_in_the_first_picture_are_knots_unless_the_round_is_under_way(monkeypatch, chance, before):
+    def doubtful(frame, board, twice):
         found = detect_on_board(frame, board, twice=twice)
-        is_knot = np.linalg.norm(found.places_mm - board.camera.locate(camera_at().project((150, 100))), axis=1) < 20
-        return replace(found, chances=np.where(is_knot, 0.88, 0.9 * (found.chances > 0.5)))
+        places_mm = board.camera.locate(camera_at().project([(150, 100), (-150, 100)]))
+        is_knot, is_other = np.linalg.norm(found.places_mm - places_mm[:, None], axis=-1) < 20
+        return replace(found, chances=np.where(is_knot, 0.88, np.where(is_other, chance, found.chances)))
 
-    monkeypatch.setattr("vision.discs.spotting.detect_on_board", doubtful_on_the_right)
-    [call] = Play({"b1": (150, 100), **lying}).wait(0.3).flick("r1", MIDDLE, 240).sheet().calls
-    assert (call.valid, len(call.shot.before)) == (valid, 2 * len(lying))
+    monkeypatch.setattr("vision.discs.spotting.detect_on_board", doubtful)
+    [call] = Play({"b1": (150, 100), "b0": (-150, 100)}).wait(0.3).flick("r1", MIDDLE, 240).sheet().calls
+    assert (call.valid, len(call.shot.before)) == (not before, before)
 
 
 def test_an_encoders_blocks_in_a_dark_picture_are_no_discs():

@@ -14,7 +14,7 @@ from vision.discs.events import Disc, Flick
 from vision.discs.margins import measured_disc
 from vision.discs.outline import DISC_RADIUS_MM, length
 from vision.discs.plan import RADII_MM, PlanView, cell_of, grown
-from vision.discs.sides import OTHER_SIDE
+from vision.discs.sides import FAINT_CONTRAST, OTHER_SIDE
 from vision.discs.spotting import DiscSpot, Snapshot, find_spots
 from vision.events import Point
 from vision.motion.slides import best_pairs
@@ -32,7 +32,7 @@ class BoardState:
         self.has_been_played_on = False
         self.shots = 0
         self._last_origin_mm: Point | None = None  # of a sure flick whose disc was also seen at rest
-        self._blemish: DiscSpot | None = None
+        self._blemishes: list[DiscSpot] = []
         self._spare_names = (f"found{n}" for n in itertools.count())
 
     @property
@@ -46,12 +46,13 @@ class BoardState:
         return grown(mask, SHADOW_MM) if shadows else mask
 
     def take_up(self, first: Snapshot, view: PlanView) -> None:
-        """From a first picture. One doubtful disc on an empty board is likelier a knot, or a lamp in the varnish."""
+        """From a first picture. If no disc in it is clear, they are likelier knots, numerals or lamps in the varnish."""
         hidden = self._still_under_hands(first)
         found = find_spots(first, [old.spot.place_mm for old in hidden])
         spots = [spot for spot in found if not first.hands[cell_of(spot.place_mm)]]
-        if not self.has_been_played_on and len(spots) == 1 and spots[0].chance < CLEAR:
-            self._blemish = spots[0]
+        has_clear_disc = any(spot.chance > CLEAR and length(spot.contrast) > FAINT_CONTRAST for spot in spots)
+        if not (self.has_been_played_on or has_clear_disc):
+            self._blemishes += spots
         self._last_origin_mm = None  # another view may have the board turned
         discs = [spot for spot in spots if not self._is_blemish(spot)]
         missing = [old for old in self.resting if old not in hidden]
@@ -82,9 +83,8 @@ class BoardState:
         return hidden if is_as_left else []
 
     def _is_blemish(self, spot: DiscSpot) -> bool:
-        if self._blemish is None or length(spot.place_mm - self._blemish.place_mm) > DISC_RADIUS_MM:
-            return False
-        return spot.shade.apart_from(self._blemish.shade) < OTHER_SIDE
+        near = (each for each in self._blemishes if length(spot.place_mm - each.place_mm) < DISC_RADIUS_MM)
+        return any(spot.shade.apart_from(each.shade) < OTHER_SIDE for each in near)
 
     def could_be_disc(self, spot: DiscSpot) -> bool:
         return self.palette.could_be_at_rest(spot.shade) and not self._is_blemish(spot)
