@@ -46,7 +46,7 @@ class BoardState:
         return grown(mask, SHADOW_MM) if shadows else mask
 
     def take_up(self, first: Snapshot, view: PlanView) -> None:
-        """From a first picture. If no disc in it is clear, they are likelier knots, numerals or lamps in the varnish."""
+        """From a first picture. If no disc is clear, they are likelier knots, numerals or lamps in the varnish."""
         hidden = self._still_under_hands(first)
         found = find_spots(first, [old.spot.place_mm for old in hidden])
         spots = [spot for spot in found if not first.hands[cell_of(spot.place_mm)]]
